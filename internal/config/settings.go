@@ -1,0 +1,128 @@
+// Package config reads the settings from flags, the environment and an env
+// file, strictly, and swaps them while the daemon runs.
+package config
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// Settings is every setting, parsed and checked.
+type Settings struct {
+	Game   Game
+	LLM    LLM
+	Limits Limits
+	Flags  Flags
+
+	BlogURL       string        // BLOG_URL
+	IntelInterval time.Duration // INTEL_INTERVAL
+	DatabaseURL   Secret        // DATABASE_URL
+	DataDir       string        // DATA_DIR
+	Strategy      string        // STRATEGY
+	WarmStart     string        // WARM_START_MATCH
+	Approvals     bool          // REQUIRE_APPROVAL
+	HTTPAddr      string        // HTTP_ADDR; empty when it is "off"
+	HTTPToken     Secret        // HTTP_TOKEN
+	LogLevel      string        // LOG_LEVEL
+	LogFormat     string        // LOG_FORMAT
+	ShutdownGrace time.Duration // SHUTDOWN_GRACE
+}
+
+// Game says where the game is and who we are in it.
+type Game struct {
+	BaseURL   string  // GAME_BASE_URL, with no trailing slash
+	TeamID    int     // TEAM_ID
+	APIKey    Secret  // TEAM_API_KEY
+	RateLimit float64 // GAME_RATE_LIMIT, at speed 1
+	Speed     float64 // GAME_SPEED: how many times faster than the real game
+}
+
+// Scale shortens a span of the real game's time to this game's speed.
+func (g Game) Scale(d time.Duration) time.Duration {
+	return time.Duration(float64(d) / g.Speed)
+}
+
+// LLM says which model to use and how much of it.
+type LLM struct {
+	Live        bool          // LLM_MODE, with auto resolved
+	BaseURL     string        // LLM_BASE_URL
+	APIKey      Secret        // LLM_API_KEY
+	Model       string        // LLM_MODEL
+	Timeout     time.Duration // LLM_TIMEOUT
+	Concurrency int           // LLM_CONCURRENCY
+	TurnTokens  int           // LLM_TURN_TOKENS
+	SoulsDir    string        // SOULS_DIR
+}
+
+// Limits bound what may be spent, and how far a model may move a plan. All are
+// fractions.
+type Limits struct {
+	AuctionShare float64 // MAX_AUCTION_SHARE, of the balance
+	MarketShare  float64 // MAX_MARKET_SHARE, of the balance, in one turn
+	EditSpend    float64 // MAX_EDIT_SPEND, of the plan's spend
+	EditPrice    float64 // MAX_EDIT_PRICE, of a dish's planned price
+	EditLoss     float64 // MAX_EDIT_LOSS, of the plan's expected profit
+}
+
+// Flags are the owner's feature switches.
+type Flags struct {
+	MarketBuying      bool `json:"ENABLE_MARKET_BUYING"`
+	MarketSelling     bool `json:"ENABLE_MARKET_SELLING"`
+	Scalping          bool `json:"ENABLE_SCALPING"`
+	ProactiveOutreach bool `json:"ENABLE_PROACTIVE_OUTREACH"`
+	EmergencyBuy      bool `json:"ENABLE_EMERGENCY_BUY"`
+}
+
+// Defaults returns the settings that hold when none is given.
+func Defaults() Settings {
+	return Settings{
+		Game:          Game{RateLimit: 4, Speed: 1},
+		LLM:           LLM{Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000},
+		Limits:        Limits{AuctionShare: 0.2, MarketShare: 0.1, EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.01},
+		Flags:         Flags{MarketBuying: true},
+		IntelInterval: 5 * time.Minute,
+		Strategy:      "adaptive",
+		HTTPAddr:      "127.0.0.1:8790",
+		LogLevel:      "info",
+		LogFormat:     "auto",
+		ShutdownGrace: 20 * time.Second,
+	}
+}
+
+// Secret is text that prints and encodes as stars.
+type Secret string
+
+// Reveal returns the text, for the one place that must send it.
+func (s Secret) Reveal() string { return string(s) }
+
+func (s Secret) String() string {
+	if s == "" {
+		return ""
+	}
+	return "***"
+}
+
+// GoString keeps the text out of %#v.
+func (s Secret) GoString() string { return s.String() }
+
+// MarshalText keeps the text out of JSON.
+func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// Live holds the settings in force. Read it at each use, so that a reload
+// takes effect.
+type Live struct {
+	current atomic.Pointer[Settings]
+}
+
+// NewLive starts with the given settings in force.
+func NewLive(settings Settings) *Live {
+	live := &Live{}
+	live.Set(settings)
+	return live
+}
+
+// Get returns the settings in force.
+func (l *Live) Get() Settings { return *l.current.Load() }
+
+// Set puts new settings in force.
+func (l *Live) Set(settings Settings) { l.current.Store(&settings) }

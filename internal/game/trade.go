@@ -1,0 +1,82 @@
+package game
+
+import "time"
+
+// Bid is one row of a closed_bid call.
+type Bid struct {
+	Ingredient string `json:"ingredient"`
+	Price      int    `json:"bid"` // for each unit
+	Quantity   int    `json:"quantity"`
+}
+
+// BidCost is what the bids cost if every one fills.
+func BidCost(bids []Bid) int {
+	cost := 0
+	for _, bid := range bids {
+		cost += bid.Price * bid.Quantity
+	}
+	return cost
+}
+
+// BidRecord is one row of GET /bid_history.
+type BidRecord struct {
+	ID           int
+	Turn         int
+	RestaurantID int
+	Ingredient   string
+	Price        int // for each unit
+	Quantity     int
+	Status       BidStatus
+}
+
+// BidStatus says what became of a bid.
+type BidStatus string
+
+// The statuses of a bid. The history has no row for a bid that lost.
+const (
+	BidBought     BidStatus = "COMPLETED"
+	BidSuperseded BidStatus = "CANCELLED" // replaced by the team's own later call
+)
+
+// Side is the side that a market entry's creator takes.
+type Side string
+
+// The sides of the market.
+const (
+	Buy  Side = "BUY"
+	Sell Side = "SELL"
+)
+
+// EntryStatus says how a market entry stands.
+type EntryStatus string
+
+// The statuses of a market entry. The real server's word for a live entry is
+// not known, so every status but the two final ones is read as EntryOpen.
+const (
+	EntryOpen    EntryStatus = "open"
+	EntryTraded  EntryStatus = "closed"
+	EntryExpired EntryStatus = "cancelled"
+)
+
+// MarketEntry is one row of GET /market/entries.
+type MarketEntry struct {
+	ID           int
+	RestaurantID int
+	Side         Side
+	Ingredient   string
+	Quantity     int
+	Price        int // for the whole lot
+	Status       EntryStatus
+	InsertedAt   time.Time
+}
+
+// Trade is something we did on the market: we took a rival's entry, or posted
+// our own, which costs MarketFee whether or not anyone takes it.
+type Trade struct {
+	EntryID    int    `json:"entry_id"` // 0 for a posted entry whose id is not known yet
+	Posted     bool   `json:"posted"`
+	Side       Side   `json:"side"` // ours: Buy when stock comes in
+	Ingredient string `json:"ingredient"`
+	Quantity   int    `json:"quantity"`
+	Price      int    `json:"price"` // for the whole lot
+}

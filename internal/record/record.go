@@ -1,0 +1,125 @@
+// Package record names what the restaurant writes down as it plays. Those who
+// make records hand them to a Sink and move on; none waits for a database.
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Record is one thing worth keeping. Storing it twice is the same as once.
+type Record interface{ isRecord() }
+
+// Sink takes records without ever blocking.
+type Sink interface{ Add(Record) }
+
+// Match opens a match. Every other record names one.
+type Match struct {
+	ID        string
+	TeamID    int
+	StartedAt time.Time
+}
+
+// Outcome is how a Step ended.
+type Outcome string
+
+// The outcomes of a step.
+const (
+	Done    Outcome = "done"
+	Blocked Outcome = "blocked" // by our guard, or by the operator
+	Refused Outcome = "refused" // by the game
+	Failed  Outcome = "failed"  // no clear answer came
+)
+
+// Step is one decision or tool call of an agent.
+type Step struct {
+	game.Moment
+	At        time.Time
+	Agent     game.Agent
+	Source    game.Source
+	Action    string // a tool's name, or a decision such as "plan"
+	IsCall    bool
+	Arguments json.RawMessage
+	Outcome   Outcome
+	Detail    string // a line for the operator: the reply, the refusal or the reason
+	Took      time.Duration
+}
+
+// ModelCall is one request to the language model.
+type ModelCall struct {
+	game.Moment
+	At               time.Time
+	Agent            game.Agent
+	Prompt           string
+	Reply            string
+	ToolCalls        json.RawMessage
+	PromptTokens     int
+	CompletionTokens int
+	Took             time.Duration
+	Error            string
+}
+
+// Service is a ticket as it stands now. It replaces the ticket's earlier record.
+type Service struct {
+	Match  string
+	Turn   int
+	Ticket game.Ticket
+}
+
+// Intolerance is something that a customer must not be given.
+type Intolerance struct {
+	Match      string
+	Turn       int
+	Customer   string
+	Ingredient string
+}
+
+// Summary is the Evaluator's account of a turn. It replaces an earlier one.
+type Summary struct {
+	Match   string
+	At      time.Time
+	Summary game.Summary
+}
+
+// Message is one line of a conversation with a rival.
+type Message struct {
+	game.Moment
+	At        time.Time
+	RivalID   int
+	RivalName string
+	Outgoing  bool
+	Text      string
+	Route     string // how the PR handled it
+	Flagged   bool   // left for the operator to judge
+}
+
+// Note is something an agent wants to remember. It replaces the agent's
+// earlier note with the same key.
+type Note struct {
+	Match    string
+	Agent    game.Agent
+	Key      string
+	Text     string
+	LastTurn int // it is forgotten after this turn
+}
+
+// Checkpoint is a team's place in the game, for recovery. It replaces the
+// team's earlier one.
+type Checkpoint struct {
+	TeamID int
+	Match  string
+	At     time.Time
+	State  json.RawMessage
+}
+
+func (Match) isRecord()       {}
+func (Step) isRecord()        {}
+func (ModelCall) isRecord()   {}
+func (Service) isRecord()     {}
+func (Intolerance) isRecord() {}
+func (Summary) isRecord()     {}
+func (Message) isRecord()     {}
+func (Note) isRecord()        {}
+func (Checkpoint) isRecord()  {}
