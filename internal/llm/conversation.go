@@ -1,0 +1,86 @@
+package llm
+
+import (
+	"cmp"
+	"slices"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+const (
+	defaultTokenLimit = 6000
+	defaultRounds     = 3
+	gistBytes         = 400
+)
+
+// Message is one entry of a conversation.
+type Message = openai.ChatCompletionMessage
+
+// Conversation is an exchange with the model over several requests. Its JSON
+// form holds what was said, and none of the settings. It is not safe for
+// concurrent use.
+type Conversation struct {
+	System string `json:"-"`
+	// TokenLimit is the size that it is compacted to before each request.
+	TokenLimit int `json:"-"`
+	// Rounds is the most requests that one Converse may make.
+	Rounds int `json:"-"`
+
+	Messages []Message `json:"messages"`
+}
+
+// NewConversation starts a conversation with the default limits.
+func NewConversation(system string) *Conversation { return &Conversation{System: system} }
+
+// Say adds a message for the model to answer.
+func (c *Conversation) Say(text string) {
+	// Some chat templates refuse two user messages in a row, which an
+	// unanswered request would leave.
+	if last := len(c.Messages) - 1; last >= 0 && c.Messages[last].Role != openai.ChatMessageRoleAssistant {
+		c.Answer("(no comment)")
+	}
+	c.Messages = append(c.Messages, Message{Role: openai.ChatMessageRoleUser, Content: text})
+}
+
+// Answer adds something that the model's side said earlier.
+func (c *Conversation) Answer(text string) {
+	c.Messages = append(c.Messages, Message{Role: openai.ChatMessageRoleAssistant, Content: text})
+}
+
+func (c *Conversation) wire() []Message {
+	return append([]Message{{Role: openai.ChatMessageRoleSystem, Content: c.System}}, c.Messages...)
+}
+
+func (c *Conversation) fits() bool {
+	return estimateTokens(transcript(c.wire())) <= cmp.Or(c.TokenLimit, defaultTokenLimit)
+}
+
+// compact shrinks the conversation to its limit, giving up the least useful
+// text first. The system prompt, the latest question and the latest message
+// always stay whole.
+func (c *Conversation) compact() {
+	c.shorten(0, c.latestQuestion())
+	for !c.fits() && c.latestQuestion() > 0 {
+		// Drop a whole exchange, since a tool's result cannot outlive its call.
+		c.Messages = c.Messages[1+slices.IndexFunc(c.Messages[1:], isQuestion):]
+	}
+	c.shorten(c.latestQuestion()+1, len(c.Messages)-1)
+}
+
+// shorten cuts messages to their gist, oldest first, until the whole fits.
+func (c *Conversation) shorten(from, to int) {
+	for i := from; i < to && !c.fits(); i++ {
+		c.Messages[i].Content = Clip(c.Messages[i].Content, gistBytes)
+	}
+}
+
+func (c *Conversation) latestQuestion() int {
+	for i, message := range slices.Backward(c.Messages) {
+		if isQuestion(message) {
+			return i
+		}
+	}
+	return 0
+}
+
+func isQuestion(message Message) bool { return message.Role == openai.ChatMessageRoleUser }

@@ -1,0 +1,166 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	openai "github.com/sashabaranov/go-openai"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+)
+
+const (
+	maxCallsPerReply = 8
+	maxArguments     = 8 << 10
+	maxToolResult    = 16 << 10
+	maxRefusal       = 600
+)
+
+// ErrRounds means that the model was still calling tools when its rounds ran out.
+var ErrRounds = errors.New("the model did not finish within its rounds of tool calls")
+
+// Tool is something that the model may ask for.
+type Tool struct {
+	Name        string
+	Description string
+	Schema      game.Schema
+	// Run gets only arguments that fit Schema. Its error is a refusal: the
+	// model reads it as the tool's result, and may try again.
+	Run func(ctx context.Context, args json.RawMessage) (string, error)
+	// Final ends Converse as soon as a call is accepted, which saves a request.
+	Final bool
+}
+
+// Converse has the model answer the conversation, running the tools that it
+// calls, until it answers in words or a Final tool is accepted. It returns the
+// model's last words, and leaves all that was said in the conversation.
+func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *Conversation, tools ...Tool) (string, error) {
+	for range cmp.Or(conversation.Rounds, defaultRounds) {
+		conversation.compact()
+		reply, err := c.complete(ctx, agent, openai.ChatCompletionRequest{Messages: conversation.wire(), Tools: definitions(tools)})
+		if err != nil {
+			return "", err
+		}
+		if len(reply.ToolCalls) == 0 {
+			if reply.Content == "" {
+				return "", fmt.Errorf("%w: it is empty", ErrBadReply)
+			}
+			conversation.Answer(reply.Content)
+			return reply.Content, nil
+		}
+		if c.runCalls(ctx, agent, conversation, reply, tools) {
+			return reply.Content, nil
+		}
+	}
+	return "", ErrRounds
+}
+
+func definitions(tools []Tool) []openai.Tool {
+	var list []openai.Tool
+	for _, tool := range tools {
+		list = append(list, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
+			Name: tool.Name, Description: tool.Description, Parameters: tool.Schema,
+		}})
+	}
+	return list
+}
+
+// runCalls answers each call of a reply, and reports whether one was final.
+func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *Conversation, reply Message, tools []Tool) (finished bool) {
+	asked := Message{Role: reply.Role, Content: reply.Content}
+	var results []Message
+	for i, raw := range reply.ToolCalls {
+		call, readable := tidyCall(raw, fmt.Sprintf("call%03d%02d", len(conversation.Messages), i))
+		result := "not run: an earlier call settled the matter"
+		if !finished {
+			result, finished = c.runCall(ctx, agent, call.Function, readable, tools)
+		}
+		asked.ToolCalls = append(asked.ToolCalls, call)
+		results = append(results, Message{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: result})
+	}
+	conversation.Messages = append(append(conversation.Messages, asked), results...)
+	return finished
+}
+
+// tidyCall makes a call fit to send back: servers reject a history that holds
+// a call with no id, or with arguments that are not JSON.
+func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readable bool) {
+	name, _, _ := strings.Cut(raw.Function.Name, "<|") // gpt-oss can leak its channel marker
+	arguments, readable := findObject(cmp.Or(strings.TrimSpace(raw.Function.Arguments), "{}"))
+	if !readable || len(arguments) > maxArguments {
+		arguments, readable = json.RawMessage("{}"), false
+	}
+	return openai.ToolCall{
+		ID:       Clip(cmp.Or(raw.ID, spareID), 128),
+		Type:     openai.ToolTypeFunction,
+		Function: openai.FunctionCall{Name: Clip(name, 64), Arguments: string(arguments)},
+	}, readable
+}
+
+func (c *Client) runCall(ctx context.Context, agent game.Agent, call openai.FunctionCall, readable bool, tools []Tool) (result string, final bool) {
+	tool, err := checkCall(call, readable, tools)
+	if err == nil {
+		result, err = tool.Run(ctx, json.RawMessage(call.Arguments))
+	} else {
+		// It never reached the guard, which records the calls that it refuses.
+		c.record(record.Step{
+			Moment: c.options.Moment(), At: time.Now(), Agent: agent, Source: game.FromModel,
+			Action: "tool_call", Arguments: json.RawMessage(call.Arguments),
+			Outcome: record.Blocked, Detail: Clip(err.Error(), maxRefusal),
+		})
+	}
+	if err != nil {
+		reason := Clip(err.Error(), maxRefusal)
+		c.options.Log.Named(string(agent)).Warn("tool_refused", zap.String("tool", call.Name), zap.String("reason", reason))
+		return "refused: " + reason, false
+	}
+	return Clip(cmp.Or(result, "done"), maxToolResult), tool.Final
+}
+
+// checkCall finds the tool, if the agent has it and the arguments fit.
+func checkCall(call openai.FunctionCall, readable bool, tools []Tool) (Tool, error) {
+	i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == call.Name })
+	switch {
+	case i < 0:
+		return Tool{}, fmt.Errorf("you have no tool named %q now", call.Name)
+	case !readable:
+		return Tool{}, fmt.Errorf("the arguments of %s must be one JSON object of at most %d bytes", call.Name, maxArguments)
+	}
+	if err := validate(tools[i].Schema, call.Arguments); err != nil {
+		return Tool{}, fmt.Errorf("the arguments of %s do not fit its schema: %w", call.Name, err)
+	}
+	return tools[i], nil
+}
+
+func validate(schema game.Schema, arguments string) error {
+	const name = "urn:tool"
+	document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schema.JSON())) // it was just encoded
+	compiler := jsonschema.NewCompiler()
+	if err := compiler.AddResource(name, document); err != nil {
+		return err
+	}
+	compiled, err := compiler.Compile(name)
+	if err != nil {
+		return err
+	}
+	// Plain floats, not json.Number: the validator would expand 1e999999 digit by digit.
+	var value any
+	if err := json.Unmarshal([]byte(arguments), &value); err != nil {
+		return err
+	}
+	if err := compiled.Validate(value); err != nil {
+		_, faults, _ := strings.Cut(err.Error(), "\n") // the first line only names the schema
+		return errors.New(strings.Join(strings.Fields(faults), " "))
+	}
+	return nil
+}
