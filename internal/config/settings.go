@@ -44,6 +44,7 @@ func (g Game) Scale(d time.Duration) time.Duration {
 
 // LLM says which model to use and how much of it.
 type LLM struct {
+	Mode        string        // LLM_MODE, as written
 	Live        bool          // LLM_MODE, with auto resolved
 	BaseURL     string        // LLM_BASE_URL
 	APIKey      Secret        // LLM_API_KEY
@@ -77,7 +78,7 @@ type Flags struct {
 func Defaults() Settings {
 	return Settings{
 		Game:          Game{RateLimit: 4, Speed: 1},
-		LLM:           LLM{Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000},
+		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000},
 		Limits:        Limits{AuctionShare: 0.2, MarketShare: 0.1, EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.01},
 		Flags:         Flags{MarketBuying: true},
 		IntelInterval: 5 * time.Minute,

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brigata-di-cucina/cucina/internal/config"
+)
+
+// addSettingsFlags adds --env-file and --data-dir, and a flag for each further
+// setting named: LOG_LEVEL becomes --log-level.
+func addSettingsFlags(cmd *cobra.Command, settings ...string) {
+	cmd.Flags().String("env-file", "", "read settings from this `file` (default .env, if there is one)")
+	for _, name := range slices.Concat([]string{"DATA_DIR"}, settings) {
+		cmd.Flags().String(config.FlagName(name), "", "override "+name)
+	}
+}
+
+func settingsSource(cmd *cobra.Command) config.Source {
+	envFile, _ := cmd.Flags().GetString("env-file")
+	return config.Source{EnvFile: envFile, Flags: cmd.Flags()}
+}
+
+// loadSettings reads the settings for a command that can do without the game,
+// and prints any warnings.
+func loadSettings(cmd *cobra.Command) (config.Settings, error) {
+	loaded, err := config.Load(settingsSource(cmd))
+	if err != nil {
+		return config.Settings{}, err
+	}
+	for _, warning := range loaded.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", warning)
+	}
+	return loaded.Settings, nil
+}
+
+// addJSONFlag adds --json.
+func addJSONFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print one JSON object on standard output")
+}
+
+// printJSON prints the one object that --json promises.
+func printJSON(cmd *cobra.Command, object any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(object)
+}

@@ -1,0 +1,58 @@
+// Cucina runs a restaurant in the Hackapizza 2.0 game, and a local game to
+// practise against.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/brigata-di-cucina/cucina/internal/config"
+)
+
+// The exit codes. The systemd unit names exitUsage and exitSettings as the
+// ones that a restart cannot cure.
+const (
+	exitFailure  = 1
+	exitUsage    = 2
+	exitSettings = 78 // EX_CONFIG in sysexits.h
+)
+
+func main() {
+	cmd, err := execute()
+	if err == nil {
+		return
+	}
+	code := exitCode(err)
+	if exit, ok := errors.AsType[*exitError](err); !ok || !exit.reported {
+		fmt.Fprintln(os.Stderr, "cucina:", err)
+	}
+	if code == exitUsage {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+	}
+	os.Exit(code)
+}
+
+// exitError is an error with an exit code of its own.
+type exitError struct {
+	error
+	code     int
+	reported bool // the user has been told already
+}
+
+func (e *exitError) Unwrap() error { return e.error }
+
+// usageErrorf reports a flag or an argument that makes no sense.
+func usageErrorf(format string, args ...any) error {
+	return &exitError{error: fmt.Errorf(format, args...), code: exitUsage}
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		return exit.code
+	}
+	if _, ok := errors.AsType[*config.Error](err); ok {
+		return exitSettings
+	}
+	return exitFailure
+}

@@ -1,0 +1,144 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The env file has a parser of its own because viper's cuts a value short at
+// # and $, and quotes a bad line, secret and all.
+
+const maxFileSize = 1 << 20
+
+// assignment is one NAME=value line of an env file.
+type assignment struct {
+	name, value string
+	line        int
+}
+
+func readEnvFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, textunicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > maxFileSize:
+		return "", fmt.Errorf("%s is over 1 MiB, so it is not a settings file", path)
+	case strings.ContainsRune(string(data), 0):
+		return "", fmt.Errorf("%s is not text; save it as UTF-8", path)
+	}
+	return string(data), nil
+}
+
+var (
+	lineBreak      = regexp.MustCompile(`\r\n|\r|\n`)
+	assignmentLine = regexp.MustCompile(`^(?i:(?:export|set)[\s\pZ]+)?([\w.-]+)[\s\pZ]*=(.*)$`)
+	leadingName    = regexp.MustCompile(`^(?i:(?:export|set)\s+)?(\w*)`)
+	lineComment    = regexp.MustCompile(`[\s\pZ]#.*`)
+)
+
+// parseEnvFile returns the lines that it could read, and a problem for each of the others.
+func parseEnvFile(path, content string) (assignments []assignment, problems []Problem) {
+	for i, line := range lineBreak.Split(content, -1) {
+		line = trim(line)
+		if line == "" || line[0] == '#' || line[0] == ';' {
+			continue
+		}
+		name, value, err := parseLine(line)
+		if err != nil {
+			problems = append(problems, Problem{Setting: knownName(line), Origin: lineOf(path, i+1), Text: err.Error()})
+			continue
+		}
+		assignments = append(assignments, assignment{name, value, i + 1})
+	}
+	return assignments, problems
+}
+
+func parseLine(line string) (name, value string, err error) {
+	parts := assignmentLine.FindStringSubmatch(line)
+	if parts == nil {
+		return "", "", errors.New("write NAME=value, or start the line with # to make it a comment")
+	}
+	value, rest, quoted, err := cutQuoted(trim(parts[2]))
+	switch {
+	case err != nil:
+		return "", "", err
+	case !quoted:
+		value = lineComment.ReplaceAllString(parts[2], "")
+	case rest != "" && rest[0] != '#':
+		return "", "", errors.New("text follows the closing quote; put the whole value inside the quotes")
+	}
+	return parts[1], trim(value), nil
+}
+
+// quotePairs has the curly ones too, which word processors and chat programs put in.
+var quotePairs = [][2]string{{`"`, `"`}, {`'`, `'`}, {"“", "”"}, {"‘", "’"}}
+
+// cutQuoted splits text that starts with a quote into the quoted value and what
+// follows. Inside double quotes, a backslash escapes what it does in a shell.
+func cutQuoted(text string) (value, rest string, quoted bool, err error) {
+	for _, pair := range quotePairs {
+		body, ok := strings.CutPrefix(text, pair[0])
+		if !ok {
+			continue
+		}
+		var out strings.Builder
+		for i := 0; i < len(body); i++ {
+			if after, closed := strings.CutPrefix(body[i:], pair[1]); closed {
+				return out.String(), trim(after), true, nil
+			}
+			if pair[0] == `"` && body[i] == '\\' && i+1 < len(body) && strings.IndexByte("\"\\$`", body[i+1]) >= 0 {
+				i++
+			}
+			out.WriteByte(body[i])
+		}
+		return "", "", true, errors.New("a quote is opened and never closed; close it on the same line")
+	}
+	return "", "", false, nil
+}
+
+// unquote cleans a value from the environment, where tools such as
+// `docker --env-file` leave quotes and carriage returns in place.
+func unquote(text string) string {
+	text = trim(text)
+	if value, rest, quoted, err := cutQuoted(text); quoted && err == nil && rest == "" {
+		return trim(value)
+	}
+	return text
+}
+
+// trim removes spaces, and the invisible marks that pasting leaves.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '\x1a'
+	})
+}
+
+// knownName returns the setting that a line starts with, if any. No other part
+// of a bad line is safe to repeat.
+func knownName(line string) string {
+	name := canonical(leadingName.FindStringSubmatch(line)[1])
+	if _, known := lookup(name); known {
+		return name
+	}
+	return ""
+}
+
+func canonical(name string) string {
+	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
+}
+
+func lineOf(path string, line int) string { return fmt.Sprintf("%s:%d", path, line) }

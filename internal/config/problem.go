@@ -1,0 +1,64 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Problem is one thing wrong with the settings. It never holds a secret.
+type Problem struct {
+	Setting string `json:"setting,omitempty"`
+	Origin  string `json:"origin,omitempty"` // a flag, the environment, or a file and line
+	Text    string `json:"text"`             // what is wrong, and the fix
+}
+
+func (p Problem) String() string {
+	switch {
+	case p.Setting != "" && p.Origin != "":
+		return fmt.Sprintf("%s (%s): %s", p.Setting, p.Origin, p.Text)
+	case p.Setting == "" && p.Origin == "":
+		return p.Text
+	}
+	return p.Setting + p.Origin + ": " + p.Text
+}
+
+// Error is every problem that makes the settings unusable.
+type Error struct {
+	Problems []Problem
+}
+
+func (e *Error) Error() string {
+	if len(e.Problems) == 1 {
+		return e.Problems[0].String()
+	}
+	lines := []string{fmt.Sprintf("%d problems in the settings:", len(e.Problems))}
+	for _, problem := range e.Problems {
+		lines = append(lines, "  "+problem.String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// nearest returns the choice that text is probably a misspelling of, or "".
+func nearest(text string, choices []string) string {
+	best, least := "", 3
+	if len(text) <= len("TEAM_ID") {
+		least = 2 // two edits turn a short word into a different one
+	}
+	for _, choice := range choices {
+		if distance := levenshtein.ComputeDistance(text, choice); distance < least {
+			best, least = choice, distance
+		}
+	}
+	return best
+}
+
+// nearestName returns the setting that an unknown name was probably meant to be, or "".
+func nearestName(name string) string {
+	var names []string
+	for _, d := range table {
+		names = append(names, d.names...)
+	}
+	return nearest(name, names)
+}

@@ -1,0 +1,45 @@
+package config
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// urlPassword finds a password as it is written in a URL, still escaped.
+var urlPassword = regexp.MustCompile(`^\w+://[^:/]*:([^/]*)@`)
+
+// Redactor returns a replacer that turns these settings' keys and passwords
+// into stars, for text that others wrote: errors, replies and prompts.
+func (s Settings) Redactor() *strings.Replacer {
+	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal())
+	var forms []string
+	for _, secret := range secrets {
+		if secret != "" {
+			quoted := strconv.Quote(secret)
+			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), quoted[1:len(quoted)-1])
+		}
+	}
+	// The longest goes first, in case one secret begins with another.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	var pairs []string
+	for _, form := range slices.Compact(forms) {
+		pairs = append(pairs, form, Secret(form).String())
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func passwords(databaseURL string) []string {
+	var found []string
+	if match := urlPassword.FindStringSubmatch(databaseURL); match != nil {
+		found = append(found, match[1])
+	}
+	if u, err := url.Parse(databaseURL); err == nil {
+		password, _ := u.User.Password()
+		found = append(found, password, u.Query().Get("password"), u.Query().Get("sslpassword"))
+	}
+	return found
+}
