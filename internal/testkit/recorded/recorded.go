@@ -1,0 +1,47 @@
+// Package recorded finds the recordings of the real game. They carry no
+// licence, so they live outside the project, in ../shared/recorded.
+package recorded
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Path returns where a recording is. Without the recordings it skips the test,
+// or fails it if CUCINA_REQUIRE_ALL is set.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	_, thisFile, _, _ := runtime.Caller(0)
+	folder := filepath.Join(filepath.Dir(thisFile), "..", "..", "..", "..", "shared", "recorded")
+	if _, err := os.Stat(folder); err != nil {
+		if os.Getenv("CUCINA_REQUIRE_ALL") != "" {
+			t.Fatalf("CUCINA_REQUIRE_ALL is set, and the recordings are missing: %v", err)
+		}
+		t.Skip("the recordings of the real game are not in ../shared/recorded")
+	}
+	return filepath.Join(folder, name)
+}
+
+// Read returns a recording's content.
+func Read(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(Path(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// Recipes returns the real game's recipes.
+func Recipes(t testing.TB) []game.Recipe {
+	t.Helper()
+	recipes, err := game.ParseRecipes(Read(t, "recipes.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return recipes
+}
