@@ -1,0 +1,61 @@
+package actor
+
+import "time"
+
+// Health is how an actor is doing.
+type Health struct {
+	Name     string
+	Running  bool
+	Depth    int           // messages waiting
+	Delay    time.Duration // how long the latest message waited
+	Busy     time.Duration // how long the current message has taken so far
+	LastWork time.Time     // when it last finished a message
+	Restarts int
+	Shed     int // chatter dropped
+
+	busySince time.Time
+}
+
+// Progressing reports whether the actor is running and not stuck on a message.
+func (h Health) Progressing() bool { return h.Running && h.Busy < StallLimit/2 }
+
+// Health reports how the actor is doing now.
+func (a *Actor) Health() Health {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	health := a.health
+	health.Name, health.Depth, health.Restarts = a.name, len(a.mail)+len(a.chatter), max(a.starts-1, 0)
+	if a.current != nil {
+		health.Busy = time.Since(health.busySince)
+	}
+	return health
+}
+
+func (a *Actor) note(change func(*Health)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	change(&a.health)
+}
+
+// begin counts a start, and takes over the letter that the last Handler failed on.
+func (a *Actor) begin() (again bool, interrupted *letter) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.starts++
+	interrupted, a.current = a.current, nil
+	return a.starts > 1, interrupted
+}
+
+func (a *Actor) pickUp(l *letter) {
+	a.note(func(h *Health) {
+		a.current, h.busySince, h.Delay = l, time.Now(), time.Since(l.posted)
+	})
+}
+
+func (a *Actor) putDown(l *letter) {
+	a.note(func(h *Health) {
+		if a.current == l { // else this Handler was given up on, and has woken late
+			a.current, h.LastWork = nil, time.Now()
+		}
+	})
+}
