@@ -1,0 +1,80 @@
+package board
+
+import (
+	"context"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+)
+
+// Reader reads the game's REST routes and posts what it learns on the board.
+// That is how the guard knows which names and ids the game has supplied.
+type Reader struct {
+	client *gameapi.Client
+	board  *Board
+}
+
+// NewReader returns a Reader that posts on board.
+func NewReader(client *gameapi.Client, board *Board) *Reader {
+	return &Reader{client: client, board: board}
+}
+
+// Recipes reads the catalogue.
+func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
+	recipes, err := r.client.Recipes(ctx)
+	if err == nil {
+		catalogue := game.NewCatalogue(recipes)
+		r.board.Update(func(v *View) { v.Catalogue = catalogue })
+	}
+	return recipes, err
+}
+
+// Restaurants reads every restaurant. It leaves the board's Me alone: a
+// background read can be older than what is there.
+func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
+	restaurants, err := r.client.Restaurants(ctx)
+	if err == nil {
+		r.board.Update(func(v *View) { v.Restaurants = restaurants })
+	}
+	return restaurants, err
+}
+
+// Me reads our own restaurant.
+func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
+	me, err := r.client.Me(ctx)
+	if err == nil {
+		r.board.Update(func(v *View) { v.Me = me })
+	}
+	return me, err
+}
+
+// Meals reads one restaurant's customers of a turn.
+func (r *Reader) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal, error) {
+	meals, err := r.client.Meals(ctx, turn, restaurantID)
+	if view := r.board.View(); err == nil && turn == view.Turn && restaurantID == view.Me.ID {
+		r.board.AddCustomers(meals)
+	}
+	return meals, err
+}
+
+// BidHistory reads everyone's bids of a turn.
+func (r *Reader) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, error) {
+	return r.client.BidHistory(ctx, turn)
+}
+
+// MarketEntries reads the whole market history, and posts the open entries.
+func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) {
+	round := r.board.View().Round
+	entries, err := r.client.MarketEntries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var open []game.MarketEntry
+	for _, entry := range entries {
+		if entry.Status == game.EntryOpen {
+			open = append(open, entry)
+		}
+	}
+	r.board.UpdateRound(round, func(v *View) { v.Market = open })
+	return entries, nil
+}

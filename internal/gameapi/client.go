@@ -1,0 +1,124 @@
+// Package gameapi talks to the game: its event stream, its REST routes and its
+// MCP tools. Every request has a deadline, and every failure a type.
+package gameapi
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	mcpclient "github.com/mark3labs/mcp-go/client"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/config"
+)
+
+const (
+	serviceTimeout    = 5 * time.Second // a real round trip took under 200 ms
+	backgroundTimeout = 30 * time.Second
+	maxErrorBody      = 512
+	// idleConnections is enough for a burst of orders to find theirs open.
+	idleConnections = 128
+)
+
+// Options configure a Client.
+type Options struct {
+	Game      config.Game
+	Transport http.RoundTripper // nil for the network
+	Log       *zap.Logger       // nil for none
+}
+
+// Client is safe for concurrent use.
+type Client struct {
+	game    config.Game
+	log     *zap.Logger
+	http    *http.Client
+	tools   func() (*mcpclient.Client, error)
+	limiter *limiter
+	pauses  *pauses
+}
+
+// New returns a client. It makes no request.
+func New(options Options) *Client {
+	if options.Transport == nil {
+		network := http.DefaultTransport.(*http.Transport).Clone()
+		network.MaxIdleConns, network.MaxIdleConnsPerHost = idleConnections, idleConnections
+		options.Transport = network
+	}
+	if options.Log == nil {
+		options.Log = zap.NewNop()
+	}
+	c := &Client{
+		game:    options.Game,
+		log:     options.Log,
+		http:    &http.Client{Transport: keyed{options.Transport, options.Game.APIKey}},
+		limiter: newLimiter(options.Game.RateLimit * options.Game.Speed),
+		pauses:  newPauses(options.Game),
+	}
+	c.tools = c.toolClient()
+	return c
+}
+
+// Close drops the connections that are kept open between requests.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+type backgroundKey struct{}
+
+// Background marks the reads made with the returned context as able to wait:
+// they yield to every other read.
+func Background(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
+func inBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+
+// withDeadline bounds one attempt at a request. A fast game shortens the
+// bound, but a busy machine is no faster for that, hence the floor.
+func (c *Client) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	timeout := serviceTimeout
+	if inBackground(ctx) {
+		timeout = backgroundTimeout
+	}
+	return context.WithTimeout(ctx, max(c.game.Scale(timeout), 2*time.Second))
+}
+
+// keyed adds the API key, and turns every reply but a success into a
+// StatusError. That includes redirects, so the key never follows one.
+type keyed struct {
+	next http.RoundTripper
+	key  config.Secret
+}
+
+func (k keyed) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("X-Api-Key", k.key.Reveal())
+	response, err := k.next.RoundTrip(request)
+	if err != nil || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	defer response.Body.Close()
+	return nil, &StatusError{
+		Code:       response.StatusCode,
+		Body:       k.excerpt(response.Body),
+		retryAfter: response.Header.Get("Retry-After"),
+	}
+}
+
+// excerpt reads the start of an error's body, without the key if it echoes it.
+func (k keyed) excerpt(body io.Reader) string {
+	key := k.key.Reveal()
+	start, _ := io.ReadAll(io.LimitReader(body, int64(8*maxErrorBody+len(key)))) // the status says enough
+	text := string(start)
+	if key != "" {
+		text = strings.ReplaceAll(text, key, k.key.String())
+	}
+	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxErrorBody)], ""))
+}
+
+func (k keyed) CloseIdleConnections() {
+	if pool, ok := k.next.(interface{ CloseIdleConnections() }); ok {
+		pool.CloseIdleConnections()
+	}
+}
