@@ -80,3 +80,27 @@ type Trade struct {
 	Quantity   int    `json:"quantity"`
 	Price      int    `json:"price"` // for the whole lot
 }
+
+// Taking is the trade that we make by accepting the entry.
+func (e MarketEntry) Taking() Trade {
+	side := Buy
+	if e.Side == Buy {
+		side = Sell
+	}
+	return Trade{EntryID: e.ID, Side: side, Ingredient: e.Ingredient, Quantity: e.Quantity, Price: e.Price}
+}
+
+// Outlay is what leaves the balance when the trade is made or posted.
+func (t Trade) Outlay() int {
+	outlay := 0
+	if t.Side == Buy {
+		outlay = t.Price
+	}
+	if t.Posted {
+		outlay = max(outlay, outlay+MarketFee) // an absurd price must not wrap round
+	}
+	return outlay
+}
+
+// UnitPrice is the lot's price for each unit.
+func (t Trade) UnitPrice() float64 { return float64(t.Price) / float64(max(t.Quantity, 1)) }
