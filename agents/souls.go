@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -87,7 +86,7 @@ func readSoul(folder fs.FS, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err = transform.Bytes(game.AsUTF8(), data)
 	prompt := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	switch {
 	case err != nil || !utf8.ValidString(prompt):

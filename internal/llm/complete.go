@@ -18,13 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/record"
 )
 
-const (
-	maxAttempts = 3
-	// maxReplyTokens leaves a reasoning model room to think before it answers.
-	maxReplyTokens = 4096
-	// maxReplyText is for servers that ignore maxReplyTokens.
-	maxReplyText = 8 * maxReplyTokens
-)
+const maxAttempts = 3
 
 var errTimeout = errors.New("the model did not answer within LLM_TIMEOUT")
 
@@ -35,10 +29,6 @@ func (c *Client) complete(ctx context.Context, agent game.Agent, request openai.
 		return Message{}, ErrOff
 	}
 	settings := c.options.Settings.Get().LLM
-	request.Model, request.MaxTokens = settings.Model, maxReplyTokens
-	if errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningModelMaxTokensDeprecated) {
-		request.MaxTokens, request.MaxCompletionTokens = 0, maxReplyTokens
-	}
 	ctx, cancel := context.WithTimeoutCause(ctx, settings.Timeout, errTimeout)
 	defer cancel()
 

@@ -21,11 +21,22 @@ import (
 // AgentHeader tells a proxy, or a test's server, which agent is asking.
 const AgentHeader = "X-Cucina-Agent"
 
-const maxReplyBytes = 1 << 20
+const (
+	// maxReplyTokens leaves a reasoning model room to think before it answers.
+	maxReplyTokens = 4096
+	// These two are for servers that ignore maxReplyTokens.
+	maxReplyText  = 8 * maxReplyTokens
+	maxReplyBytes = 1 << 20
+)
 
 // send is one HTTP request, with what go-openai leaves undone.
 func (c *Client) send(ctx context.Context, agent game.Agent, settings config.LLM, request openai.ChatCompletionRequest) (Message, openai.Usage, error) {
 	exchange := &exchange{http: c.http, agent: agent, key: settings.APIKey}
+	request.Model, request.MaxTokens = settings.Model, maxReplyTokens
+	// OpenAI's own reasoning models name the limit differently, and take no temperature.
+	if errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningModelMaxTokensDeprecated) {
+		request.MaxTokens, request.MaxCompletionTokens, exchange.noTemperature = 0, maxReplyTokens, true
+	}
 	options := openai.DefaultConfig(settings.APIKey.Reveal())
 	options.BaseURL, options.HTTPClient = settings.BaseURL, exchange
 
@@ -63,9 +74,10 @@ func readChoice(choice openai.ChatCompletionChoice, reasoning string) (Message, 
 
 // exchange stands between go-openai and the network for one request.
 type exchange struct {
-	http  *http.Client
-	agent game.Agent
-	key   config.Secret
+	http          *http.Client
+	agent         game.Agent
+	key           config.Secret
+	noTemperature bool
 
 	answered  bool   // a completion with at least one choice came
 	reasoning string // the field that go-openai drops
@@ -74,14 +86,16 @@ type exchange struct {
 // Do implements openai.HTTPDoer.
 func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 	request.Header.Set(AgentHeader, string(e.agent))
-	if err := injectTemperature(request); err != nil {
-		return nil, err
+	if !e.noTemperature {
+		if err := injectTemperature(request); err != nil {
+			return nil, err
+		}
 	}
-	response, err := e.http.Do(request) //nolint:gosec // the address is the operator's LLM_BASE_URL
+	response, err := e.http.Do(request)
 	if err != nil {
 		return nil, e.unreachable(err)
 	}
-	defer func(body io.Closer) { _ = body.Close() }(response.Body)
+	defer response.Body.Close()
 
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	if err != nil {
