@@ -1,0 +1,233 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/record"
+)
+
+const (
+	maxQueueBytes  = 8 << 20
+	maxRecordBytes = maxQueueBytes / 2
+	// batchRows keeps a transaction short, so that a ticket never waits long.
+	batchRows = 400
+	// linger lets a burst of records share a transaction.
+	linger       = 10 * time.Millisecond
+	writeTimeout = 15 * time.Second
+)
+
+// JournalStats says how a Journal is doing.
+type JournalStats struct {
+	Queued      int       `json:"queued"`
+	QueuedBytes int       `json:"queued_bytes"`
+	Written     int       `json:"written"`
+	Lost        int       `json:"lost"` // shed from a full queue, or rejected
+	LastWrite   time.Time `json:"last_write,omitzero"`
+	Error       string    `json:"error,omitempty"` // why writes are waiting; empty when they are not
+}
+
+// Journal is the record.Sink that writes to a Store, behind the caller's back.
+// While the database is away, records wait in a bounded queue.
+type Journal struct {
+	store   *Store
+	log     *zap.Logger
+	added   chan struct{}
+	writing gate
+
+	mu        sync.Mutex
+	queue     *queue
+	stats     JournalStats
+	unlogged  int   // losses that Add counted, since Add must not wait for a log
+	lossCause error // of the latest of them
+	observers []func(record.Record)
+}
+
+// NewJournal returns a Journal that writes once Serve or Flush is called.
+func NewJournal(s *Store, log *zap.Logger) *Journal {
+	return &Journal{store: s, log: log.Named("store"), added: make(chan struct{}, 1), writing: newGate(), queue: newQueue(maxQueueBytes)}
+}
+
+// Observe has Add show every record to observe, which must not block.
+func (j *Journal) Observe(observe func(record.Record)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.observers = append(j.observers, observe)
+}
+
+var errQueueFull = errors.New("the write queue is full")
+
+// Add queues a record. It never blocks.
+func (j *Journal) Add(r record.Record) {
+	c := j.store.encode(r)
+	if c.bytes > maxRecordBytes {
+		c.err = fmt.Errorf("it takes %d bytes, and the limit is %d", c.bytes, maxRecordBytes)
+	}
+
+	j.mu.Lock()
+	if c.err != nil {
+		j.lose(1, fmt.Errorf("a %T cannot be stored: %w", r, c.err))
+	} else if shed := j.queue.push(c); shed > 0 {
+		j.lose(shed, errQueueFull)
+	}
+	observers := j.observers
+	j.mu.Unlock()
+
+	select {
+	case j.added <- struct{}{}:
+	default:
+	}
+	for _, observe := range observers {
+		observe(r)
+	}
+}
+
+// lose counts lost records. The caller holds j.mu.
+func (j *Journal) lose(records int, cause error) {
+	j.stats.Lost += records
+	j.unlogged += records
+	j.lossCause = cause
+}
+
+// Stats returns the Journal's counts.
+func (j *Journal) Stats() JournalStats {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	stats := j.stats
+	stats.Queued, stats.QueuedBytes = j.queue.len(), j.queue.bytes
+	return stats
+}
+
+// Serve writes records as they come, until ctx ends. Call Flush after it.
+func (j *Journal) Serve(ctx context.Context) error {
+	for j.drain(ctx) == nil {
+		select {
+		case <-j.added:
+			_ = sleep(ctx, linger)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return ctx.Err()
+}
+
+// Flush writes all that is queued. It waits for the database until ctx ends,
+// and then says how much is left.
+func (j *Journal) Flush(ctx context.Context) error {
+	err := j.drain(ctx)
+	stats := j.Stats()
+	if err == nil || stats.Queued == 0 {
+		return nil
+	}
+	if stats.Error != "" {
+		err = fmt.Errorf("%w: %s", err, stats.Error)
+	}
+	j.log.Error("records_unwritten", zap.Int("records", stats.Queued), zap.Error(err))
+	return fmt.Errorf("%d records are not written: %w", stats.Queued, err)
+}
+
+// drain writes until the queue is empty. Its only error is that ctx ended.
+func (j *Journal) drain(ctx context.Context) error {
+	pause := backoff.NewExponentialBackOff()
+	pause.InitialInterval, pause.MaxInterval = 50*time.Millisecond, 2*time.Second
+	for {
+		empty, err := j.writeBatch(ctx)
+		j.logLosses()
+		switch {
+		case empty:
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		}
+		j.noteOutcome(err)
+		if err == nil {
+			pause.Reset()
+		} else if err := sleep(ctx, pause.NextBackOff()); err != nil {
+			return err
+		}
+	}
+}
+
+func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
+	// With two writers, an old version of a row could land on a newer one.
+	if err := j.writing.enter(ctx); err != nil {
+		return false, err
+	}
+	defer j.writing.leave()
+	j.mu.Lock()
+	batch := j.queue.next(batchRows)
+	j.mu.Unlock()
+	if len(batch) == 0 {
+		return true, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	if err := j.write(ctx, batch); !errors.Is(err, errRejected) {
+		return false, err
+	}
+	return false, j.writeApart(ctx, batch)
+}
+
+// writeApart finds the changes that the database rejects, and writes the rest.
+func (j *Journal) writeApart(ctx context.Context, batch []*change) error {
+	for _, c := range batch {
+		err := j.write(ctx, []*change{c})
+		if errors.Is(err, errRejected) {
+			j.mu.Lock()
+			if j.queue.remove(c) {
+				j.lose(1, err)
+			}
+			j.mu.Unlock()
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Journal) write(ctx context.Context, batch []*change) error {
+	if err := j.store.apply(ctx, batch); err != nil {
+		return err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, c := range batch {
+		j.queue.remove(c)
+	}
+	j.stats.Written += len(batch)
+	j.stats.LastWrite = time.Now()
+	return nil
+}
+
+// noteOutcome logs an outage once as it starts, and once as it ends.
+func (j *Journal) noteOutcome(err error) {
+	j.mu.Lock()
+	wasDown, queued := j.stats.Error != "", j.queue.len()
+	j.stats.Error = ""
+	if err != nil {
+		j.stats.Error = err.Error()
+	}
+	j.mu.Unlock()
+	switch {
+	case err != nil && !wasDown:
+		j.log.Warn("database_unavailable", zap.Error(err), zap.Int("queued", queued))
+	case err == nil && wasDown:
+		j.log.Info("database_back", zap.Int("queued", queued))
+	}
+}
+
+func (j *Journal) logLosses() {
+	j.mu.Lock()
+	records, total, cause := j.unlogged, j.stats.Lost, j.lossCause
+	j.unlogged = 0
+	j.mu.Unlock()
+	if records > 0 {
+		j.log.Error("records_lost", zap.Int("records", records), zap.Int("total", total), zap.Error(cause))
+	}
+}

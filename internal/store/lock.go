@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	lockPoll = 400 * time.Millisecond
+	// headStart is how long a standby leaves the lock alone once the database
+	// is back, for the daemon that was playing to take it again.
+	headStart = 5 * lockPoll
+)
+
+// ErrLockLost means that another daemon now holds the team's lock.
+var ErrLockLost = errors.New("another daemon holds this team's lock")
+
+// teamLock is a lock that ends with the process that holds it.
+type teamLock interface {
+	// try takes the lock, or checks that it is still ours. After an error the
+	// lock is not held, and the next try starts afresh.
+	try(ctx context.Context) (held bool, err error)
+	release()
+}
+
+// Lock decides which of a team's daemons plays. Use it from one goroutine at a time.
+type Lock struct {
+	store *Store
+	lock  teamLock
+}
+
+// Lock returns the team's lock, not yet taken.
+func (s *Store) Lock(teamID int) *Lock {
+	return &Lock{store: s, lock: s.engine.teamLock(teamID)}
+}
+
+// Try takes the lock if it is free. False with no error means that another
+// daemon holds it; an error means that nobody can tell.
+func (l *Lock) Try(ctx context.Context) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	held, err := l.lock.try(ctx)
+	if err != nil {
+		return false, fmt.Errorf("lock %s: %w", l.store, err)
+	}
+	return held, nil
+}
+
+// Wait stands by until the lock is ours, or ctx ends.
+func (l *Lock) Wait(ctx context.Context) error {
+	for outage := false; ; {
+		held, err := l.Try(ctx)
+		pause := lockPoll
+		if held {
+			if !outage {
+				return nil
+			}
+			l.Release()
+			pause = headStart
+		}
+		outage = err != nil
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// Keep holds the lock until ctx ends, and takes it as soon as it can after an
+// outage. It returns ErrLockLost if another daemon got there first.
+func (l *Lock) Keep(ctx context.Context) error {
+	// One refusal proves nothing: the holder may be our own dropped session,
+	// or a standby that is about to give way.
+	const patience = 3
+	for refusals := 0; refusals < patience; {
+		if err := sleep(ctx, lockPoll); err != nil {
+			return err
+		}
+		// Cancelling a check would drop the connection, and the lock with it.
+		if held, err := l.Try(context.WithoutCancel(ctx)); held || err != nil {
+			refusals = 0
+		} else {
+			refusals++
+		}
+	}
+	return ErrLockLost
+}
+
+// Release gives the lock up, if it is held.
+func (l *Lock) Release() { l.lock.release() }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

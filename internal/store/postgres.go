@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+const connectTimeout = 5 * time.Second
+
+// errBadURL stands in for the parser's error, which quotes the URL.
+var errBadURL = errors.New("DATABASE_URL is not a usable PostgreSQL address: write it as postgres://user:password@host:5432/database, " +
+	"with any of @ / ? # % in the password percent-encoded, and check its options and the files they name")
+
+// strayAt matches a URL whose password holds a bare @, /, ? or #. Part of that
+// password would be read as the host or the database, which errors name.
+var strayAt = regexp.MustCompile(`^\w+://([^@/?#]*@[^/?#]*@|[^@/?#]*:[^@/?#]*[/?#][^=]*@|[^/?#]*/[^?]*@)`)
+
+type postgresEngine struct {
+	db     *sql.DB
+	config *pgx.ConnConfig
+}
+
+func openPostgres(opts Options) (*sql.DB, engine, error) {
+	config, err := pgx.ParseConfig(opts.URL.Reveal())
+	if err != nil || strayAt.MatchString(opts.URL.Reveal()) {
+		return nil, nil, errBadURL
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	if opts.ReadOnly {
+		config.RuntimeParams["default_transaction_read_only"] = "on"
+	}
+	db := stdlib.OpenDB(*config)
+	return db, postgresEngine{db: db, config: config}, nil
+}
+
+func (e postgresEngine) String() string {
+	return fmt.Sprintf("PostgreSQL database %q at %s:%d", e.config.Database, e.config.Host, e.config.Port)
+}
+
+func (postgresEngine) prepare() error { return nil }
+
+func (postgresEngine) versionTableQuery() string {
+	return `SELECT COUNT(to_regclass('goose_db_version'))`
+}
+
+func (e postgresEngine) migrate(ctx context.Context) error {
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 60))
+	if err != nil {
+		return err
+	}
+	return migrateUp(ctx, e.db, goose.DialectPostgres, goose.WithSessionLocker(locker))
+}
+
+func (postgresEngine) rejects(err error) bool {
+	const noPrivilege = "42501" // the operator can mend that, so the write should wait
+	// Bad data, a broken constraint, a bad statement, a size limit, a trigger.
+	classes := []string{"22", "23", "42", "54", "P0"}
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code != noPrivilege && len(failure.Code) == 5 && slices.Contains(classes, failure.Code[:2])
+}
+
+func (e postgresEngine) teamLock(teamID int) teamLock {
+	const namespace = 0x63756369 << 32 // "cuci"
+	return &advisoryLock{config: e.config, key: namespace + int64(teamID)}
+}
+
+// advisoryLock lasts as long as its connection, which is why it has its own.
+type advisoryLock struct {
+	config *pgx.ConnConfig
+	key    int64
+	conn   *pgx.Conn
+	held   bool
+}
+
+func (l *advisoryLock) try(ctx context.Context) (bool, error) {
+	err := l.connect(ctx)
+	switch {
+	case err != nil:
+	case l.held:
+		err = l.conn.Ping(ctx)
+	default:
+		err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, l.key).Scan(&l.held)
+	}
+	if err != nil {
+		l.release()
+	}
+	return l.held, err
+}
+
+func (l *advisoryLock) connect(ctx context.Context) (err error) {
+	if l.conn != nil {
+		return nil
+	}
+	if l.conn, err = pgx.ConnectConfig(ctx, l.config); err != nil {
+		return err
+	}
+	// Without these, the server keeps the lock for hours after our machine dies.
+	_, err = l.conn.Exec(ctx, `SET tcp_keepalives_idle = 1; SET tcp_keepalives_interval = 1;
+		SET tcp_keepalives_count = 3; SET tcp_user_timeout = 4000`)
+	return err
+}
+
+func (l *advisoryLock) release() {
+	if l.conn != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = l.conn.Close(ctx)
+	}
+	l.conn, l.held = nil, false
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
+)
+
+// FileName is the SQLite database's name in the data folder.
+const FileName = "cucina.db"
+
+type sqliteEngine struct {
+	db       *sql.DB
+	path     string
+	readOnly bool
+}
+
+func openSQLite(opts Options) (*sql.DB, engine, error) {
+	if opts.Dir == "" {
+		return nil, nil, errors.New("no database: set DATA_DIR or DATABASE_URL")
+	}
+	path, err := filepath.Abs(filepath.Join(opts.Dir, FileName))
+	if err != nil {
+		return nil, nil, err
+	}
+	// With a write-ahead log, synchronous(NORMAL) loses nothing to kill -9.
+	params := url.Values{"_pragma": {"busy_timeout(2000)", "synchronous(NORMAL)", "journal_size_limit(8388608)"}}
+	if opts.ReadOnly {
+		params.Set("mode", "ro")
+	} else {
+		params.Set("_txlock", "immediate")
+	}
+	dsn := url.URL{Scheme: "file", Path: path, RawQuery: params.Encode()}
+	db, err := sql.Open("sqlite", dsn.String())
+	return db, sqliteEngine{db: db, path: path, readOnly: opts.ReadOnly}, err
+}
+
+func (e sqliteEngine) String() string { return "SQLite database " + e.path }
+
+func (e sqliteEngine) prepare() error {
+	if !e.readOnly {
+		return os.MkdirAll(filepath.Dir(e.path), 0o750)
+	}
+	_, err := os.Stat(e.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNoDatabase
+	}
+	return err
+}
+
+func (sqliteEngine) versionTableQuery() string {
+	return `SELECT COUNT(*) FROM sqlite_master WHERE name = 'goose_db_version'`
+}
+
+func (e sqliteEngine) migrate(ctx context.Context) error {
+	lock := flock.New(e.path + ".migrate.lock")
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	// The mode stays with the file. It lets reports read while the daemon writes.
+	if _, err := e.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+		return err
+	}
+	return migrateUp(ctx, e.db, goose.DialectSQLite3)
+}
+
+func (sqliteEngine) rejects(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	switch failure.Code() & 0xff { // the rest is an extended code
+	case sqlitelib.SQLITE_ERROR, sqlitelib.SQLITE_CONSTRAINT, sqlitelib.SQLITE_MISMATCH, sqlitelib.SQLITE_TOOBIG:
+		return true
+	}
+	return false
+}
+
+func (e sqliteEngine) teamLock(teamID int) teamLock {
+	return fileLock{flock.New(fmt.Sprintf("%s.team-%d.lock", e.path, teamID))}
+}
+
+// fileLock is released by the kernel when its holder dies.
+type fileLock struct{ file *flock.Flock }
+
+func (l fileLock) try(context.Context) (bool, error) {
+	if err := os.MkdirAll(filepath.Dir(l.file.Path()), 0o750); err != nil {
+		return false, err
+	}
+	return l.file.TryLock()
+}
+
+func (l fileLock) release() { _ = l.file.Close() }
