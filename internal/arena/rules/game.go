@@ -1,0 +1,149 @@
+// Package rules is the game itself: turns, the auction, the market and
+// service. It does no I/O and reads no clock. Time comes in as an argument,
+// chance comes from the world's seed, and events go out through a list.
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const fullReputation = 100
+
+// Setup is what a game is played with.
+type Setup struct {
+	World     *world.World
+	Seats     []Seat
+	FirstTurn int // the first turn's id
+	Customers int // in each turn; 0 leaves it to the world
+	Pace      Pace
+}
+
+// Pace sets the game against the clock.
+type Pace struct {
+	Speed    float64       // cooking and patience take 1/Speed of the real game's time
+	Arrivals time.Duration // how long customers keep coming, by the clock
+}
+
+// Scale turns a time in the real game into one on the clock.
+func (p Pace) Scale(d time.Duration) time.Duration { return time.Duration(float64(d) / p.Speed) }
+
+// Seat is a place in the game.
+type Seat struct {
+	ID   int
+	Name string
+	// Waiter has the rules cook and serve for the seat. Without one, the seat
+	// gets events and does its own service.
+	Waiter bool
+}
+
+// Game is the whole state of play. It is not safe for concurrent use.
+type Game struct {
+	setup       Setup
+	catalogue   *game.Catalogue
+	restaurants []*restaurant // by id
+	heard       bool          // whether any seat gets events
+
+	now      time.Time
+	round    int
+	turn     int
+	nextTurn int
+	phase    game.Phase
+
+	archive map[int]*turnLog // by turn id, as far back as the history window
+	market  []game.MarketEntry
+	agenda  agenda
+	outbox  []Delivery
+	lastID  struct{ bid, meal, preparation, message int }
+}
+
+type restaurant struct {
+	Seat
+	balance    int
+	reputation int
+	open       bool
+	stock      game.Stock
+	menu       game.Menu // replaced whole, so views may share it
+	bids       []game.Bid
+	kitchen    []*Preparation
+	waiting    []*meal // oldest first
+
+	tally    Tally
+	reserve  game.Stock     // what would be left had every safe order been cooked
+	uncooked map[string]int // by dish: orders less preparations
+}
+
+type turnLog struct {
+	bids  []game.BidRecord
+	meals map[int][]*meal // by restaurant id
+}
+
+// Delivery is an event on its way to a seat.
+type Delivery struct {
+	To    int // a restaurant id, or Everyone
+	Event game.Event
+}
+
+// Everyone addresses a Delivery to all seats.
+const Everyone = 0
+
+// New sets a game up, stopped, before its first turn.
+func New(setup Setup) *Game {
+	g := &Game{setup: setup, catalogue: setup.World.Catalogue}
+	for _, seat := range setup.Seats {
+		g.restaurants = append(g.restaurants, &restaurant{Seat: seat})
+		g.heard = g.heard || !seat.Waiter
+	}
+	slices.SortFunc(g.restaurants, func(a, b *restaurant) int { return cmp.Compare(a.ID, b.ID) })
+	g.clear(setup.FirstTurn)
+	return g
+}
+
+// Reset starts a new match, from turn 1 and the opening balances.
+func (g *Game) Reset() {
+	g.clear(1)
+	g.tell(Everyone, game.GameReset{})
+}
+
+func (g *Game) clear(firstTurn int) {
+	g.turn, g.nextTurn, g.phase = 0, firstTurn, game.Stopped
+	g.archive, g.market, g.agenda = map[int]*turnLog{}, nil, agenda{}
+	for _, r := range g.restaurants {
+		*r = restaurant{Seat: r.Seat, balance: game.OpeningBalance, reputation: fullReputation, stock: game.Stock{}}
+	}
+}
+
+// SkipTurnID leaves out the id that the next turn would have had.
+func (g *Game) SkipTurnID() { g.nextTurn++ }
+
+// Events hands over the events since the last call, in order.
+func (g *Game) Events() []Delivery {
+	events := g.outbox
+	g.outbox = nil
+	return events
+}
+
+func (g *Game) tell(to int, event game.Event) {
+	if g.heard {
+		g.outbox = append(g.outbox, Delivery{to, event})
+	}
+}
+
+func (g *Game) broadcast(text string) { g.tell(Everyone, game.Notice{Sender: "server", Text: text}) }
+
+func (g *Game) restaurant(id int) *restaurant {
+	i, ok := slices.BinarySearchFunc(g.restaurants, id, func(r *restaurant, id int) int { return cmp.Compare(r.ID, id) })
+	if !ok {
+		return nil
+	}
+	return g.restaurants[i]
+}
+
+func next(id *int) int {
+	*id++
+	return *id
+}

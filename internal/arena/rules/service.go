@@ -1,0 +1,209 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	batches = 45 // in which customers arrive: every 2 s for 90 s in the real game
+
+	// What a critic's visit does to a reputation.
+	praise      = +1
+	wrongDish   = -1
+	leftWaiting = -2
+
+	// The sanction for a harmful dish, whoever the customer is.
+	harmFine  = 200
+	harmBlame = -5
+)
+
+// Preparation is a dish in a kitchen.
+type Preparation struct {
+	ID       int
+	Dish     string
+	Ready    bool
+	Start    time.Time
+	Complete time.Time
+}
+
+type meal struct {
+	game.Meal
+	visit *world.Visit
+}
+
+// sendCustomers has everyone choose at once, among the doors open as serving
+// begins, so that no choice depends on when a call happens to arrive.
+func (g *Game) sendCustomers() {
+	offers := make([]world.Offer, len(g.restaurants))
+	for i, r := range g.restaurants {
+		if r.open {
+			offers[i] = world.Offer{Menu: r.menu, Reputation: r.reputation}
+		}
+	}
+	visits := g.setup.World.Visits(g.round, offers, g.setup.Customers)
+	for i := range visits {
+		visit := &visits[i]
+		batch := time.Duration(1 + visit.When*batches)
+		g.after(g.setup.Pace.Arrivals*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
+	}
+}
+
+func (g *Game) arrive(r *restaurant, visit *world.Visit) {
+	id := next(&g.lastID.meal) // taken either way, so that one closing renumbers nobody else's meals
+	if !r.open {
+		r.tally.TurnedAway++
+		return
+	}
+	m := &meal{visit: visit, Meal: game.Meal{
+		ID: id, Turn: g.turn, RestaurantID: r.ID, CustomerID: visit.Customer.ID, Customer: visit.Customer.Name,
+		Request: visit.Request, StartedAt: g.now, Status: game.MealWaiting,
+	}}
+	log := g.archive[g.turn]
+	log.meals[r.ID] = append(log.meals[r.ID], m)
+	r.waiting = append(r.waiting, m)
+	r.noteOrder(visit)
+	g.after(g.setup.Pace.Scale(visit.Patience), func() { r.giveUp(m) })
+	if r.Waiter {
+		g.waitOn(r, m)
+	} else {
+		g.tell(r.ID, game.ClientSpawned{Customer: m.Customer, Order: m.Request})
+	}
+}
+
+func (r *restaurant) noteOrder(visit *world.Visit) {
+	r.tally.Orders++
+	r.uncooked[visit.Dish.Name]++
+	if !visit.Customer.Tolerates(visit.Dish) || !r.reserve.Covers(visit.Dish.Ingredients) {
+		return
+	}
+	r.reserve.Add(visit.Dish.Ingredients, -1)
+	if visit.Dish.CookingTime() < visit.Patience {
+		r.tally.Coverable++
+	}
+}
+
+// waitOn is the perfect waiter: it cooks each safe order at once if it can,
+// serves it the moment it is ready, and closes when nothing is left to cook.
+func (g *Game) waitOn(r *restaurant, m *meal) {
+	dish := m.visit.Dish
+	if m.visit.Customer.Tolerates(dish) && r.stock.Covers(dish.Ingredients) {
+		g.cook(r, dish, func(p *Preparation) {
+			if m.Status == game.MealWaiting {
+				g.hand(r, p, m)
+			}
+		})
+	}
+	r.open = r.stock.Covers(dish.Ingredients) || slices.ContainsFunc(r.menu, func(item game.MenuItem) bool {
+		recipe, _ := g.catalogue.Recipe(item.Name)
+		return r.stock.Covers(recipe.Ingredients)
+	})
+}
+
+func (g *Game) prepare(r *restaurant, name string) error {
+	dish, err := g.recipe(name)
+	if err != nil {
+		return err
+	}
+	if missing := r.stock.Missing(dish.Ingredients); len(missing) > 0 {
+		return Refusal("Missing ingredients: " + strings.Join(missing.Names(), ", "))
+	}
+	g.cook(r, dish, func(*Preparation) { g.tell(r.ID, game.DishReady{Dish: name}) })
+	return nil
+}
+
+func (g *Game) cook(r *restaurant, dish game.Recipe, ready func(*Preparation)) {
+	r.stock.Add(dish.Ingredients, -1)
+	r.tally.Used += dish.Ingredients.Units()
+	r.tally.Cooked++
+	if r.uncooked[dish.Name] > 0 {
+		r.uncooked[dish.Name]--
+	} else {
+		r.tally.Unordered++
+	}
+	takes := g.setup.Pace.Scale(dish.CookingTime())
+	p := &Preparation{ID: next(&g.lastID.preparation), Dish: dish.Name, Start: g.now, Complete: g.now.Add(takes)}
+	r.kitchen = append(r.kitchen, p)
+	g.after(takes, func() {
+		p.Ready = true
+		ready(p)
+	})
+}
+
+// serve gives the dish to the customer's oldest waiting meal, whatever that
+// meal asked for.
+func (g *Game) serve(r *restaurant, dish string, customerID int) error {
+	if customerID < 1 || customerID > len(g.setup.World.Customers) {
+		return errUnknownID
+	}
+	plate := slices.IndexFunc(r.kitchen, func(p *Preparation) bool { return p.Ready && p.Dish == dish })
+	if plate < 0 {
+		return errNotReady
+	}
+	table := slices.IndexFunc(r.waiting, func(m *meal) bool { return m.CustomerID == customerID })
+	if table < 0 {
+		return errNotWaiting
+	}
+	g.hand(r, r.kitchen[plate], r.waiting[table])
+	return nil
+}
+
+func (g *Game) hand(r *restaurant, p *Preparation, m *meal) {
+	r.kitchen = without(r.kitchen, p)
+	m.ServedDishID = g.catalogue.DishID(p.Dish)
+	dish, _ := g.catalogue.Recipe(p.Dish)
+	right, safe := p.Dish == m.visit.Dish.Name, m.visit.Customer.Tolerates(dish)
+	if !right {
+		r.tally.Wrong++
+	}
+	if !safe {
+		fine := min(harmFine, r.balance)
+		r.balance -= fine
+		r.tally.Fines += fine
+		r.tally.Harmful++
+		r.judge(harmBlame)
+	}
+	verdict := wrongDish
+	if right && safe {
+		r.balance += m.visit.Price
+		r.tally.Revenue += m.visit.Price
+		r.tally.Served++
+		verdict = praise
+	}
+	r.settle(m, game.MealServed, verdict)
+}
+
+func (r *restaurant) giveUp(m *meal) {
+	if m.Status == game.MealWaiting {
+		r.settle(m, game.MealCancelled, leftWaiting)
+	}
+}
+
+func (r *restaurant) settle(m *meal, status game.MealStatus, verdict int) {
+	m.Status, r.waiting = status, without(r.waiting, m)
+	if m.visit.Critic {
+		r.judge(verdict)
+	}
+}
+
+func (r *restaurant) judge(change int) {
+	r.reputation = min(fullReputation, max(0, r.reputation+change))
+}
+
+func (g *Game) dismissCustomers() {
+	g.agenda = nil
+	for _, r := range g.restaurants {
+		for len(r.waiting) > 0 {
+			r.giveUp(r.waiting[0])
+		}
+	}
+}
+
+func without[T comparable](items []T, item T) []T {
+	i := slices.Index(items, item)
+	return slices.Delete(items, i, i+1)
+}
