@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +36,20 @@ func loadSettings(cmd *cobra.Command) (config.Settings, error) {
 	for _, warning := range loaded.Warnings {
 		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", warning)
 	}
+	cmd.SetContext(context.WithValue(cmd.Context(), redactorKey{}, loaded.Redactor()))
 	return loaded.Settings, nil
+}
+
+type redactorKey struct{}
+
+// redact takes the secrets out of text, if the command has loaded any.
+func redact(cmd *cobra.Command, text string) string {
+	if ctx := cmd.Context(); ctx != nil {
+		if redactor, ok := ctx.Value(redactorKey{}).(*strings.Replacer); ok {
+			return redactor.Replace(text)
+		}
+	}
+	return text
 }
 
 // addJSONFlag adds --json.

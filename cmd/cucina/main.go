@@ -10,8 +10,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 )
 
-// The exit codes. The systemd unit names exitUsage and exitSettings as the
-// ones that a restart cannot cure.
+// The exit codes. The systemd unit restarts after all but exitSettings.
 const (
 	exitFailure  = 1
 	exitUsage    = 2
@@ -25,7 +24,7 @@ func main() {
 	}
 	code := exitCode(err)
 	if exit, ok := errors.AsType[*exitError](err); !ok || !exit.reported {
-		fmt.Fprintln(os.Stderr, "cucina:", err)
+		fmt.Fprintln(os.Stderr, "cucina:", redact(cmd, err.Error()))
 	}
 	if code == exitUsage {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -28,14 +29,17 @@ func parseModelURL(text string) (string, error) {
 	return strings.TrimSuffix(base, "/chat/completions"), err
 }
 
+// strayAt finds an @ where a query has a parameter's name.
+var strayAt = regexp.MustCompile(`(^|&)[^=&]*@`)
+
 func parseDatabaseURL(text string) (Secret, error) {
 	if !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
 		return "", errors.New("write a URL such as postgres://user:password@host/cucina, or leave it unset for SQLite")
 	}
-	// A bare #, / or ? ends the host early, and the rest of the password
-	// would be taken for the database's name.
+	// A bare #, / or ? ends the host early, and the rest of the password would
+	// be taken for something else.
 	u, err := url.Parse(text)
-	if err != nil || strings.Contains(text, "#") || strings.Contains(u.Path, "@") || (u.Path == "" && u.Host != "" && u.User == nil && strings.Contains(u.RawQuery, "@")) {
+	if err != nil || strings.Contains(text, "#") || strings.Contains(u.Path, "@") || strayAt.MatchString(u.RawQuery) {
 		return "", errors.New("it is not a valid URL; in a password, write # as %23, / as %2F, ? as %3F, % as %25 and a space as %20")
 	}
 	return Secret(text), nil

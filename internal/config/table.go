@@ -30,13 +30,13 @@ var table = []setting{
 	define("ENABLE_EMERGENCY_BUY", func(s *Settings) *bool { return &s.Flags.EmergencyBuy }, parseSwitch).live(),
 	define("REQUIRE_APPROVAL", func(s *Settings) *bool { return &s.Approvals }, parseSwitch).live(),
 
-	define("LLM_MODE", func(s *Settings) *string { return &s.LLM.Mode }, parseMode),
+	define("LLM_MODE", func(s *Settings) *string { return &s.LLM.Mode }, parseMode).live(),
 	define("LLM_BASE_URL", func(s *Settings) *string { return &s.LLM.BaseURL }, parseModelURL).alias("REGOLO_BASE_URL").unquoted(),
 	define("LLM_API_KEY", func(s *Settings) *Secret { return &s.LLM.APIKey }, parseKey).alias(regoloKey).unquoted(),
-	define("LLM_MODEL", func(s *Settings) *string { return &s.LLM.Model }, parseText).alias("REGOLO_MODEL"),
-	define("LLM_TIMEOUT", func(s *Settings) *time.Duration { return &s.LLM.Timeout }, parseDuration(time.Millisecond)),
-	define("LLM_CONCURRENCY", func(s *Settings) *int { return &s.LLM.Concurrency }, parseInt(1, 256)),
-	define("LLM_TURN_TOKENS", func(s *Settings) *int { return &s.LLM.TurnTokens }, parseInt(1, 1<<31-1)),
+	define("LLM_MODEL", func(s *Settings) *string { return &s.LLM.Model }, parseText).alias("REGOLO_MODEL").live(),
+	define("LLM_TIMEOUT", func(s *Settings) *time.Duration { return &s.LLM.Timeout }, parseDuration(time.Millisecond)).live(),
+	define("LLM_CONCURRENCY", func(s *Settings) *int { return &s.LLM.Concurrency }, parseInt(1, 256)).live(),
+	define("LLM_TURN_TOKENS", func(s *Settings) *int { return &s.LLM.TurnTokens }, parseInt(1, 1<<31-1)).live(),
 	define("SOULS_DIR", func(s *Settings) *string { return &s.LLM.SoulsDir }, parsePath).live(),
 
 	define("BLOG_URL", func(s *Settings) *string { return &s.BlogURL }, parseWebURL).unquoted(),

@@ -1,0 +1,74 @@
+package config
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func reloaded(t *testing.T, loaded *Loaded, content string) Reload {
+	t.Helper()
+	rewrite(t, loaded.source, content)
+	reload, err := loaded.Reload()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reload
+}
+
+func TestAReloadAppliesWhatIsLiveAndHoldsBackTheRest(t *testing.T) {
+	loaded := mustLoad(t, envFile(t, "TEAM_API_KEY=old\nLOG_LEVEL=debug"))
+	const edited = "TEAM_API_KEY=new\nENABLE_SCALPING=yes"
+	reload := reloaded(t, loaded, edited)
+
+	want := loaded.Settings
+	want.Flags.Scalping, want.LogLevel = true, "info"
+	if diff := cmp.Diff(want, reload.Next.Settings); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff([]Change{{"ENABLE_SCALPING", "off", "on"}, {"LOG_LEVEL", "debug", "info"}}, reload.Applied); diff != "" {
+		t.Error(diff)
+	}
+
+	again := reloaded(t, reload.Next, edited)
+	if diff := cmp.Diff([]Change{{"TEAM_API_KEY", "***", "***"}}, again.NeedRestart); diff != "" || len(again.Applied) > 0 {
+		t.Errorf("a second reload applied %v, and still needs a restart for: %s", again.Applied, diff)
+	}
+}
+
+func TestOneBadLineRefusesTheWholeEdit(t *testing.T) {
+	loaded := mustLoad(t, envFile(t, ""))
+	rewrite(t, loaded.source, "ENABLE_SCALPING=on\nMAX_AUCTION_SHARE=lots")
+	_, err := loaded.Reload()
+	wantText(t, err, "MAX_AUCTION_SHARE")
+	if loaded.Flags.Scalping {
+		t.Error("the good line took effect")
+	}
+}
+
+func TestAnEditThatTheEnvironmentMasksIsReported(t *testing.T) {
+	t.Setenv("ENABLE_SCALPING", "on")
+	t.Setenv("LOG_LEVEL", "warn")
+	loaded := mustLoad(t, envFile(t, "ENABLE_SCALPING=on"))
+	for content, masked := range map[string]bool{
+		"ENABLE_SCALPING=off": true, "ENABLE_SCALPING=maybe": true, "": true, "ENABLE_SCALPING=true": false,
+	} {
+		reload := reloaded(t, loaded, content)
+		if (len(reload.Masked) == 1) != masked || len(reload.Applied) > 0 {
+			t.Errorf("%q: masked %v, applied %v", content, reload.Masked, reload.Applied)
+		}
+		if masked {
+			wantText(t, reload.Masked, "ENABLE_SCALPING (environment)")
+		}
+	}
+}
+
+func TestTheModelCanBeSwitchedOffLiveButNotMoved(t *testing.T) {
+	loaded := mustLoad(t, envFile(t, "LLM_BASE_URL=http://m.test"))
+	if reloaded(t, loaded, "LLM_BASE_URL=http://m.test\nLLM_MODE=off").Next.LLM.Live {
+		t.Error("the model stayed on")
+	}
+	if reloaded(t, mustLoad(t, envFile(t, "")), "LLM_BASE_URL=http://m.test\nLLM_MODE=live").Next.LLM.Live {
+		t.Error("the model went live before its address was in force")
+	}
+}
