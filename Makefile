@@ -1,17 +1,64 @@
-GO      ?= go
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-BUILD    = CGO_ENABLED=0 $(GO) build -ldflags '-X main.version=$(VERSION)'
+GO        ?= go
+VERSION   ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),unknown)
+PREFIX    ?= /usr/local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FUZZTIME  ?= 45s
+SEEDS     ?= 2000
 
-.PHONY: build demo test lint
+BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
+SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)
 
-build:
+.PHONY: build demo test lint soak fuzz bench scenarios install dist clean help
+
+build: ## build bin/cucina
 	$(BUILD) -o bin/cucina ./cmd/cucina
 
-demo: build
-	bin/cucina demo
+# A file target, so that `sudo make install` after `make` needs no Go on root's PATH.
+bin/cucina: $(SOURCES)
+	$(BUILD) -o $@ ./cmd/cucina
 
-test:
-	$(GO) test $(if $(RACE),-race) ./...
+demo: build ## play a fast match against the built-in arena
+	bin/cucina demo $(ARGS)
 
-lint:
+test: ## run the tests, and list those skipped; RACE=1 adds the race detector
+	@GO='$(GO)' .ci/test $(if $(filter-out 0,$(RACE)),-race) $(or $(ARGS),./...)
+
+lint: ## run golangci-lint v2
 	golangci-lint run ./...
+
+soak: ## play the chaos simulation on SEEDS seeds
+	CUCINA_SEEDS=$(SEEDS) $(GO) test ./internal/daemon -run TestChaos -count 1 -timeout 0
+
+fuzz: ## run every fuzz target for FUZZTIME
+	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
+		echo "== $$target in $${file%/*}"; \
+		$(GO) test "$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+	done
+
+bench: ## run the benchmarks, one package at a time
+	$(GO) test -p 1 -run '^$$' -bench . -benchmem -timeout 0 $(or $(ARGS),./...)
+
+scenarios: ## score the model at LLM_BASE_URL on the agents' scenarios
+	@test -n "$$LLM_BASE_URL" || { echo "Set LLM_BASE_URL to an OpenAI-compatible server, and LLM_MODEL and LLM_API_KEY if it needs them." >&2; exit 1; }
+	CUCINA_LIVE_MODEL=1 $(GO) test ./agents -run TestScenarios -v -count 1 -timeout 0
+
+install: bin/cucina ## install the binary, the unit and the settings; honours PREFIX and DESTDIR
+	@PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SYSCONFDIR='$(SYSCONFDIR)' configs/install.sh bin/cucina
+
+dist: ## build static archives for PLATFORMS in dist/, with checksums
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=cucina_$(VERSION)_$${os}_$$arch; \
+		echo "dist/$$name.tar.gz"; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/cucina ./cmd/cucina; \
+		cp -R configs $(wildcard README.md docs) dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz >SHA256SUMS
+
+clean: ## remove bin/ and dist/
+	rm -rf bin dist
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
