@@ -53,7 +53,7 @@ func binaries(t testing.TB) string {
 		return filepath.Dir(initdb)
 	}
 	const missing = "PostgreSQL is not installed: initdb is neither in /usr/lib/postgresql/*/bin nor on PATH"
-	if os.Getenv("CUCINA_REQUIRE_ALL") == "1" {
+	if os.Getenv("CUCINA_REQUIRE_ALL") != "" {
 		t.Fatal(missing)
 	}
 	t.Skip("SKIPPED: " + missing)

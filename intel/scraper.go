@@ -1,0 +1,145 @@
+package intel
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// ScraperOptions is what a Scraper works with. All of it is required.
+type ScraperOptions struct {
+	Game     *board.Reader
+	Board    *board.Board
+	Archive  *Archive
+	Store    *store.Store
+	Journal  record.Sink
+	Settings *config.Live
+	Log      *zap.Logger
+}
+
+// Scraper copies the game's public routes into the Archive and the intel
+// tables. It runs three jobs side by side, so that a slow or failing route
+// holds up no other, and never the reading at a turn's end.
+type Scraper struct {
+	game     *board.Reader
+	board    *board.Board
+	archive  *Archive
+	store    *store.Store
+	journal  record.Sink
+	settings *config.Live
+	log      *zap.Logger
+
+	standingsDue, historyDue, marketDue bell
+	lastSuccess                         atomic.Pointer[time.Time]
+}
+
+// NewScraper returns a Scraper that starts work in Serve.
+func NewScraper(opts ScraperOptions) *Scraper {
+	return &Scraper{
+		game: opts.Game, board: opts.Board, archive: opts.Archive, store: opts.Store,
+		journal: opts.Journal, settings: opts.Settings, log: opts.Log.Named("scraper"),
+		standingsDue: make(bell, 1), historyDue: make(bell, 1), marketDue: make(bell, 1),
+	}
+}
+
+// Nudge asks for a scrape now. Call it once the board shows the new phase. It
+// never blocks.
+func (s *Scraper) Nudge() {
+	s.keepOffer(s.board.View()) // now, since the next turn wipes the board
+	s.standingsDue.ring()
+}
+
+// LastSuccess is when a route last answered, or zero if none has.
+func (s *Scraper) LastSuccess() time.Time {
+	if at := s.lastSuccess.Load(); at != nil {
+		return *at
+	}
+	return time.Time{}
+}
+
+func (s *Scraper) noteSuccess() { s.lastSuccess.Store(new(time.Now())) }
+
+// Serve scrapes at once, then every INTEL_INTERVAL and at each Nudge, until
+// ctx ends.
+func (s *Scraper) Serve(ctx context.Context) error {
+	ctx = gameapi.Background(ctx)
+	history, market := &historyJob{Scraper: s}, &marketJob{Scraper: s}
+	var jobs sync.WaitGroup
+	jobs.Go(func() { s.repeat(ctx, "standings", s.standingsDue, s.readStandings) })
+	jobs.Go(func() { s.repeat(ctx, "history", s.historyDue, history.run) })
+	jobs.Go(func() { s.repeat(ctx, "market", s.marketDue, market.run) })
+	defer jobs.Wait()
+
+	for {
+		s.Nudge()
+		select {
+		case <-time.After(s.settings.Get().IntelInterval):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// repeat runs a job whenever it is due, and again, ever less often, while it fails.
+func (s *Scraper) repeat(ctx context.Context, name string, due bell, job func(context.Context) error) {
+	pause := backoff.NewExponentialBackOff()
+	pause.InitialInterval, pause.Multiplier, pause.MaxInterval = s.lag(), 2, s.settings.Get().IntelInterval
+	var retry <-chan time.Time
+	for {
+		select {
+		case <-due:
+			pause.Reset()
+		case <-retry:
+		case <-ctx.Done():
+			return
+		}
+		err := contained(ctx, job)
+		if err == nil || ctx.Err() != nil {
+			retry = nil
+			continue
+		}
+		level := zap.WarnLevel
+		if retry != nil { // the same trouble as last time
+			level = zap.DebugLevel
+		}
+		s.log.Log(level, "scrape_failed", zap.String("job", name), zap.Error(err))
+		retry = time.After(pause.NextBackOff())
+	}
+}
+
+// contained turns a job's panic into an error, since no supervisor watches the
+// job's goroutine.
+func contained(ctx context.Context, job func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return job(ctx)
+}
+
+// lag is how long an event may take to reach the board.
+func (s *Scraper) lag() time.Duration {
+	return min(s.settings.Get().Game.Scale(2*time.Second), 200*time.Millisecond)
+}
+
+// bell wakes a job. Rings that come while it works count as one.
+type bell chan struct{}
+
+func (b bell) ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,69 @@
+package intel
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/strategy"
+)
+
+// readStandings reads /restaurants before it wakes the other jobs. Theirs are
+// routes that keep a history, while this one shows only the present.
+func (s *Scraper) readStandings(ctx context.Context) error {
+	before := s.board.View()
+	restaurants, err := s.game.Restaurants(ctx)
+	s.historyDue.ring()
+	s.marketDue.ring()
+	if err != nil {
+		return err
+	}
+	s.noteSuccess()
+	reading := record.Standings{Moment: before.Moment, At: time.Now(), Restaurants: slices.Clone(restaurants)}
+	if len(restaurants) == 0 || !s.stillIn(ctx, before) {
+		return nil
+	}
+	if turn, _ := s.archive.turn(before.Match, before.Turn); turn.Restaurants != nil {
+		return nil // the turn's end is on file, and a later reading could only be worse
+	}
+	for i := range reading.Restaurants {
+		reading.Restaurants[i].Name = store.CleanText(reading.Restaurants[i].Name)
+	}
+	s.journal.Add(reading)
+	if reading.Phase == game.Stopped {
+		s.archive.editTurn(reading.Match, reading.Turn, func(turn *strategy.TurnRecord) { turn.Restaurants = reading.Restaurants })
+	}
+	return nil
+}
+
+// stillIn reports whether a reply just received belongs to the turn that the
+// board showed before the request. The reply does not say, and one from the
+// next turn would pass that turn's stipend off as revenue.
+func (s *Scraper) stillIn(ctx context.Context, before board.View) bool {
+	if !before.Connected || before.Match == "" || before.Turn == 0 || !before.Phase.Known() {
+		return false
+	}
+	select {
+	case <-time.After(s.lag()): // the next turn's event may be on its way
+	case <-ctx.Done():
+		return false
+	}
+	now := s.board.View()
+	return now.Connected && now.Phase.Known() && now.Match == before.Match && now.Turn == before.Turn && now.Round == before.Round
+}
+
+// keepOffer files our own bids, once the auction has closed.
+func (s *Scraper) keepOffer(view board.View) {
+	if view.Match == "" || view.Turn == 0 || len(view.Bids) == 0 || view.Phase.Before(game.Waiting) {
+		return
+	}
+	if turn, _ := s.archive.turn(view.Match, view.Turn); slices.Equal(turn.Offered, view.Bids) {
+		return
+	}
+	s.journal.Add(record.Offer{Match: view.Match, Turn: view.Turn, Bids: view.Bids})
+	s.archive.editTurn(view.Match, view.Turn, func(turn *strategy.TurnRecord) { turn.Offered = view.Bids })
+}
