@@ -39,6 +39,8 @@ type Summary struct {
 	Auction      []AuctionLine      `json:"auction"`
 	Waste        Stock              `json:"waste"`
 	Intolerances []IntoleranceEvent `json:"intolerances"`
+	Failures     map[Failure]int    `json:"failures,omitempty"` // why orders failed
+	Caveats      []string           `json:"caveats,omitempty"`  // what could not be read, and what stood in for it
 
 	Forecast Forecast `json:"forecast"`
 	Edits    []Edit   `json:"edits"`

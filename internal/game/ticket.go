@@ -50,4 +50,8 @@ const (
 	CustomerLeft  Failure = "customer_left"
 	ServiceEnded  Failure = "service_ended"
 	CallRefused   Failure = "refused"
+
+	// Only the Evaluator finds these two, by reading /meals.
+	NeverSeen Failure = "never_seen"
+	WrongDish Failure = "wrong_dish"
 )

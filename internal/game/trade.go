@@ -73,7 +73,7 @@ type MarketEntry struct {
 // Trade is something we did on the market: we took a rival's entry, or posted
 // our own, which costs MarketFee whether or not anyone takes it.
 type Trade struct {
-	EntryID    int    `json:"entry_id"` // 0 for a posted entry whose id is not known yet
+	EntryID    int    `json:"entry_id"` // 0 for one that we posted: the game does not say its id
 	Posted     bool   `json:"posted"`
 	Side       Side   `json:"side"` // ours: Buy when stock comes in
 	Ingredient string `json:"ingredient"`
@@ -104,3 +104,8 @@ func (t Trade) Outlay() int {
 
 // UnitPrice is the lot's price for each unit.
 func (t Trade) UnitPrice() float64 { return float64(t.Price) / float64(max(t.Quantity, 1)) }
+
+// Terms is the trade that the entry's creator posted.
+func (e MarketEntry) Terms() Trade {
+	return Trade{Posted: true, Side: e.Side, Ingredient: e.Ingredient, Quantity: e.Quantity, Price: e.Price}
+}
