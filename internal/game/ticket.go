@@ -28,6 +28,7 @@ type TicketState string
 // The states of a ticket.
 const (
 	TicketReading  TicketState = "reading"  // the Maitre is working out the dish
+	TicketQueued   TicketState = "queued"   // waiting for a look at the kitchen or the stock
 	TicketShopping TicketState = "shopping" // an emergency buy is under way
 	TicketCooking  TicketState = "cooking"
 	TicketReady    TicketState = "ready"

@@ -1,0 +1,307 @@
+package brigata
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// maxTickets bounds a turn's ledger, at 40 times the whole real game's customers.
+const maxTickets = 10_000
+
+// ledger is one turn's service. It does no I/O: the caller tells it what
+// happened, calls advance, and carries out the effects that come back.
+//
+// Portions of a dish are interchangeable, and the game never says whom one is
+// for. So the ledger only counts them, and on every advance deals them out
+// afresh to the open tickets, first come first served.
+type ledger struct {
+	catalogue *game.Catalogue
+	menu      game.Menu
+	timing    timing
+	now       time.Time
+	// step counts what the ledger has been told. It orders a reading of the
+	// server against the calls around it, which a clock cannot.
+	step int
+
+	tickets []*ticket
+	open    []*ticket
+	seated  map[string][]*ticket // by customer: meals that the server has as waiting
+	byMeal  map[int]*ticket
+
+	stations map[string]*station // by dish
+	pantry   pantry
+	avoid    map[string][]string // by customer: what they are intolerant to
+
+	meals, kitchen readings
+	// lostAt is the step at which we lost track of the room, or 0. Nothing is
+	// cooked or served until the meals, and then the kitchen, are read again.
+	lostAt   int
+	canShop  bool
+	draining bool
+
+	effects []effect
+}
+
+// ticket is a game.Ticket with what only the ledger needs to know.
+type ticket struct {
+	game.Ticket
+	recipe    game.Recipe
+	key       string // the customer and the order, folded
+	announced bool   // its event has come, and not only its row in /meals
+	shopped   bool
+	// checkAt is a step after which /meals must be read before the ticket can
+	// go on, or 0.
+	checkAt  int
+	readyAt  int
+	refusals int
+}
+
+// station is the portions of one dish that are in the kitchen.
+type station struct {
+	cooking, ready int
+	due            time.Time // when all that is cooking should be ready
+	calls          activity
+	doubted        bool // the counts may be wrong, until the kitchen is read
+	refusals       int  // in a row
+}
+
+// pantry is the stock that is left.
+type pantry struct {
+	stock   game.Stock
+	calls   activity
+	doubted bool
+}
+
+// activity tells whether a reading of the server overlapped our own calls, in
+// which case it may show the state before them or after.
+type activity struct {
+	inFlight int
+	lastStep int
+}
+
+func (a *activity) begin(step int)          { a.inFlight, a.lastStep = a.inFlight+1, step }
+func (a *activity) end(step int)            { a.inFlight, a.lastStep = a.inFlight-1, step }
+func (a activity) quietSince(step int) bool { return a.inFlight == 0 && a.lastStep < step }
+
+// An effect is something the ledger wants done.
+type effect interface{ isEffect() }
+
+type (
+	cook  struct{ dish string }
+	serve struct{ ticket game.Ticket }
+	ask   struct{ ticket game.Ticket }
+	shop  struct {
+		ticket  game.Ticket
+		missing game.Stock
+	}
+	changed struct{ ticket game.Ticket }
+	learned struct{ customer, ingredient string }
+)
+
+func (cook) isEffect()    {}
+func (serve) isEffect()   {}
+func (ask) isEffect()     {}
+func (shop) isEffect()    {}
+func (changed) isEffect() {}
+func (learned) isEffect() {}
+
+func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timing timing) *ledger {
+	return &ledger{
+		catalogue: catalogue,
+		menu:      menu,
+		timing:    timing,
+		step:      1,
+		seated:    map[string][]*ticket{},
+		byMeal:    map[int]*ticket{},
+		stations:  map[string]*station{},
+		// The stock was last read before service, so trust it only as far as it goes.
+		pantry: pantry{stock: stock.Clone(), doubted: true},
+		avoid:  map[string][]string{},
+	}
+}
+
+// tick moves the ledger to the moment of the next thing it is told.
+func (l *ledger) tick(now time.Time) {
+	l.now = now
+	l.step++
+}
+
+// ordered enters a customer's order. A reading with no dish is put to the Maitre.
+func (l *ledger) ordered(customer, text string, reading Reading) {
+	if t := l.awaitingEvent(orderKey(customer, text)); t != nil {
+		t.announced = true
+		return
+	}
+	t := l.enter(game.Ticket{Customer: customer, Order: text})
+	if t == nil {
+		return
+	}
+	t.announced = true
+	if reading.Dish != "" {
+		l.understood(t.Number, reading)
+		return
+	}
+	l.remember(customer, reading.Intolerances)
+	l.emit(changed{t.Ticket}, ask{t.Ticket})
+}
+
+// awaitingEvent finds the ticket of a meal whose row overtook its event.
+func (l *ledger) awaitingEvent(key string) *ticket {
+	for _, t := range slices.Backward(l.tickets) {
+		if l.now.Sub(t.OrderedAt) > l.timing.lag {
+			break
+		}
+		if !t.announced && t.key == key {
+			return t
+		}
+	}
+	return nil
+}
+
+func (l *ledger) enter(record game.Ticket) *ticket {
+	if len(l.tickets) == maxTickets {
+		return nil
+	}
+	record.Number, record.OrderedAt = 1, l.now
+	record.State, record.Source = game.TicketReading, game.FromRules
+	if len(l.tickets) > 0 {
+		record.Number = l.tickets[len(l.tickets)-1].Number + 1
+	}
+	return l.file(record)
+}
+
+func (l *ledger) file(record game.Ticket) *ticket {
+	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order)}
+	t.recipe, _ = l.catalogue.Recipe(record.Dish)
+	l.tickets, l.open = append(l.tickets, t), append(l.open, t)
+	if t.State != game.TicketServed {
+		l.seated[t.Customer] = append(l.seated[t.Customer], t)
+	}
+	if t.MealID != 0 {
+		l.byMeal[t.MealID] = t
+	}
+	return t
+}
+
+// understood gives a ticket its dish, or fails it if the reading has none.
+func (l *ledger) understood(number int, reading Reading) {
+	t := l.ticket(number)
+	l.remember(t.Customer, reading.Intolerances)
+	if t.State != game.TicketReading {
+		return
+	}
+	t.Source, t.Intolerance = reading.Source, strings.Join(l.avoid[t.Customer], ", ")
+	recipe, ok := l.catalogue.Recipe(reading.Dish)
+	if !ok {
+		l.fail(t, game.NotUnderstood)
+		return
+	}
+	t.recipe, t.Dish, t.Price = recipe, recipe.Name, l.menu.Price(recipe.Name)
+	l.move(t, game.TicketQueued)
+}
+
+func (l *ledger) remember(customer string, ingredients []string) {
+	for _, ingredient := range ingredients {
+		if !slices.Contains(l.avoid[customer], ingredient) {
+			l.avoid[customer] = append(l.avoid[customer], ingredient)
+			l.emit(learned{customer, ingredient})
+		}
+	}
+}
+
+// dishReady counts a finished portion, and reports whether anyone is waiting for it.
+func (l *ledger) dishReady(name string) (expected bool) {
+	recipe, ok := l.catalogue.Dish(name)
+	if !ok {
+		l.doubtKitchen()
+		return false
+	}
+	s := l.station(recipe.Name)
+	s.calls.lastStep = l.step
+	if s.cooking == 0 { // already counted from a reading, or cooked by a call whose reply was lost
+		s.doubted = true
+		return false
+	}
+	s.cooking, s.ready = s.cooking-1, s.ready+1
+	return slices.ContainsFunc(l.open, func(t *ticket) bool {
+		return t.Dish == recipe.Name && t.State == game.TicketCooking
+	})
+}
+
+// shopped ends a ticket's wait for an emergency buy. Only the ledger changes a
+// ticket, so an answer that comes after the ticket has moved on does no harm.
+func (l *ledger) shopped(number int) {
+	l.doubtPantry()
+	if t := l.ticket(number); t.State == game.TicketShopping {
+		l.move(t, game.TicketQueued)
+	}
+}
+
+// end fails every ticket that is still open.
+func (l *ledger) end() []effect {
+	for _, t := range l.open {
+		if !t.State.Closed() {
+			l.fail(t, game.ServiceEnded)
+		}
+	}
+	return l.takeEffects()
+}
+
+// pending lists the tickets that are still open.
+func (l *ledger) pending() []game.Ticket {
+	pending := make([]game.Ticket, len(l.open))
+	for i, t := range l.open {
+		pending[i] = t.Ticket
+	}
+	return pending
+}
+
+func (l *ledger) ticket(number int) *ticket {
+	i, _ := slices.BinarySearchFunc(l.tickets, number, func(t *ticket, number int) int { return t.Number - number })
+	return l.tickets[i]
+}
+
+func (l *ledger) station(dish string) *station {
+	if l.stations[dish] == nil {
+		l.stations[dish] = &station{}
+	}
+	return l.stations[dish]
+}
+
+func (l *ledger) move(t *ticket, state game.TicketState) {
+	if t.State == state {
+		return
+	}
+	t.State = state
+	switch {
+	case state == game.TicketCooking && t.CookingAt.IsZero():
+		t.CookingAt = l.now
+	case state == game.TicketReady:
+		t.ReadyAt, t.readyAt = l.now, l.step
+	case state.Closed():
+		t.ClosedAt = l.now
+	}
+	l.emit(changed{t.Ticket})
+}
+
+func (l *ledger) fail(t *ticket, failure game.Failure) {
+	t.Failure = failure
+	l.move(t, game.TicketFailed)
+}
+
+func (l *ledger) unseat(t *ticket) {
+	l.seated[t.Customer] = slices.DeleteFunc(l.seated[t.Customer], func(other *ticket) bool { return other == t })
+}
+
+func (l *ledger) emit(effects ...effect) { l.effects = append(l.effects, effects...) }
+
+func (l *ledger) takeEffects() []effect {
+	effects := l.effects
+	l.effects = nil
+	return effects
+}
+
+func orderKey(customer, text string) string { return game.Fold(customer) + "\x00" + game.Fold(text) }

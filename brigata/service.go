@@ -1,0 +1,200 @@
+package brigata
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+)
+
+// service gives one turn's ledger its clock and its calls. Every call runs in
+// a goroutine of its own, so that none waits for another.
+type service struct {
+	*brigata
+	ctx    context.Context
+	cancel context.CancelFunc
+	ledger *ledger
+	moment game.Moment
+	round  int
+
+	alarm                        *time.Timer
+	readingMeals, readingKitchen bool
+	trades                       int // how many the ledger has allowed for
+	soldOut                      bool
+}
+
+// news is the result of work done for a service, on its way back to the ledger.
+type news struct {
+	service *service
+	apply   func(*ledger)
+}
+
+func (b *brigata) newService(life context.Context, phase Phase) *service {
+	view := b.Board.View()
+	s := &service{brigata: b, moment: phase.View.Moment, round: phase.View.Round, trades: len(view.Trades)}
+	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
+	s.ledger.avoid = b.memory.recall(s.moment.Match)
+	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
+
+	s.ctx, s.cancel = context.WithCancel(phase.Ctx)
+	unhook := context.AfterFunc(life, s.cancel)
+	context.AfterFunc(s.ctx, func() {
+		unhook()
+		s.alarm.Stop()
+	})
+	return s
+}
+
+func (s *service) report(apply func(*ledger)) { s.self.Send(news{s, apply}) }
+
+// step tells the ledger one thing, and does whatever follows from it.
+func (s *service) step(apply func(*ledger)) {
+	l, view := s.ledger, s.Board.View()
+	l.tick(time.Now())
+	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.draining
+	if len(view.Trades) != s.trades {
+		s.trades = len(view.Trades)
+		l.doubtPantry()
+	}
+	apply(l)
+	if s.ctx.Err() != nil { // the phase is over, and word of that is on its way
+		return
+	}
+	s.perform(l.advance())
+	s.readWhatIsDue()
+	if !s.soldOut && l.soldOut() {
+		s.soldOut = true
+		s.Maitre.Send(SoldOut{s.ctx})
+	}
+}
+
+func (s *service) end() {
+	s.cancel()
+	s.ledger.tick(time.Now())
+	s.perform(s.ledger.end())
+}
+
+func (s *service) perform(effects []effect) {
+	for _, effect := range effects {
+		switch e := effect.(type) {
+		case cook:
+			s.call(game.PrepareDish{Dish: e.dish}, func(l *ledger, result outcome) { l.cooked(e.dish, result) })
+		case serve:
+			call := game.ServeDish{Dish: e.ticket.Dish, CustomerID: e.ticket.CustomerID}
+			s.call(call, func(l *ledger, result outcome) { l.served(e.ticket.Number, result) })
+		case ask:
+			s.Maitre.Send(Question{s.ctx, e.ticket, func(reading Reading) {
+				s.report(func(l *ledger) { l.understood(e.ticket.Number, reading) })
+			}})
+		case shop:
+			s.Magazzini.Send(Shortage{s.ctx, e.ticket, e.missing, func(bool) {
+				s.report(func(l *ledger) { l.shopped(e.ticket.Number) })
+			}})
+		case changed:
+			s.publish(e.ticket)
+		case learned:
+			known := record.Intolerance{Match: s.moment.Match, Turn: s.moment.Turn, Customer: e.customer, Ingredient: e.ingredient}
+			s.memory.add(known)
+			s.Journal.Add(known)
+		}
+	}
+}
+
+func (s *service) call(call game.Call, then func(*ledger, outcome)) {
+	s.self.Go(func() {
+		_, err := s.Guard.Do(s.ctx, guard.Request{Agent: game.Brigata, Source: game.FromRules, Call: call})
+		s.report(func(l *ledger) { then(l, outcomeOf(err)) })
+	})
+}
+
+func outcomeOf(err error) outcome {
+	if refusal, ok := errors.AsType[*gameapi.Refusal](err); ok {
+		return outcome{refusal: "refused: " + refusal.Text}
+	}
+	if _, ok := errors.AsType[*guard.Blocked](err); ok {
+		return outcome{refusal: "blocked"}
+	}
+	return outcome{done: err == nil}
+}
+
+func (s *service) publish(ticket game.Ticket) {
+	s.Board.PinTicket(s.round, ticket)
+	if s.moment.Turn > 0 {
+		s.Journal.Add(record.Service{Match: s.moment.Match, Turn: s.moment.Turn, Ticket: ticket})
+	}
+	switch ticket.State {
+	case game.TicketServed:
+		s.Log.Info("order_served", zap.String("customer", ticket.Customer), zap.String("dish", ticket.Dish),
+			zap.Int("price", ticket.Price), zap.Duration("waited", ticket.ClosedAt.Sub(ticket.OrderedAt)))
+	case game.TicketFailed:
+		s.Log.Info("order_failed", zap.String("customer", ticket.Customer), zap.String("dish", ticket.Dish),
+			zap.String("reason", string(ticket.Failure)))
+	}
+}
+
+// readWhatIsDue starts the readings that the ledger wants now, and sets the
+// alarm for the first that it wants later.
+func (s *service) readWhatIsDue() {
+	l := s.ledger
+	next := l.now.Add(l.timing.sweep)
+	startWhenDue := func(due time.Time, read func()) {
+		if !due.After(l.now) {
+			read()
+		} else if due.Before(next) {
+			next = due
+		}
+	}
+	// Meals are filed by turn, and mean little without the recipes.
+	if !s.readingMeals && s.moment.Turn > 0 && len(l.catalogue.Recipes()) > 0 {
+		startWhenDue(l.mealsDue(), s.readMeals)
+	}
+	if due, needed := l.kitchenDue(); needed && !s.readingKitchen {
+		startWhenDue(due, s.readKitchen)
+	}
+	s.alarm.Reset(next.Sub(l.now))
+}
+
+func (s *service) readMeals() {
+	s.readingMeals = true
+	began, turn, team := s.ledger.beginReading(), s.moment.Turn, s.Settings.Get().Game.TeamID
+	s.self.Go(func() {
+		meals, err := s.Game.Meals(s.ctx, turn, team)
+		s.report(func(l *ledger) {
+			s.readingMeals = false
+			if err != nil {
+				s.readFailed(&l.meals, err)
+			} else if turn == s.moment.Turn {
+				l.mealsRead(meals, began)
+			}
+		})
+	})
+}
+
+func (s *service) readKitchen() {
+	s.readingKitchen = true
+	began := s.ledger.beginReading()
+	s.self.Go(func() {
+		me, err := s.Game.Me(s.ctx)
+		s.report(func(l *ledger) {
+			s.readingKitchen = false
+			if err != nil {
+				s.readFailed(&l.kitchen, err)
+			} else {
+				l.kitchenRead(me, began)
+			}
+		})
+	})
+}
+
+func (s *service) readFailed(r *readings, err error) {
+	if r.failures == 0 && s.ctx.Err() == nil {
+		s.Log.Warn("read_failed", zap.Error(err))
+	}
+	r.failed(s.ledger.now)
+}
