@@ -20,6 +20,8 @@ type View struct {
 	// Round counts the turns this restaurant has played. It tells one turn
 	// from the next even while the server's turn id is only a guess.
 	Round int
+	// Unsure means that events may have been missed, so the Moment is a guess.
+	Unsure bool
 
 	Connected     bool
 	LastHeartbeat time.Time // or any other sign of life on the stream

@@ -9,9 +9,9 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Shortlist returns up to limit recipes that a freely worded order may mean,
+// Shortlist returns the recipes that a freely worded order may mean,
 // likeliest first: those whose name or ingredients share words with it.
-func (c *Catalogue) Shortlist(text string, limit int) []Recipe {
+func (c *Catalogue) Shortlist(text string) []Recipe {
 	type candidate struct {
 		recipe Recipe
 		score  float64
@@ -29,7 +29,7 @@ func (c *Catalogue) Shortlist(text string, limit int) []Recipe {
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	var shortlist []Recipe
-	for _, candidate := range candidates[:min(limit, len(candidates))] {
+	for _, candidate := range candidates {
 		shortlist = append(shortlist, candidate.recipe)
 	}
 	return shortlist

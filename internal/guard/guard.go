@@ -149,6 +149,9 @@ func (g *Guard) report(p proposal, started time.Time, reply string, err error) {
 		step.Outcome, step.Detail = outcomeOf(err), err.Error()
 		level, event = zap.WarnLevel, "call_"+string(step.Outcome)
 	}
+	if p.probes() && step.Outcome == record.Refused {
+		level = zap.DebugLevel // the refusal is the answer that was asked for
+	}
 	g.journal.Add(step)
 	if line := g.log.Check(level, event); line != nil {
 		line.Write(zap.String("by", string(p.Agent)), zap.String("tool", step.Action),

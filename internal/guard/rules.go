@@ -71,12 +71,18 @@ func (p proposal) checkPhase() *Blocked {
 	switch phase := p.view.Phase; {
 	case phase.Allows(p.Call):
 		return nil
+	case p.probes():
+		return nil
 	case phase.Known():
 		return p.block(RulePhase, "the game does not take it in the %s phase", phase)
-	case p.Agent == game.Patron:
-		return nil // trying the door is how the Patron learns the phase
 	}
 	return p.block(RulePhase, "the phase is not known yet")
+}
+
+// probes reports whether the call is the Patron trying the door, which is how
+// it learns the phase when that is in doubt.
+func (p proposal) probes() bool {
+	return p.Agent == game.Patron && (p.view.Unsure || !p.view.Phase.Known())
 }
 
 func (p proposal) checkNames() *Blocked {

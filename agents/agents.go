@@ -1,0 +1,113 @@
+// Package agents is the crew: Patron, Chef, Maitre, PR, Evaluator, Magazzini
+// and Stagista. Each has a complete deterministic path. A model may refine a
+// result before a deadline, and is never needed for one.
+package agents
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/brigata"
+	"github.com/brigata-di-cucina/cucina/intel"
+	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// Kitchen is what the agents work with.
+type Kitchen struct {
+	Settings *config.Live
+	Board    *board.Board
+	Game     *board.Reader
+	Guard    *guard.Guard
+	Model    *llm.Client
+	Souls    *Souls
+	Intel    *intel.Archive
+	Store    *store.Store // for reading only, and it may be down
+	Journal  record.Sink
+	Log      *zap.Logger
+}
+
+// Crew is the agents' mailboxes.
+type Crew struct {
+	Patron, Chef, Maitre, Brigata, Magazzini, PR, Evaluator *actor.Actor
+}
+
+// NewCrew returns a crew whose actors are ready to be served.
+func NewCrew(kitchen *Kitchen) *Crew {
+	crew := &Crew{}
+	hire := func(agent game.Agent, newHandler func(member) actor.Handler) *actor.Actor {
+		log := kitchen.Log.Named(string(agent))
+		return actor.New(string(agent), func(self *actor.Actor) actor.Handler {
+			return newHandler(member{Kitchen: kitchen, crew: crew, self: self, agent: agent, log: log})
+		})
+	}
+	crew.Patron = hire(game.Patron, newPatron())
+	crew.Maitre = hire(game.Maitre, newMaitre)
+
+	crew.Chef = hire(game.Chef, newAbsent)
+
+	crew.Magazzini = hire(game.Magazzini, newAbsent)
+	crew.PR = hire(game.PR, newAbsent)
+	crew.Evaluator = hire(game.Evaluator, newAbsent)
+
+	crew.Brigata = brigata.New(brigata.Options{
+		Settings: kitchen.Settings, Board: kitchen.Board, Game: kitchen.Game, Guard: kitchen.Guard,
+		Journal: kitchen.Journal, Log: kitchen.Log, Maitre: crew.Maitre, Magazzini: crew.Magazzini,
+	})
+	return crew
+}
+
+// Actors lists the whole crew.
+func (c *Crew) Actors() []*actor.Actor {
+	return []*actor.Actor{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
+}
+
+type absent struct{}
+
+func newAbsent(member) actor.Handler       { return absent{} }
+func (absent) Handle(context.Context, any) {}
+
+// member is what every agent starts from.
+type member struct {
+	*Kitchen
+	crew  *Crew
+	self  *actor.Actor
+	agent game.Agent
+	log   *zap.Logger
+}
+
+// decided records a decision that is not itself a tool call.
+func (m member) decided(action string, source game.Source, detail string) {
+	m.Journal.Add(record.Step{
+		Moment: m.Board.Moment(), At: time.Now(), Agent: m.agent, Source: source,
+		Action: action, Outcome: record.Done, Detail: detail,
+	})
+}
+
+// insist repeats work that is safe to repeat until it succeeds, is refused by
+// the game or the guard, or ctx ends.
+func insist[T any](ctx context.Context, m member, work func() (T, error)) (T, error) {
+	scale := m.Settings.Get().Game.Scale
+	pace := backoff.NewExponentialBackOff()
+	pace.InitialInterval, pace.MaxInterval = scale(100*time.Millisecond), scale(2*time.Second)
+	return backoff.Retry(ctx, func() (T, error) {
+		result, err := work()
+		_, refused := errors.AsType[*gameapi.Refusal](err)
+		_, blocked := errors.AsType[*guard.Blocked](err)
+		if refused || blocked {
+			err = backoff.Permanent(err)
+		}
+		return result, err
+	}, backoff.WithBackOff(pace), backoff.WithMaxElapsedTime(0))
+}

@@ -1,0 +1,92 @@
+package agents
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/brigata"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+)
+
+const (
+	maitreShortlist = 8
+	// maitrePatience leaves time to cook for a customer who waits a minute.
+	maitrePatience  = 20 * time.Second
+	maitreTextBytes = 1000
+)
+
+// maitreAnswer is the JSON that souls/maitre.md asks for.
+type maitreAnswer struct {
+	Dish         string   `json:"dish"`
+	Intolerances []string `json:"intolerances"`
+}
+
+// readByModel lets the model choose from a shortlist. It can add to the
+// intolerances that the rules found, and cannot take any away.
+func (m *maitre) readByModel(ctx context.Context, ticket game.Ticket, reading brigata.Reading) brigata.Reading {
+	view := m.Board.View()
+	shortlist := maitreCandidates(view.Catalogue, view.Me.Menu, ticket.Order)
+	if len(shortlist) == 0 {
+		return reading
+	}
+	ctx, cancel := context.WithTimeout(ctx, max(m.Settings.Get().Game.Scale(maitrePatience), time.Second))
+	defer cancel()
+	var answer maitreAnswer
+	err := m.Model.JSON(ctx, game.Maitre, m.Souls.Get(game.Maitre), m.prompt(ticket, shortlist), &answer)
+	if err == nil {
+		reading, err = answer.checked(view.Catalogue, shortlist, ticket.Order, reading)
+	}
+	if err != nil {
+		m.log.Warn("order_not_read", zap.String("order", ticket.Order), zap.Error(err))
+		reading.Source = game.FromFallback
+	}
+	return reading
+}
+
+// maitreCandidates keeps to the menu, since customers order only from it.
+func maitreCandidates(catalogue *game.Catalogue, menu game.Menu, text string) []game.Recipe {
+	likely := slices.DeleteFunc(catalogue.Shortlist(text), func(recipe game.Recipe) bool {
+		return len(menu) > 0 && menu.Price(recipe.Name) == 0
+	})
+	return likely[:min(len(likely), maitreShortlist)]
+}
+
+func (m *maitre) prompt(ticket game.Ticket, shortlist []game.Recipe) string {
+	var prompt strings.Builder
+	prompt.WriteString("Dishes it may be:\n")
+	for _, recipe := range shortlist {
+		fmt.Fprintf(&prompt, "- %s [%s]\n", recipe.Name, strings.Join(recipe.Ingredients.Names(), ", "))
+	}
+	if profile, ok := m.Intel.Profile(ticket.Customer); ok {
+		encoded, _ := json.Marshal(profile) // it holds only strings
+		fmt.Fprintf(&prompt, "\nThe customer's profile: %s\n", encoded)
+	}
+	fmt.Fprintf(&prompt, "\nThe order:\n%s", llm.Quote(llm.Clip(ticket.Order, maitreTextBytes)))
+	return prompt.String()
+}
+
+func (a maitreAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe, text string, reading brigata.Reading) (brigata.Reading, error) {
+	for _, said := range a.Intolerances {
+		if name, ok := catalogue.Ingredient(said); ok && !slices.Contains(reading.Intolerances, name) {
+			reading.Intolerances = append(reading.Intolerances, name)
+		}
+	}
+	recipe, _ := catalogue.Dish(a.Dish)
+	switch {
+	case a.Dish == "":
+	case !slices.ContainsFunc(shortlist, func(listed game.Recipe) bool { return listed.Name == recipe.Name }):
+		return reading, errors.New("the model chose a dish that was not on the shortlist")
+	case game.MentionsIntolerance(text) && len(reading.Intolerances)+len(a.Intolerances) == 0:
+		return reading, errors.New("the order speaks of an intolerance, and nobody could tell to what")
+	}
+	reading.Dish, reading.Source = recipe.Name, game.FromModel
+	return reading, nil
+}
