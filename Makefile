@@ -32,7 +32,7 @@ soak: ## play the chaos simulation on SEEDS seeds
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
 		echo "== $$target in $${file%/*}"; \
-		$(GO) test "$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		$(GO) test "$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x; \
 	done
 
 bench: ## run the benchmarks, one package at a time

@@ -1,33 +1,75 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/doctor"
 )
 
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the settings",
-		Args:  cobra.NoArgs,
+		Short: "Check the settings, the game, the database, the blog and the model",
+		Long: `Doctor checks the settings, the game's key, the nine tools' schemas, the database,
+the blog and the model (a JSON reply and a tool call), and gives a fix for each
+failure. It changes nothing in the game and does not open the event stream, so
+it is safe beside a running daemon.
+
+It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
+		Example: `  cucina doctor
+  cucina doctor --verbose   # and every setting, with where it came from
+  sudo -u cucina cucina doctor --env-file /etc/cucina/cucina.env --data-dir /var/lib/cucina`,
+		Args: cobra.NoArgs,
 	}
 	addSettingsFlags(cmd)
 	asJSON := addJSONFlag(cmd)
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every setting, with secrets masked")
+
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		loaded, err := config.Load(settingsSource(cmd))
-		if err != nil {
+		report := doctor.Examine(cmd.Context(), settingsSource(cmd))
+		var err error
+		if *asJSON {
+			err = printJSON(cmd, report)
+		} else {
+			err = printDiagnosis(cmd.OutOrStdout(), report, *verbose)
+		}
+		if err != nil || report.OK {
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd, loaded.Values())
+		exit := &exitError{error: errors.New("a check failed"), code: exitFailure, reported: true}
+		if report.BadSettings() {
+			exit.code = exitSettings
 		}
-		for _, value := range loaded.Values() {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s=%s\n", value.Name, value.Value)
-		}
-		return nil
+		return exit
 	}
 	return cmd
+}
+
+func printDiagnosis(out io.Writer, report doctor.Report, verbose bool) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if verbose {
+		for _, setting := range report.Settings {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", setting.Name, setting.Value, setting.Origin)
+		}
+		fmt.Fprintln(table)
+	}
+	for _, check := range report.Checks {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", check.Status, check.Name, plainLine(check.Detail))
+		if check.Fix != "" {
+			fmt.Fprintf(table, "\t\tfix: %s\n", check.Fix)
+		}
+	}
+	return table.Flush()
+}
+
+// plainLine keeps a server's words on one line, and from steering the terminal.
+func plainLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

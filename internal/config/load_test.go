@@ -289,3 +289,17 @@ func TestTheSampleShowsEverySettingWithItsDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualListsEverySettingAndWhetherItIsLive(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range table {
+		row := regexp.MustCompile("(?m)^\\| `" + d.name() + "`.*").FindString(string(manual))
+		wantText(t, row, d.names...)
+		if strings.Contains(row, "| live |") != d.reloads {
+			t.Errorf("docs/settings.md is wrong about whether %s is live", d.name())
+		}
+	}
+}
