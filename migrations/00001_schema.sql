@@ -37,6 +37,7 @@ CREATE TABLE steps (
     took_us    BIGINT  NOT NULL,
     PRIMARY KEY (match_id, turn_id, id)
 );
+CREATE INDEX steps_gone_wrong ON steps (match_id, turn_id, id) WHERE outcome <> 'done';
 
 CREATE TABLE model_calls (
     match_id          TEXT   NOT NULL,

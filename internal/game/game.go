@@ -66,6 +66,9 @@ const (
 	Stagista  Agent = "stagista"
 )
 
+// Crew lists the agents, in the order they come into a turn.
+var Crew = []Agent{Patron, Chef, Maitre, Brigata, Magazzini, PR, Evaluator, Stagista}
+
 // Source says who made a decision.
 type Source string
 

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	maxChoices = 25
+	// ingredientTurns is how many auctions back an ingredient's name is looked for.
+	ingredientTurns = 100
+)
+
+// Named is something that can be asked for by name.
+type Named struct {
+	ID   int    `json:"id,omitempty"` // ingredients have none
+	Name string `json:"name"`
+}
+
+// NameError is a name that fits several things, or none.
+type NameError struct {
+	Kind      string  `json:"kind"`
+	Given     string  `json:"given"`
+	Ambiguous bool    `json:"ambiguous"`
+	Choices   []Named `json:"choices"` // those that fit; or, if none does, some of those there are
+}
+
+func (e *NameError) Error() string {
+	if e.Ambiguous {
+		return fmt.Sprintf("%q fits more than one %s", e.Given, e.Kind)
+	}
+	return fmt.Sprintf("no %s is known as %q", e.Kind, e.Given)
+}
+
+// Restaurant finds a restaurant by its id, its name, or a part of its name that
+// fits no other. Otherwise it gives a *NameError.
+func (q Query) Restaurant(ctx context.Context, given string) (Named, error) {
+	restaurants, err := q.restaurants(ctx)
+	if err != nil {
+		return Named{}, err
+	}
+	// The id comes first, so that a rival cannot pose as another by its name.
+	id, _ := strconv.Atoi(strings.TrimSpace(given))
+	if i := slices.IndexFunc(restaurants, func(r Named) bool { return r.ID == id }); i >= 0 {
+		return restaurants[i], nil
+	}
+	return pickByName("restaurant", given, restaurants)
+}
+
+func (q Query) restaurants(ctx context.Context) ([]Named, error) {
+	return selectAll(ctx, q.s, func(r *Named) []any { return []any{&r.ID, &r.Name} },
+		`SELECT restaurant_id, name FROM intel_restaurant_snapshots WHERE match_id = $1
+			AND turn_id = (SELECT MAX(turn_id) FROM intel_restaurant_snapshots WHERE match_id = $1) ORDER BY restaurant_id`, q.Match.ID)
+}
+
+func (q Query) ingredient(ctx context.Context, given string) (string, error) {
+	ingredients, err := selectAll(ctx, q.s, func(i *Named) []any { return []any{&i.Name} },
+		`SELECT DISTINCT ingredient FROM intel_price_benchmarks WHERE match_id = $1
+			AND turn_id > (SELECT MAX(turn_id) FROM intel_price_benchmarks WHERE match_id = $1) - $2 ORDER BY ingredient`, q.Match.ID, ingredientTurns)
+	if err != nil {
+		return "", err
+	}
+	found, err := pickByName("ingredient", given, ingredients)
+	return found.Name, err
+}
+
+func pickByName(kind, given string, all []Named) (Named, error) {
+	var whole, partly []Named
+	wanted := game.Fold(given)
+	for _, candidate := range all {
+		if name := game.Fold(candidate.Name); name == wanted {
+			whole = append(whole, candidate)
+		} else if strings.Contains(name, wanted) {
+			partly = append(partly, candidate)
+		}
+	}
+	fits := whole
+	if len(fits) == 0 {
+		fits = partly
+	}
+	switch len(fits) {
+	case 0:
+		return Named{}, &NameError{Kind: kind, Given: given, Choices: all[:min(len(all), maxChoices)]}
+	case 1:
+		return fits[0], nil
+	}
+	return Named{}, &NameError{Kind: kind, Given: given, Ambiguous: true, Choices: fits[:min(len(fits), maxChoices)]}
+}
