@@ -1,0 +1,96 @@
+// Package console is the daemon's HTTP side: the dashboard, health, status,
+// metrics and approvals. What is live comes from memory, so it works while the
+// database is down; and nothing that plays ever waits for it.
+package console
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/console/dashboard"
+	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// Options is what the console shows. All of it is required, but for the last three.
+type Options struct {
+	Settings *config.Live
+	Board    *board.Board
+	Store    *store.Store
+	Journal  *store.Journal
+	Guard    *guard.Guard
+	Metrics  *metrics.Metrics
+	Health   func() []actor.Health
+	Scraped  func() time.Time // when the scraper last succeeded
+
+	Log     *zap.Logger
+	Version string
+	DryRun  bool
+}
+
+// Console is safe for concurrent use.
+type Console struct {
+	options  Options
+	log      *zap.Logger
+	started  time.Time
+	activity activity
+	frames   frameCache
+	queries  chan struct{} // a slot for each query that may run at once
+
+	announce  sync.Once
+	listening chan struct{}
+	url       string
+}
+
+// New returns a console, which follows the journal from then on.
+func New(options Options) *Console {
+	c := &Console{
+		options:   options,
+		log:       cmp.Or(options.Log, zap.NewNop()).Named("console"),
+		started:   time.Now(),
+		queries:   make(chan struct{}, maxQueries),
+		listening: make(chan struct{}),
+	}
+	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats})
+	options.Journal.Observe(c.observe)
+	return c
+}
+
+// observe runs on the goroutines that play, so it only counts and copies.
+func (c *Console) observe(r record.Record) {
+	c.options.Metrics.Observe(r)
+	c.activity.observe(r)
+}
+
+func (c *Console) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /", dashboard.Handler())
+	mux.Handle("GET /metrics", c.options.Metrics.Handler())
+	mux.HandleFunc("GET /healthz", c.serveHealth)
+	mux.HandleFunc("GET /api/status", c.serveStatus)
+	mux.HandleFunc("GET /api/live", c.serveLive)
+	mux.HandleFunc("GET /api/approvals", c.serveApprovals)
+	mux.HandleFunc("POST /api/approvals/{id}/confirm", c.decide(true))
+	mux.HandleFunc("POST /api/approvals/{id}/reject", c.decide(false))
+	mux.HandleFunc("GET /api/balances", c.stored(readBalances))
+	mux.HandleFunc("GET /api/turns", c.stored(readTurns))
+	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))
+	mux.HandleFunc("GET /api/messages", c.stored(readMessages))
+	return mux
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client may have gone
+}

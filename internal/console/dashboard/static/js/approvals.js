@@ -1,0 +1,68 @@
+// Trades and messages that wait for the operator.
+
+import { post } from "./api.js";
+import { byId, h, onPick, show } from "./dom.js";
+import { number, title } from "./format.js";
+import { empty, foreign, toned } from "./parts.js";
+
+/** @import { Approval, Live } from "./types.js" */
+
+/** @type {Set<string>} those whose verdict is on its way */
+const sending = new Set();
+/** @type {Approval[]} */
+let pending = [];
+
+/**
+ * @param {Live} live
+ * @returns {void}
+ */
+export function showApprovals({ status, approvals = [] }) {
+  pending = approvals;
+  byId("waiting").hidden = !status.approvals && pending.length === 0;
+  draw();
+}
+
+/** @returns {void} */
+function draw() {
+  const hadFocus = byId("approvals").contains(document.activeElement);
+  show("approvals", pending.length ? h("ol", {}, pending.map(row)) :
+    empty("", "Nothing needs your word. Trades and outgoing messages wait here until their phase ends."));
+  // The heading, not the next Confirm: a second key press must not approve something unread.
+  if (hadFocus && document.activeElement === document.body) byId("waiting-title").focus({ preventScroll: true });
+}
+
+/**
+ * @param {Approval} approval
+ * @returns {Element}
+ */
+function row({ id, agent, source, purpose, preview }) {
+  /** @type {(verdict: string, classes?: string) => Element} */
+  const button = (verdict, classes) => h("button", {
+    type: "button", class: classes, "data-pick": `${id}/${verdict}`,
+    "aria-describedby": `approval-${id}`, "aria-disabled": String(sending.has(String(id))),
+  }, title(verdict));
+  return h("li", { class: "approval", "data-key": id },
+    h("div", { id: `approval-${id}` },
+      h("p", {}, foreign(title(preview.description))),
+      h("p", { class: "faint" }, [
+        `${title(agent)}, ${purpose}, by ${source}`,
+        preview.cost > 0 && `costs ${number(preview.cost)}`,
+        preview.income > 0 && `brings ${number(preview.income)}`,
+        preview.cost + preview.income > 0 && `leaves ${number(preview.balance_after)}`,
+      ].filter(Boolean).join(" · "))),
+    button("reject"),
+    button("confirm", "primary"));
+}
+
+onPick("approvals", async (choice) => {
+  const [id, verdict] = choice.split("/");
+  sending.add(id);
+  draw();
+  try {
+    await post(`/api/approvals/${choice}`);
+    show("verdict", verdict === "confirm" ? toned("good", "Confirmed. The steps below show how it went.") : "Rejected.");
+  } catch (error) {
+    sending.delete(id);
+    show("verdict", toned("bad", error instanceof Error ? error.message : String(error)));
+  }
+});

@@ -1,0 +1,93 @@
+// Lays out the Evaluator's account of one turn.
+
+import { stepList } from "./brigade.js";
+import { h } from "./dom.js";
+import { count, number, outOf, signed, sum, words } from "./format.js";
+import { clipped, faint, gain, pairs, table, toned } from "./parts.js";
+import { auctionTable, planAgainstOutcome } from "./turn.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Page, Report, Step, Ticket } from "./types.js" */
+
+/** @type {(heading: string, classes: string, ...children: (Child | Child[])[]) => Element} */
+const section = (heading, classes, ...children) =>
+  h("section", { class: classes, "data-key": heading }, h("h3", {}, heading), ...children);
+
+/** @type {(summary: string, body: Element) => Element} */
+const folded = (summary, body) => h("details", {}, h("summary", {}, summary), body);
+
+/**
+ * @param {Report} report
+ * @param {Page<Ticket>} lost
+ * @param {Page<Step>} problems
+ * @returns {Element}
+ */
+export function reportSections(report, lost, problems) {
+  const { orders, served, accounts } = report;
+  const waste = Object.entries(report.waste ?? {}).sort(([, a], [, b]) => b - a);
+  const wasted = sum(waste, ([, units]) => units);
+  const outcome = { customers: orders, served, revenue: accounts.dish_revenue, spend: accounts.auction_cost, waste: wasted };
+  return h("div", {},
+    section("Money", "", money(report)),
+    section("Plan against outcome", "", planAgainstOutcome(report.forecast, outcome, report.edits)),
+    lost.total > 0 && section("Lost orders", "across", lostOrders(lost)),
+    problems.total > 0 && section("Refusals and failures", "across", folded(count(problems.total, "step"), stepList(problems.items))),
+    section("Customers", "", customers(report)),
+    section("Intolerances", "", intolerances(report)),
+    section("Dishes", "across", dishes(report)),
+    section("Auction", "", auction(report)),
+    section("Waste", "", wasted === 0 ? faint("Nothing was left over.") :
+      folded(`${count(wasted, "unit")} left over`, pairs(waste.map(([ingredient, units]) => [clipped(ingredient), number(units)])))),
+    report.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, report.markdown)));
+}
+
+/**
+ * @param {Report} report
+ * @returns {Element}
+ */
+function money({ accounts, profit, balance, rank }) {
+  const agreement = !accounts.checked ? faint("not checked") :
+    accounts.unexplained === 0 ? toned("good", "to the credit") : toned("bad", `${signed(accounts.unexplained)} unexplained`);
+  return pairs([
+    ["Dishes sold", signed(accounts.dish_revenue)],
+    ["Market sales", signed(accounts.market_revenue)],
+    ["Auction", signed(-accounts.auction_cost)],
+    ["Market buys and fees", signed(-accounts.market_cost - accounts.fees)],
+    [h("strong", {}, "Profit"), h("strong", {}, gain(profit))],
+    ["Closing balance", `${number(balance)}${rank ? `, rank ${rank}` : ""}`],
+    ["Agrees with the balance", agreement],
+  ]);
+}
+
+/** @type {(lost: Page<Ticket>) => Element} */
+const lostOrders = ({ items, total }) =>
+  folded(total > items.length ? `${number(items.length)} of ${count(total, "order")}` : count(total, "order"), table(items, [
+    ["#", "number", (row) => row.number],
+    ["Order", "grow", (row) => clipped(row.dish || row.order)],
+    ["Why", "", (row) => toned("bad", words(row.failure ?? ""))],
+  ]));
+
+/** @type {(report: Report) => Element} */
+const customers = ({ customers }) => !customers?.length ? faint("Nobody came.") :
+  pairs(customers.map((row) => [row.archetype || "No profile", `${outOf(row.served, row.arrived)} served`]));
+
+/** @type {(report: Report) => Element} */
+const intolerances = ({ intolerances }) => !intolerances?.length ? faint("No customer had one.") :
+  folded(`${count(intolerances.length, "order")}, ${intolerances.filter((row) => row.declined).length} declined`,
+    table(intolerances, [
+      ["Customer", "grow", (row) => clipped(row.customer)],
+      ["Cannot eat", "", (row) => (row.declined ? toned("bad", `${row.ingredient}, declined`) : row.ingredient)],
+    ]));
+
+/** @type {(report: Report) => Element} */
+const dishes = ({ dishes, never_ordered }) => !dishes?.length ? faint("No dish was ordered.") :
+  folded(`${number(dishes.length)} ordered, ${number(never_ordered?.length ?? 0)} never ordered`, table(dishes, [
+    ["Dish", "grow", (row) => clipped(row.dish)],
+    ["Price", "number", (row) => number(row.price)],
+    ["Served", "number", (row) => outOf(row.served, row.orders)],
+    ["Revenue", "number", (row) => number(row.revenue)],
+  ]));
+
+/** @type {(report: Report) => Element} */
+const auction = ({ auction }) => !auction?.length ? faint("We did not bid.") :
+  folded(`Won ${outOf(sum(auction, (row) => row.won), sum(auction, (row) => row.wanted))} units`, auctionTable(auction, true));

@@ -1,0 +1,78 @@
+package metrics
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// Sources are read at each scrape.
+type Sources struct {
+	Board   *board.Board
+	Health  func() []actor.Health
+	Journal func() store.JournalStats
+}
+
+// Watch adds the metrics that tell how things stand. Call it once.
+func (m *Metrics) Watch(sources Sources) {
+	m.registry.MustRegister(state{Sources: sources, since: time.Now()})
+}
+
+type state struct {
+	Sources
+	since time.Time
+}
+
+// Describe says nothing, so that no source is read before the first scrape.
+func (state) Describe(chan<- *prometheus.Desc) {}
+
+func (s state) Collect(out chan<- prometheus.Metric) {
+	view, journal, all := s.Board.View(), s.Journal(), series{out: out}
+	heard := view.LastHeartbeat
+	if heard.IsZero() {
+		heard = s.since
+	}
+	all.gauge("cucina_balance", "Our balance, in credits.", float64(view.Me.Balance))
+	all.gauge("cucina_rank", "Our place by balance, from 1; 0 until it is known.", float64(game.Rank(view.Restaurants, view.Me.ID)))
+	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(view.Me.Reputation))
+	all.gauge("cucina_turn", "The id of the turn in play.", float64(view.Turn))
+	all.gauge("cucina_connected", "1 while the game's stream is open.", oneIf(view.Connected))
+	all.gauge("cucina_heartbeat_age_seconds", "Time since the stream's last sign of life.", time.Since(heard).Seconds())
+	all.gauge("cucina_database_up", "0 while writes are failing.", oneIf(journal.Error == ""))
+	all.gauge("cucina_records_queued", "Records that wait for the database.", float64(journal.Queued))
+	all.counter("cucina_records_lost_total", "Records that will never be written.", journal.Lost)
+
+	for _, health := range s.Health() {
+		agent := series{out: out, labels: prometheus.Labels{"agent": health.Name}}
+		agent.gauge("cucina_mailbox_depth", "Messages that wait for an agent.", float64(health.Depth))
+		agent.gauge("cucina_mailbox_delay_seconds", "How long an agent's latest message waited.", health.Delay.Seconds())
+		agent.counter("cucina_mailbox_shed_total", "Chatter dropped from a full mailbox.", health.Shed)
+		agent.counter("cucina_restarts_total", "Restarts after a panic or a stall.", health.Restarts)
+	}
+}
+
+// series sends values that share their labels.
+type series struct {
+	out    chan<- prometheus.Metric
+	labels prometheus.Labels
+}
+
+func (s series) gauge(name, help string, value float64) {
+	s.out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, s.labels), prometheus.GaugeValue, value)
+}
+
+func (s series) counter(name, help string, value int) {
+	s.out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, s.labels), prometheus.CounterValue, float64(value))
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
