@@ -55,7 +55,7 @@ func NewCrew(kitchen *Kitchen) *Crew {
 	crew.Patron = hire(game.Patron, newPatron())
 	crew.Maitre = hire(game.Maitre, newMaitre)
 
-	crew.Chef = hire(game.Chef, newAbsent)
+	crew.Chef = hire(game.Chef, newChef())
 
 	crew.Magazzini = hire(game.Magazzini, newAbsent)
 	crew.PR = hire(game.PR, newAbsent)
@@ -103,11 +103,17 @@ func insist[T any](ctx context.Context, m member, work func() (T, error)) (T, er
 	pace.InitialInterval, pace.MaxInterval = scale(100*time.Millisecond), scale(2*time.Second)
 	return backoff.Retry(ctx, func() (T, error) {
 		result, err := work()
-		_, refused := errors.AsType[*gameapi.Refusal](err)
-		_, blocked := errors.AsType[*guard.Blocked](err)
-		if refused || blocked {
+		if err != nil && !worthRepeating(err) {
 			err = backoff.Permanent(err)
 		}
 		return result, err
 	}, backoff.WithBackOff(pace), backoff.WithMaxElapsedTime(0))
+}
+
+// worthRepeating is false for a success, and for a clear no, which would only
+// be said again.
+func worthRepeating(err error) bool {
+	_, refused := errors.AsType[*gameapi.Refusal](err)
+	_, blocked := errors.AsType[*guard.Blocked](err)
+	return err != nil && !refused && !blocked
 }

@@ -1,0 +1,83 @@
+package agents
+
+import (
+	"math"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/strategy"
+)
+
+// chefScaleBids fits a plan's bids into a budget. Scaling every row would
+// round some to zero and leave dishes one ingredient short, so it buys whole
+// portions, round by round and best dish first. Only what is left over goes
+// on the plan's spare stock.
+func chefScaleBids(plan strategy.Plan, catalogue *game.Catalogue, budget int) []game.Bid {
+	if bids := plan.Bids(); game.BidCost(bids) <= budget {
+		return bids
+	}
+	kept, spare := game.Stock{}, plan.IngredientNeeds.Clone()
+	cost := func(stock game.Stock) int { return game.BidCost(chefBidsFor(plan, stock)) }
+	short := false
+	for growing := true; growing; {
+		growing = false
+		for _, item := range plan.RecipePool {
+			recipe, known := catalogue.Recipe(item.Name)
+			if !known || !spare.Covers(recipe.Ingredients) {
+				continue
+			}
+			price := cost(recipe.Ingredients)
+			if price > budget {
+				short = true
+				continue
+			}
+			kept.Add(recipe.Ingredients, 1)
+			spare.Add(recipe.Ingredients, -1)
+			budget, growing = budget-price, true
+		}
+	}
+	if whole := cost(spare); !short && len(kept) > 0 && whole > 0 {
+		for name, quantity := range spare {
+			kept[name] += quantity * budget / whole
+		}
+	}
+	return chefBidsFor(plan, kept)
+}
+
+// chefBidsFor bids for a stock at the plan's prices.
+func chefBidsFor(plan strategy.Plan, stock game.Stock) []game.Bid {
+	plan.IngredientNeeds = stock
+	return plan.Bids()
+}
+
+// chefBidStock is what bids bring if they all fill.
+func chefBidStock(bids []game.Bid) game.Stock {
+	stock := game.Stock{}
+	for _, bid := range bids {
+		stock[bid.Ingredient] += bid.Quantity
+	}
+	return stock
+}
+
+// chefForecastBids expects bids to fill as well as the plan expects its own to.
+// Taking them all as won would make a cut look free when supply is scarce.
+func chefForecastBids(view board.View, bids []game.Bid) game.Forecast {
+	fill := 1.0
+	if cost := float64(game.BidCost(view.Plan.Bids())); view.Plan.Forecast.Spend > 0 && view.Plan.Forecast.Spend < cost {
+		fill = view.Plan.Forecast.Spend / cost
+	}
+	stock := chefBidStock(bids)
+	for name, quantity := range stock {
+		stock[name] = int(math.Ceil(fill * float64(quantity)))
+	}
+	forecast := view.Policy.Forecast(view.Plan.RecipePool, stock)
+	forecast.Spend = fill * float64(game.BidCost(bids))
+	return forecast
+}
+
+// chefForecastMenu is a menu's forecast once the auction has been paid for.
+func chefForecastMenu(view board.View, menu game.Menu, stock game.Stock) game.Forecast {
+	forecast := view.Policy.Forecast(menu, stock)
+	forecast.Spend = float64(game.BidCost(chefBidsFor(*view.Plan, view.Won)))
+	return forecast
+}
