@@ -253,6 +253,7 @@ CREATE TABLE market_history (
 CREATE TABLE intel_blog_pages (
     slug            TEXT    NOT NULL PRIMARY KEY,
     match_id        TEXT    NOT NULL DEFAULT '',
+    turn_id         BIGINT  NOT NULL DEFAULT 0,
     kind            TEXT    NOT NULL, -- 'news' or 'bio'
     title           TEXT    NOT NULL DEFAULT '',
     text            TEXT    NOT NULL DEFAULT '',

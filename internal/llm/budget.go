@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"context"
 	"sync"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -9,6 +10,22 @@ import (
 // budgetShares caps the agents whose workload strangers decide. Each draws
 // only on its own share of a turn's tokens, and the others share the rest.
 var budgetShares = map[game.Agent]float64{game.Stagista: 0.3, game.PR: 0.2}
+
+// backlogShare is how much of its agent's share a backlog may use.
+const backlogShare = 2.0 / 3
+
+type backlogKey struct{}
+
+// Backlog marks requests that can wait for a later turn. They leave a part of
+// their agent's tokens for those that cannot.
+func Backlog(ctx context.Context) context.Context { return context.WithValue(ctx, backlogKey{}, true) }
+
+func tokenLimit(ctx context.Context, turnTokens int) float64 {
+	if ctx.Value(backlogKey{}) != nil {
+		return backlogShare * float64(turnTokens)
+	}
+	return float64(turnTokens)
+}
 
 // budget counts the tokens of the current turn.
 type budget struct {
@@ -32,7 +49,7 @@ func purse(agent game.Agent) (game.Agent, float64) {
 
 // reserve sets aside a request's estimated tokens, until settle replaces them
 // with the true count.
-func (b *budget) reserve(now game.Moment, agent game.Agent, estimate, limit int) (settle func(used int), err error) {
+func (b *budget) reserve(now game.Moment, agent game.Agent, estimate int, limit float64) (settle func(used int), err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.spent == nil || now.Match != b.match || now.Turn != b.turn {
@@ -40,7 +57,7 @@ func (b *budget) reserve(now game.Moment, agent game.Agent, estimate, limit int)
 	}
 	account, share := purse(agent)
 	spent := b.spent // a reply that comes after its turn settles with that turn
-	if float64(spent[account]+estimate) > share*float64(limit) {
+	if float64(spent[account]+estimate) > share*limit {
 		return nil, ErrBudget
 	}
 	spent[account] += estimate

@@ -52,7 +52,7 @@ func (c *Client) attempt(ctx context.Context, agent game.Agent, settings config.
 	defer c.gate.leave()
 
 	call := record.ModelCall{Moment: c.options.Moment(), At: time.Now(), Agent: agent, Prompt: transcript(request.Messages)}
-	settle, err := c.budget.reserve(call.Moment, agent, estimateTokens(call.Prompt), settings.TurnTokens)
+	settle, err := c.budget.reserve(call.Moment, agent, estimateTokens(call.Prompt), tokenLimit(ctx, settings.TurnTokens))
 	if err != nil {
 		return Message{}, err
 	}

@@ -1,0 +1,196 @@
+package intel
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// Article is a post's text, which a stranger wrote.
+type Article struct {
+	Kind  store.BlogKind
+	Title string
+	Text  string
+}
+
+// Reading is what an article says: facts for news, a profile for a bio.
+type Reading struct {
+	Facts   []game.Fact
+	Profile game.Profile
+	Summary string // for the operator alone
+}
+
+// ErrReadLater is an Extractor's error when the model cannot be asked now,
+// through no fault of the article.
+var ErrReadLater = errors.New("the model cannot read now")
+
+// Extractor turns articles into typed, bounded fields. It is the Stagista.
+type Extractor interface {
+	// Skim reads by keywords, at once.
+	Skim(Article) Reading
+	// HasModel reports whether Read can do better.
+	HasModel() bool
+	// Read asks the model.
+	Read(context.Context, Article) (Reading, error)
+}
+
+// BlogOptions is what a Blog needs. Transport is optional.
+type BlogOptions struct {
+	Settings  *config.Live
+	Transport http.RoundTripper
+	Board     *board.Board
+	Archive   *Archive
+	Store     *store.Store
+	Extractor Extractor
+	Log       *zap.Logger
+}
+
+// Blog follows the game's blog. Each post is skimmed as it is fetched, and
+// read again by the model when there is one. Fetching, reading and saving run
+// apart, so that neither a slow model nor an absent database delays the news.
+type Blog struct {
+	options BlogOptions
+	log     *zap.Logger
+	site    *blogSite
+	shelf   *blogShelf
+
+	fetchDue, readDue, saveDue blogBell
+
+	// These belong to the fetching loop.
+	loaded bool
+	walked map[store.BlogKind]bool // indexes that were last followed to their end
+}
+
+// blogBell wakes a loop. Rings that come while it is busy count as one.
+type blogBell chan struct{}
+
+func (b blogBell) ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}
+
+// NewBlog returns a reader of the blog at BLOG_URL.
+func NewBlog(options BlogOptions) *Blog {
+	return &Blog{
+		options: options, log: options.Log.Named(string(game.Stagista)),
+		site:     newBlogSite(options.Settings.Get(), options.Transport),
+		shelf:    newBlogShelf(),
+		fetchDue: make(blogBell, 1), readDue: make(blogBell, 1), saveDue: make(blogBell, 1),
+		walked: map[store.BlogKind]bool{},
+	}
+}
+
+// Nudge has the blog looked at now. It never waits.
+func (b *Blog) Nudge() { b.fetchDue.ring() }
+
+// Serve reads the blog at once, then every INTEL_INTERVAL and at each Nudge,
+// until ctx ends. Without BLOG_URL it only waits.
+func (b *Blog) Serve(ctx context.Context) error {
+	if b.options.Settings.Get().BlogURL == "" {
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	b.Nudge()
+	loops := actor.NewSupervisor(b.log)
+	loops.Add(actor.Service("blog fetcher", b.loop(b.fetchDue, b.fetchAll)))
+	loops.Add(actor.Service("blog reader", b.loop(b.readDue, b.readAll)))
+	loops.Add(actor.Service("blog saver", b.loop(b.saveDue, b.saveAll)))
+	err := loops.Serve(ctx)
+
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	b.flush(last)
+	return err
+}
+
+func (b *Blog) loop(due blogBell, cycle func(context.Context)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		for {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-due:
+			case <-time.After(b.options.Settings.Get().IntelInterval):
+			}
+			cycle(ctx)
+		}
+	}
+}
+
+// readAll gives the model each post that waits for it, news first.
+func (b *Blog) readAll(ctx context.Context) {
+	for ctx.Err() == nil && b.options.Extractor.HasModel() {
+		page, ok := b.shelf.toRead()
+		if !ok {
+			return
+		}
+		reading, err := b.options.Extractor.Read(ctx, Article{Kind: page.Kind, Title: page.Title, Text: page.Text})
+		switch {
+		case ctx.Err() != nil:
+			return
+		case errors.Is(err, ErrReadLater):
+			b.log.Debug("blog_reading_paused", zap.Error(err))
+			return
+		case err != nil:
+			// In the end the keyword reading has to do.
+			page.Processed = page.Attempts+1 >= blogModelAttempts
+			b.postpone(page, err)
+		default:
+			page.Processed = true
+			b.publish(page, reading, "model")
+		}
+	}
+}
+
+const (
+	blogModelAttempts = 5
+	blogFirstRetry    = time.Minute
+	blogLongestRetry  = 64 * blogFirstRetry
+)
+
+// postpone leaves a post that failed for a later cycle.
+func (b *Blog) postpone(page store.BlogPage, cause error) {
+	pause := min(blogFirstRetry<<min(page.Attempts, 16), blogLongestRetry)
+	page.Attempts++
+	page.NextAttempt, page.LastError = time.Now().Add(b.options.Settings.Get().Game.Scale(pause)), cause.Error()
+	b.shelf.put(store.BlogPost{BlogPage: page})
+	b.saveDue.ring()
+	b.log.Warn("blog_post_failed", zap.String("slug", page.Slug), zap.Int("attempts", page.Attempts), zap.Error(cause))
+}
+
+// publish puts a reading to use, in place of any earlier one of that post.
+func (b *Blog) publish(page store.BlogPage, reading Reading, source string) {
+	page.Attempts, page.NextAttempt, page.LastError = 0, time.Time{}, ""
+	post := store.BlogPost{BlogPage: page, Records: []record.Record{}}
+	if page.Kind == store.BlogBio {
+		profile := record.Profile{
+			Match: page.Match, Slug: page.Slug, Customer: blogCustomer(page.Slug, page.Title),
+			Profile: reading.Profile, Summary: reading.Summary, Source: source,
+		}
+		b.options.Archive.AddProfile(profile)
+		post.Records = append(post.Records, profile)
+	} else {
+		var facts []record.Fact
+		for i, fact := range reading.Facts {
+			fact.Turn = page.Turn
+			facts = append(facts, record.Fact{Match: page.Match, Slug: page.Slug, Number: i, Fact: fact, Summary: reading.Summary, Source: source})
+			post.Records = append(post.Records, facts[i])
+		}
+		b.options.Archive.replaceFacts(page.Slug, facts)
+		b.log.Info("news_read", zap.String("slug", page.Slug), zap.Int("facts", len(facts)), zap.String("source", source))
+	}
+	b.shelf.put(post)
+	b.saveDue.ring()
+}
