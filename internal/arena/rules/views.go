@@ -82,3 +82,6 @@ func (g *Game) BidHistory(turn int) []game.BidRecord {
 
 // Market is every entry of the match, oldest first.
 func (g *Game) Market() []game.MarketEntry { return slices.Clone(g.market) }
+
+// Name is an existing restaurant's name.
+func (g *Game) Name(id int) string { return g.restaurant(id).Name }

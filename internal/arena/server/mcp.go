@@ -1,0 +1,137 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	mcpVersion   = "2025-06-18"
+	maxCallBytes = 4 << 20
+)
+
+var tools = map[game.Tool]struct {
+	description string
+	decode      func(arguments []byte) game.Call
+}{
+	game.ToolClosedBid:   {"Replace your bids for this turn's auction.", decode[game.PlaceBids]},
+	game.ToolSaveMenu:    {"Replace your menu.", decode[game.SaveMenu]},
+	game.ToolCreateEntry: {"Post an offer on the market. The price is for the whole lot.", decode[game.CreateEntry]},
+	game.ToolTakeEntry:   {"Take another restaurant's market entry.", decode[game.TakeEntry]},
+	game.ToolDeleteEntry: {"Withdraw a market entry of yours.", decode[game.DeleteEntry]},
+	game.ToolPrepareDish: {"Start cooking one portion.", decode[game.PrepareDish]},
+	game.ToolServeDish:   {"Give a ready dish to a waiting customer.", decode[game.ServeDish]},
+	game.ToolSetOpen:     {"Open or close your restaurant.", decode[game.SetOpen]},
+	game.ToolSendMessage: {"Write to another restaurant.", decode[game.SendMessage]},
+}
+
+// decode reads arguments that fit the schema. One that still does not fit its
+// field, such as the client id "abc", stays zero, and the rules refuse that.
+func decode[C game.Call](arguments []byte) game.Call {
+	var call C
+	_ = json.Unmarshal(arguments, &call)
+	return call
+}
+
+func schemaOf(tool game.Tool) json.RawMessage {
+	return encode(struct {
+		game.Schema
+		Draft string `json:"$schema"`
+	}{tool.Schema(), "http://json-schema.org/draft-07/schema#"})
+}
+
+// validators are compiled once for all servers. mcp-go could validate too, but
+// not in the real server's words, nor where the audit would see it.
+var validators = sync.OnceValue(func() map[game.Tool]*jsonschema.Schema {
+	compiler, compiled := jsonschema.NewCompiler(), map[game.Tool]*jsonschema.Schema{}
+	for _, tool := range game.Tools {
+		name := "tool:" + string(tool)
+		document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schemaOf(tool)))
+		_ = compiler.AddResource(name, document) // MustCompile reports a failure of either step
+		compiled[tool] = compiler.MustCompile(name)
+	}
+	return compiled
+})
+
+type clientKey struct{}
+
+func (s *Server) mcp() keyedHandler {
+	core := mcpserver.NewMCPServer("cucina-arena", "1", mcpserver.WithToolCapabilities(false))
+	for _, tool := range game.Tools {
+		core.AddTool(mcp.NewToolWithRawSchema(string(tool), tools[tool].description, schemaOf(tool)), s.callTool)
+	}
+	transport := mcpserver.NewStreamableHTTPServer(core,
+		mcpserver.WithStateLess(true),
+		mcpserver.WithStreamableHTTPProtocolVersions(mcpVersion))
+
+	return func(w http.ResponseWriter, r *http.Request, c *client) {
+		accept := strings.Join(r.Header.Values("Accept"), ",")
+		if !strings.Contains(accept, "application/json") || !strings.Contains(accept, "text/event-stream") {
+			(&problem{http.StatusNotAcceptable, "Not Acceptable: Client must accept both application/json and text/event-stream"}).write(w)
+			return
+		}
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCallBytes))
+		if err != nil {
+			(&problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("The request must arrive whole, in at most %d bytes", maxCallBytes)}).write(w)
+			return
+		}
+		r = r.WithContext(context.WithValue(r.Context(), clientKey{}, c))
+		r.Body = io.NopCloser(bytes.NewReader(body))
+
+		var fault *callFault
+		if bytes.Contains(body, []byte(`"tools/call"`)) {
+			s.locked(func(now time.Time) { fault = c.trouble.onCall(now) })
+		}
+		if fault != nil {
+			fault.serve(w, r, transport, s.timing.Scale(longestHang))
+			return
+		}
+		transport.ServeHTTP(w, r)
+	}
+}
+
+func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	c, tool := ctx.Value(clientKey{}).(*client), game.Tool(request.Params.Name)
+	call, err := readCall(tool, request.GetArguments())
+	var reply string
+	s.locked(func(now time.Time) {
+		if err == nil {
+			reply, err = s.game.Do(c.ID, call, now)
+		} else {
+			s.game.CountRefusal(c.ID)
+		}
+		if err != nil {
+			reply = err.Error()
+		}
+		if s.config.Audit {
+			c.audit.Calls = append(c.audit.Calls, AuditedCall{s.instant(now), tool, call, reply, err != nil})
+		}
+	})
+	if tool == game.ToolPrepareDish {
+		signal(s.wake)
+	}
+	result := mcp.NewToolResultText(reply)
+	result.IsError = err != nil
+	return result, nil
+}
+
+func readCall(tool game.Tool, arguments map[string]any) (game.Call, error) {
+	if err := validators()[tool].Validate(arguments); err != nil {
+		_, causes, _ := strings.Cut(err.Error(), "\n") // the first line only names the schema
+		return nil, fmt.Errorf("MCP error -32602: Input validation error: Invalid arguments for tool %s:\n%s", tool, causes)
+	}
+	return tools[tool].decode(encode(arguments)), nil
+}

@@ -1,0 +1,124 @@
+// Package server puts a match behind the real game's protocol: the event
+// stream, the REST routes and the MCP tools. It takes time only from package
+// time, so it also runs on the virtual clock of testing/synctest.
+package server
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
+	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Server is the game's http.Handler. Nothing happens until Play is called.
+type Server struct {
+	config  Config
+	timing  timing
+	routes  *http.ServeMux
+	blog    *blog.Blog
+	clients []*client
+	wake    chan struct{} // tells Play that something may be due sooner
+
+	mu      sync.Mutex
+	match   *arena.Match
+	game    *rules.Game
+	strikes []strike // the seeded faults still to come in this phase, soonest first
+	calm    bool
+	reset   Fault // Reset or MissedReset, when one is to follow this turn
+}
+
+// client is an outside seat. The server's mutex guards all but Client and limiter.
+type client struct {
+	Client
+	limiter *rate.Limiter
+	stream  *stream // nil when none is open
+	trouble trouble
+	audit   Audit
+}
+
+// New seats the clients and the rivals.
+func New(config Config) (*Server, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	s := &Server{config: config, timing: config.timing(), wake: make(chan struct{}, 1)}
+	limit := rate.Limit(usualRateLimit * s.timing.Speed)
+	if config.NoRateLimit {
+		limit = rate.Inf
+	}
+	var guests []arena.Guest
+	for _, c := range config.Clients {
+		guests = append(guests, arena.Guest{ID: c.ID, Name: c.Name})
+		s.clients = append(s.clients, &client{
+			Client: c, limiter: rate.NewLimiter(limit, usualRateLimit),
+			trouble: trouble{dice: dice.For(config.Seed, "trouble", c.ID)},
+		})
+	}
+	match, err := arena.NewPacedMatch(config.Setup, s.timing.Pace, guests...)
+	if err != nil {
+		return nil, err
+	}
+	s.match, s.game, s.blog = match, match.Game, blog.New(match.World.Customers)
+	s.routes = s.route()
+	return s, nil
+}
+
+// ServeHTTP answers the game's routes.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+
+// Blog is the match's blog, which belongs on a host of its own.
+func (s *Server) Blog() *blog.Blog { return s.blog }
+
+// Catalogue is the match's recipes.
+func (s *Server) Catalogue() *game.Catalogue { return s.match.World.Catalogue }
+
+// Serve answers on a listener until ctx ends, and then closes every
+// connection, open streams included.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	stop := context.AfterFunc(ctx, func() { server.Close() })
+	defer stop()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// locked runs do on a game that has caught up with the clock, and passes on
+// the events that come of it. Nothing in do may block.
+func (s *Server) locked(do func(now time.Time)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	s.game.Advance(now)
+	s.dispatch()
+	do(now)
+	s.dispatch()
+}
+
+func (s *Server) client(id int) *client {
+	for _, c := range s.clients {
+		if c.ID == id {
+			return c
+		}
+	}
+	return nil
+}
+
+// signal wakes whoever waits on a channel of capacity 1, and never blocks.
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,118 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// trouble is the faults that are under way for one client.
+type trouble struct {
+	dice dice.Dice // for a fault's details, never for the game
+
+	conflictUntil       time.Time
+	readsThrottledUntil time.Time
+	callsThrottledUntil time.Time
+	readsFailingUntil   time.Time
+	nextStart           Fault // MissedStart or EmptyStart, when armed
+	nextCalls           []callFault
+}
+
+// garble returns the event as the client gets it, if it does.
+func (t *trouble) garble(event game.Event) (game.Event, bool) {
+	if _, starts := event.(game.GameStarted); !starts || t.nextStart == "" {
+		return event, true
+	}
+	arrives := t.nextStart == EmptyStart
+	t.nextStart = ""
+	return game.GameStarted{}, arrives
+}
+
+// onRead returns what a REST request gets in place of its answer, or nil.
+func (t *trouble) onRead(now time.Time) *cannedReply {
+	switch {
+	case now.Before(t.readsThrottledUntil):
+		return new(t.throttle(now))
+	case now.Before(t.readsFailingUntil):
+		return new(dice.Pick(t.dice, serverErrors))
+	}
+	return nil
+}
+
+// onCall returns what befalls a tool call, or nil.
+func (t *trouble) onCall(now time.Time) *callFault {
+	if now.Before(t.callsThrottledUntil) {
+		return &callFault{reply: t.throttle(now)}
+	}
+	if len(t.nextCalls) == 0 {
+		return nil
+	}
+	fault := t.nextCalls[0]
+	t.nextCalls, fault.reply = t.nextCalls[1:], dice.Pick(t.dice, gatewayErrors)
+	return &fault
+}
+
+// throttle makes up a 429, since nobody recorded what a real one looks like.
+func (t *trouble) throttle(now time.Time) cannedReply {
+	inTwoSeconds := now.Add(2 * time.Second).UTC().Format(http.TimeFormat)
+	return cannedReply{
+		status:     http.StatusTooManyRequests,
+		body:       dice.Pick(t.dice, []string{"", "Too Many Requests", `{"error":"rate limit exceeded"}`, "<h1>429</h1>", "[]"}),
+		retryAfter: dice.Pick(t.dice, []string{"", "", "0", "1", "3", "3600", "-5", "soon", inTwoSeconds}),
+	}
+}
+
+// cannedReply is an error from whatever stands in front of the game.
+type cannedReply struct {
+	status           int
+	body, retryAfter string
+}
+
+var (
+	gatewayErrors = []cannedReply{
+		{status: http.StatusBadGateway, body: "<html><body><h1>502 Bad Gateway</h1></body></html>"},
+		{status: http.StatusGatewayTimeout, body: "upstream request timeout"},
+	}
+	serverErrors = append([]cannedReply{
+		{status: http.StatusInternalServerError, body: `{"statusCode":500,"message":"Internal server error"}`},
+		{status: http.StatusServiceUnavailable},
+	}, gatewayErrors...)
+)
+
+func (c cannedReply) write(w http.ResponseWriter) {
+	if c.retryAfter != "" {
+		w.Header().Set("Retry-After", c.retryAfter)
+	}
+	w.WriteHeader(c.status)
+	io.WriteString(w, c.body)
+}
+
+// callFault is a tool call whose true reply the client never sees.
+type callFault struct {
+	happens bool // the call takes effect all the same
+	hangs   bool
+	reply   cannedReply
+}
+
+func (f *callFault) serve(w http.ResponseWriter, r *http.Request, tools http.Handler, hang time.Duration) {
+	if f.happens {
+		tools.ServeHTTP(nowhere{http.Header{}}, r)
+	}
+	if f.hangs {
+		ctx, cancel := context.WithTimeout(r.Context(), hang)
+		defer cancel()
+		<-ctx.Done()
+	}
+	f.reply.write(w)
+}
+
+// nowhere is where a lost reply goes.
+type nowhere struct{ header http.Header }
+
+func (n nowhere) Header() http.Header       { return n.header }
+func (nowhere) Write(p []byte) (int, error) { return len(p), nil }
+func (nowhere) WriteHeader(int)             {}
