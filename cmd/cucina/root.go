@@ -14,6 +14,9 @@ var version string
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newDoctorCommand(),
+		newReportCommand(),
+		newAskCommand(),
+		newMCPCommand(),
 	}
 }
 

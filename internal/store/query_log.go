@@ -50,12 +50,12 @@ func Shorten(text string, characters int) string {
 
 // DecisionFilter narrows Decisions. Its zero value is all of the latest turn.
 type DecisionFilter struct {
-	Turn   int         `json:"turn"`
-	Agent  game.Agent  `json:"agent"`
-	Source game.Source `json:"source"`
+	Turn   int
+	Agent  game.Agent
+	Source game.Source
 	// Problems keeps what was blocked, refused or failed. Those are few, so with
 	// no Turn it searches the whole match, latest first.
-	Problems bool `json:"problems"`
+	Problems bool
 }
 
 // Decisions lists the agents' steps in the order they were taken.
@@ -91,8 +91,8 @@ func (q Query) Decisions(ctx context.Context, filter DecisionFilter, paging Pagi
 
 // ServiceFilter narrows Service. Its zero value is all of the latest turn.
 type ServiceFilter struct {
-	Turn  int              `json:"turn"`
-	State game.TicketState `json:"state"`
+	Turn  int
+	State game.TicketState
 }
 
 // Service lists a turn's tickets in order of arrival.
@@ -130,9 +130,9 @@ func NewLetter(m record.Message) Letter {
 
 // LetterFilter narrows Letters. Its zero value is all of the match.
 type LetterFilter struct {
-	Turn    int  `json:"turn"`
-	RivalID int  `json:"-"`
-	Flagged bool `json:"flagged"`
+	Turn    int
+	RivalID int
+	Flagged bool
 }
 
 // Letters lists messages, latest first.

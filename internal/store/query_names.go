@@ -12,6 +12,8 @@ import (
 
 const (
 	maxChoices = 25
+	// maxShownName is in characters. A rival may call itself anything.
+	maxShownName = 80
 	// ingredientTurns is how many auctions back an ingredient's name is looked for.
 	ingredientTurns = 100
 )
@@ -53,9 +55,13 @@ func (q Query) Restaurant(ctx context.Context, given string) (Named, error) {
 }
 
 func (q Query) restaurants(ctx context.Context) ([]Named, error) {
-	return selectAll(ctx, q.s, func(r *Named) []any { return []any{&r.ID, &r.Name} },
+	restaurants, err := selectAll(ctx, q.s, func(r *Named) []any { return []any{&r.ID, &r.Name} },
 		`SELECT restaurant_id, name FROM intel_restaurant_snapshots WHERE match_id = $1
 			AND turn_id = (SELECT MAX(turn_id) FROM intel_restaurant_snapshots WHERE match_id = $1) ORDER BY restaurant_id`, q.Match.ID)
+	for i, r := range restaurants {
+		restaurants[i].Name = Shorten(r.Name, maxShownName)
+	}
+	return restaurants, err
 }
 
 func (q Query) ingredient(ctx context.Context, given string) (string, error) {

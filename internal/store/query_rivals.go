@@ -46,7 +46,8 @@ func (q Query) Standings(ctx context.Context, turn int, paging Paging) (Page[Sta
 			return []any{&s.Rank, &s.ID, &s.Name, &s.Balance, &s.Reputation, &s.Dishes, &s.MedianPrice, &s.Customers, &s.Served}
 		}, paging)
 	for i := range page.Items {
-		page.Items[i].Us = page.Items[i].ID == q.Match.TeamID
+		s := &page.Items[i]
+		s.Us, s.Name = s.ID == q.Match.TeamID, Shorten(s.Name, maxShownName)
 	}
 	return page, err
 }
@@ -133,8 +134,8 @@ type Price struct {
 // PriceFilter narrows Prices. Its zero value is every ingredient at the latest
 // auction; an Ingredient alone is that one at every auction.
 type PriceFilter struct {
-	Turn       int    `json:"turn"`
-	Ingredient string `json:"ingredient"` // a name, or a part that fits just one
+	Turn       int
+	Ingredient string // a name, or a part that fits just one
 }
 
 // Prices lists auction prices, latest first and then dearest first.

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/console/ask"
+	"github.com/brigata-di-cucina/cucina/internal/console/report"
+	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+)
+
+var errNoModel = &exitError{code: exitSettings, error: errors.New(
+	"ask needs a language model, and none is set up: set LLM_BASE_URL, and leave LLM_MODE at auto or live\n" +
+		"Without one, 'cucina report' shows a turn's figures, and 'cucina report --all' the whole match's")}
+
+func newAskCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Ask the model about a match",
+		Long: `Ask has the language model answer a question from the records. The model chooses
+among the read-only tools of 'cucina mcp', and never writes SQL. Below the answer
+are the queries that it made, and any figure that their results do not hold.
+
+It needs a model (LLM_BASE_URL). Without one, use 'cucina report'.`,
+		Example: `  cucina ask "why did turn 12 lose money?"
+  cucina ask --verbose "who has the dearest menu?"
+  cucina ask --demo --json "which ingredient did we waste most?"`,
+		Args: cobra.ArbitraryArgs,
+	}
+	query, asJSON := addQueryFlags(cmd, "LLM_MODEL"), addJSONFlag(cmd)
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "show the model's plan, and each query's result, on standard error")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		progress := io.Discard
+		if *verbose {
+			progress = cmd.ErrOrStderr()
+		}
+		answer, err := askModel(cmd, query, strings.TrimSpace(strings.Join(words, " ")), progress)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(cmd, answer)
+		}
+		printAnswer(cmd.OutOrStdout(), answer)
+		return nil
+	}
+	return cmd
+}
+
+func askModel(cmd *cobra.Command, query *queryFlags, question string, progress io.Writer) (ask.Answer, error) {
+	if question == "" {
+		return ask.Answer{}, usageErrorf(`ask needs a question, such as "why did turn 12 lose money?"`)
+	}
+	settings, err := loadSettings(cmd)
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	if !settings.LLM.Live {
+		return ask.Answer{}, errNoModel
+	}
+	s, err := query.open(settings)
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	defer s.Close()
+	match, err := query.find(cmd.Context(), s, settings)
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	model := llm.New(llm.Options{Settings: config.NewLive(settings)})
+	answer, err := ask.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q ask.Query) { printQuery(progress, q) })
+	if err != nil {
+		return answer, fmt.Errorf("the model gave no answer: %s\n'cucina doctor' checks the model, and 'cucina report' needs none",
+			report.Line(settings.Redactor().Replace(err.Error())))
+	}
+	return answer, nil
+}
+
+func printQuery(w io.Writer, q ask.Query) {
+	if q.Plan != "" {
+		fmt.Fprintln(w, "plan:  ", report.Lines(q.Plan))
+	}
+	fmt.Fprintln(w, "query: ", q.Tool, report.Line(string(q.Arguments)))
+	fmt.Fprintf(w, "result: %s\n\n", report.Line(string(q.Result)))
+}
+
+func printAnswer(w io.Writer, answer ask.Answer) {
+	fmt.Fprintln(w, report.Lines(answer.Text))
+	for _, name := range answer.Ambiguous {
+		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n", name)
+		for _, choice := range name.Choices {
+			if choice.ID != 0 {
+				fmt.Fprintf(w, "  id %-3d", choice.ID)
+			}
+			fmt.Fprintf(w, "  %s\n", report.Line(choice.Name))
+		}
+	}
+	if len(answer.Queries) == 0 {
+		fmt.Fprintln(w, "\nThe model made no query, so this does not rest on the records.")
+		return
+	}
+	fmt.Fprintln(w)
+	for _, q := range answer.Queries {
+		fmt.Fprintln(w, "From:", q.Tool, report.Line(string(q.Arguments)))
+	}
+	if len(answer.Unverified) > 0 {
+		fmt.Fprintln(w, "Not in the results, so worked out by the model:", strings.Join(answer.Unverified, "; "))
+	}
+}
