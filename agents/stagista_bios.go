@@ -27,7 +27,7 @@ var (
 	}
 	stagistaThrift = stagistaTrait{
 		low:  stagistaWords("rich", "wealth*", "no object", "ricc[oah]*", "facoltos*", "non bada a spese"),
-		high: stagistaWords("poor", "thrift*", "frugal*", "cheap*", "every credit", "pover*", "risparmi*", "economic*", "ogni credito"),
+		high: stagistaWords("poor", "thrift*", "frugal*", "cheap*", "tight budget", "for money", "short of money", "every credit", "pover*", "risparmi*", "economic*", "ogni credito"),
 	}
 	stagistaQuality = stagistaTrait{
 		low:  stagistaWords("undemanding", "not fussy", "eats anything", "poche pretese", "si accontenta", "poco esigent*"),

@@ -87,7 +87,11 @@ func stagistaSkimNews(article intel.Article, catalogue *game.Catalogue) []game.F
 	}
 	slices.SortStableFunc(facts, func(a, b game.Fact) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	if len(facts) > 0 {
-		return facts
+		// "Shortage!" over a story about one ingredient is not about all of them.
+		return slices.DeleteFunc(slices.Clone(facts), func(headline game.Fact) bool {
+			return headline.Ingredient == "" && headline.Confidence == stagistaVagueConfidence &&
+				slices.ContainsFunc(facts, func(fact game.Fact) bool { return fact.Subject == headline.Subject && fact.Ingredient != "" })
+		})
 	}
 	for _, aside := range stagistaAsides {
 		if aside.words.MatchString(game.Fold(article.Title + " " + article.Text)) {
