@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -51,6 +52,22 @@ func (g *Game) sendCustomers() {
 		batch := time.Duration(1 + visit.When*batches)
 		g.after(g.setup.Pace.Arrivals*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
 	}
+}
+
+// WalkIn brings a restaurant one more customer, now, who wants a dish of its
+// menu and asks for it in the given words. They tolerate everything.
+func (g *Game) WalkIn(id int, dish, request string) error {
+	r := g.restaurant(id)
+	if r == nil || g.phase != game.Serving || !r.open || r.menu.Price(dish) == 0 {
+		return fmt.Errorf("restaurant %d is not serving %q", id, dish)
+	}
+	customers := g.setup.World.Customers
+	recipe, _ := g.catalogue.Recipe(dish)
+	g.arrive(r, &world.Visit{
+		Customer: &customers[slices.IndexFunc(customers, func(c world.Customer) bool { return c.Intolerance == "" })],
+		Dish:     recipe, Price: r.menu.Price(dish), Request: request, Patience: time.Hour,
+	})
+	return nil
 }
 
 func (g *Game) arrive(r *restaurant, visit *world.Visit) {

@@ -107,6 +107,20 @@ func (s *Server) runUntil(ctx context.Context, end time.Time) error {
 	return ctx.Err()
 }
 
+// Do makes a tool call for any seat, as when a test plays a rival's part.
+func (s *Server) Do(id int, call game.Call) (reply string, err error) {
+	s.locked(func(now time.Time) { reply, err = s.game.Do(id, call, now) })
+	signal(s.wake)
+	return reply, err
+}
+
+// WalkIn sends an open restaurant a customer who wants a dish of its menu, and
+// asks for it in words of the caller's choosing.
+func (s *Server) WalkIn(id int, dish, request string) (err error) {
+	s.locked(func(time.Time) { err = s.game.WalkIn(id, dish, request) })
+	return err
+}
+
 // Reset starts the match again once the current turn is over, with a
 // game_reset event.
 func (s *Server) Reset() { s.locked(func(time.Time) { s.reset = Reset }) }

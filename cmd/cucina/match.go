@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// matchFlags is the flags of a command that serves a match.
+type matchFlags struct {
+	config  server.Config
+	recipes string
+	chaos   []string
+}
+
+func (f *matchFlags) add(cmd *cobra.Command, turns int, speed float64) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.config.Turns, "turns", turns, "how many turns to play; 0 plays until Ctrl-C")
+	flags.Float64Var(&f.config.Speed, "speed", speed, "how many times faster than the real game, whose turn takes 8 minutes")
+	flags.Uint64Var(&f.config.Seed, "seed", 0, "the match's seed (default: a random one, printed)")
+	flags.StringVar(&f.config.World, "world", world.Names[0], "one of "+strings.Join(world.Names, ", "))
+	flags.StringVar(&f.recipes, "recipes", "", "play with the recipes in this `file`, a saved reply of GET /recipes")
+	flags.StringSliceVar(&f.chaos, "chaos", nil, "inject `faults`, at times drawn from the seed")
+	flags.Lookup("chaos").NoOptDefVal = "all"
+	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions(world.Names, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// resolve turns the flags into a server's config, with no clients yet.
+func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err error) {
+	config = f.config
+	if !cmd.Flags().Changed("seed") {
+		config.Seed = rand.Uint64N(1_000_000) // short enough to type again
+	}
+	if config.Speed == 0 {
+		return config, usageErrorf("--speed must be above 0")
+	}
+	if config.Faults, err = server.ParseFaults(f.chaos); err != nil {
+		return config, usageErrorf("--chaos: %w", err)
+	}
+	if f.recipes != "" {
+		config.Recipes, err = readRecipes(f.recipes)
+	}
+	return config, err
+}
+
+func readRecipes(path string) ([]game.Recipe, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--recipes: %w", err)
+	}
+	recipes, err := game.ParseRecipes(data)
+	if err != nil {
+		return nil, fmt.Errorf("--recipes %s: %w", path, err)
+	}
+	return recipes, nil
+}
+
+// printStandings prints tallies that are sorted richest first. Equal balances share a rank.
+func printStandings(out io.Writer, standings []rules.Tally) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\nrank\trestaurant\t%9s\treputation\n", "balance")
+	rank := 0
+	for i, t := range standings {
+		if i == 0 || t.Balance < standings[i-1].Balance {
+			rank = i + 1
+		}
+		fmt.Fprintf(table, "%4d\t%s\t%9d\t%10d\n", rank, t.Name, t.Balance, t.Reputation)
+	}
+	return table.Flush()
+}
