@@ -1,0 +1,141 @@
+package trading
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+)
+
+const (
+	// Stock is surplus when losing it is expected to fail fewer orders than this.
+	maxOrdersLost = 0.1
+	// Few entries are ever taken and each costs a fee, so few are posted.
+	maxListings = 3
+	maxLot      = 5
+	// The asking price of a unit. In the real game, lots that sold mostly went
+	// for 15 to 25 a unit.
+	minAsk    = 15
+	askMarkup = 3 // times its cost
+)
+
+func (d *Desk) sales() []Deal {
+	return valued(d.offers(game.Buy), func(e game.MarketEntry) (Deal, bool) { return d.sell(e.Taking()) })
+}
+
+func (d *Desk) listings() []Deal {
+	room := maxListings - len(d.listed())
+	if room <= 0 {
+		return nil
+	}
+	var lots []game.Trade
+	for _, lot := range d.Surplus(room) {
+		lots = append(lots, lot.Trade)
+	}
+	return valued(lots, d.sell)
+}
+
+func (d *Desk) sell(trade game.Trade) (Deal, bool) {
+	if trade.UnitPrice() <= guard.UnitCost(d.view, trade.Ingredient) || trade.Posted && len(d.listed()) >= maxListings {
+		return Deal{}, false
+	}
+	loss, spare := d.lossOf(trade)
+	if !spare {
+		return Deal{}, false
+	}
+	return d.deal(guard.Selling, []game.Trade{trade}, float64(trade.Price), loss)
+}
+
+// lossOf is the revenue that goes with a lot, if the lot can be spared at all.
+func (d *Desk) lossOf(sale game.Trade) (loss float64, spare bool) {
+	// Whether the game sets a listed lot aside is not known, so an ingredient
+	// that is listed is not sold a second time.
+	if sale.Quantity > d.view.Me.Inventory[sale.Ingredient]-d.reserve(sale.Ingredient) || slices.Contains(d.listed(), sale.Ingredient) {
+		return 0, false
+	}
+	before, after := d.asSaved(), d.forecast(d.stockAfter(sale))
+	return max(0, before.Revenue-after.Revenue), before.Served-after.Served < maxOrdersLost
+}
+
+// reserve is what keeps every dish on the menu cookable.
+func (d *Desk) reserve(ingredient string) int {
+	reserve := 0
+	for _, item := range d.view.Menu {
+		recipe, _ := d.view.Catalogue.Recipe(item.Name)
+		reserve = max(reserve, recipe.Ingredients[ingredient])
+	}
+	return reserve
+}
+
+// listed is the ingredient of each entry that we posted this turn.
+func (d *Desk) listed() []string {
+	var names []string
+	for _, trade := range d.view.Trades {
+		if trade.Posted {
+			names = append(names, trade.Ingredient)
+		}
+	}
+	return names
+}
+
+// Lot is surplus at its asking price.
+type Lot struct {
+	game.Trade
+	// NeededBy is the rivals whose menus use it, those who hold least first.
+	NeededBy []int
+}
+
+// Surplus finds up to n lots that we can spare, those that most rivals need first.
+func (d *Desk) Surplus(n int) []Lot {
+	needs := d.rivalsNeeds()
+	names := d.view.Me.Inventory.Names()
+	slices.SortStableFunc(names, func(a, b string) int { return len(needs[b]) - len(needs[a]) })
+	var lots []Lot
+	for _, name := range names {
+		if len(lots) == n {
+			break
+		}
+		if trade, ok := d.largestLot(name); ok {
+			lots = append(lots, Lot{Trade: trade, NeededBy: needs[name]})
+		}
+	}
+	return lots
+}
+
+// largestLot tries one unit first, which settles most ingredients with one forecast.
+func (d *Desk) largestLot(ingredient string) (lot game.Trade, found bool) {
+	ask := max(minAsk, int(math.Ceil(askMarkup*guard.UnitCost(d.view, ingredient))))
+	for quantity := 1; quantity <= maxLot; quantity++ {
+		trade := game.Trade{Posted: true, Side: game.Sell, Ingredient: ingredient, Quantity: quantity, Price: quantity * ask}
+		loss, spare := d.lossOf(trade)
+		if _, gains := d.deal(guard.Selling, []game.Trade{trade}, float64(trade.Price), loss); !spare || !gains {
+			break
+		}
+		lot, found = trade, true
+	}
+	return lot, found
+}
+
+func (d *Desk) rivalsNeeds() map[string][]int {
+	needs, held := map[string][]int{}, map[int]game.Stock{}
+	for _, rival := range d.view.Restaurants {
+		if rival.ID == d.view.Me.ID {
+			continue
+		}
+		held[rival.ID] = rival.Inventory
+		used := game.Stock{}
+		for _, item := range rival.Menu {
+			recipe, _ := d.view.Catalogue.Recipe(item.Name)
+			used.Add(recipe.Ingredients, 1)
+		}
+		for name := range used {
+			needs[name] = append(needs[name], rival.ID)
+		}
+	}
+	for name, rivals := range needs {
+		slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(held[a][name], held[b][name]) })
+	}
+	return needs
+}
