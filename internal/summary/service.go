@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -21,7 +23,7 @@ type visit struct {
 // visits lists the server's meals, then any ticket that has no meal.
 func (e Evidence) visits() []visit {
 	var visits []visit
-	spare := slices.Clone(e.Tickets)
+	spare := withoutHandovers(e.Tickets)
 	for _, meal := range e.Meals {
 		i := slices.IndexFunc(spare, func(t game.Ticket) bool { return t.MealID == meal.ID })
 		if i < 0 {
@@ -46,8 +48,8 @@ func (e Evidence) visit(ticket game.Ticket) visit {
 	order := e.View.Catalogue.ReadOrder(ticket.Order)
 	v := visit{customer: ticket.Customer, dish: cmp.Or(order.Dish, ticket.Dish), intolerances: order.Intolerances}
 	v.price = cmp.Or(e.menu().Price(v.dish), ticket.Price)
-	if len(v.intolerances) == 0 && ticket.Intolerance != "" {
-		v.intolerances = []string{ticket.Intolerance}
+	if ticket.Intolerance != "" { // the remembered ones too
+		v.intolerances = strings.Split(ticket.Intolerance, ", ")
 	}
 	if ticket.State != game.TicketServed {
 		v.failure = cmp.Or(ticket.Failure, game.ServiceEnded)
@@ -63,6 +65,27 @@ func usedStock(t game.Ticket) bool {
 		return true
 	}
 	return !t.CookingAt.IsZero() && t.Failure != game.OutOfStock && t.Failure != game.CallRefused
+}
+
+// withoutHandovers returns the tickets so that each portion counts once. When a
+// customer leaves, their portion goes to the next order of that dish.
+func withoutHandovers(tickets []game.Ticket) []game.Ticket {
+	tickets = slices.Clone(tickets)
+	heirs := map[int]bool{}
+	for i, left := range tickets {
+		if left.State != game.TicketFailed || !usedStock(left) {
+			continue
+		}
+		heir := slices.IndexFunc(tickets, func(t game.Ticket) bool {
+			return t.Number != left.Number && t.Dish == left.Dish && !heirs[t.Number] && usedStock(t) &&
+				!cmp.Or(t.CookingAt, t.ReadyAt).Before(left.ClosedAt)
+		})
+		if heir >= 0 {
+			heirs[tickets[heir].Number] = true
+			tickets[i].CookingAt, tickets[i].ReadyAt = time.Time{}, time.Time{}
+		}
+	}
+	return tickets
 }
 
 // settle lets the server overrule the ticket. A meal that still waits says

@@ -163,6 +163,18 @@ func TestTheServerOverrulesATicket(t *testing.T) {
 	}
 }
 
+func TestAPortionHandedToTheNextCustomerIsCookedOnce(t *testing.T) {
+	for secondBegan, saltLeft := range map[int64]int{4: 1, 6: 2} {
+		e := turn()
+		e.Meals[0].Status = game.MealCancelled
+		e.Tickets[0].State, e.Tickets[0].ClosedAt = game.TicketFailed, time.Unix(5, 0)
+		e.Tickets[2].CookingAt = time.Unix(secondBegan, 0)
+		if got := summary.Compute(e).Waste["Salt"]; got != saltLeft {
+			t.Errorf("the first left at 5 s and the second began at %d s: %d salt left, want %d", secondBegan, got, saltLeft)
+		}
+	}
+}
+
 func TestACustomersNameStaysText(t *testing.T) {
 	e := turn()
 	e.Meals[1].Customer = "Bo|x\n## Waste <img src=x> [a](http://b) \x1b[2J"

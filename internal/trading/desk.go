@@ -18,6 +18,10 @@ const (
 	// many times what it gives up, and gain more than a forecast's noise.
 	margin  = 2
 	minGain = 5
+	// Whatever a lot seems to be worth, a unit price above both of these is
+	// bait, and paying it would feed a rival.
+	baitPrice  = 100
+	baitMarkup = 10 // times the mean winning bid
 	// maxValued bounds the deals of each kind that are valued, the most
 	// promising first: a forecast takes time, and a market can hold hundreds.
 	maxValued = 24
@@ -81,10 +85,25 @@ func (d *Desk) Appraise(terms game.Trade) (Deal, bool) {
 // deal applies the test that every deal must pass. A forecast that is not a
 // number fails it.
 func (d *Desk) deal(purpose guard.Purpose, trades []game.Trade, brings, givesUp float64) (Deal, bool) {
+	if slices.ContainsFunc(trades, d.isBait) {
+		return Deal{}, false
+	}
 	cost := outlay(trades)
 	givesUp += cost
 	gain := brings - givesUp
 	return Deal{Purpose: purpose, Trades: trades, Gain: gain}, cost <= float64(d.budget) && brings >= margin*givesUp && gain >= minGain
+}
+
+func (d *Desk) isBait(trade game.Trade) bool {
+	return trade.Side == game.Buy && trade.UnitPrice() > max(baitPrice, baitMarkup*d.goingPrice())
+}
+
+// goingPrice is what a unit costs at the auction.
+func (d *Desk) goingPrice() float64 {
+	if d.view.Plan == nil {
+		return 1
+	}
+	return max(1, d.view.Plan.CompetitiveIntel.MeanWinningBid)
 }
 
 // outlay is a float, so that absurd prices cannot wrap round to a bargain.

@@ -15,16 +15,12 @@ const (
 // scalps buys only what someone is already offering to buy. A lot bought to be
 // listed would be a loss: almost no entry is ever taken.
 func (d *Desk) scalps() []Deal {
-	going := 1.0
-	if d.view.Plan != nil {
-		going = max(going, d.view.Plan.CompetitiveIntel.MeanWinningBid)
-	}
 	var pairs [][]game.Trade
 	forSale := d.offers(game.Sell)
 	for _, wanted := range d.offers(game.Buy) {
 		for _, lot := range forSale {
 			fits := lot.Ingredient == wanted.Ingredient && lot.Quantity >= wanted.Quantity
-			cheap := lot.Price <= maxStake && lot.Terms().UnitPrice() <= cheapMarkup*going
+			cheap := lot.Price <= maxStake && lot.Terms().UnitPrice() <= cheapMarkup*d.goingPrice()
 			// One rival who sells low and buys high is laying a trap.
 			if fits && cheap && lot.RestaurantID != wanted.RestaurantID && wanted.Price > wanted.Quantity {
 				pairs = append(pairs, []game.Trade{lot.Taking(), wanted.Taking()})

@@ -81,10 +81,11 @@ func TestDeals(t *testing.T) {
 	}{
 		{"the missing ingredient", buying, market{entry(2, game.Sell, 1, "Flour", 40)}, "buying BUY 1 Flour for 40 (#1), gains 210"},
 		{"the same under a heap of bait", buying, heap, "buying BUY 1 Flour for 40 (#301), gains 210"},
-		{"the same at over half its worth", buying, market{entry(2, game.Sell, 1, "Flour", 126)}, ""},
+		{"the same at over half its worth", buying, market{entry(2, game.Sell, 2, "Flour", 126)}, ""},
+		{"the same at a bait price", buying, market{entry(2, game.Sell, 1, "Flour", 101)}, ""},
 		{"our own entry", buying, market{entry(1, game.Sell, 1, "Flour", 40)}, ""},
 		{"cheap, but of no use", buying, market{entry(2, game.Sell, 9, "Kelp", 1)}, ""},
-		{"a gain beyond the budget", buying, market{entry(2, game.Sell, 2, "Salt", 201)}, ""},
+		{"a gain beyond the budget", buying, market{entry(2, game.Sell, 9, "Salt", 201)}, ""},
 		{"two lots that make a dish", buying, market{entry(2, game.Sell, 1, "Ash", 30), entry(3, game.Sell, 1, "Brine", 20)},
 			"buying BUY 1 Brine for 20 (#2), BUY 1 Ash for 30 (#1), gains 200"},
 
