@@ -59,7 +59,7 @@ func NewCrew(kitchen *Kitchen) *Crew {
 
 	crew.Magazzini = hire(game.Magazzini, newAbsent)
 	crew.PR = hire(game.PR, newAbsent)
-	crew.Evaluator = hire(game.Evaluator, newAbsent)
+	crew.Evaluator = hire(game.Evaluator, newEvaluator)
 
 	crew.Brigata = brigata.New(brigata.Options{
 		Settings: kitchen.Settings, Board: kitchen.Board, Game: kitchen.Game, Guard: kitchen.Guard,
