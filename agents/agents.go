@@ -57,8 +57,8 @@ func NewCrew(kitchen *Kitchen) *Crew {
 
 	crew.Chef = hire(game.Chef, newChef())
 
-	crew.Magazzini = hire(game.Magazzini, newAbsent)
-	crew.PR = hire(game.PR, newAbsent)
+	crew.Magazzini = hire(game.Magazzini, newMagazzini)
+	crew.PR = hire(game.PR, newPR)
 	crew.Evaluator = hire(game.Evaluator, newEvaluator)
 
 	crew.Brigata = brigata.New(brigata.Options{
@@ -116,4 +116,24 @@ func worthRepeating(err error) bool {
 	_, refused := errors.AsType[*gameapi.Refusal](err)
 	_, blocked := errors.AsType[*guard.Blocked](err)
 	return err != nil && !refused && !blocked
+}
+
+// within returns a context that ends with a phase, or sooner if the agent's own life does.
+func within(phase, life context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(phase)
+	unhook := context.AfterFunc(life, cancel)
+	return ctx, func() {
+		unhook()
+		cancel()
+	}
+}
+
+// post sends without waiting, and reports whether there was room.
+func post[T any](queue chan<- T, item T) bool {
+	select {
+	case queue <- item:
+		return true
+	default:
+		return false
+	}
 }

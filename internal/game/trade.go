@@ -1,6 +1,10 @@
 package game
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // Bid is one row of a closed_bid call.
 type Bid struct {
@@ -108,4 +112,23 @@ func (t Trade) UnitPrice() float64 { return float64(t.Price) / float64(max(t.Qua
 // Terms is the trade that the entry's creator posted.
 func (e MarketEntry) Terms() Trade {
 	return Trade{Posted: true, Side: e.Side, Ingredient: e.Ingredient, Quantity: e.Quantity, Price: e.Price}
+}
+
+// Call is the tool call that makes the trade.
+func (t Trade) Call() Call {
+	if t.Posted {
+		return CreateEntry{Side: t.Side, Ingredient: t.Ingredient, Quantity: t.Quantity, Price: t.Price}
+	}
+	return TakeEntry{EntryID: t.EntryID}
+}
+
+func (t Trade) String() string {
+	terms := fmt.Sprintf("%s %d × %s for %d", strings.ToLower(string(t.Side)), t.Quantity, t.Ingredient, t.Price)
+	switch {
+	case t.Posted:
+		return fmt.Sprintf("offer to %s, at a fee of %d", terms, MarketFee)
+	case t.EntryID != 0:
+		return fmt.Sprintf("%s (entry %d)", terms, t.EntryID)
+	}
+	return terms
 }

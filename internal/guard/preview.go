@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -62,11 +61,7 @@ func (p proposal) trade() (game.Trade, bool) {
 
 func (p proposal) describe() string {
 	if trade, ok := p.trade(); ok {
-		terms := fmt.Sprintf("%s %d × %s for %d", strings.ToLower(string(trade.Side)), trade.Quantity, trade.Ingredient, trade.Price)
-		if trade.Posted {
-			return fmt.Sprintf("offer to %s, at a fee of %d", terms, game.MarketFee)
-		}
-		return fmt.Sprintf("%s (entry %d)", terms, trade.EntryID)
+		return trade.String()
 	}
 	switch call := p.Call.(type) {
 	case game.PlaceBids:

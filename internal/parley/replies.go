@@ -39,7 +39,7 @@ const (
 	TooLate  Verdict = "too_late"
 	Declined Verdict = "declined"
 	Wanted   Verdict = "wanted" // worth buying, but not on the market
-	Bought   Verdict = "bought"
+	Taken    Verdict = "taken"  // from the market
 	Listed   Verdict = "listed"
 	Referred Verdict = "referred" // left to the operator
 )
@@ -54,7 +54,7 @@ var reports = map[Verdict]string{
 	TooLate:  "Your message about %s came too late for that turn. We trade between the auction and service.",
 	Declined: "We decline %s.",
 	Wanted:   "We value %s as a good buy for now. We trade only on the market: if you post it there, we value it again.",
-	Bought:   "We took the market entry of %s.",
+	Taken:    "We took the market entry of %s.",
 	Listed:   "We posted %s on the market. We withdraw our entries when service begins.",
 	Referred: "We have flagged your interest in %s for our operator.",
 }

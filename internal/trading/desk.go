@@ -4,7 +4,9 @@ package trading
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/brigata-di-cucina/cucina/internal/board"
@@ -29,9 +31,17 @@ const (
 
 // Deal is one or more trades that gain together, in the order to make them.
 type Deal struct {
-	Purpose guard.Purpose `json:"purpose"`
-	Trades  []game.Trade  `json:"trades"`
-	Gain    float64       `json:"expected_gain"` // for an entry that we post, if it is taken
+	Purpose guard.Purpose
+	Trades  []game.Trade
+	Gain    float64 // for an entry that we post, if it is taken
+}
+
+func (d Deal) String() string {
+	steps := make([]string, len(d.Trades))
+	for i, trade := range d.Trades {
+		steps[i] = trade.String()
+	}
+	return fmt.Sprintf("%s, for an expected gain of %.0f", strings.Join(steps, ", then "), d.Gain)
 }
 
 // Desk values trades against one view of the board, which must have a Policy.
