@@ -73,11 +73,6 @@ func (c *Crew) Actors() []*actor.Actor {
 	return []*actor.Actor{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
 }
 
-type absent struct{}
-
-func newAbsent(member) actor.Handler       { return absent{} }
-func (absent) Handle(context.Context, any) {}
-
 // member is what every agent starts from.
 type member struct {
 	*Kitchen

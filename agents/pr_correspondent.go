@@ -75,7 +75,7 @@ func (c *prCorrespondent) run(ctx context.Context) {
 			case prVerdict:
 				c.report(item)
 			case prPitch:
-				c.pitch(item)
+				c.pitch(ctx, item)
 			}
 		}
 		c.sendHeld(ctx)
@@ -142,7 +142,7 @@ func (c *prCorrespondent) report(v prVerdict) {
 	}
 }
 
-func (c *prCorrespondent) pitch(p prPitch) {
+func (c *prCorrespondent) pitch(ctx context.Context, p prPitch) {
 	view := c.Board.View()
 	if view.Round != p.round || view.Phase != game.Waiting || c.distrusted(view.Turn) {
 		return
@@ -150,6 +150,8 @@ func (c *prCorrespondent) pitch(p prPitch) {
 	t := p.trade
 	c.open = &prNegotiation{p.round, parley.Terms{Side: t.Side, Ingredient: t.Ingredient, Quantity: t.Quantity, Price: t.Price}}
 	c.held = &prLetter{parley.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules}
+	c.sendHeld(ctx)
+	c.held = nil // it would not be true later
 }
 
 // sendHeld sends the latest letter if the phase allows. It is never sent twice:

@@ -53,7 +53,7 @@ var reports = map[Verdict]string{
 	Deferred: "We have noted %s. We value trades once the auction is settled.",
 	TooLate:  "Your message about %s came too late for that turn. We trade between the auction and service.",
 	Declined: "We decline %s.",
-	Wanted:   "We value %s as a good buy for now. We trade only on the market: if you post it there, we value it again.",
+	Wanted:   "We valued %s as a good buy. We trade only on the market: if you post it there, we value it again.",
 	Taken:    "We took the market entry of %s.",
 	Listed:   "We posted %s on the market. We withdraw our entries when service begins.",
 	Referred: "We have flagged your interest in %s for our operator.",
