@@ -17,7 +17,7 @@ import (
 )
 
 // Phase tells the Brigata where the game stands. Besides the messages of this
-// package, it takes game.DishReady, and record.Intolerance from earlier runs.
+// package, it takes game.DishReady, and the []record.Intolerance of an earlier run.
 type Phase struct {
 	Ctx  context.Context // ends with the phase
 	View board.View
@@ -33,7 +33,9 @@ type Order struct {
 }
 
 // Drain tells the Brigata to serve what is cooking, and start nothing more.
-type Drain struct{}
+type Drain struct {
+	Done func() // called once nothing is left to serve, and perhaps again
+}
 
 // Reading is what an order was understood to mean.
 type Reading struct {
@@ -87,10 +89,10 @@ func New(options Options) *actor.Actor {
 
 type brigata struct {
 	Options
-	self     *actor.Actor
-	memory   *memory
-	service  *service // nil outside the serving phase
-	draining bool
+	self    *actor.Actor
+	memory  *memory
+	service *service // nil outside the serving phase
+	drained func()   // nil until told to drain
 }
 
 func (b *brigata) Handle(ctx context.Context, message any) {
@@ -103,11 +105,10 @@ func (b *brigata) Handle(ctx context.Context, message any) {
 	case Phase:
 		b.memory.setPhase(message)
 		b.enter(ctx, message)
-	case record.Intolerance:
-		b.memory.add(message)
-		b.tell(func(l *ledger) { l.avoid[message.Customer] = append(l.avoid[message.Customer], message.Ingredient) })
+	case []record.Intolerance:
+		b.memory.add(message...)
 	case Drain:
-		b.draining = true
+		b.drained = message.Done
 	case Order:
 		if b.service != nil && message.Round == b.service.round {
 			b.tell(func(l *ledger) { l.ordered(message.Customer, message.Order, message.Reading) })
@@ -118,6 +119,9 @@ func (b *brigata) Handle(ctx context.Context, message any) {
 		if message.service == b.service {
 			b.tell(message.apply)
 		}
+	}
+	if b.drained != nil && (b.service == nil || !b.service.ledger.hasDishesToServe()) {
+		b.drained()
 	}
 }
 
@@ -179,10 +183,10 @@ func (m *memory) lastPhase() Phase {
 	return m.phase
 }
 
-func (m *memory) add(intolerance record.Intolerance) {
+func (m *memory) add(intolerances ...record.Intolerance) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.intolerances = append(m.intolerances, intolerance)
+	m.intolerances = append(m.intolerances, intolerances...)
 }
 
 // recall returns a match's intolerances by customer, and forgets other matches'.

@@ -259,6 +259,12 @@ func (l *ledger) pending() []game.Ticket {
 	return pending
 }
 
+func (l *ledger) hasDishesToServe() bool {
+	return slices.ContainsFunc(l.open, func(t *ticket) bool {
+		return t.State == game.TicketCooking || t.State == game.TicketReady || t.State == game.TicketServing
+	})
+}
+
 func (l *ledger) ticket(number int) *ticket {
 	i, _ := slices.BinarySearchFunc(l.tickets, number, func(t *ticket, number int) int { return t.Number - number })
 	return l.tickets[i]

@@ -57,7 +57,7 @@ func (s *service) report(apply func(*ledger)) { s.self.Send(news{s, apply}) }
 func (s *service) step(apply func(*ledger)) {
 	l, view := s.ledger, s.Board.View()
 	l.tick(time.Now())
-	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.draining
+	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.drained != nil
 	if len(view.Trades) != s.trades {
 		s.trades = len(view.Trades)
 		l.doubtPantry()

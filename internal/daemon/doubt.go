@@ -1,0 +1,142 @@
+package daemon
+
+import (
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	// missedHeartbeat is the silence after which the stream is not relied on.
+	// It is reopened only after three, and a phase can pass in that time.
+	missedHeartbeat = 17 * time.Second
+	// blindPeriod is how often the server is asked where the game stands while
+	// the stream does not say.
+	blindPeriod = 3 * time.Second
+	// firstWord is how long a first connection waits for an event before asking.
+	firstWord = 250 * time.Millisecond
+)
+
+// search is the router's effort to settle what its position has in doubt.
+type search struct {
+	begun    bool // not before the stream is ours: another daemon may be playing
+	busy     bool
+	heard    int // counts the events that told us the phase
+	failures int
+}
+
+type (
+	lookAgain struct{}
+	watch     struct{}
+	// finding is the result of one step of a search.
+	finding struct {
+		stale func() bool // the game has moved on since the step began
+		apply func(*position)
+		err   error
+	}
+)
+
+func (r *router) handleDoubt(message any) {
+	switch message := message.(type) {
+	case actor.Started:
+		if message.Again {
+			r.search.busy = false
+			r.move((*position).doubt)
+		} else {
+			r.watchStream()
+		}
+	case connection:
+		r.connectionChanged(message.up)
+	case watch:
+		r.watchStream()
+	case lookAgain:
+		r.search.busy = false
+		r.resolveDoubt()
+	case finding:
+		r.found(message)
+	}
+}
+
+func (r *router) connectionChanged(up bool) {
+	r.board.Update(func(v *board.View) {
+		if v.Connected = up; up {
+			v.LastHeartbeat = time.Now()
+		}
+	})
+	if !up {
+		return
+	}
+	r.log.Info("connected")
+	r.lastHeard.Store(time.Now().UnixNano())
+	if idle := !r.position.Phase.Known() || r.position.Phase == game.Stopped; idle && !r.search.begun {
+		// A game that was waiting for its players starts now, and will say so.
+		r.search.busy = true
+		r.self.After(r.life, firstWord, lookAgain{})
+	}
+	r.search.begun = true
+	r.search.heard++
+	r.move((*position).doubt)
+}
+
+// watchStream keeps the game going through a stream that is down or silent.
+func (r *router) watchStream() {
+	scale := r.settings.Get().Game.Scale
+	r.self.After(r.life, max(scale(blindPeriod), 100*time.Millisecond), watch{})
+	silent := time.Since(time.Unix(0, r.lastHeard.Load())) > max(scale(missedHeartbeat), 2*time.Second)
+	if r.search.begun && (silent || !r.board.View().Connected) {
+		r.move((*position).doubt)
+	}
+}
+
+// resolveDoubt starts the next step of a search. The phase comes first, as it
+// says what is due; a bid or a menu does not need the turn's id.
+func (r *router) resolveDoubt() {
+	if r.search.busy || !r.search.begun {
+		return
+	}
+	from, heard := r.position, r.search.heard
+	switch {
+	case from.doubtPhase && !r.dryRun: // which may call no tool, so waits to be told
+		r.step(func() finding {
+			phase, err := r.locator.phase(r.life)
+			return finding{func() bool { return r.search.heard != heard }, func(p *position) { p.probed(phase) }, err}
+		})
+	case from.doubtTurn && !from.doubtPhase:
+		r.step(func() finding {
+			turn, err := r.locator.turn(r.life, from.Turn, from.Phase)
+			stale := func() bool {
+				// The first turns are told apart by their auctions, so by the phase.
+				moved := turn <= game.HistoryWindow+1 && r.position.Phase != from.Phase
+				return moved || r.position.round != from.round || !r.position.doubtTurn
+			}
+			return finding{stale, func(p *position) { p.located(turn) }, err}
+		})
+	}
+}
+
+func (r *router) step(find func() finding) {
+	r.search.busy = true
+	r.self.Go(func() { r.self.Send(find()) })
+}
+
+func (r *router) found(f finding) {
+	if f.err != nil {
+		if r.search.failures == 0 && r.life.Err() == nil {
+			r.log.Warn("position_not_found", zap.Error(f.err))
+		}
+		pause := min(100*time.Millisecond<<min(r.search.failures, 8), blindPeriod)
+		r.search.failures++
+		r.self.After(r.life, r.settings.Get().Game.Scale(pause), lookAgain{})
+		return
+	}
+	r.search.busy, r.search.failures = false, 0
+	if f.stale() {
+		r.resolveDoubt()
+		return
+	}
+	r.move(f.apply)
+}

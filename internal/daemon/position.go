@@ -1,0 +1,104 @@
+package daemon
+
+import "github.com/brigata-di-cucina/cucina/internal/game"
+
+// position is where we believe the game stands. The stream replays nothing and
+// no route tells the turn or the phase, so it also tracks what is in doubt.
+// It does no I/O.
+type position struct {
+	game.Moment
+	round    int
+	newMatch func() string
+
+	confirmed    int  // the latest turn id that the server vouched for
+	guessedTurn  bool // Turn was only counted on from the last one
+	guessedPhase bool // closed_bid is assumed; it may still be speaking
+
+	doubtTurn, doubtPhase bool
+	// interrupted means that there has been a gap since the turn began.
+	interrupted bool
+}
+
+func (p *position) unsure() bool { return p.doubtTurn || p.doubtPhase }
+
+// doubt notes that events may have been missed.
+func (p *position) doubt() { p.doubtTurn, p.doubtPhase, p.interrupted = true, true, true }
+
+// started takes a game_started event, whose turn is 0 if it came empty.
+func (p *position) started(turn int) {
+	if turn == 0 {
+		p.entered(game.Speaking)
+		return
+	}
+	// Only a reset brings turn 1 twice, and only in a gap can we miss one.
+	replayed := turn == 1 && p.Phase == game.Stopped && p.interrupted
+	if turn == p.Turn && p.Phase != game.Stopped || turn == p.confirmed && !p.guessedTurn && !replayed {
+		p.confirm(turn)
+		return
+	}
+	if turn <= p.confirmed {
+		p.Match = p.newMatch()
+	}
+	p.nextRound(game.Speaking)
+	p.confirm(turn)
+	p.doubtPhase, p.interrupted = false, false
+}
+
+// entered takes an event that shows the phase.
+func (p *position) entered(phase game.Phase) {
+	switch {
+	case p.doubtPhase, p.round == 0, !phase.Before(p.Phase), p.Phase == game.Stopped && phase != game.Serving:
+		p.moveTo(phase)
+	default:
+		// Either an old event has come again, or a turn's end went missing.
+		p.doubt()
+	}
+}
+
+// probed takes the phase that the server's refusals point to. They cannot tell
+// speaking from closed_bid, so assume the one in which something is due.
+func (p *position) probed(phase game.Phase) {
+	heard := p.Phase == game.ClosedBid && !p.guessedPhase
+	p.moveTo(phase)
+	p.guessedPhase = phase == game.ClosedBid && !heard
+}
+
+func (p *position) moveTo(phase game.Phase) {
+	if p.round == 0 || phase.Before(p.Phase) {
+		p.nextRound(phase)
+	}
+	p.Phase, p.doubtPhase, p.guessedPhase = phase, false, false
+}
+
+// located takes the turn id that the server's history points to.
+func (p *position) located(turn int) {
+	if turn < p.confirmed {
+		p.Match = p.newMatch()
+	}
+	if turn != p.Turn && !p.guessedTurn { // the same phase, but of another turn
+		p.nextRound(p.Phase)
+	}
+	p.confirm(turn)
+}
+
+// reset takes a game_reset event.
+func (p *position) reset() {
+	if p.confirmed > 0 || p.Turn > 0 {
+		p.Match = p.newMatch()
+	}
+	p.nextRound(game.Stopped)
+	p.confirm(0)
+	p.doubtPhase = false
+}
+
+func (p *position) nextRound(phase game.Phase) {
+	if p.round > 0 {
+		p.Turn++
+	}
+	p.round++
+	p.Phase, p.guessedPhase, p.guessedTurn, p.doubtTurn = phase, false, true, true
+}
+
+func (p *position) confirm(turn int) {
+	p.Turn, p.confirmed, p.guessedTurn, p.doubtTurn = turn, turn, false, false
+}
