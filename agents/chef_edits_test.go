@@ -1,0 +1,137 @@
+package agents
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/strategy"
+)
+
+// chefFlatDemand sells one of each dish at any price, so that the sums below
+// can be done in the head.
+type chefFlatDemand struct{ strategy.Policy }
+
+func (chefFlatDemand) Menu(game.Stock) game.Menu {
+	return game.Menu{{Name: "Brodo", Price: 100}, {Name: "Caffè d'Orbita", Price: 900}}
+}
+
+func (chefFlatDemand) Forecast(menu game.Menu, _ game.Stock) (forecast game.Forecast) {
+	for _, item := range menu {
+		forecast.Revenue += float64(item.Price)
+	}
+	return forecast
+}
+
+func chefSmallBaseline() chefBaseline {
+	stock := game.Stock{"Sale": 40, "Pepe": 10}
+	plan := strategy.Plan{
+		RecipePool: chefFlatDemand{}.Menu(nil), IngredientNeeds: stock, BidPrices: map[string]int{"Sale": 2, "Pepe": 2},
+		Forecast: game.Forecast{Revenue: 1000, Spend: 100},
+	}
+	return chefBaseline{
+		bids: plan.Bids(), budget: 122, limits: config.Limits{EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.12},
+		view: board.View{
+			Policy: chefFlatDemand{}, Me: game.Restaurant{Inventory: stock}, Tally: board.Tally{Plan: &plan, Won: stock},
+			Catalogue: game.NewCatalogue([]game.Recipe{
+				{Name: "Brodo", Prestige: 30, Ingredients: game.Stock{"Sale": 1}},
+				{Name: "Caffè d'Orbita", Prestige: 90, Ingredients: game.Stock{"Pepe": 1}},
+				{Name: "Zuppa", Prestige: 40, Ingredients: game.Stock{"Sale": 1, "Pepe": 1}},
+				{Name: "Torta", Prestige: 50, Ingredients: game.Stock{"Miele": 1}},
+			}),
+		},
+	}
+}
+
+// chefExpand gives the call that edits become, or why they are refused.
+func chefExpand[E chefEdits](t *testing.T, base chefBaseline, arguments string) string {
+	var edits E
+	if err := json.Unmarshal([]byte(arguments), &edits); err != nil {
+		t.Fatal(err)
+	}
+	call, edit, err := edits.expand(base)
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(call, " ", edit.Description)
+}
+
+func TestBidEditsExpandWithinTheirLimits(t *testing.T) {
+	for arguments, want := range map[string]string{
+		`{}`:                   "<nil>",
+		`{"stock_percent":1}`:  "<nil>",
+		`{"stock_percent":20}`: "{[{Pepe 2 12} {Sale 2 48}]} stock changed for 2 ingredients: 60 units for 120, instead of 50 for 100",
+		`{"stock_percent":-10,"ingredients":[{"name":"pepe","percent":0}]}`: "{[{Pepe 2 10} {Sale 2 36}]}",
+		`{"stock_percent":-30}`: "moves 30 of the spend, and MAX_EDIT_SPEND allows 25",
+		`{"stock_percent":25,"ingredients":[{"name":"Pepe","percent":-100}]}`: "moves 40 of the spend",
+		`{"stock_percent":25}`:                            "cost 124, and the budget is 122",
+		`{"ingredients":[{"name":"Miele","percent":10}]}`: `no bid for "Miele"`,
+	} {
+		if got := chefExpand[chefBidEdits](t, chefSmallBaseline(), arguments); !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", arguments, got, want)
+		}
+	}
+}
+
+func TestMenuEditsExpandWithinTheirLimits(t *testing.T) {
+	for arguments, want := range map[string]string{
+		`{"add":["Brodo"]}`:                                                               "<nil>",
+		`{"drop":["brodo"],"add":["Zuppa"]}`:                                              "{[{Caffè d'Orbita 900} {Zuppa 100}]} 1 dish dropped, 1 dish added",
+		`{"prices":[{"min_prestige":80,"percent":20}]}`:                                   "{[{Brodo 100} {Caffè d'Orbita 1000}]} 1 price raised",
+		`{"prices":[{"percent":-5},{"percent":-5},{"dish":"Brodo","percent":20}]}`:        "{[{Brodo 120} {Caffè d'Orbita 855}]} 1 price raised, 1 price lowered",
+		`{"drop":["Brodo"],"add":["Brodo"],"prices":[{"max_prestige":35,"percent":-20}]}`: "{Brodo 80}",
+		`{"prices":[{"percent":-21}]}`:                                                    "may move by 20% under MAX_EDIT_PRICE",
+		`{"prices":[{"percent":-11}]}`:                                                    "by 110, and MAX_EDIT_LOSS allows 108",
+		`{"prices":[{"dish":"Zuppa","percent":1}]}`:                                       `"Zuppa" is not on the menu`,
+		`{"drop":["Brodo","caffe d’orbita"]}`:                                             "at least one dish",
+		`{"add":["Torta"]}`:                                                               "needs Miele",
+		`{"add":["Pizza"]}`:                                                               `no recipe named "Pizza"`,
+	} {
+		if got := chefExpand[chefMenuEdits](t, chefSmallBaseline(), arguments); !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", arguments, got, want)
+		}
+	}
+}
+
+func TestTheBidAndTheMenuShareOneAllowanceForLoss(t *testing.T) {
+	base := chefSmallBaseline()
+	base.view.Edits = []game.Edit{{Tool: game.ToolClosedBid, Before: game.Forecast{Revenue: 20}}}
+	if got := chefExpand[chefMenuEdits](t, base, `{"drop":["Brodo"]}`); !strings.Contains(got, "by 120, and MAX_EDIT_LOSS") {
+		t.Error(got)
+	}
+}
+
+func TestScaledBidsStayWithinTheBudgetAndBuyWholePortions(t *testing.T) {
+	catalogue := game.NewCatalogue(world.Recipes(1, 30))
+	rapid.Check(t, func(t *rapid.T) {
+		plan, cheapest := strategy.Plan{IngredientNeeds: game.Stock{}, BidPrices: map[string]int{}}, 1<<30
+		for _, name := range catalogue.Ingredients() {
+			plan.BidPrices[name] = rapid.IntRange(1, 9).Draw(t, "price")
+		}
+		pool := catalogue.Recipes()[:rapid.IntRange(1, 8).Draw(t, "dishes")]
+		for _, recipe := range pool {
+			plan.RecipePool = append(plan.RecipePool, game.MenuItem{Name: recipe.Name, Price: 100})
+			plan.IngredientNeeds.Add(recipe.Ingredients, rapid.IntRange(1, 4).Draw(t, "portions"))
+			cheapest = min(cheapest, game.BidCost(chefBidsFor(plan, recipe.Ingredients)))
+		}
+		budget := rapid.IntRange(0, game.BidCost(plan.Bids())).Draw(t, "budget")
+
+		bids := chefScaleBids(plan, catalogue, budget)
+		stock, usable := chefBidStock(bids), game.Stock{}
+		for _, recipe := range pool {
+			if stock.Covers(recipe.Ingredients) {
+				usable.Add(recipe.Ingredients, 100)
+			}
+		}
+		if game.BidCost(bids) > budget || len(plan.IngredientNeeds.Missing(stock)) > 0 || len(usable.Missing(stock)) > 0 || (len(bids) == 0) != (budget < cheapest) {
+			t.Fatalf("with %d it bid %v", budget, bids)
+		}
+	})
+}
