@@ -80,11 +80,11 @@ func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
 	if usable, err := j.check(p, err); !usable {
 		return err
 	}
-	bids = slices.DeleteFunc(bids, func(bid game.BidRecord) bool { return bid.Turn != p.turn })
+	bids = slices.DeleteFunc(bids, func(bid game.BidRecord) bool { return differs(bid.Turn, p.turn) })
 	slices.SortStableFunc(bids, func(a, b game.BidRecord) int { return cmp.Compare(a.ID, b.ID) })
 	bids = slices.CompactFunc(bids, func(a, b game.BidRecord) bool { return a.ID == b.ID })
 	for i := range bids {
-		bids[i].Ingredient = store.CleanText(bids[i].Ingredient)
+		bids[i].Turn, bids[i].Ingredient = p.turn, store.CleanText(bids[i].Ingredient)
 	}
 	if known, _ := j.archive.turn(p.match, p.turn); len(bids) == 0 || slices.Equal(bids, known.Bids) {
 		return nil
@@ -135,10 +135,13 @@ func (j *historyJob) readMeals(ctx context.Context, p *turnProgress, restaurantI
 	if usable, err := j.check(p, err); !usable {
 		return err
 	}
-	meals = slices.DeleteFunc(meals, func(meal game.Meal) bool { return meal.Turn != p.turn || meal.RestaurantID != restaurantID })
+	meals = slices.DeleteFunc(meals, func(meal game.Meal) bool {
+		return differs(meal.Turn, p.turn) || differs(meal.RestaurantID, restaurantID)
+	})
 	meals = slices.CompactFunc(meals, func(a, b game.Meal) bool { return a.ID == b.ID })
 	for i := range meals {
 		meal := &meals[i] // made as the tables will give it back
+		meal.Turn, meal.RestaurantID = p.turn, restaurantID
 		meal.Customer, meal.Request = store.CleanText(meal.Customer), store.CleanText(meal.Request)
 		meal.StartedAt = meal.StartedAt.Truncate(time.Microsecond).UTC()
 	}
@@ -151,6 +154,10 @@ func (j *historyJob) readMeals(ctx context.Context, p *turnProgress, restaurantI
 	})
 	return nil
 }
+
+// differs reports whether a row names another id than the one asked for. What
+// the server answers for an id that it does not know has never been seen.
+func differs(given, asked int) bool { return given != 0 && given != asked }
 
 // check says whether a reply about a turn may be filed, and if not, whether
 // that is a failure to try again.

@@ -18,6 +18,8 @@ func subcommands() []*cobra.Command {
 		newReportCommand(),
 		newAskCommand(),
 		newMCPCommand(),
+		newExportCommand(),
+		newImportCommand(),
 	}
 }
 

@@ -72,6 +72,8 @@ func (postgresEngine) rejects(err error) bool {
 	return ok && failure.Code != noPrivilege && len(failure.Code) == 5 && slices.Contains(classes, failure.Code[:2])
 }
 
+func (postgresEngine) rowsPerInsert() int { return 200 }
+
 func (e postgresEngine) teamLock(teamID int) teamLock {
 	const namespace = 0x63756369 << 32 // "cuci"
 	return &advisoryLock{config: e.config, key: namespace + int64(teamID)}

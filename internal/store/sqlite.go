@@ -88,6 +88,8 @@ func (sqliteEngine) rejects(err error) bool {
 	return false
 }
 
+func (sqliteEngine) rowsPerInsert() int { return 1 }
+
 func (e sqliteEngine) teamLock(teamID int) teamLock {
 	return fileLock{flock.New(fmt.Sprintf("%s.team-%d.lock", e.path, teamID))}
 }

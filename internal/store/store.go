@@ -45,6 +45,8 @@ type engine interface {
 	// rejects reports whether err is about what was written, so that writing
 	// the same again cannot help.
 	rejects(err error) bool
+	// rowsPerInsert is how many rows it takes quickest in one statement.
+	rowsPerInsert() int
 	// teamLock returns a team's standby lock, not yet taken.
 	teamLock(teamID int) teamLock
 }

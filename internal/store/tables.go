@@ -9,6 +9,7 @@ import (
 // table is how rows are written to one table.
 type table struct {
 	name   string
+	key    []string
 	upsert string // takes the key's columns, then the others
 }
 
@@ -45,7 +46,7 @@ func newTable(name, keyColumns, otherColumns string) *table {
 	for i, column := range others {
 		updates[i] = column + " = excluded." + column
 	}
-	return &table{name: name, upsert: fmt.Sprintf("%s ON CONFLICT (%s) DO UPDATE SET %s",
+	return &table{name: name, key: key, upsert: fmt.Sprintf("%s ON CONFLICT (%s) DO UPDATE SET %s",
 		insertSQL(name, slices.Concat(key, others), 1), strings.Join(key, ", "), strings.Join(updates, ", "))}
 }
 

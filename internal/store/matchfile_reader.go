@@ -1,0 +1,146 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/transform"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/migrations"
+)
+
+// maxLineBytes allows for the largest record with every character escaped.
+const maxLineBytes = 8 * maxRecordBytes
+
+var (
+	errNotAMatch = errors.New("it is not a match file: those are made by `cucina export`, and hold one JSON value a line")
+	errCutShort  = errors.New("the file is cut short: its closing line is missing")
+)
+
+// fileReader reads a match file line by line.
+type fileReader struct {
+	lines  *bufio.Scanner
+	number int // of the last line read
+	sum    checksum
+}
+
+// IsMatchFile reports whether r begins as a match file does.
+func IsMatchFile(r io.Reader) bool {
+	_, _, err := openMatchFile(r)
+	return err == nil
+}
+
+// openMatchFile reads the header. The file may have been through gzip, or
+// through a Windows editor or shell.
+func openMatchFile(r io.Reader) (*fileReader, fileHeader, error) {
+	buffered := bufio.NewReader(r)
+	r = buffered
+	magic, err := buffered.Peek(2)
+	if string(magic) == "\x1f\x8b" {
+		r, err = gzip.NewReader(buffered)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, fileHeader{}, err
+	}
+	file := &fileReader{lines: bufio.NewScanner(transform.NewReader(r, game.AsUTF8())), sum: newChecksum()}
+	file.lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	header, err := file.header()
+	return file, header, err
+}
+
+func (f *fileReader) header() (header fileHeader, err error) {
+	line, err := f.next()
+	switch {
+	case errors.Is(err, io.EOF):
+		return header, errors.New("the file is empty")
+	case err != nil:
+		return header, err
+	}
+	err = json.Unmarshal(line, &header)
+	switch {
+	case header.Format != fileFormat && !bytes.Contains(line, []byte(fileFormat)):
+		return header, errNotAMatch
+	case header.Version > fileVersion || header.Schema > migrations.Latest:
+		return header, fmt.Errorf("a newer release of cucina made it (file version %d and schema %d, where this release knows %d and %d): upgrade cucina",
+			header.Version, header.Schema, fileVersion, migrations.Latest)
+	case err != nil || header.Version < 1 || header.Match == "" || strings.ContainsFunc(header.Match, unicode.IsControl):
+		return header, f.damaged(cmp.Or(err, errors.New("the header has no usable version or match id")))
+	}
+	return header, f.sum.add(header)
+}
+
+// next returns the next line that is not blank, or io.EOF.
+func (f *fileReader) next() ([]byte, error) {
+	for f.lines.Scan() {
+		f.number++
+		if line := bytes.TrimSpace(f.lines.Bytes()); len(line) > 0 {
+			return line, nil
+		}
+	}
+	switch err := f.lines.Err(); {
+	case err == nil:
+		return nil, io.EOF
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("line %d is longer than %d MiB", f.number+1, maxLineBytes>>20)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errCutShort
+	default:
+		return nil, fmt.Errorf("after line %d: %w", f.number, err)
+	}
+}
+
+// damaged blames the last line read. When that is the file's last and is not
+// whole, the likely cause is a copy that stopped early.
+func (f *fileReader) damaged(cause error) error {
+	number := f.number
+	if _, malformed := errors.AsType[*json.SyntaxError](cause); malformed {
+		if _, err := f.next(); errors.Is(err, io.EOF) || errors.Is(err, errCutShort) {
+			return fmt.Errorf("the file is cut short, or its end is damaged, in line %d", number)
+		}
+	}
+	return fmt.Errorf("line %d is damaged: %w", number, cause)
+}
+
+// row reads a line as values of the columns' types.
+func (f *fileReader) row(line []byte, columns []column) ([]any, error) {
+	var values []json.RawMessage
+	if err := json.Unmarshal(line, &values); err != nil {
+		return nil, f.damaged(err)
+	}
+	if len(values) != len(columns) {
+		return nil, f.damaged(fmt.Errorf("it has %d values for %d columns", len(values), len(columns)))
+	}
+	row := newRow(columns)
+	for i, value := range values {
+		if string(value) == "null" || json.Unmarshal(value, row[i]) != nil {
+			return nil, f.damaged(fmt.Errorf("the column %s cannot hold %.40q", columns[i].name, value))
+		}
+	}
+	return row, f.sum.add(cleanRow(row))
+}
+
+// finish checks the trailer against what came before it, and that nothing follows.
+func (f *fileReader) finish(trailer fileTrailer, rows int) error {
+	if trailer.Rows != rows {
+		return fmt.Errorf("the file is damaged: it should hold %d rows, and holds %d", trailer.Rows, rows)
+	}
+	if !strings.EqualFold(trailer.SHA256, f.sum.String()) {
+		return errors.New("the file is damaged: its checksum does not match, so a value has changed since the export")
+	}
+	switch _, err := f.next(); {
+	case err == nil:
+		return fmt.Errorf("line %d comes after the closing line: a file holds one match", f.number)
+	case !errors.Is(err, io.EOF):
+		return err
+	}
+	return nil
+}
