@@ -41,7 +41,7 @@ type turnProgress struct {
 
 func (j *historyJob) run(ctx context.Context) error {
 	view := j.board.View()
-	if view.Match == "" {
+	if !placed(view) {
 		return nil
 	}
 	var firstFailure error

@@ -44,7 +44,7 @@ func (s *Scraper) readStandings(ctx context.Context) error {
 // board showed before the request. The reply does not say, and one from the
 // next turn would pass that turn's stipend off as revenue.
 func (s *Scraper) stillIn(ctx context.Context, before board.View) bool {
-	if !before.Connected || before.Match == "" || before.Turn == 0 || !before.Phase.Known() {
+	if !placed(before) || !before.Connected {
 		return false
 	}
 	select {
@@ -53,12 +53,16 @@ func (s *Scraper) stillIn(ctx context.Context, before board.View) bool {
 		return false
 	}
 	now := s.board.View()
-	return now.Connected && now.Phase.Known() && now.Match == before.Match && now.Turn == before.Turn && now.Round == before.Round
+	return placed(now) && now.Connected && now.Match == before.Match && now.Turn == before.Turn && now.Round == before.Round
 }
+
+// placed reports whether the board knows which turn it is. Nothing is filed
+// under a guess.
+func placed(view board.View) bool { return view.Match != "" && view.Turn > 0 && !view.Unsure }
 
 // keepOffer files our own bids, once the auction has closed.
 func (s *Scraper) keepOffer(view board.View) {
-	if view.Match == "" || view.Turn == 0 || len(view.Bids) == 0 || view.Phase.Before(game.Waiting) {
+	if !placed(view) || len(view.Bids) == 0 || view.Phase.Before(game.Waiting) {
 		return
 	}
 	if turn, _ := s.archive.turn(view.Match, view.Turn); slices.Equal(turn.Offered, view.Bids) {

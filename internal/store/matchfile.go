@@ -59,7 +59,7 @@ var fileTables = []fileTable{
 	{table: snapshotsTable}, {table: rankingsTable}, {table: menusTable}, {table: mealsTable}, {table: trafficTable},
 	{table: bidsTable}, {table: ownBidsTable}, {table: benchmarksTable}, {table: entriesTable}, {table: historyTable},
 	{table: factsTable}, {table: profilesTable, shared: true},
-	{table: &table{name: "intel_blog_pages", key: []string{"slug"}}, only: "AND processed", shared: true},
+	{table: blogPagesTable, only: "AND processed", shared: true},
 }
 
 // column is a column's name and its type, as the driver calls it.

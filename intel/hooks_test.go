@@ -1,0 +1,16 @@
+package intel
+
+import (
+	"context"
+	"errors"
+)
+
+// Cycle returns one whole scrape as a function, for benchmarks, which cannot
+// use the virtual clock to tell when the jobs have finished.
+func (s *Scraper) Cycle() func(context.Context) error {
+	history, market := &historyJob{Scraper: s}, &marketJob{Scraper: s}
+	return func(ctx context.Context) error {
+		s.Nudge()
+		return errors.Join(s.readStandings(ctx), history.run(ctx), market.run(ctx))
+	}
+}
