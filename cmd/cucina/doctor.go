@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/console/report"
 	"github.com/brigata-di-cucina/cucina/internal/doctor"
 )
 
@@ -33,18 +32,18 @@ It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every setting, with secrets masked")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		report := doctor.Examine(cmd.Context(), settingsSource(cmd))
+		diagnosis := doctor.Examine(cmd.Context(), settingsSource(cmd))
 		var err error
 		if *asJSON {
-			err = printJSON(cmd, report)
+			err = printJSON(cmd, diagnosis)
 		} else {
-			err = printDiagnosis(cmd.OutOrStdout(), report, *verbose)
+			err = printDiagnosis(cmd.OutOrStdout(), diagnosis, *verbose)
 		}
-		if err != nil || report.OK {
+		if err != nil || diagnosis.OK {
 			return err
 		}
 		exit := &exitError{error: errors.New("a check failed"), code: exitFailure, reported: true}
-		if report.BadSettings() {
+		if diagnosis.BadSettings() {
 			exit.code = exitSettings
 		}
 		return exit
@@ -52,24 +51,19 @@ It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 	return cmd
 }
 
-func printDiagnosis(out io.Writer, report doctor.Report, verbose bool) error {
+func printDiagnosis(out io.Writer, diagnosis doctor.Report, verbose bool) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if verbose {
-		for _, setting := range report.Settings {
+		for _, setting := range diagnosis.Settings {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", setting.Name, setting.Value, setting.Origin)
 		}
 		fmt.Fprintln(table)
 	}
-	for _, check := range report.Checks {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", check.Status, check.Name, plainLine(check.Detail))
+	for _, check := range diagnosis.Checks {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", check.Status, check.Name, report.Line(check.Detail))
 		if check.Fix != "" {
 			fmt.Fprintf(table, "\t\tfix: %s\n", check.Fix)
 		}
 	}
 	return table.Flush()
-}
-
-// plainLine keeps a server's words on one line, and from steering the terminal.
-func plainLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

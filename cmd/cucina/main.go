@@ -8,13 +8,16 @@ import (
 	"os"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // The exit codes. The systemd unit restarts after all but exitSettings.
 const (
 	exitFailure  = 1
 	exitUsage    = 2
-	exitSettings = 78 // EX_CONFIG in sysexits.h
+	exitSettings = 78  // EX_CONFIG in sysexits.h
+	exitSignal   = 128 // plus the signal's number, as in a shell
 )
 
 func main() {
@@ -50,7 +53,9 @@ func exitCode(err error) int {
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		return exit.code
 	}
-	if _, ok := errors.AsType[*config.Error](err); ok {
+	_, badSetting := errors.AsType[*config.Error](err)
+	_, refusedSetting := errors.AsType[*gameapi.SettingError](err)
+	if badSetting || refusedSetting || errors.Is(err, store.ErrNewer) {
 		return exitSettings
 	}
 	return exitFailure

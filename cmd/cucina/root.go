@@ -13,6 +13,7 @@ var version string
 // subcommands has one line for each.
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
+		newRunCommand(),
 		newArenaCommand(),
 		newDoctorCommand(),
 		newReportCommand(),

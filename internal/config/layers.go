@@ -15,7 +15,8 @@ import (
 const (
 	defaultEnvFile  = ".env"
 	fromEnvironment = "environment"
-	fromDefault     = "default"
+	// FromDefault is the origin of a setting that nobody gave.
+	FromDefault = "default"
 )
 
 // given is the text of a setting as somebody wrote it.
@@ -69,7 +70,7 @@ func (l *layers) get(d setting) given {
 	if g := l.file[d.name()]; text != "" {
 		return given{g.name, text, g.origin}
 	}
-	return given{name: d.name(), origin: fromDefault}
+	return given{name: d.name(), origin: FromDefault}
 }
 
 func (l *layers) readFile() error {

@@ -54,7 +54,7 @@ func (l *Loaded) Reload() (Reload, error) {
 // force. Removing a line that was there before asks for the default.
 func (l *Loaded) masks(d setting, before given) bool {
 	inFile, inForce := l.file[d.name()], l.given[d.name()]
-	if inForce.origin == inFile.origin || inForce.origin == fromDefault || inFile.text+before.text == "" {
+	if inForce.origin == inFile.origin || inForce.origin == FromDefault || inFile.text+before.text == "" {
 		return false
 	}
 	wanted := Defaults()

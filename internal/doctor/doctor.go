@@ -55,6 +55,7 @@ var examinations = []struct {
 	{"game", checkGame},
 	{"tools", checkTools},
 	{"database", checkDatabase},
+	{"blog", checkBlog},
 	{"model json", checkModelJSON},
 	{"model tools", checkModelTools},
 }

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/logging"
+	"github.com/brigata-di-cucina/cucina/internal/systemd"
+)
+
+func newRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Play a match: the daemon",
+		Long: `Run plays the game at GAME_BASE_URL as restaurant TEAM_ID, with TEAM_API_KEY,
+until it is stopped. It logs to standard error: JSON lines, or columns on a terminal.
+
+SIGHUP reads the env file again, and applies flags, strategy, log level and prompts.
+SIGTERM or Ctrl-C serves what is cooking and exits 0; a second one exits at once.
+A second daemon for the same team and database waits as a standby.`,
+		Example: `  cucina run --env-file my.env
+  cucina run --record stream.log   # keep the events, for cucina replay
+  cucina run --dry-run --log-level debug`,
+		Args: cobra.NoArgs,
+	}
+	addSettingsFlags(cmd, "STRATEGY", "HTTP_ADDR", "LOG_LEVEL", "LOG_FORMAT")
+	record := cmd.Flags().String("record", "", "append the event stream to this `file`, in the form that replay reads")
+	dryRun := cmd.Flags().Bool("dry-run", false, "decide and log, but call no tool")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return runDaemon(cmd, *record, *dryRun) }
+	return cmd
+}
+
+func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	signal.Ignore(syscall.SIGPIPE) // the match goes on when the log's reader has gone
+
+	source := settingsSource(cmd)
+	source.NeedGame = true
+	loaded, err := config.Load(source)
+	if err != nil {
+		return err
+	}
+	s := &service{loaded: loaded, settings: config.NewLive(loaded.Settings), board: board.New(loaded.Game.TeamID)}
+	log, stopLog := logging.New(logging.Options{Settings: s.settings, Moment: s.board.Moment, Out: cmd.ErrOrStderr()})
+	defer stopLog()
+	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}
+	s.logStart(dryRun)
+
+	options := daemon.Options{Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion()}
+	if record != "" {
+		// Appending keeps what was recorded before a restart.
+		file, err := os.OpenFile(record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+		if err != nil {
+			return s.fail(fmt.Errorf("--record: %w", err), exitSettings)
+		}
+		defer file.Close()
+		options.Record = file
+	}
+	if s.daemon, err = daemon.New(options); err != nil {
+		return s.fail(err, exitSettings) // it has contacted nothing yet
+	}
+	if err := s.serve(cmd.Context(), signals); err != nil {
+		return s.fail(err, exitCode(err))
+	}
+	s.log.Info("stopped")
+	return nil
+}
+
+// fail puts the last word in the log, so that every line of it stays JSON.
+func (s *service) fail(err error, code int) error {
+	s.log.Error("exiting", zap.Error(err), zap.Int("exit_code", code))
+	return &exitError{error: err, code: code, reported: true}
+}

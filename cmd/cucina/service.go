@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/systemd"
+)
+
+const (
+	// readyPatience lets a wrong key fail `systemctl start`, without holding it
+	// up for a game that is not running yet.
+	readyPatience = 3 * time.Second
+	readyPoll     = 20 * time.Millisecond
+)
+
+// service stands between the daemon and the operating system: signals come in,
+// and systemd is kept informed.
+type service struct {
+	daemon   *daemon.Daemon
+	board    *board.Board
+	settings *config.Live
+	loaded   *config.Loaded
+	log      *zap.Logger
+	systemd  systemd.Notifier
+
+	editRefused atomic.Bool
+}
+
+func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go s.systemd.Watch(ctx, s.status, s.daemon.Alive)
+
+	playing, stopPlaying := context.WithCancel(ctx)
+	defer stopPlaying()
+	ended := make(chan error, 1)
+	go func() { ended <- s.daemon.Run(playing) }()
+
+	began, starting := time.Now(), time.NewTicker(readyPoll)
+	defer starting.Stop()
+	for {
+		select {
+		case err := <-ended:
+			return err
+		case <-starting.C:
+			if s.board.View().Connected || s.daemon.Standby() || time.Since(began) > readyPatience {
+				starting.Stop()
+				s.systemd.Ready()
+			}
+		case received := <-signals:
+			switch stopping := playing.Err() != nil; {
+			case received != syscall.SIGHUP && stopping:
+				return &exitError{error: errors.New("told twice to stop"), code: exitSignal + int(received.(syscall.Signal))}
+			case received != syscall.SIGHUP:
+				starting.Stop()
+				s.systemd.Stopping(s.settings.Get().ShutdownGrace)
+				stopPlaying()
+			case !stopping:
+				s.reload()
+			}
+		}
+	}
+}
+
+// status is the line that `systemctl status` shows.
+func (s *service) status() string {
+	view := s.board.View()
+	line := fmt.Sprintf("turn %d, %s, balance %d", view.Turn, view.Phase, view.Me.Balance)
+	switch {
+	case s.daemon.Standby():
+		line = "standing by for another daemon"
+	case !view.Connected:
+		line = "waiting for the game to answer"
+	case !view.Phase.Known():
+		line = "connected, waiting for a turn"
+	}
+	if s.editRefused.Load() {
+		line += "; the last reload was refused"
+	}
+	return line
+}
+
+func (s *service) reload() {
+	s.systemd.Reloading()
+	defer s.systemd.Ready()
+
+	reload, err := s.loaded.Reload()
+	if err == nil {
+		err = s.daemon.Reload(reload.Next.Settings)
+	}
+	s.editRefused.Store(err != nil)
+	if err != nil {
+		s.log.Error("reload_refused", zap.Error(err))
+		return
+	}
+	// The new log level comes last, so that it cannot hide the news of itself.
+	s.loaded = reload.Next
+	interim := s.loaded.Settings
+	interim.LogLevel = "info"
+	s.settings.Set(interim)
+	s.logReload(reload)
+	s.settings.Set(s.loaded.Settings)
+}
+
+func (s *service) logReload(reload config.Reload) {
+	for _, c := range reload.Applied {
+		s.log.Info("setting_changed", zap.String("setting", c.Setting), zap.String("from", c.From), zap.String("to", c.To))
+	}
+	for _, c := range reload.NeedRestart {
+		s.log.Warn("setting_needs_restart", zap.String("setting", c.Setting), zap.String("from", c.From), zap.String("to", c.To))
+	}
+	s.warn("setting_masked", reload.Masked)
+	s.warn("setting_doubtful", reload.Next.Warnings)
+	s.log.Info("reloaded", zap.Int("changed", len(reload.Applied)))
+}
+
+func (s *service) logStart(dryRun bool) {
+	given := []zap.Field{zap.String("version", buildVersion()), zap.Bool("dry_run", dryRun)}
+	for _, value := range s.loaded.Values() {
+		if value.Origin != config.FromDefault {
+			given = append(given, zap.String(value.Name, value.Value))
+		}
+	}
+	s.log.Info("starting", given...)
+	s.warn("setting_doubtful", s.loaded.Warnings)
+}
+
+func (s *service) warn(event string, problems []config.Problem) {
+	for _, p := range problems {
+		s.log.Warn(event, zap.String("setting", p.Setting), zap.String("origin", p.Origin), zap.String("problem", p.Text))
+	}
+}
