@@ -10,7 +10,8 @@ import (
 
 // policies is every way of playing. A new policy is one file and one line here.
 var policies = map[string]func(Snapshot) Policy{
-	"classic": fitClassic,
+	"adaptive": fitAdaptive,
+	"classic":  fitClassic,
 }
 
 // Names lists the policies, sorted.

@@ -57,7 +57,7 @@ func TestDegenerateIntelStillGivesAPlanWorthPlaying(t *testing.T) {
 				s.History = []strategy.TurnRecord{turn}
 				policy := fit(t, name, s)
 				checkSane(t, s, policy)
-				if plan := policy.Plan(); plan.NRecipes < 5 || plan.Forecast.Profit() <= 0 {
+				if plan := policy.Plan(); plan.Forecast.Served < 5 || plan.Forecast.Profit() <= 0 {
 					t.Errorf("%d recipes, forecast %+v", plan.NRecipes, plan.Forecast)
 				}
 			})

@@ -1,0 +1,79 @@
+package planner
+
+import (
+	"math"
+	"slices"
+)
+
+// intent is a menu, the shopping for it, and how they are expected to do.
+type intent struct {
+	menu []offer
+	list []purchase
+	service
+}
+
+// intend designs a menu at rough costs and shops for it. That shows the real
+// costs and whether the budget binds, so it then tries shorter menus too.
+func (p *Planner) intend() intent {
+	menu := p.design(p.roughMeans())
+	var best intent
+	for len(menu) > 0 {
+		tried, affordable := p.provide(menu)
+		if affordable {
+			if best.menu != nil && tried.value-tried.Spend <= best.value-best.Spend {
+				break
+			}
+			if best = tried; tried.Served > wellServed*tried.Customers {
+				break
+			}
+			menu = p.relieve(menu, tried.refused, 0.25)
+		} else {
+			menu = menu[:len(menu)*2/3]
+		}
+	}
+	return best
+}
+
+// roughMeans costs each ingredient at the bid that usually wins a fair part of it.
+func (p *Planner) roughMeans() means {
+	const fairPart = 0.4
+	prices, market := make([]float64, len(p.options)), 0.0
+	for i, bids := range p.options {
+		most := median(bids[len(bids)-1].left)
+		at := slices.IndexFunc(bids, func(o option) bool { return float64(lowQuartile(o.left)) >= fairPart*float64(most) })
+		if at < 0 {
+			at = len(bids) - 1
+		}
+		prices[i] = float64(bids[at].price)
+		market += prices[i] * float64(most)
+	}
+	m := means{costs: make([]float64, len(p.pantry.dishes)), funds: math.Min(float64(p.budget), 0.7*market)}
+	for j, d := range p.pantry.dishes {
+		for _, n := range d.needs {
+			m.costs[j] += prices[n.ingredient] * float64(n.quantity)
+		}
+	}
+	return m
+}
+
+// provide shops for a menu, and rehearses it on the stock likely to be won.
+func (p *Planner) provide(menu []offer) (intent, bool) {
+	list := shop(p.wishes(menu, p.orders(menu)), p.budget)
+	if list == nil {
+		return intent{}, false
+	}
+	stock, spend := make(larder, len(list)), 0
+	for i, buy := range list {
+		if at := slices.IndexFunc(p.options[i], func(o option) bool { return o.price == buy.price }); at >= 0 {
+			stock[i] = min(buy.quantity, median(p.options[i][at].left))
+			spend += stock[i] * buy.price
+		}
+	}
+	it := intent{menu, list, p.rehearse(menu, stock)}
+	it.Spend = float64(spend)
+	return it, true
+}
+
+func median(values []int) int { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func lowQuartile(values []int) int { return slices.Sorted(slices.Values(values))[len(values)/4-1] }

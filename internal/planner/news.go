@@ -1,0 +1,105 @@
+package planner
+
+import (
+	"math"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	// benefitOfDoubt is how many verdicts a fact's own confidence is worth.
+	benefitOfDoubt = 2
+	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
+	mostTrust = 0.85
+	// noticeable is the least shift, as a logarithm, that can be told from noise.
+	noticeable = 0.15
+)
+
+// strongest bounds the factor that a fact may claim, either way.
+var strongest = map[game.Subject]float64{
+	game.AboutCustomers: 5, game.AboutBudgets: 2, game.AboutPrestige: 2, game.AboutSupply: 4, game.AboutBids: 1.5,
+}
+
+// shifts gives the change that was measured, as a logarithm, in what a fact is
+// about, on the way into a turn.
+type shifts func(fact game.Fact, turn int) (change float64, measured bool)
+
+// claim is a fact about the coming turn, and the chance that it is true.
+type claim struct {
+	game.Fact
+	trust float64
+}
+
+// weighNews judges the old facts by what followed them, and trusts the fresh
+// ones accordingly. A record on the same subject counts three times.
+func weighNews(s *Situation, shift shifts) []claim {
+	var fresh []game.Fact
+	judged, borneOut := map[game.Subject]float64{}, map[game.Subject]float64{}
+	var allJudged, allBorneOut float64
+	for _, fact := range s.Facts {
+		limit, usable := strongest[fact.Subject]
+		if !usable || !(fact.Factor > 0) || !(fact.Confidence > 0) || fact.Turn > s.Turn {
+			continue
+		}
+		fact.Factor = clamp(fact.Factor, 1/limit, limit)
+		came, checked := verdict(fact, shift)
+		if !came && !checked && fact.Turn >= s.lastTurn() {
+			fresh = append(fresh, fact)
+		}
+		if came || checked {
+			judged[fact.Subject]++
+			allJudged++
+		}
+		if came {
+			borneOut[fact.Subject]++
+			allBorneOut++
+		}
+	}
+	claims := make([]claim, len(fresh))
+	for i, fact := range fresh {
+		right := benefitOfDoubt*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
+		claims[i] = claim{fact, min(mostTrust, right/(benefitOfDoubt+allJudged/2+judged[fact.Subject]))}
+	}
+	return claims
+}
+
+// verdict looks for the claimed shift in the turn after the fact was read, and
+// in that turn itself, since news may be read late.
+func verdict(fact game.Fact, shift shifts) (came, checked bool) {
+	claimed := math.Log(fact.Factor)
+	if math.Abs(claimed) < noticeable {
+		return false, false
+	}
+	agrees := func(change float64) bool { return change/claimed > 0.5 && change/claimed < 2 }
+	next, checked := shift(fact, fact.Turn+1)
+	same, measured := shift(fact, fact.Turn)
+	return checked && agrees(next) || measured && agrees(same), checked
+}
+
+// lastTurn is the id of this match's latest finished turn.
+func (s *Situation) lastTurn() int {
+	if n := len(s.History); n > 0 && !s.History[n-1].Earlier {
+		return max(s.History[n-1].Turn, s.Turn-2) // ids can skip one
+	}
+	return s.Turn - 1
+}
+
+// told is the factor that the news puts on a subject in scenario i of n. Each
+// claim holds in its share of the scenarios, and claims never compound.
+func told(claims []claim, subject game.Subject, ingredient string, i, n int) float64 {
+	var rivals []claim
+	for _, c := range claims {
+		if c.Subject == subject && c.Ingredient == ingredient {
+			rivals = append(rivals, c)
+		}
+	}
+	if len(rivals) == 0 {
+		return 1
+	}
+	// Each subject starts from a different scenario, so that they do not all fail together.
+	place := (float64((i+len(subject))%n) + 0.5) / float64(n)
+	if c := rivals[i%len(rivals)]; place < c.trust {
+		return c.Factor
+	}
+	return 1
+}

@@ -1,0 +1,151 @@
+// Package planner is the adaptive policy's reasoning. It learns demand and
+// supply from past turns, draws a dozen versions of the coming one, and chooses
+// the menu, prices and bids that do best over them all. It does no I/O.
+package planner
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Situation is what the public routes have shown.
+type Situation struct {
+	Self      int
+	Turn      int
+	Budget    int // for the auction
+	Seed      uint64
+	Catalogue *game.Catalogue
+	History   []Turn // oldest first
+	Facts     []game.Fact
+}
+
+// Turn is a finished turn. It converts from a strategy.TurnRecord.
+type Turn struct {
+	Turn        int
+	Earlier     bool
+	Restaurants []game.Restaurant
+	Bids        []game.BidRecord
+	Meals       map[int][]game.Meal
+	Offered     []game.Bid
+}
+
+// Options turn the planner into one of the tournament's baselines.
+type Options struct {
+	// Truth replaces what would be learnt.
+	Truth *Truth
+	// Pricing replaces the search for prices.
+	Pricing func(game.Recipe) int
+}
+
+// Truth is a world's real parameters for the coming turn.
+type Truth struct {
+	Demand Demand
+	Supply game.Stock // nil for no limit
+}
+
+// Plan is what to bid, and what to sell if the bids fill.
+type Plan struct {
+	Menu     game.Menu // best first
+	Bids     []game.Bid
+	Forecast game.Forecast
+}
+
+// Planner answers for one turn. It is safe for concurrent use.
+type Planner struct {
+	pantry    *pantry
+	scenarios []scenario
+	options   [][]option // by ingredient
+	budget    int
+	logFame   float64
+	// cheapest is the lowest rung that may be asked. It stays near the prices
+	// at which orders were seen, since the curve is only a guess beyond them.
+	cheapest int
+	pricing  func(game.Recipe) int
+	probe    int // how many rungs from its price to try a dish; 0 for no trial
+
+	intent func() intent
+}
+
+// New learns what it can from the situation.
+func New(s Situation, o Options) *Planner {
+	p := &Planner{pantry: newPantry(s.Catalogue), budget: s.Budget, logFame: logFame(s.reputation()), pricing: o.Pricing}
+	p.intent = sync.OnceValue(p.intend)
+	seen, past := evenings(p.pantry, &s), auctions(p.pantry, &s)
+
+	var demands []Demand
+	var supply [][]lot
+	if o.Truth != nil {
+		demands, supply = slices.Repeat([]Demand{o.Truth.Demand}, scenarios), trueLots(p.pantry, past, o.Truth.Supply)
+	} else {
+		f := learn(seen)
+		claims := weighNews(&s, func(fact game.Fact, turn int) (float64, bool) {
+			if fact.Subject == game.AboutSupply || fact.Subject == game.AboutBids {
+				return auctionShift(p.pantry, past, fact, turn)
+			}
+			return f.shift(fact.Subject, turn)
+		})
+		demands, supply = f.foresee(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), lots(p.pantry, past, claims)
+		p.cheapest = cheapestRung(seen)
+		if o.Pricing == nil {
+			p.probe = probeSteps[max(s.Turn, 0)%len(probeSteps)]
+		}
+	}
+	for i, d := range demands {
+		p.scenarios = append(p.scenarios, newScenario(p.pantry, d, rivalStreet(seen, i)))
+	}
+	for _, lots := range supply {
+		p.options = append(p.options, options(lots))
+	}
+	return p
+}
+
+// Plan decides the auction. The bids never cost more than the budget.
+func (p *Planner) Plan() Plan {
+	intent := p.intent()
+	plan := Plan{Menu: p.pantry.menu(intent.menu), Forecast: intent.Forecast}
+	for i, buy := range intent.list {
+		if buy.quantity > 0 {
+			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.pantry.Ingredients()[i], Price: buy.price, Quantity: buy.quantity})
+		}
+	}
+	return plan
+}
+
+// Menu plans again, for the stock really held.
+func (p *Planner) Menu(stock game.Stock) game.Menu {
+	return p.pantry.menu(p.replan(p.pantry.larder(stock)))
+}
+
+// Forecast is what a menu should earn from a stock.
+func (p *Planner) Forecast(menu game.Menu, stock game.Stock) game.Forecast {
+	return p.rehearse(p.pantry.offers(menu), p.pantry.larder(stock)).Forecast
+}
+
+func (s *Situation) reputation() int {
+	for _, turn := range slices.Backward(s.History) {
+		for _, r := range turn.Restaurants {
+			if r.ID == s.Self && !turn.Earlier {
+				return r.Reputation
+			}
+		}
+	}
+	return 100
+}
+
+// trueLots knows the supply, but must still guess the rivals' bids from past ones.
+func trueLots(p *pantry, past []auction, supply game.Stock) [][]lot {
+	all := lots(p, past, nil)
+	for i, name := range p.Ingredients() {
+		for v := range all[i] {
+			if l := &all[i][v]; supply == nil {
+				*l = lot{supply: unlimited, floor: 1}
+			} else {
+				l.supply = supply[name]
+			}
+		}
+	}
+	return all
+}

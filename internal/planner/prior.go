@@ -1,0 +1,96 @@
+package planner
+
+import "math"
+
+// theory is the numbers that a Demand is built from. It has three tastes:
+// thrifty, middling and lavish.
+type theory [parameters]float64
+
+// The parameters of a theory. The first few may shift from turn to turn.
+const (
+	logCustomers = iota
+	logBudget    // of the middling taste
+	prestigeExponent
+
+	thriftyGap // how far below the middling budget, as a logarithm
+	lavishGap  // and how far above
+	logSpread  // of budgets within a taste
+	thriftyOdds
+	lavishOdds // logarithms of the ratio to the middling share
+	priceExponent
+	hasteExponent
+	priceTilt    // how much more the thrifty mind the price, and the lavish less
+	prestigeTilt // how much more the lavish care for prestige, and the thrifty less
+	sizeExponent
+	fameExponent
+	pickyOdds
+
+	parameters
+	shifting = thriftyGap
+)
+
+// prior is the belief before any evidence: the curve fitted to the recordings,
+// with room for the budgets and tastes that the rules describe.
+var prior = [parameters]struct{ mean, deviation float64 }{
+	logCustomers:     {math.Log(250), 0.8},
+	logBudget:        {math.Log(500), 0.9},
+	prestigeExponent: {1, 0.6},
+	thriftyGap:       {0.5, 0.4},
+	lavishGap:        {0.5, 0.4},
+	logSpread:        {math.Log(0.12), 0.6},
+	thriftyOdds:      {0, 0.6},
+	lavishOdds:       {0, 0.6},
+	priceExponent:    {0.6, 0.4},
+	hasteExponent:    {0.2, 0.4},
+	priceTilt:        {0.2, 0.4},
+	prestigeTilt:     {0.2, 0.4},
+	sizeExponent:     {0.8, 0.2},
+	fameExponent:     {0.5, 0.6},
+	pickyOdds:        {0, 2},
+}
+
+// demand bounds every figure, so that no evidence can make one overflow.
+func (t *theory) demand() Demand {
+	d := Demand{
+		Customers: math.Exp(clamp(t[logCustomers], 0, math.Log(mostCustomers))),
+		Size:      clamp(t[sizeExponent], -1, 2),
+		Fame:      clamp(t[fameExponent], -1, 4),
+		Picky:     logistic(t[pickyOdds]),
+		Tastes:    make([]Taste, 3),
+	}
+	odds := [...]float64{math.Exp(clamp(t[thriftyOdds], -9, 9)), 1, math.Exp(clamp(t[lavishOdds], -9, 9))}
+	budgets := [...]float64{t[logBudget] - t[thriftyGap], t[logBudget], t[logBudget] + t[lavishGap]}
+	spread := math.Exp(clamp(t[logSpread], -4, 1))
+	for i := range d.Tastes {
+		wealth := float64(i - 1)
+		d.Tastes[i] = Taste{
+			Share:    odds[i] / (odds[0] + odds[1] + odds[2]),
+			Price:    clamp(t[priceExponent]*math.Exp(-wealth*clamp(t[priceTilt], -3, 3)), -1, 4),
+			Prestige: clamp(t[prestigeExponent]*math.Exp(wealth*clamp(t[prestigeTilt], -3, 3)), -3, 8),
+			Haste:    clamp(t[hasteExponent], -2, 4),
+			Affords:  func(price float64) float64 { return logistic((budgets[i] - math.Log(price)) / spread) },
+		}
+	}
+	return d
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// usualStreet stands in for rivals that have not been seen yet: one very long
+// menu and a dozen short ones, as in the recordings.
+func usualStreet() []stall {
+	street := []stall{flatStall(280, 340)}
+	for i := range 12 {
+		street = append(street, flatStall(20, 100+40*i))
+	}
+	return street
+}
+
+func flatStall(dishes float64, price int) stall {
+	rung := nearestRung(price)
+	return stall{logSize: math.Log(dishes), shelves: []shelf{rungShelf(rung, dishes)}}
+}
+
+func rungShelf(rung int, dishes float64) shelf {
+	return shelf{rung: rung, dishes: dishes, price: float64(ladder[rung]), logPrice: logLadder[rung] - logUsualPrice}
+}

@@ -1,0 +1,187 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// replanRelief is the share of a unit's worth that is lost when the auction
+// does not fill it. It is below 1 because the menu is then planned again.
+const replanRelief = 0.6
+
+// purchase is a bid for one ingredient.
+type purchase struct{ price, quantity int }
+
+// wish is what is known about one ingredient before bidding.
+type wish struct {
+	worth float64   // of a unit that a customer is waiting for
+	least int       // without which some dish cannot be listed
+	tail  []float64 // tail[q] is the chance that orders call for more than q units
+	used  []float64 // used[q] is how many of q units they use on average
+	bids  []option  // cheapest first
+}
+
+// option is a price worth bidding, and what it finds unsold in each lot.
+type option struct {
+	price int
+	left  []int
+}
+
+// options lists the prices at which more becomes available.
+func options(lots []lot) []option {
+	var prices []int
+	for _, l := range lots {
+		prices = append(prices, l.floor)
+		for _, s := range l.rivals {
+			prices = append(prices, min(s.price+1, dearestBid))
+		}
+	}
+	slices.Sort(prices)
+	var all []option
+	for _, price := range slices.Compact(prices) {
+		o := option{price, make([]int, len(lots))}
+		for i := range lots {
+			o.left[i] = lots[i].left(price)
+		}
+		all = append(all, o)
+	}
+	return all
+}
+
+// wishes turns a menu's orders into each ingredient's distribution of need.
+func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
+	wishes := make([]wish, len(p.options))
+	rates := make([][scenarios]float64, len(wishes))
+	for j, o := range menu {
+		d := &p.pantry.dishes[o.dish]
+		for _, n := range d.needs {
+			w := &wishes[n.ingredient]
+			w.least = max(w.least, n.quantity)
+			for s := range orders {
+				rates[n.ingredient][s] += orders[s][j] * float64(n.quantity)
+				w.worth += orders[s][j] * float64(o.price)
+			}
+		}
+	}
+	goodwill := p.goodwill(menu, orders)
+	for i := range wishes {
+		if w := &wishes[i]; w.least > 0 {
+			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + goodwill
+			w.tail, w.bids = poissonTail(rates[i][:], w.least), p.options[i]
+			w.used = make([]float64, len(w.tail)+1)
+			for q, chance := range w.tail {
+				w.used[q+1] = w.used[q] + chance
+			}
+		}
+	}
+	return wishes
+}
+
+// poissonTail is the survival function of an even mixture of Poisson counts,
+// at least n long and otherwise as far as it matters.
+func poissonTail(rates []float64, n int) []float64 {
+	reach := func(rate float64) int { return int(4*math.Sqrt(rate)) + 3 }
+	highest := slices.Max(rates)
+	tail := make([]float64, max(n, int(highest)+reach(highest))+1)
+	for _, rate := range rates {
+		rate = max(rate, 1e-9)
+		q := max(0, int(rate)-reach(rate))
+		for chance := (distuv.Poisson{Lambda: rate}).Prob(float64(q)); q <= int(rate)+reach(rate); q++ {
+			tail[q] += chance / float64(len(rates))
+			chance *= rate / float64(q+1)
+		}
+	}
+	above := 0.0
+	for q, chance := range slices.Backward(tail) {
+		tail[q], above = above, above+chance
+	}
+	return tail
+}
+
+// best is the newsvendor's answer when a credit is worth dearness credits.
+func (w *wish) best(dearness float64) purchase {
+	var best purchase
+	bestGain := math.Inf(-1)
+	for _, o := range w.bids {
+		cost := float64(o.price) * dearness
+		quantity, _ := slices.BinarySearchFunc(w.tail, cost, func(chance, cost float64) int {
+			if chance*w.worth > cost {
+				return -1
+			}
+			return 1
+		})
+		quantity = max(quantity, w.least)
+		if gain := w.gain(o, quantity, dearness); gain > bestGain {
+			// Asking for much more than is likely to be there only ties up the budget.
+			best, bestGain = purchase{o.price, max(min(quantity, slices.Max(o.left)*5/4), w.least)}, gain
+		}
+	}
+	return best
+}
+
+// gain is what a bid is worth on average. Units that are not won are charged
+// for all the same, or a bid that always loses would look thrifty.
+func (w *wish) gain(o option, quantity int, dearness float64) float64 {
+	lost := 0.0
+	for _, left := range o.left {
+		lost += w.used[quantity] - w.used[min(quantity, left)]
+	}
+	used := w.used[quantity] - replanRelief*lost/float64(len(o.left))
+	return w.worth*used - dearness*float64(o.price*quantity)
+}
+
+// shop decides the bids. Over budget, money is made dearer until they fit. It
+// returns nil if the budget does not buy one portion of each dish.
+func shop(wishes []wish, budget int) []purchase {
+	at := func(dearness float64) []purchase {
+		list := make([]purchase, len(wishes))
+		for i := range wishes {
+			if wishes[i].least > 0 {
+				list[i] = wishes[i].best(dearness)
+			}
+		}
+		return list
+	}
+	low, high := 1.0, 2000.0
+	over := at(low)
+	if cost(over) <= budget {
+		return over
+	}
+	within := at(high)
+	if cost(within) > budget {
+		return nil
+	}
+	for range 10 {
+		middle := math.Sqrt(low * high)
+		if list := at(middle); cost(list) <= budget {
+			within, high = list, middle
+		} else {
+			over, low = list, middle
+		}
+	}
+	return topUp(within, over, budget)
+}
+
+// topUp spends what is left on the way from one list to the other. Where
+// demand far exceeds the budget, no dearness falls between all and nothing.
+func topUp(within, over []purchase, budget int) []purchase {
+	extra := make([]purchase, len(within))
+	for i := range extra {
+		extra[i] = purchase{within[i].price, max(0, over[i].quantity-within[i].quantity)}
+	}
+	part := min(1, float64(budget-cost(within))/float64(cost(extra)+1))
+	for i := range within {
+		within[i].quantity += int(part * float64(extra[i].quantity))
+	}
+	return within
+}
+
+func cost(list []purchase) int {
+	total := 0
+	for _, buy := range list {
+		total += buy.price * buy.quantity
+	}
+	return total
+}
