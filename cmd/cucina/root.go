@@ -15,6 +15,7 @@ func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newRunCommand(),
 		newArenaCommand(),
+		newTournamentCommand(),
 		newDoctorCommand(),
 		newReportCommand(),
 		newAskCommand(),
