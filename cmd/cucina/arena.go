@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -14,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
@@ -137,17 +135,11 @@ func runArena(cmd *cobra.Command, f arenaFlags) error {
 func hostMatch(ctx context.Context, match *server.Server, gameListener, blogListener net.Listener) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return server.Serve(ctx, gameListener, match) })
-	group.Go(func() error { return server.Serve(ctx, blogListener, match.Blog()) })
-	group.Go(func() error {
+	go func() {
 		defer end()
-		return match.Play(ctx)
-	})
-	if err := group.Wait(); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
+		_ = match.Play(ctx) // it fails only when ctx ends
+	}()
+	return serveMatch(ctx, match, gameListener, blogListener)
 }
 
 // arenaClients gives out keys that are the same in every run, so that an env

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"os"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
@@ -63,6 +67,17 @@ func readRecipes(path string) ([]game.Recipe, error) {
 		return nil, fmt.Errorf("--recipes %s: %w", path, err)
 	}
 	return recipes, nil
+}
+
+// serveMatch answers for the game and its blog until ctx ends.
+func serveMatch(ctx context.Context, match *server.Server, gameListener, blogListener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return server.Serve(ctx, gameListener, match) })
+	group.Go(func() error { return server.Serve(ctx, blogListener, match.Blog()) })
+	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
 }
 
 // printStandings prints tallies that are sorted richest first. Equal balances share a rank.

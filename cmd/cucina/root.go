@@ -13,15 +13,17 @@ var version string
 // subcommands has one line for each.
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
-		newRunCommand(),
 		newArenaCommand(),
-		newTournamentCommand(),
-		newDoctorCommand(),
-		newReportCommand(),
 		newAskCommand(),
-		newMCPCommand(),
+		newDemoCommand(),
+		newDoctorCommand(),
 		newExportCommand(),
 		newImportCommand(),
+		newMCPCommand(),
+		newReplayCommand(),
+		newReportCommand(),
+		newRunCommand(),
+		newTournamentCommand(),
 	}
 }
 

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+// claimDemoDir empties the demos' folder for this one: another demo's
+// checkpoint and blog would pass for its own. If the folder cannot be had, the
+// demo plays in a temporary one.
+func claimDemoDir(cmd *cobra.Command, dir string) (claimed string, release func(), err error) {
+	lock := flock.New(filepath.Join(dir, "demo.lock"))
+	if err = emptyDemoDir(dir, lock); err == nil {
+		return dir, func() { _ = lock.Close() }, nil
+	}
+	_ = lock.Close()
+	fmt.Fprintf(cmd.ErrOrStderr(), "cucina: warning: this demo's records will not be kept: %v\n", err)
+	dir, err = os.MkdirTemp("", "cucina-demo-")
+	return dir, func() { _ = os.RemoveAll(dir) }, err
+}
+
+func emptyDemoDir(dir string, lock *flock.Flock) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if held, err := lock.TryLock(); err != nil {
+		return err
+	} else if !held {
+		return fmt.Errorf("another demo is using %s", dir)
+	}
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		if err := os.Remove(filepath.Join(dir, store.FileName+suffix)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
