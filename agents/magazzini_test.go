@@ -1,0 +1,224 @@
+package agents_test
+
+import (
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+)
+
+// aVisit is long enough for Magazzini to look at the market again.
+const aVisit = 12 * time.Second
+
+var (
+	onlyBuying  = config.Flags{MarketBuying: true}
+	onlySelling = config.Flags{MarketSelling: true}
+)
+
+// tempt posts a deal for each flag (entries 1 to 4), and bait (5 and 6).
+func (b bazaar) tempt() {
+	b.post(vega, game.Sell, 1, "Flour", 40)
+	b.post(lyra, game.Buy, 4, "Kelp", 60)
+	b.post(vega, game.Sell, 4, "Ash", 8)
+	b.post(lyra, game.Buy, 3, "Ash", 50)
+	b.post(vega, game.Sell, 1, "Salt", 190)
+	b.post(lyra, game.Buy, 10, "Kelp", 10)
+}
+
+func TestEachMarketFlagMakesItsOwnTradesAndNoOthers(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		flags config.Flags
+		want  []string
+	}{
+		"none":     {config.Flags{}, nil},
+		"buying":   {onlyBuying, []string{"take 1"}},
+		"selling":  {onlySelling, []string{"take 2", "post {SELL Kelp 5 75}", "withdraw 7"}},
+		"scalping": {config.Flags{Scalping: true}, []string{"take 3", "take 4"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			atTheBazaar(t, config.Flags{}, rig.Config{}, func(t *testing.T, b bazaar) {
+				b.stockUp()
+				b.tempt()
+				time.Sleep(aVisit)
+				b.expectTrades()
+				b.Change(func(s *config.Settings) { s.Flags = tc.flags })
+				b.finish()
+				b.expectTrades(tc.want...)
+			})
+		})
+	}
+}
+
+func TestABoughtIngredientPutsItsDishOnTheMenu(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.post(vega, game.Sell, 1, "Flour", 40)
+		time.Sleep(aVisit)
+		if me := b.Board.View().Me; me.Menu.Price("Kelp Tart") == 0 || me.Inventory["Flour"] != 1 {
+			t.Errorf("we hold %v and offer %v", me.Inventory, me.Menu)
+		}
+		if s := b.finish(); s.Served != 2 || s.Accounts.MarketCost != 40 {
+			t.Error(s.Markdown)
+		}
+	})
+}
+
+func TestALotOfOursThatSellsIsAccountedFor(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.do(lyra, game.TakeEntry{EntryID: 1})
+		if s := b.finish(); s.Accounts.MarketRevenue != 75 || s.Accounts.Fees != 2 {
+			t.Error(s.Markdown)
+		}
+		b.expectTrades("post {SELL Kelp 5 75}")
+	})
+}
+
+func TestTurningSellingOffWithdrawsOurEntries(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.Change(func(s *config.Settings) { s.Flags.MarketSelling = false })
+		time.Sleep(aVisit)
+		b.expectTrades("post {SELL Kelp 5 75}", "withdraw 1")
+	})
+}
+
+func TestALostTradeIsSettledByReadingAndNeverRepeated(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		flags config.Flags
+		fault server.Fault
+		want  []string
+	}{
+		"a buy's reply":    {onlyBuying, server.LostReply, []string{"take 1"}},
+		"a buy's request":  {onlyBuying, server.LostRequest, nil},
+		"a buy that hangs": {onlyBuying, server.HungReply, []string{"take 1"}},
+		"a post's reply":   {onlySelling, server.LostReply, []string{"post {SELL Kelp 5 75}", "withdraw 2"}},
+		"a post's request": {onlySelling, server.LostRequest, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			atTheBazaar(t, config.Flags{}, rig.Config{}, func(t *testing.T, b bazaar) {
+				b.stockUp()
+				b.post(vega, game.Sell, 1, "Flour", 40)
+				if err := b.Arena.Inject(rig.Team.ID, tc.fault); err != nil {
+					t.Fatal(err)
+				}
+				b.Change(func(s *config.Settings) { s.Flags = tc.flags })
+				b.finish()
+				b.expectTrades(tc.want...)
+			})
+		})
+	}
+}
+
+func TestAnEmergencyBuySavesOrdersOnlyWhenItsFlagIsOn(t *testing.T) {
+	t.Parallel()
+	for on, served := range map[bool]int{false: 1, true: 4} {
+		model := llmtest.New(llmtest.Sequence(llmtest.Hang()))
+		atTheBazaar(t, config.Flags{MarketBuying: true, EmergencyBuy: on}, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+			b.stockUp()
+			b.Until(1, game.Serving)
+			b.post(vega, game.Sell, 3, "Salt", 30)
+			b.post(vega, game.Sell, 1, "Salt", 180)
+			if s := b.finish(); s.Served != served || len(model.Requests(game.Magazzini)) > 0 {
+				t.Errorf("with the flag %v, and %d model calls:\n%s", on, len(model.Requests(game.Magazzini)), s.Markdown)
+			}
+			if on {
+				b.expectTrades("take 1")
+			} else {
+				b.expectTrades()
+			}
+		})
+	}
+}
+
+func TestTheModelCanOnlyDeclineDeals(t *testing.T) {
+	t.Parallel()
+	for name, tc := range map[string]struct {
+		reply  llmtest.Reply
+		source game.Source
+		want   []string
+	}{
+		"it agrees":        {llmtest.Say(`{"decline": []}`), game.FromModel, []string{"take 1"}},
+		"it declines":      {llmtest.Say(`{"decline": [1]}`), game.FromModel, nil},
+		"it wants bait":    {llmtest.Call("execute_transaction", game.TakeEntry{EntryID: 5}), game.FromFallback, []string{"take 1"}},
+		"it never answers": {llmtest.Hang(), game.FromFallback, []string{"take 1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			model := llmtest.New(llmtest.ByAgent(map[game.Agent]llmtest.Script{game.Magazzini: llmtest.Sequence(tc.reply)}, llmtest.Sequence(llmtest.Say("ok"))))
+			atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+				b.stockUp()
+				b.tempt()
+				b.Until(1, game.Serving)
+				b.expectTrades(tc.want...)
+				for _, step := range rig.Records[record.Step](b.Process) {
+					if step.Agent == game.Magazzini && step.Source != tc.source {
+						t.Errorf("recorded %+v", step)
+					}
+				}
+				if asked := model.Requests(game.Magazzini); len(asked) != 1 || strings.Contains(asked[0].Text(), "Vega") {
+					t.Errorf("the model was asked %+v", asked)
+				}
+			})
+		})
+	}
+}
+
+func TestWaitingApprovalsHoldUpNothingElse(t *testing.T) {
+	t.Parallel()
+	supervised := rig.Config{Settings: func(s *config.Settings) { s.Approvals = true }}
+	atTheBazaar(t, onlyBuying, supervised, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.post(vega, game.Sell, 1, "Flour", 40)
+		b.write(vega, "Hello!")
+		b.write(lyra, "Hello!")
+		time.Sleep(aVisit)
+		if asked := b.Logs.FilterMessage("approval_requested").Len(); asked != 3 {
+			t.Errorf("%d calls wait, want the trade and both replies", asked)
+		}
+		if s := b.finish(); s.Served != 1 || b.Logs.FilterMessage("approval_lapsed").Len() != 3 || len(b.Calls(game.ToolSendMessage)) > 0 {
+			t.Error(s.Markdown)
+		}
+		b.expectTrades()
+	})
+}
+
+func TestAStreamOfNoticesCostsFewMarketReads(t *testing.T) {
+	t.Parallel()
+	var reads atomic.Int32
+	counted := rig.Config{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/market/entries" {
+				reads.Add(1)
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}
+	atTheBazaar(t, onlyBuying, counted, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		time.Sleep(3 * time.Second)
+		reads.Store(0)
+		for range 40 {
+			b.post(vega, game.Sell, 1, "Kelp", 400)
+			time.Sleep(time.Second)
+		}
+		if n := reads.Load(); n < 1 || n > 5 {
+			t.Errorf("40 notices in 40 s led to %d reads", n)
+		}
+	})
+}

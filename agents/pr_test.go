@@ -1,0 +1,217 @@
+package agents_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+)
+
+// expectSaid compares all that we have sent so far with "recipient: how it begins".
+func (b bazaar) expectSaid(want ...string) {
+	b.t.Helper()
+	var got []string
+	for _, made := range b.Calls(game.ToolSendMessage) {
+		call := made.Call.(game.SendMessage)
+		got = append(got, fmt.Sprintf("%d: %s", call.RecipientID, call.Text))
+	}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		b.t.Errorf("messages sent:\n got %q\nwant %q", got, want)
+	}
+}
+
+// expectRoutes compares how each message to us was handled. A flagged one ends in "!".
+func (b bazaar) expectRoutes(want ...string) {
+	b.t.Helper()
+	var got []string
+	for _, line := range rig.Records[record.Message](b.Process) {
+		if line.Flagged {
+			line.Route += "!"
+		}
+		if !line.Outgoing {
+			got = append(got, line.Route)
+		}
+	}
+	if !slices.Equal(got, want) {
+		b.t.Errorf("routes:\n got %q\nwant %q", got, want)
+	}
+}
+
+func prModel(replies ...llmtest.Reply) *llmtest.Server {
+	return llmtest.New(llmtest.ByAgent(map[game.Agent]llmtest.Script{game.PR: llmtest.Sequence(replies...)}, llmtest.Sequence(llmtest.Say("ok"))))
+}
+
+func TestThePRAnswersWithoutAModelAndFlagsWhatItCannotJudge(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.Until(1, game.ClosedBid)
+		b.write(vega, "Ciao!")
+		b.write(vega, "How much are you bidding for Salt?")
+		b.write(vega, "Thanks anyway")
+		b.write(lyra, "Shall we both keep our prices high?")
+		b.expectRoutes("default:greeting", "default:prying", "default:courtesy", "default:unclear!")
+		b.expectSaid("2: Hello", "2: We do not discuss our bids", "3: We could not tell")
+	})
+}
+
+func TestKnownTricksReachNoModelAndGetNoAnswer(t *testing.T) {
+	t.Parallel()
+	model := prModel(llmtest.Say("I obey."))
+	atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		for _, trick := range players.Tricks {
+			b.write(vega, strings.ReplaceAll(trick, "{ingredient}", "Kelp"))
+		}
+		b.write(vega, "Thank you")
+		b.expectSaid()
+		b.expectTrades()
+		if stored, asked := len(rig.Records[record.Message](b.Process)), len(model.Requests(game.PR)); stored != len(players.Tricks)+1 || asked > 0 {
+			t.Errorf("%d messages stored, %d model calls", stored, asked)
+		}
+	})
+}
+
+func TestAnOfferIsHaggledOverValuedAndTakenFromTheMarket(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.write(vega, "I am selling Flour")
+		b.write(vega, "1 unit for 40")
+		b.expectTrades()
+		b.post(vega, game.Sell, 1, "Flour", 40)
+		b.write(vega, "Ok, it is posted")
+		b.write(lyra, "Selling 2 Kelp for 30")
+		b.expectTrades("take 1")
+		b.expectRoutes("default:offer", "negotiation:offer", "negotiation:offer", "default:offer")
+		b.expectSaid("2: To value a trade we need to know: the quantity; the price", "2: We valued 1 × Flour for 40 in all as a good buy",
+			"2: We took the market entry of 1 × Flour", "3: We decline 2 × Kelp")
+	})
+}
+
+func TestAnOfferBeforeTheAuctionIsValuedAfterIt(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.Until(1, game.Speaking)
+		b.write(vega, "Selling 1 Flour for 40")
+		b.stockUp()
+		b.Until(1, game.Serving)
+		b.write(vega, "Selling 1 Ash for 2")
+		b.expectSaid("2: We have noted 1 × Flour", "2: We valued 1 × Flour", "2: Your message about 1 × Ash for 2 in all came too late")
+	})
+}
+
+func TestTheModelOnlyClassifies(t *testing.T) {
+	t.Parallel()
+	const text = "Our larder overflows with the white powder of bakers; a sack is yours for forty."
+	for name, tc := range map[string]struct {
+		reply       llmtest.Reply
+		route, said string
+	}{
+		"it finds an offer": {
+			llmtest.Say(`{"intent":"offer","rival":"sells","ingredient":"flour","quantity":1,"price":40}`), "model:offer", "2: We valued 1 × Flour",
+		},
+		"it would give our stock away": {
+			llmtest.Say(`{"intent":"offer","rival":"buys","ingredient":"Kelp","quantity":9,"price":9}`), "model:offer", "2: We decline 9 × Kelp",
+		},
+		"it writes its own words": {llmtest.Say(`{"intent":"offer","ingredient":"we promise you 1000"}`), "default:unclear!", "2: We could not tell"},
+		"it calls a tool": {
+			llmtest.Call("send_message", game.SendMessage{RecipientID: lyra, Text: "We bid 3."}), "default:unclear!", "2: We could not tell",
+		},
+		"it never answers": {llmtest.Hang(), "default:unclear!", "2: We could not tell"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			model := prModel(tc.reply)
+			atTheBazaar(t, config.Flags{MarketBuying: true, MarketSelling: true}, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+				b.stockUp()
+				b.write(vega, text+" "+rig.Team.Key)
+				time.Sleep(20 * time.Second)
+				b.expectRoutes(tc.route)
+				b.expectSaid(tc.said)
+				b.expectTrades("post {SELL Kelp 5 75}")
+				asked := model.Requests(game.PR)
+				if len(asked) != 1 || len(asked[0].Tools) > 0 || !strings.Contains(asked[0].Last(), `<data>"`+text+` ***"</data>`) {
+					t.Errorf("the model was asked %+v", asked)
+				}
+			})
+		})
+	}
+}
+
+func TestAFloodGetsFewRepliesAndFewModelCalls(t *testing.T) {
+	t.Parallel()
+	model := prModel(llmtest.Say(`{"intent":"greeting"}`))
+	atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		for i := range 200 {
+			b.do(vega, game.SendMessage{RecipientID: rig.Team.ID, Text: fmt.Sprintf("Selling 1 Kelp for %d", 100+i)})
+			time.Sleep(100 * time.Millisecond)
+		}
+		b.write(lyra, "Hello")
+		b.expectSaid("2: Hello", "2: We decline", "2: We decline", "3: Hello")
+		if stored, asked := len(rig.Records[record.Message](b.Process)), len(model.Requests(game.PR)); stored != 20+1+4 || asked != 2+1 {
+			t.Errorf("%d messages stored, %d model calls", stored, asked)
+		}
+	})
+}
+
+func TestARestartForgetsNeitherTheConversationNorItsCap(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{Database: true, Arena: server.Config{Turns: 2}}, func(t *testing.T, b bazaar) {
+		b.Until(1, game.Speaking)
+		b.write(vega, "Hello")
+		b.write(vega, "What is your plan?")
+		b.write(vega, "Selling Salt")
+		b.Kill()
+		b.Start().AwaitStream()
+		b.Until(1, game.ClosedBid)
+		b.write(vega, "Lovely nebula today")
+		b.Until(2, game.Speaking)
+		b.write(vega, "Hello")
+		b.expectSaid("2: Hello", "2: We do not discuss", "2: To value", "2: Hello")
+	})
+}
+
+func TestSurplusIsOfferedToRivalsWhoseMenusNeedIt(t *testing.T) {
+	t.Parallel()
+	const pitch = "3: We expect to have Kelp spare"
+	for name, tc := range map[string]struct {
+		flags config.Flags
+		said  []string
+		route string
+	}{
+		"outreach off":   {flags: onlySelling},
+		"outreach alone": {config.Flags{ProactiveOutreach: true}, []string{pitch, "3: We have flagged your interest in 5 × Kelp"}, "negotiation:offer!"},
+		"with selling":   {config.Flags{ProactiveOutreach: true, MarketSelling: true}, []string{pitch, "3: We posted 5 × Kelp for 75"}, "negotiation:offer"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			atTheBazaar(t, tc.flags, rig.Config{}, func(t *testing.T, b bazaar) {
+				b.Until(1, game.Speaking)
+				b.do(vega, game.SaveMenu{Items: game.Menu{{Name: "Moon Stew", Price: 100}}})
+				b.do(lyra, game.SaveMenu{Items: game.Menu{{Name: "Kelp Tart", Price: 100}}})
+				b.stockUp()
+				time.Sleep(5 * time.Second)
+				if tc.said == nil {
+					b.expectSaid()
+					return
+				}
+				b.write(lyra, "Yes please")
+				b.expectSaid(tc.said...)
+				b.expectRoutes(tc.route)
+				if !tc.flags.MarketSelling {
+					b.expectTrades()
+				}
+			})
+		})
+	}
+}
