@@ -18,9 +18,9 @@ const magazziniQueue = 64
 // tradeProposal is a rival's offer as the PR passes it on: typed terms, and
 // none of the rival's words.
 type tradeProposal struct {
-	round  int
 	trade  game.Trade
 	answer func(parley.Verdict) // never blocks; Deferred may be followed by another
+	round  int                  // when it was queued; 0 if we did not know where the game stood
 }
 
 // magazzini trades on the market. Its mailbox only passes work to goroutines
@@ -86,7 +86,11 @@ func (m *magazzini) direct(life context.Context, order directive) {
 // receive keeps a proposal for the waiting phase, the only one in which we know
 // both our stock and our menu.
 func (m *magazzini) receive(proposal tradeProposal) {
-	phase := m.Board.Moment().Phase
+	view := m.Board.View()
+	phase := view.Phase
+	if phase.Known() {
+		proposal.round = view.Round
+	}
 	switch {
 	case !proposal.purpose().Enabled(m.Settings.Get().Flags):
 		m.rule(proposal, parley.Declined)

@@ -29,7 +29,7 @@ func atTheBazaar(t *testing.T, flags config.Flags, c rig.Config, test func(t *te
 	dish := func(name, a, b string) game.Recipe {
 		return game.Recipe{Name: name, Prestige: 60, PreparationTimeMs: 4000, Ingredients: game.Stock{a: 1, b: 1}}
 	}
-	c.Arena.Setup = arena.Setup{Seed: 1, Seats: 3, Customers: 12, Recipes: []game.Recipe{
+	c.Arena.Setup = arena.Setup{Seed: 1, Seats: 3, Customers: 16, Recipes: []game.Recipe{
 		dish("Comet Soup", "Salt", "Kelp"), dish("Kelp Tart", "Kelp", "Flour"), dish("Moon Stew", "Ash", "Brine"),
 	}}
 	c.Arena.Clients = []server.Client{{ID: vega, Key: "vega-key", Name: "Vega"}, {ID: lyra, Key: "lyra-key", Name: "Lyra"}}
@@ -44,11 +44,12 @@ func atTheBazaar(t *testing.T, flags config.Flags, c rig.Config, test func(t *te
 
 // stockUp plays to the end of the first auction, with bids that leave us the
 // makings of one soup and much spare kelp, and Vega plenty of everything.
-func (b bazaar) stockUp() {
+func (b bazaar) stockUp(more ...game.Bid) {
 	b.t.Helper()
 	b.Until(1, game.ClosedBid)
 	time.Sleep(time.Minute)
-	b.do(rig.Team.ID, game.PlaceBids{Bids: []game.Bid{{Ingredient: "Salt", Price: 3, Quantity: 1}, {Ingredient: "Kelp", Price: 3, Quantity: 20}}})
+	ours := []game.Bid{{Ingredient: "Salt", Price: 3, Quantity: 1}, {Ingredient: "Kelp", Price: 3, Quantity: 20}}
+	b.do(rig.Team.ID, game.PlaceBids{Bids: append(ours, more...)})
 	var plenty []game.Bid
 	for _, name := range b.Arena.Catalogue().Ingredients() {
 		plenty = append(plenty, game.Bid{Ingredient: name, Price: 1, Quantity: 50})

@@ -135,7 +135,7 @@ func (s *magazziniShift) pass(deal trading.Deal) {
 // BUY on a rival's word, which would cost a fee and tie up money for nothing.
 func (s *magazziniShift) consider(ctx context.Context, proposal tradeProposal) parley.Verdict {
 	terms := proposal.trade
-	if proposal.round != s.round {
+	if proposal.round != 0 && proposal.round != s.round {
 		return parley.TooLate
 	}
 	if verdict, done := s.alreadyMade(terms); done {

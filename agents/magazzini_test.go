@@ -2,11 +2,13 @@ package agents_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -127,21 +129,31 @@ func TestALostTradeIsSettledByReadingAndNeverRepeated(t *testing.T) {
 
 func TestAnEmergencyBuySavesOrdersOnlyWhenItsFlagIsOn(t *testing.T) {
 	t.Parallel()
-	for on, served := range map[bool]int{false: 1, true: 4} {
-		model := llmtest.New(llmtest.Sequence(llmtest.Hang()))
-		atTheBazaar(t, config.Flags{MarketBuying: true, EmergencyBuy: on}, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
-			b.stockUp()
-			b.Until(1, game.Serving)
-			b.post(vega, game.Sell, 3, "Salt", 30)
-			b.post(vega, game.Sell, 1, "Salt", 180)
-			if s := b.finish(); s.Served != served || len(model.Requests(game.Magazzini)) > 0 {
-				t.Errorf("with the flag %v, and %d model calls:\n%s", on, len(model.Requests(game.Magazzini)), s.Markdown)
-			}
-			if on {
-				b.expectTrades("take 1")
-			} else {
-				b.expectTrades()
-			}
+	for name, tc := range map[string]struct {
+		on       bool
+		arrivals time.Duration
+		soups    int
+		want     []string
+	}{
+		"off":                     {false, 90 * time.Second, 1, nil},
+		"on":                      {true, 90 * time.Second, 4, []string{"take 1"}},
+		"on, with orders at once": {true, 0, 4, []string{"take 1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			model := llmtest.New(llmtest.Sequence(llmtest.Hang()))
+			c := rig.Config{Model: model, Arena: server.Config{Phases: arena.Lengths{game.Serving: 2*tc.arrivals + 10*time.Second}}}
+			atTheBazaar(t, config.Flags{EmergencyBuy: tc.on}, c, func(t *testing.T, b bazaar) {
+				b.stockUp(game.Bid{Ingredient: "Flour", Price: 3, Quantity: 15}) // tarts keep the door open
+				b.post(vega, game.Sell, 3, "Salt", 30)
+				b.post(vega, game.Sell, 1, "Salt", 150)
+				s := b.finish()
+				soup := s.Dishes[slices.IndexFunc(s.Dishes, func(d game.DishLine) bool { return d.Dish == "Comet Soup" })]
+				if soup.Served != tc.soups || soup.Failed == 0 || len(model.Requests(game.Magazzini)) > 0 {
+					t.Errorf("after %d model calls:\n%s", len(model.Requests(game.Magazzini)), s.Markdown)
+				}
+				b.expectTrades(tc.want...)
+			})
 		})
 	}
 }
@@ -200,25 +212,27 @@ func TestWaitingApprovalsHoldUpNothingElse(t *testing.T) {
 
 func TestAStreamOfNoticesCostsFewMarketReads(t *testing.T) {
 	t.Parallel()
-	var reads atomic.Int32
-	counted := rig.Config{Wrap: func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == "/market/entries" {
-				reads.Add(1)
+	readsWith := func(flags config.Flags) int32 {
+		var reads atomic.Int32
+		counted := rig.Config{Wrap: func(next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/market/entries" {
+					reads.Add(1)
+				}
+				next.ServeHTTP(w, r)
+			})
+		}}
+		atTheBazaar(t, flags, counted, func(t *testing.T, b bazaar) {
+			b.stockUp()
+			for range 45 {
+				b.post(vega, game.Sell, 1, "Kelp", 400)
+				time.Sleep(time.Second)
 			}
-			next.ServeHTTP(w, r)
 		})
-	}}
-	atTheBazaar(t, onlyBuying, counted, func(t *testing.T, b bazaar) {
-		b.stockUp()
-		time.Sleep(3 * time.Second)
-		reads.Store(0)
-		for range 40 {
-			b.post(vega, game.Sell, 1, "Kelp", 400)
-			time.Sleep(time.Second)
-		}
-		if n := reads.Load(); n < 1 || n > 5 {
-			t.Errorf("40 notices in 40 s led to %d reads", n)
-		}
-	})
+		return reads.Load()
+	}
+	// The scraper reads the market too, whatever the flags.
+	if ours := readsWith(onlyBuying) - readsWith(config.Flags{}); ours < 2 || ours > 6 {
+		t.Errorf("a notice a second through the waiting phase led to %d reads", ours)
+	}
 }

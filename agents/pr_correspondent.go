@@ -129,7 +129,7 @@ func (c *prCorrespondent) read(ctx context.Context, line record.Message) {
 func (c *prCorrespondent) propose(round int, trade game.Trade) {
 	answer := func(verdict parley.Verdict) { post[any](c.inbox, prVerdict{verdict, trade}) }
 	if c.proposals.take(round, prMaxProposals) {
-		c.crew.Magazzini.Send(tradeProposal{round: round, trade: trade, answer: answer})
+		c.crew.Magazzini.Send(tradeProposal{trade: trade, answer: answer})
 	} else {
 		answer(parley.Declined)
 	}

@@ -104,6 +104,7 @@ func TestAnOfferBeforeTheAuctionIsValuedAfterIt(t *testing.T) {
 		b.write(vega, "Selling 1 Flour for 40")
 		b.stockUp()
 		b.Until(1, game.Serving)
+		time.Sleep(time.Second)
 		b.write(vega, "Selling 1 Ash for 2")
 		b.expectSaid("2: We have noted 1 × Flour", "2: We valued 1 × Flour", "2: Your message about 1 × Ash for 2 in all came too late")
 	})
