@@ -63,6 +63,7 @@ func newPRCorrespondent(office *pr, id int) *prCorrespondent {
 
 func (c *prCorrespondent) run(ctx context.Context) {
 	c.recall(ctx)
+	c.await(ctx, c.hasRecipes) // no offer can be read without the ingredients' names
 	for {
 		select {
 		case <-ctx.Done():
