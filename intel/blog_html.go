@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 	"time"
 	"unicode"
 
@@ -22,10 +23,14 @@ const (
 )
 
 var (
-	blogSlug = regexp.MustCompile(`^[\pL\pN_-]{1,191}$`)
+	blogSlug = regexp.MustCompile(`^[\pL\pN_-]+$`)
 	// blogFixtures are Ghost's own addresses, which look like slugs.
 	blogFixtures = []string{"about", "assets", "author", "content", "ghost", "members", "page", "public", "rss", "signin", "signup", "tag"}
 )
+
+// blogSlugLength is Ghost's limit. As a count in blogSlug, it would compile to
+// megabytes.
+const blogSlugLength = 191
 
 // blogSlugs lists the posts that a page links to, each once.
 func blogSlugs(page *goquery.Document, base *url.URL) []string {
@@ -38,7 +43,7 @@ func blogSlugs(page *goquery.Document, base *url.URL) []string {
 			continue
 		}
 		slug, inside := strings.CutPrefix(strings.TrimSuffix(target.Path, "/"), base.Path+"/")
-		if inside && !seen[slug] && blogSlug.MatchString(slug) && !slices.Contains(blogFixtures, slug) {
+		if inside && !seen[slug] && utf8.RuneCountInString(slug) <= blogSlugLength && blogSlug.MatchString(slug) && !slices.Contains(blogFixtures, slug) {
 			slugs, seen[slug] = append(slugs, slug), true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -51,6 +52,9 @@ type named struct {
 	Name string `json:"name"`
 }
 
+// shared returns one copy of a name that replies repeat thousands of times.
+func shared(name string) string { return unique.Make(name).Value() }
+
 type wireItem struct {
 	Name  string  `json:"name"`
 	Price integer `json:"price"`
@@ -72,7 +76,7 @@ func (m *wireMenu) UnmarshalJSON(data []byte) error {
 func (m wireMenu) menu() game.Menu {
 	var menu game.Menu
 	for _, item := range m.Items {
-		menu = append(menu, game.MenuItem{Name: item.Name, Price: int(item.Price)})
+		menu = append(menu, game.MenuItem{Name: shared(item.Name), Price: int(item.Price)})
 	}
 	return menu
 }
@@ -148,7 +152,7 @@ type wireBid struct {
 
 func (w wireBid) record() game.BidRecord {
 	return game.BidRecord{
-		ID: int(w.ID), Turn: int(w.Turn), RestaurantID: int(w.RestaurantID), Ingredient: w.Ingredient.Name,
+		ID: int(w.ID), Turn: int(w.Turn), RestaurantID: int(w.RestaurantID), Ingredient: shared(w.Ingredient.Name),
 		Price: int(w.Price), Quantity: int(w.Quantity), Status: game.BidStatus(strings.ToUpper(w.Status)),
 	}
 }
@@ -171,7 +175,7 @@ func (w wireEntry) entry() game.MarketEntry {
 	}
 	return game.MarketEntry{
 		ID: int(w.ID), RestaurantID: int(w.RestaurantID), Side: game.Side(strings.ToUpper(w.Side)),
-		Ingredient: w.Ingredient.Name, Quantity: int(w.Quantity), Price: int(w.Price),
+		Ingredient: shared(w.Ingredient.Name), Quantity: int(w.Quantity), Price: int(w.Price),
 		Status: status, InsertedAt: time.Time(w.InsertedAt),
 	}
 }
