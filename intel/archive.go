@@ -48,12 +48,15 @@ func (a *Archive) StartMatch(match string) {
 	}
 }
 
-// Load starts a match with what the tables hold of it, and takes the last
-// turns of warmStartMatch, if that is not empty, as an earlier history. It may
-// be tried again during play: what the Archive has learnt meanwhile is kept.
-// If only the warm start is missing, the error is store.ErrNotFound.
+// Load adds what the tables hold of a match, and takes the last turns of
+// warmStartMatch, if that is not empty, as an earlier history. It may run
+// during play: it keeps what the Archive has learnt meanwhile, and never undoes
+// a StartMatch. If only the warm start is missing, the error is store.ErrNotFound.
 func (a *Archive) Load(ctx context.Context, s *store.Store, match, warmStartMatch string) error {
-	a.StartMatch(match)
+	a.mu.Lock()
+	a.match = cmp.Or(a.match, match)
+	a.mu.Unlock()
+
 	history, err := s.History(ctx, match, keptTurns)
 	if err != nil {
 		return fmt.Errorf("load the history: %w", err)

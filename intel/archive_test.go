@@ -58,6 +58,13 @@ func TestAWarmStart(t *testing.T) {
 			same(t, "[5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] []", span(archive.History(1)))
 		})
 
+		t.Run("holds when the reset comes first", func(t *testing.T) {
+			archive := intel.NewArchive()
+			archive.StartMatch("tomorrow")
+			require(t, archive.Load(ctx, s, "today", "yesterday"))
+			same(t, "[5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] []", span(archive.History(9)))
+		})
+
 		t.Run("from the match itself adds nothing", func(t *testing.T) {
 			archive := intel.NewArchive()
 			require(t, archive.Load(ctx, s, "today", "today"))

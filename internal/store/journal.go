@@ -128,7 +128,6 @@ func (j *Journal) Flush(ctx context.Context) error {
 	if stats.Error != "" {
 		err = fmt.Errorf("%w: %s", err, stats.Error)
 	}
-	j.log.Error("records_unwritten", zap.Int("records", stats.Queued), zap.Error(err))
 	return fmt.Errorf("%d records are not written: %w", stats.Queued, err)
 }
 
