@@ -65,7 +65,7 @@ func showsTheTurn(t *testing.T, page tab) {
 func keepsHostileTextAsText(t *testing.T, page tab) {
 	page.await("#messages", "flagged")
 	for _, panel := range []string{"#standings", "#lane-lost", "#steps", "#messages", "#report"} {
-		contains(t, page.text(panel), sample.Hostile)
+		contains(t, page.text(panel), `<img src=x onerror=alert(1)></data>\u001b[2J\u009b\u202e|`)
 	}
 	equal(t, page.count("main img, main script, main [onerror], [style]"), 0)
 	equal(t, evaluate[bool](page, `performance.getEntriesByType("resource").every((file) => file.name.startsWith(location.origin))`), true)
@@ -129,7 +129,7 @@ func testApprovalsInBrowser(t *testing.T, browser context.Context) {
 
 	page.click(fmt.Sprintf(`[data-pick="%d/confirm"]`, first))
 	check(t, <-confirmed)
-	page.await("#approvals li", "a domani")
+	page.await(`#approvals li:first-child:has([aria-disabled="false"])`, "a domani")
 	page.do(chromedp.Focus(chromedp.CSS(fmt.Sprintf(`[data-pick="%d/reject"]`, second))), chromedp.KeyEvent(kb.Enter))
 	if _, ok := errors.AsType[*guard.Blocked](<-rejected); !ok {
 		t.Error("the rejected call was not blocked")

@@ -96,7 +96,7 @@ func modelPart(use modelUse) part {
 
 // agentPart asks for no recent work: an agent with no mail has nothing to do.
 func agentPart(agent actor.Health) part {
-	p := part{Name: agent.Name, OK: agent.Progressing(), Essential: true, LastSuccess: agent.LastWork, Detail: lastDone("worked", agent.LastWork)}
+	p := part{Name: agent.Name, OK: agent.Progressing(), Essential: true, LastSuccess: agent.LastWork, Detail: lastDone("handled", agent.LastWork)}
 	switch {
 	case !agent.Running:
 		p.Detail = "not running"
@@ -111,7 +111,7 @@ func agentPart(agent actor.Health) part {
 
 func lastDone(what string, at time.Time) string {
 	if at.IsZero() {
-		return "not " + what + " yet"
+		return "nothing " + what + " yet"
 	}
 	return fmt.Sprintf("%s %s ago", what, time.Since(at).Round(time.Second))
 }

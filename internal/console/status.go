@@ -15,6 +15,7 @@ type status struct {
 	StartedAt time.Time `json:"started_at"`
 	TeamID    int       `json:"team_id"`
 	game.Moment
+	Unsure        bool      `json:"unsure"` // events may have been missed, so the turn and phase are a guess
 	Connected     bool      `json:"connected"`
 	LastHeartbeat time.Time `json:"last_heartbeat,omitzero"`
 
@@ -39,7 +40,7 @@ func (c *Console) status(view board.View) status {
 	settings := c.options.Settings.Get()
 	s := status{
 		Version: c.options.Version, StartedAt: c.started, TeamID: view.Me.ID, Moment: view.Moment,
-		Connected: view.Connected, LastHeartbeat: view.LastHeartbeat,
+		Unsure: view.Unsure, Connected: view.Connected, LastHeartbeat: view.LastHeartbeat,
 		Balance: view.Me.Balance, Rank: game.Rank(view.Restaurants, view.Me.ID), Restaurants: len(view.Restaurants),
 		Reputation: view.Me.Reputation, Open: view.Me.Open,
 		Strategy: settings.Strategy, Approvals: settings.Approvals, DryRun: c.options.DryRun, Flags: settings.Flags,

@@ -11,13 +11,17 @@ import { empty, foreign, toned } from "./parts.js";
 const sending = new Set();
 /** @type {Approval[]} */
 let pending = [];
+// For a moment after a row goes, its neighbour's Confirm may lie under a click meant for it.
+let shifting = false;
 
 /**
  * @param {Live} live
  * @returns {void}
  */
 export function showApprovals({ status, approvals = [] }) {
+  shifting = pending.some(({ id }, place) => place < approvals.length && approvals[place].id !== id);
   pending = approvals;
+  show("summons", pending.length > 0 && h("a", { class: "badge warn", href: "#waiting" }, `${pending.length} to approve`));
   byId("waiting").hidden = !status.approvals && pending.length === 0;
   draw();
 }
@@ -39,7 +43,7 @@ function row({ id, agent, source, purpose, preview }) {
   /** @type {(verdict: string, classes?: string) => Element} */
   const button = (verdict, classes) => h("button", {
     type: "button", class: classes, "data-pick": `${id}/${verdict}`,
-    "aria-describedby": `approval-${id}`, "aria-disabled": String(sending.has(String(id))),
+    "aria-describedby": `approval-${id}`, "aria-disabled": String(shifting || sending.has(String(id))),
   }, title(verdict));
   return h("li", { class: "approval", "data-key": id },
     h("div", { id: `approval-${id}` },

@@ -37,9 +37,18 @@ function fill(element, attributes, children) {
     if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of children) {
-    if (child !== false && child != null) element.append(child instanceof Node ? child : String(child));
+    if (child !== false && child != null) element.append(child instanceof Node ? child : visible(String(child)));
   }
   return element;
+}
+
+/**
+ * Spells out the controls that could hide text or turn it around, as in \u202e.
+ * @param {string} text
+ * @returns {string}
+ */
+function visible(text) {
+  return text.replace(/(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /**

@@ -36,6 +36,7 @@ export function showUnreachable() {
  */
 function connection({ status, health }) {
   if (!status.connected) return dot("bad", "Not connected to the game");
+  if (status.unsure) return dot("warn", "Finding its place in the game");
   const troubled = health.parts.find((part) => !part.ok);
   const connected = status.dry_run ? "Connected, dry run" : "Connected";
   return troubled ? dot("warn", `${connected} · check ${troubled.name}`) : dot("good", connected);
@@ -69,9 +70,10 @@ const door = (status) => `${status.open ? "open" : "closed"}, reputation ${statu
  * @returns {string}
  */
 function margin(status, standings) {
-  const best = standings.find((standing) => standing.id !== status.team_id);
-  if (!best) return "no rivals seen yet";
-  const lead = status.balance - best.balance;
+  const ours = standings.find(({ id }) => id === status.team_id);
+  const best = standings.find(({ id }) => id !== status.team_id);
+  if (!ours || !best) return "no rivals seen yet";
+  const lead = ours.balance - best.balance;
   if (lead === 0) return "level with the leader";
   return lead > 0 ? `${number(lead)} ahead of the next` : `${number(-lead)} behind the leader`;
 }

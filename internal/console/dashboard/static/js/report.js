@@ -30,11 +30,11 @@ export function reportSections(report, lost, problems) {
   return h("div", {},
     section("Money", "", money(report)),
     section("Plan against outcome", "", planAgainstOutcome(report.forecast, outcome, report.edits)),
-    lost.total > 0 && section("Lost orders", "across", lostOrders(lost)),
+    lost.total > 0 && section("Lost orders", "across", lostOrders(report, lost)),
     problems.total > 0 && section("Refusals and failures", "across", folded(count(problems.total, "step"), stepList(problems.items))),
+    section("Dishes", "across", dishes(report)),
     section("Customers", "", customers(report)),
     section("Intolerances", "", intolerances(report)),
-    section("Dishes", "across", dishes(report)),
     section("Auction", "", auction(report)),
     section("Waste", "", wasted === 0 ? faint("Nothing was left over.") :
       folded(`${count(wasted, "unit")} left over`, pairs(waste.map(([ingredient, units]) => [clipped(ingredient), number(units)])))),
@@ -59,9 +59,9 @@ function money({ accounts, profit, balance, rank }) {
   ]);
 }
 
-/** @type {(lost: Page<Ticket>) => Element} */
-const lostOrders = ({ items, total }) =>
-  folded(total > items.length ? `${number(items.length)} of ${count(total, "order")}` : count(total, "order"), table(items, [
+/** @type {(report: Report, tickets: Page<Ticket>) => Element} */
+const lostOrders = ({ lost }, { items }) =>
+  folded(Object.entries(lost).map(([reason, orders]) => `${number(orders)} ${words(reason)}`).join(", "), table(items, [
     ["#", "number", (row) => row.number],
     ["Order", "grow", (row) => clipped(row.dish || row.order)],
     ["Why", "", (row) => toned("bad", words(row.failure ?? ""))],

@@ -25,6 +25,7 @@
  * @property {string} match
  * @property {number} turn
  * @property {string} phase
+ * @property {boolean} unsure
  * @property {boolean} connected
  * @property {number} balance
  * @property {number} rank
@@ -134,6 +135,7 @@
  * @property {{customer: string, ingredient: string, dish: string, declined: boolean}[] | null} intolerances
  * @property {Forecast} forecast
  * @property {Edit[] | null} edits
+ * @property {Record<string, number>} lost orders, by the reason
  * @property {string} markdown
  * @property {string} source
  */
