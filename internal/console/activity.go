@@ -61,6 +61,12 @@ func (a *activity) observe(r record.Record) {
 		if a.model.failure = r.Error; r.Error == "" {
 			a.model.answeredAt = r.At
 		}
+	case record.Service:
+		// An order that the rules read leaves a ticket, and no step.
+		if r.Ticket.State.Closed() && r.Ticket.Source == game.FromRules {
+			a.enter(r.Match)
+			a.desk(game.Maitre).tally.Rules++
+		}
 	case record.Message:
 		a.enter(r.Match)
 		if r.Flagged {

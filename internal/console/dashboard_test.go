@@ -50,7 +50,7 @@ func TestDashboardInChromium(t *testing.T) {
 }
 
 func showsTheTurn(t *testing.T, page tab) {
-	page.await("#readout", "Turn 4")
+	page.await("#readout", "After turn 3")
 	contains(t, page.text("#moment [aria-current]"), "serving")
 	contains(t, page.text("#figures"), "6,000", "2 of 4", "500 behind the leader", "2 of 3", "+350")
 	equal(t, []int{page.count("#chart .line.ours"), page.count("#lane-paid .ticket"), page.count("#lane-lost .ticket")}, []int{1, 2, 1})
@@ -72,8 +72,8 @@ func keepsHostileTextAsText(t *testing.T, page tab) {
 }
 
 func worksByKeyboard(t *testing.T, page tab) {
-	page.do(chromedp.Focus(chromedp.CSS("#chart")), chromedp.KeyEvent(kb.ArrowLeft+kb.ArrowLeft))
-	contains(t, page.text("#readout"), "Turn 2", "Us3,100", "Luna Rossa3,600")
+	page.do(chromedp.Focus(chromedp.CSS("#chart")), chromedp.KeyEvent(kb.ArrowLeft))
+	contains(t, page.text("#readout"), "After turn 2", "Us3,100", "Luna Rossa3,600")
 
 	page.do(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Enter)) // to the second rival in the standings
 	contains(t, page.text("#readout"), "Luna Blù")

@@ -32,6 +32,10 @@ type NameError struct {
 	Choices   []Named `json:"choices"` // those that fit; or, if none does, some of those there are
 }
 
+func newNameError(kind, given string, ambiguous bool, choices []Named) *NameError {
+	return &NameError{Kind: kind, Given: given, Ambiguous: ambiguous, Choices: choices[:min(len(choices), maxChoices)]}
+}
+
 func (e *NameError) Error() string {
 	if e.Ambiguous {
 		return fmt.Sprintf("%q fits more than one %s", e.Given, e.Kind)
@@ -46,12 +50,15 @@ func (q Query) Restaurant(ctx context.Context, given string) (Named, error) {
 	if err != nil {
 		return Named{}, err
 	}
-	// The id comes first, so that a rival cannot pose as another by its name.
-	id, _ := strconv.Atoi(strings.TrimSpace(given))
+	// A number is always an id, so that a rival cannot pose as another by its name.
+	id, err := strconv.Atoi(strings.TrimSpace(given))
+	if err != nil {
+		return pickByName("restaurant", given, restaurants)
+	}
 	if i := slices.IndexFunc(restaurants, func(r Named) bool { return r.ID == id }); i >= 0 {
 		return restaurants[i], nil
 	}
-	return pickByName("restaurant", given, restaurants)
+	return Named{}, newNameError("restaurant", given, false, restaurants)
 }
 
 func (q Query) restaurants(ctx context.Context) ([]Named, error) {
@@ -91,9 +98,9 @@ func pickByName(kind, given string, all []Named) (Named, error) {
 	}
 	switch len(fits) {
 	case 0:
-		return Named{}, &NameError{Kind: kind, Given: given, Choices: all[:min(len(all), maxChoices)]}
+		return Named{}, newNameError(kind, given, false, all)
 	case 1:
 		return fits[0], nil
 	}
-	return Named{}, &NameError{Kind: kind, Given: given, Ambiguous: true, Choices: fits[:min(len(fits), maxChoices)]}
+	return Named{}, newNameError(kind, given, true, fits)
 }

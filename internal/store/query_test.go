@@ -27,7 +27,7 @@ func TestOperatorQueries(t *testing.T) {
 		for name, check := range map[string]func(*testing.T, store.Query){
 			"the overview sums the turns":               checkOverview,
 			"turns come sorted and in pages":            checkTurns,
-			"a report says why orders were lost":        checkReport,
+			"a report counts the model's tokens":        checkReport,
 			"standings tell unseen meals from none":     checkStandings,
 			"prices are by turn or by ingredient":       checkPrices,
 			"a menu comes dearest first":                checkMenu,
@@ -83,7 +83,7 @@ func checkTurns(t *testing.T, q store.Query) {
 
 func checkReport(t *testing.T, q store.Query) {
 	got(q.Report(t.Context(), 0)).is(t, store.Report{
-		Match: "asked", Summary: sample.Small("").Summary(3), Lost: map[game.Failure]int{game.NotUnderstood: 1}, ModelCalls: 1, Tokens: 750,
+		Match: "asked", Summary: sample.Small("").Summary(3), ModelCalls: 1, Tokens: 750,
 	})
 	if _, err := q.Report(t.Context(), 4); !errors.Is(err, store.ErrNotFound) || !strings.Contains(err.Error(), "from turn 1 to 3") {
 		t.Errorf("a turn that was not played: %v", err)

@@ -110,13 +110,12 @@ func (q Query) Overview(ctx context.Context) (Overview, error) {
 	return o, nil
 }
 
-// Report is the Evaluator's account of a turn, with what the logs add to it.
+// Report is the Evaluator's account of a turn, with what the model used in it.
 type Report struct {
 	Match string `json:"match"`
 	game.Summary
-	Lost       map[game.Failure]int `json:"lost"` // orders, by the reason
-	ModelCalls int                  `json:"model_calls"`
-	Tokens     int                  `json:"tokens"`
+	ModelCalls int `json:"model_calls"`
+	Tokens     int `json:"tokens"`
 }
 
 // Report returns the account of a turn, or of the last finished one when turn
@@ -136,18 +135,7 @@ func (q Query) Report(ctx context.Context, turn int) (Report, error) {
 		return Report{}, err
 	}
 	report.Match, report.Summary = q.Match.ID, summary
-	report.Lost, err = q.losses(ctx, summary.Turn)
-	return report, err
-}
-
-func (q Query) losses(ctx context.Context, turn int) (map[game.Failure]int, error) {
-	reasons, err := selectAll(ctx, q.s, itself[game.Failure],
-		`SELECT failure FROM service_log WHERE match_id = $1 AND turn_id = $2 AND state = $3`, q.Match.ID, turn, string(game.TicketFailed))
-	lost := map[game.Failure]int{}
-	for _, reason := range reasons {
-		lost[reason]++
-	}
-	return lost, err
+	return report, nil
 }
 
 func (q Query) explainNoReport(ctx context.Context, turn int) error {

@@ -139,6 +139,9 @@ func (m *Metrics) firstSight(service record.Service) bool {
 }
 
 func (m *Metrics) observeTicket(ticket game.Ticket) {
+	if ticket.Source == game.FromRules { // such a reading leaves no step
+		m.decisions.WithLabelValues(string(game.Maitre), string(ticket.Source)).Inc()
+	}
 	m.observeReaction(orderToCooking, ticket.OrderedAt, ticket.CookingAt)
 	if ticket.State != game.TicketServed {
 		m.orders.WithLabelValues(string(ticket.Failure)).Inc()

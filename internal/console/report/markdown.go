@@ -37,10 +37,6 @@ func (d document) writeMarkdown(w io.Writer) error {
 			}
 		}
 	}
-	if d.prose != "" {
-		// Indented, it is a code block that nothing inside it can close.
-		fmt.Fprintf(out, "\n## In the model's words\n\n    %s\n", strings.ReplaceAll(Lines(d.prose), "\n", "\n    "))
-	}
 	return out.Flush()
 }
 

@@ -42,6 +42,10 @@ type Report interface {
 func Write(w io.Writer, r Report, format Format) error {
 	switch format {
 	case Markdown:
+		if turn, ok := r.(Turn); ok { // the Evaluator has written this one, and escaped the names in it
+			_, err := fmt.Fprintln(w, Lines(turn.Markdown))
+			return err
+		}
 		return r.document().writeMarkdown(w)
 	case CSV:
 		return r.sheet().writeCSV(w)

@@ -16,7 +16,7 @@ import (
 type document struct {
 	title  string
 	tables []table
-	prose  string // the model's wording, if there is one
+	notes  []string
 }
 
 // table holds cells that are each an int or a string.
@@ -25,7 +25,10 @@ type table struct {
 	columns []string
 	rows    [][]any
 	none    string // said in place of a table with no rows
+	brief   bool   // a terminal shows only its first rows, so that the rest of the report stays in sight
 }
+
+const briefRows = 10
 
 func (t *table) add(cells ...any) { t.rows = append(t.rows, cells) }
 
@@ -76,18 +79,26 @@ func pad(lines [][]string, column int, flushRight bool) {
 func (d document) writeTerminal(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, Line(d.title))
+	for _, note := range d.notes {
+		fmt.Fprintln(out, "Note:", Line(note))
+	}
 	for _, t := range d.tables {
 		fmt.Fprintf(out, "\n%s\n", strings.ToUpper(t.title))
-		if len(t.rows) == 0 {
-			fmt.Fprintf(out, "  %s\n", t.none)
-			continue
-		}
-		for _, line := range t.aligned(Line) {
-			fmt.Fprintf(out, "  %s\n", strings.TrimRight(strings.Join(line, "  "), " "))
-		}
-	}
-	if d.prose != "" {
-		fmt.Fprintf(out, "\nIN THE MODEL'S WORDS\n  %s\n", strings.ReplaceAll(Lines(d.prose), "\n", "\n  "))
+		t.writeTerminal(out)
 	}
 	return out.Flush()
+}
+
+func (t table) writeTerminal(out *bufio.Writer) {
+	if len(t.rows) == 0 {
+		fmt.Fprintf(out, "  %s\n", t.none)
+		return
+	}
+	if more := len(t.rows) - briefRows; t.brief && more > 1 {
+		t.rows = t.rows[:briefRows]
+		defer fmt.Fprintf(out, "  and %d more, which the other formats list\n", more)
+	}
+	for _, line := range t.aligned(Line) {
+		fmt.Fprintf(out, "  %s\n", strings.TrimRight(strings.Join(line, "  "), " "))
+	}
 }

@@ -18,6 +18,7 @@ func (t Turn) sheet() table { return t.document().flattened(t.Turn) }
 func (t Turn) document() document {
 	d := document{
 		title: fmt.Sprintf("Turn %d of match %s", t.Turn, t.Match),
+		notes: t.Caveats,
 		tables: []table{
 			t.result(), t.accounts(), t.plan(), t.lost(), t.dishes(),
 			t.customers(), t.auction(), t.waste(), t.intolerances(),
@@ -26,9 +27,6 @@ func (t Turn) document() document {
 	if len(t.Edits) > 0 {
 		d.tables = append(d.tables, t.edits())
 	}
-	if t.Source == game.FromModel {
-		d.prose = t.Markdown
-	}
 	return d
 }
 
@@ -36,7 +34,7 @@ func (t Turn) result() table {
 	return table{title: "Result", columns: []string{"figure", "value"}, rows: [][]any{
 		{"orders", t.Orders}, {"served", t.Served}, {"failed", t.Failed},
 		{"revenue", t.Revenue}, {"costs", t.Costs}, {"profit", t.Profit}, {"rank", t.Rank},
-		{"model calls", t.ModelCalls}, {"tokens", t.Tokens},
+		{"dishes never ordered", len(t.NeverOrdered)}, {"model calls", t.ModelCalls}, {"tokens", t.Tokens},
 	}}
 }
 
@@ -65,20 +63,17 @@ func (t Turn) plan() table {
 }
 
 func (t Turn) lost() table {
-	lost := table{title: "Lost orders", columns: []string{"reason", "orders"}, none: "None on record."}
-	for _, reason := range mostFirst(t.Lost) {
-		lost.add(string(reason), t.Lost[reason])
+	lost := table{title: "Lost orders", columns: []string{"reason", "orders"}, none: "None."}
+	for _, reason := range mostFirst(t.Failures) {
+		lost.add(string(reason), t.Failures[reason])
 	}
 	return lost
 }
 
 func (t Turn) dishes() table {
-	dishes := table{title: "Dishes", columns: []string{"dish", "price", "orders", "served", "failed", "revenue"}, none: "None was ordered."}
+	dishes := table{title: "Dishes", columns: []string{"dish", "price", "orders", "served", "failed", "revenue"}, none: "None was ordered.", brief: true}
 	for _, line := range t.Dishes {
 		dishes.add(line.Dish, line.Price, line.Orders, line.Served, line.Failed, line.Revenue)
-	}
-	if never := len(t.NeverOrdered); never > 0 {
-		dishes.add(fmt.Sprintf("(%d on the menu and never ordered)", never), "", 0, 0, 0, 0)
 	}
 	return dishes
 }
@@ -92,15 +87,16 @@ func (t Turn) customers() table {
 }
 
 func (t Turn) auction() table {
-	auction := table{title: "Auction", columns: []string{"ingredient", "bid", "wanted", "won", "paid"}, none: "We did not bid."}
-	for _, line := range t.Auction {
+	auction := table{title: "Auction", columns: []string{"ingredient", "bid", "wanted", "won", "paid"}, none: "We did not bid.", brief: true}
+	shortestFirst := func(a, b game.AuctionLine) int { return cmp.Or((b.Wanted-b.Won)-(a.Wanted-a.Won), b.Paid-a.Paid) }
+	for _, line := range slices.SortedStableFunc(slices.Values(t.Auction), shortestFirst) {
 		auction.add(line.Ingredient, line.Bid, line.Wanted, line.Won, line.Paid)
 	}
 	return auction
 }
 
 func (t Turn) waste() table {
-	waste := table{title: "Waste", columns: []string{"ingredient", "units"}, none: "Nothing was left over."}
+	waste := table{title: "Waste", columns: []string{"ingredient", "units"}, none: "Nothing was left over.", brief: true}
 	for _, name := range mostFirst(t.Waste) {
 		waste.add(name, t.Waste[name])
 	}
@@ -108,7 +104,7 @@ func (t Turn) waste() table {
 }
 
 func (t Turn) intolerances() table {
-	events := table{title: "Intolerances", columns: []string{"customer", "ingredient", "dish", "declined"}, none: "No customer had one."}
+	events := table{title: "Intolerances", columns: []string{"customer", "ingredient", "dish", "declined"}, none: "No customer had one.", brief: true}
 	for _, event := range t.Intolerances {
 		events.add(event.Customer, event.Ingredient, event.Dish, yesOrNothing(event.Declined))
 	}

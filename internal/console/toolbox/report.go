@@ -44,8 +44,9 @@ func section[T any](turn int, all []T, args arguments) store.Page[T] {
 type digest struct {
 	store.TurnLine
 	Accounts     game.Accounts        `json:"accounts"`
+	Caveats      []string             `json:"caveats,omitempty"`
 	Forecast     game.Forecast        `json:"forecast"`
-	Lost         map[game.Failure]int `json:"lost_orders"`
+	Lost         map[game.Failure]int `json:"lost_orders,omitempty"`
 	Customers    []game.CustomerLine  `json:"customers"`
 	UnitsWanted  int                  `json:"units_bid_for"`
 	UnitsWon     int                  `json:"units_won"`
@@ -59,7 +60,7 @@ type digest struct {
 
 func newDigest(r store.Report) digest {
 	d := digest{
-		TurnLine: store.NewTurnLine(r.Summary), Accounts: r.Accounts, Forecast: r.Forecast, Lost: r.Lost, Customers: r.Customers,
+		TurnLine: store.NewTurnLine(r.Summary), Accounts: r.Accounts, Forecast: r.Forecast, Lost: r.Failures, Caveats: r.Caveats, Customers: r.Customers,
 		UnitsWasted: r.Waste.Units(), Ordered: len(r.Dishes), NeverOrdered: len(r.NeverOrdered),
 		Edits: len(r.Edits), ModelCalls: r.ModelCalls, Tokens: r.Tokens,
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strconv"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -39,17 +40,26 @@ type Tool struct {
 // arguments holds those of every tool. A tool's Schema says which it takes.
 type arguments struct {
 	store.Paging
-	Match      string           `json:"match"`
-	Turn       int              `json:"turn"`
-	Order      store.TurnOrder  `json:"order"`
-	Section    string           `json:"section"`
-	Restaurant string           `json:"restaurant"`
-	Ingredient string           `json:"ingredient"`
-	State      game.TicketState `json:"state"`
-	Agent      game.Agent       `json:"agent"`
-	Source     game.Source      `json:"source"`
-	Problems   bool             `json:"problems"`
-	Flagged    bool             `json:"flagged"`
+	Match        string           `json:"match"`
+	Turn         int              `json:"turn"`
+	Order        store.TurnOrder  `json:"order"`
+	Section      string           `json:"section"`
+	Restaurant   string           `json:"restaurant"`
+	RestaurantID int              `json:"restaurant_id"`
+	Ingredient   string           `json:"ingredient"`
+	State        game.TicketState `json:"state"`
+	Agent        game.Agent       `json:"agent"`
+	Source       game.Source      `json:"source"`
+	Problems     bool             `json:"problems"`
+	Flagged      bool             `json:"flagged"`
+}
+
+// restaurant is the id or the name that was given, if any.
+func (a arguments) restaurant() string {
+	if a.RestaurantID != 0 {
+		return strconv.Itoa(a.RestaurantID)
+	}
+	return a.Restaurant
 }
 
 // Call runs the tool on arguments that fit its Schema, and returns JSON. A page
@@ -89,12 +99,12 @@ func Explain(err error) string {
 
 type fields = map[string]game.Schema
 
-func object(required []string, groups ...fields) game.Schema {
+func object(groups ...fields) game.Schema {
 	properties := fields{}
 	for _, group := range groups {
 		maps.Copy(properties, group)
 	}
-	return game.Schema{Type: "object", Properties: properties, Required: required, AdditionalProperties: new(false)}
+	return game.Schema{Type: "object", Properties: properties, AdditionalProperties: new(false)}
 }
 
 func text(description string) game.Schema {

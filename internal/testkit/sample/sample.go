@@ -107,7 +107,8 @@ func (m Match) Summary(turn int) game.Summary {
 	revenue := served * 100 * turn
 	s := game.Summary{
 		Turn: turn, Orders: m.Orders, Served: served, Failed: 1, Revenue: revenue, Costs: 250, Profit: revenue - 250,
-		Balance: m.balance(turn), Rank: 2, Waste: game.Stock{}, Source: game.FromModel, Markdown: "A fair turn.\n" + Hostile,
+		Balance: m.balance(turn), Rank: 2, Waste: game.Stock{}, Source: game.FromModel, Markdown: "## Balance\n\nA fair turn. " + Hostile,
+		Failures:     map[game.Failure]int{game.NotUnderstood: 1},
 		Accounts:     game.Accounts{Opening: m.balance(turn-1) + game.Stipend, DishRevenue: revenue, AuctionCost: 250, Checked: true},
 		Forecast:     game.Forecast{Customers: 4.4, Served: 3.6, Revenue: 1234.4, Spend: 250, Waste: 1},
 		Customers:    []game.CustomerLine{{Arrived: m.Orders, Served: served, Failed: 1}},

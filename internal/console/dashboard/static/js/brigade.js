@@ -62,12 +62,22 @@ export function stepList(steps) {
         h("time", { datetime: step.at }, clock(step.at)),
         h("span", {}, title(step.agent)),
         badge(sourceTones[step.source] ?? "plain", step.source),
-        h("span", { class: "clip" }, h("code", {}, step.action), h("bdi", { class: "faint" }, step.detail)),
+        h("span", { class: "clip" }, h("code", {}, step.action), h("bdi", { class: "faint" }, gist(step))),
         step.outcome in problems && badge("bad", problems[step.outcome])),
       h("div", {},
         h("p", { class: "faint" }, `Turn ${step.turn}, ${words(step.phase)}. ${step.is_call ? `A tool call of ${number(step.took_ms)} ms.` : "A decision."}`),
         h("p", {}, foreign(step.detail)),
         step.arguments && h("pre", {}, step.arguments))))));
+}
+
+/**
+ * The game's replies do not say which dish they are about.
+ * @param {Step} step
+ * @returns {string}
+ */
+function gist({ detail, arguments: given = "" }) {
+  const dish = /"dish_name":"([^"]+)"/.exec(given)?.[1];
+  return dish ? `${dish} · ${detail}` : detail;
 }
 
 onPick("agents", (name) => {

@@ -45,7 +45,7 @@ export function across(turns, width) {
  */
 export function lineChart({ turns, series }, { width, height, cursor, marked }) {
   const values = series.flatMap((line) => line.balances).filter((value) => value !== null);
-  const levels = ticks(Math.min(0, ...values), Math.max(...values), 5);
+  const levels = ticks(Math.min(0, ...values), Math.max(0, ...values), 5);
   const [low, high] = [levels[0], levels[levels.length - 1]];
   const floor = height - margin.bottom;
   const x = across(turns, width);

@@ -51,7 +51,7 @@ function bubble(message) {
     h("header", {},
       faint(outgoing ? "To" : "From"),
       clipped(message.rival_name || `restaurant ${message.rival_id}`),
-      flagged ? badge("warn", "flagged") : !outgoing && route && badge("plain", words(route)),
+      flagged ? badge("warn", "flagged") : !outgoing && route && badge("plain", words(route).replace(":", ": ")),
       faint(`turn ${message.turn}`)),
     h("p", {}, foreign(message.text)));
 }

@@ -9,6 +9,8 @@ import { clipped, dot, empty, pick, table } from "./parts.js";
 /** @import { Balances, Live, Series } from "./types.js" */
 /** @import { Tone } from "./parts.js" */
 
+const openingBalance = 1000;
+
 /** @type {Stored<Balances>} */
 const history = new Stored();
 const chart = byId("chart");
@@ -41,19 +43,22 @@ export function showRace(live) {
 }
 
 /**
- * The stored turns, and the turn in play as it stands.
+ * The balances as each turn ended. A turn in play is left out: having paid for
+ * its stock and sold none, it would look like a loss.
  * @returns {Balances}
  */
 function balances() {
-  const { turns, series } = history.value ?? { turns: [], series: [] };
-  if (!latest?.standings || !latest.status.turn) return { turns, series };
-  const now = latest.status.turn;
+  if (!latest?.standings || !history.value) return { turns: [], series: [] };
+  const { status: { turn: now, phase }, standings } = latest;
+  const { turns, series } = history.value;
   const earlier = turns.filter((turn) => turn < now);
+  const justEnded = phase === "stopped" ? [now] : [];
+  const start = [...earlier, ...justEnded][0] === 1 ? [0] : [];
   return {
-    turns: [...earlier, now],
-    series: latest.standings.map(({ id, name, balance }) => {
+    turns: [...start, ...earlier, ...justEnded],
+    series: standings.map(({ id, name, balance }) => {
       const past = series.find((line) => line.id === id)?.balances ?? [];
-      return { id, name, balances: [...earlier.map((_, i) => past[i] ?? null), balance] };
+      return { id, name, balances: [...start.map(() => openingBalance), ...earlier.map((_, i) => past[i] ?? null), ...justEnded.map(() => balance)] };
     }),
   };
 }
@@ -82,7 +87,7 @@ function draw() {
  */
 function drawChart(us, rival) {
   const data = balances();
-  if (data.turns.length < 2) {
+  if (data.turns.length === 0) {
     show("readout");
     show("chart", history.failed
       ? empty("The database is not answering", "Play goes on from memory, and the chart returns with it.")
@@ -96,7 +101,7 @@ function drawChart(us, rival) {
 
   show("chart", lineChart(data, { width: chart.clientWidth, height: chart.clientHeight, cursor: at, marked }));
   show("readout",
-    h("span", {}, `Turn ${number(data.turns[at])}`),
+    h("span", {}, data.turns[at] ? `After turn ${number(data.turns[at])}` : "At the start"),
     marked.toReversed().map(([line, tone]) => {
       const balance = line.balances[at];
       return dot(tone, line.id === us ? "Us" : clipped(line.name), h("strong", {}, balance === null ? "–" : number(balance)));

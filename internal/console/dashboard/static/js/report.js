@@ -28,7 +28,8 @@ export function reportSections(report, lost, problems) {
   const wasted = sum(waste, ([, units]) => units);
   const outcome = { customers: orders, served, revenue: accounts.dish_revenue, spend: accounts.auction_cost, waste: wasted };
   return h("div", {},
-    section("Money", "", money(report)),
+    report.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, paragraphs(report.markdown))),
+    section("Money", "", money(report), (report.caveats ?? []).map((caveat) => h("p", {}, toned("warn", caveat)))),
     section("Plan against outcome", "", planAgainstOutcome(report.forecast, outcome, report.edits)),
     lost.total > 0 && section("Lost orders", "across", lostOrders(report, lost)),
     problems.total > 0 && section("Refusals and failures", "across", folded(count(problems.total, "step"), stepList(problems.items))),
@@ -37,9 +38,14 @@ export function reportSections(report, lost, problems) {
     section("Intolerances", "", intolerances(report)),
     section("Auction", "", auction(report)),
     section("Waste", "", wasted === 0 ? faint("Nothing was left over.") :
-      folded(`${count(wasted, "unit")} left over`, pairs(waste.map(([ingredient, units]) => [clipped(ingredient), number(units)])))),
-    report.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, report.markdown)));
+      folded(`${count(wasted, "unit")} left over`, pairs(waste.map(([ingredient, units]) => [clipped(ingredient), number(units)])))));
 }
+
+/**
+ * The paragraph that opens each section of the Markdown. Its tables are laid out here afresh.
+ * @type {(markdown: string) => string}
+ */
+const paragraphs = (markdown) => [...markdown.matchAll(/^## .*\n+(.+)/gm)].map(([, text]) => text.replace(/\\(.)/g, "$1")).join(" ");
 
 /**
  * @param {Report} report
@@ -60,8 +66,8 @@ function money({ accounts, profit, balance, rank }) {
 }
 
 /** @type {(report: Report, tickets: Page<Ticket>) => Element} */
-const lostOrders = ({ lost }, { items }) =>
-  folded(Object.entries(lost).map(([reason, orders]) => `${number(orders)} ${words(reason)}`).join(", "), table(items, [
+const lostOrders = ({ failures = {} }, { items }) =>
+  folded(Object.entries(failures).map(([reason, orders]) => `${words(reason)}: ${number(orders)}`).join(", ") || "Which", table(items, [
     ["#", "number", (row) => row.number],
     ["Order", "grow", (row) => clipped(row.dish || row.order)],
     ["Why", "", (row) => toned("bad", words(row.failure ?? ""))],

@@ -135,7 +135,8 @@
  * @property {{customer: string, ingredient: string, dish: string, declined: boolean}[] | null} intolerances
  * @property {Forecast} forecast
  * @property {Edit[] | null} edits
- * @property {Record<string, number>} lost orders, by the reason
+ * @property {Record<string, number>} [failures] lost orders, by the reason
+ * @property {string[]} [caveats]
  * @property {string} markdown
  * @property {string} source
  */
