@@ -137,7 +137,7 @@ func render(w http.ResponseWriter, page string, view any) {
 func asset(contentType, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 

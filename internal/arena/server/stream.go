@@ -77,7 +77,7 @@ func (s *Server) pump(w http.ResponseWriter, r *http.Request, c *client, st *str
 			var end ending
 			s.locked(func(time.Time) { lines, end, st.backlog = st.backlog, st.ending, nil })
 			for _, line := range lines {
-				io.WriteString(w, line)
+				_, _ = io.WriteString(w, line)
 			}
 			if err := http.NewResponseController(w).Flush(); err != nil || end == closed {
 				return

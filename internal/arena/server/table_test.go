@@ -57,7 +57,7 @@ func sit(t *testing.T, config server.Config, test func(*table)) {
 		go func() {
 			defer close(played)
 			time.Sleep(time.Second)
-			tb.server.Play(t.Context())
+			_ = tb.server.Play(t.Context()) // cancelled as the test ends
 		}()
 		t.Cleanup(func() { <-played })
 		test(tb)

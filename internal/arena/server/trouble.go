@@ -88,7 +88,7 @@ func (c cannedReply) write(w http.ResponseWriter) {
 		w.Header().Set("Retry-After", c.retryAfter)
 	}
 	w.WriteHeader(c.status)
-	io.WriteString(w, c.body)
+	_, _ = io.WriteString(w, c.body)
 }
 
 // callFault is a tool call whose true reply the client never sees.

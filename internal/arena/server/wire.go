@@ -153,7 +153,7 @@ func encode(value any) []byte {
 func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	w.WriteHeader(status)
-	w.Write(encode(value))
+	_, _ = w.Write(encode(value))
 }
 
 // problem is an HTTP error.
