@@ -101,7 +101,7 @@ func (l *layers) assign(a assignment, origin string) {
 	name := canonical(a.name)
 	d, known := lookup(name)
 	if !known {
-		if near := nearestName(name); near != "" {
+		if near := nearest(name, Names()); near != "" {
 			l.problems = append(l.problems, misspelt(name, origin, near))
 			return
 		}
@@ -133,7 +133,7 @@ func (l *layers) checkEnvironment() {
 		if _, known := lookup(name); known {
 			continue
 		}
-		if near := nearestName(canonical(name)); near != "" {
+		if near := nearest(canonical(name), Names()); near != "" {
 			l.warnings = append(l.warnings, misspelt(name, fromEnvironment, near))
 		}
 	}

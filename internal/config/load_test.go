@@ -19,7 +19,7 @@ import (
 // TestMain keeps the developer's own settings out of the tests.
 func TestMain(m *testing.M) {
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); nearestName(canonical(name)) != "" {
+		if name, _, _ := strings.Cut(variable, "="); nearest(canonical(name), Names()) != "" {
 			os.Unsetenv(name)
 		}
 	}

@@ -53,12 +53,3 @@ func nearest(text string, choices []string) string {
 	}
 	return best
 }
-
-// nearestName returns the setting that an unknown name was probably meant to be, or "".
-func nearestName(name string) string {
-	var names []string
-	for _, d := range table {
-		names = append(names, d.names...)
-	}
-	return nearest(name, names)
-}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // table lists every setting, in the order of the manual.
@@ -15,7 +17,7 @@ var table = []setting{
 	define("GAME_RATE_LIMIT", func(s *Settings) *float64 { return &s.Game.RateLimit }, parseNumber(0, 1e6)),
 	define("GAME_SPEED", func(s *Settings) *float64 { return &s.Game.Speed }, parseNumber(0.01, 1e5)),
 
-	define("STRATEGY", func(s *Settings) *string { return &s.Strategy }, parseChoice("adaptive", "classic")).live(),
+	define("STRATEGY", func(s *Settings) *string { return &s.Strategy }, parseChoice(strategy.Names()...)).live(),
 	define("WARM_START_MATCH", func(s *Settings) *string { return &s.WarmStart }, parseText),
 	define("MAX_AUCTION_SHARE", func(s *Settings) *float64 { return &s.Limits.AuctionShare }, parseShare).live(),
 	define("MAX_MARKET_SHARE", func(s *Settings) *float64 { return &s.Limits.MarketShare }, parseShare).live(),
@@ -102,6 +104,15 @@ func lookup(name string) (setting, bool) {
 		return setting{}, false
 	}
 	return table[i], true
+}
+
+// Names lists every setting's name and aliases.
+func Names() []string {
+	var names []string
+	for _, d := range table {
+		names = append(names, d.names...)
+	}
+	return names
 }
 
 // FlagName is the command-line flag that stands for a setting.
