@@ -3,7 +3,6 @@ package agents
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -69,6 +68,7 @@ func (s *magazziniShift) visit(ctx context.Context) {
 	case <-s.moved:
 	default:
 	}
+	defer s.tellChef(s.Board.View().Me.Inventory)
 	wasSelling, listed := s.flags.MarketSelling, postedAny(s.Board.View().Trades)
 	s.flags, s.stale = s.Settings.Get().Flags, false
 	if listed && wasSelling && !s.flags.MarketSelling {
@@ -80,7 +80,6 @@ func (s *magazziniShift) visit(ctx context.Context) {
 	if s.stale = !s.readMarket(gameapi.Background(ctx)); s.stale {
 		return
 	}
-	defer s.tellChefOfChanges()()
 	if listed { // someone may have taken a lot of ours
 		s.readStock(ctx)
 	}
@@ -97,14 +96,11 @@ func (s *magazziniShift) visit(ctx context.Context) {
 	}
 }
 
-// tellChefOfChanges returns a function that has the menu chosen again if the
-// stock has changed in the meantime.
-func (s *magazziniShift) tellChefOfChanges() func() {
-	before := s.Board.View().Me.Inventory
-	return func() {
-		if !maps.Equal(before, s.Board.View().Me.Inventory) {
-			s.crew.Chef.Send(stockChanged{})
-		}
+// tellChef has the menu chosen again if stock has come in. A sale needs no new
+// menu: it was valued on the present one, and leaves every dish cookable.
+func (s *magazziniShift) tellChef(before game.Stock) {
+	if !before.Covers(s.Board.View().Me.Inventory) {
+		s.crew.Chef.Send(stockChanged{})
 	}
 }
 
@@ -150,7 +146,6 @@ func (s *magazziniShift) consider(ctx context.Context, proposal tradeProposal) p
 	case !gains || s.wasTried(deal):
 		return parley.Declined
 	case deal.Purpose == guard.Selling:
-		defer s.tellChefOfChanges()()
 		s.attempt(ctx, deal)
 	default:
 		s.visit(ctx)

@@ -88,6 +88,25 @@ func TestALotOfOursThatSellsIsAccountedFor(t *testing.T) {
 	})
 }
 
+func TestWithdrawnStockIsCookedWhenMoreComeThanForecast(t *testing.T) {
+	t.Parallel()
+	slowCalls := rig.Config{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/mcp" {
+				time.Sleep(time.Second) // so that service counts the stock while the lots are still away
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}
+	atTheBazaar(t, onlySelling, slowCalls, func(t *testing.T, b bazaar) {
+		b.stockUp(game.Bid{Ingredient: "Salt", Price: 2, Quantity: 7})
+		if s := b.finish(); s.Served != 8 {
+			t.Error(s.Markdown)
+		}
+		b.expectTrades("post {SELL Kelp 5 75}", "post {SELL Salt 5 75}", "withdraw 1", "withdraw 2")
+	})
+}
+
 func TestTurningSellingOffWithdrawsOurEntries(t *testing.T) {
 	t.Parallel()
 	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {

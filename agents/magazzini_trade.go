@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
@@ -38,7 +39,11 @@ func (m *magazzini) trade(life, ctx context.Context, deal trading.Deal, source g
 		} else if err != nil {
 			return false
 		}
-		m.log.Info("trade_made", zap.String("purpose", string(deal.Purpose)), zap.Stringer("trade", trade), zap.Int("expected_gain", int(deal.Gain)))
+		event := "trade_made"
+		if trade.Posted {
+			event = "entry_posted"
+		}
+		m.log.Info(event, zap.String("purpose", string(deal.Purpose)), zap.Stringer("trade", trade), zap.Int("expected_gain", int(deal.Gain)))
 		m.readStock(ctx)
 	}
 	return true
@@ -75,8 +80,9 @@ func (m *magazzini) readStock(ctx context.Context) {
 }
 
 // clearStall withdraws our entries: once service begins an order may need what
-// they offer. Each sweep starts from a fresh reading, so none repeats blindly.
+// they offer. Each further sweep starts from a fresh reading, so none repeats blindly.
 func (m *magazzini) clearStall(ctx context.Context) {
+	m.withdrawAll(ctx) // those already known need not wait for a long read
 	for range magazziniSweeps {
 		if m.readMarket(gameapi.Background(ctx)) && m.withdrawAll(ctx) {
 			return
@@ -96,6 +102,7 @@ func (m *magazzini) withdrawAll(ctx context.Context) (done bool) {
 		done = done && err == nil
 	}
 	if len(ours) > 0 {
+		m.Board.UpdateRound(view.Round, func(v *board.View) { v.Withdrawn += len(ours) })
 		m.readStock(ctx)
 	}
 	return done

@@ -37,7 +37,7 @@ type news struct {
 
 func (b *brigata) newService(life context.Context, phase Phase) *service {
 	view := b.Board.View()
-	s := &service{brigata: b, moment: phase.View.Moment, round: phase.View.Round, trades: len(view.Trades)}
+	s := &service{brigata: b, moment: phase.View.Moment, round: phase.View.Round, trades: len(view.Trades) + view.Withdrawn}
 	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
 	s.ledger.avoid = b.memory.recall(s.moment.Match)
 	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
@@ -58,8 +58,8 @@ func (s *service) step(apply func(*ledger)) {
 	l, view := s.ledger, s.Board.View()
 	l.tick(time.Now())
 	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.drained != nil
-	if len(view.Trades) != s.trades {
-		s.trades = len(view.Trades)
+	if trades := len(view.Trades) + view.Withdrawn; trades != s.trades {
+		s.trades = trades
 		l.doubtPantry()
 	}
 	apply(l)

@@ -48,6 +48,7 @@ type Tally struct {
 	Forecast     game.Forecast   `json:"forecast"`       // for the latest bids and menu
 	Opened       bool            `json:"opened"`
 	Trades       []game.Trade    `json:"trades,omitempty"`
+	Withdrawn    int             `json:"withdrawn,omitempty"` // entries of ours, whose stock may have come back
 	Edits        []game.Edit     `json:"edits,omitempty"`
 	Conversation json.RawMessage `json:"conversation,omitempty"` // the Chef's
 }
