@@ -85,15 +85,12 @@ func (m member) await(ctx context.Context, holds func() bool) bool {
 // openingBalance is the balance to plan on. It goes on the board as the turn's
 // opening only if no money can have moved yet.
 func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
-	if opening := p.Board.View().Opening; opening != nil {
-		return *opening, true
-	}
 	tries := 0
 	balance, err := insist(ctx, p.member, func() (int, error) {
 		me, err := p.Game.Me(ctx)
 		if err == nil {
 			p.Board.UpdateRound(round, func(v *board.View) {
-				if v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
+				if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
 					v.Opening = &me.Balance
 				}
 			})
@@ -106,6 +103,9 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 		}
 		return 0, err
 	})
+	if opening := p.Board.View().Opening; opening != nil {
+		balance = *opening
+	}
 	return balance, err == nil
 }
 

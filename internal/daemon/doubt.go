@@ -98,24 +98,34 @@ func (r *router) resolveDoubt() {
 	if r.search.busy || !r.search.begun {
 		return
 	}
-	from, heard := r.position, r.search.heard
-	switch {
+	switch from, heard := r.position, r.search.heard; {
 	case from.doubtPhase && !r.dryRun: // which may call no tool, so waits to be told
-		r.step(func() finding {
-			phase, err := r.locator.phase(r.life)
-			return finding{func() bool { return r.search.heard != heard }, func(p *position) { p.probed(phase) }, err}
-		})
+		r.step(func() finding { return r.findPhase(heard) })
 	case from.doubtTurn && !from.doubtPhase:
-		r.step(func() finding {
-			turn, err := r.locator.turn(r.life, from.Turn, from.Phase)
-			stale := func() bool {
-				// The first turns are told apart by their auctions, so by the phase.
-				moved := turn <= game.HistoryWindow+1 && r.position.Phase != from.Phase
-				return moved || r.position.round != from.round || !r.position.doubtTurn
-			}
-			return finding{stale, func(p *position) { p.located(turn) }, err}
-		})
+		r.step(func() finding { return r.findTurn(from) })
 	}
+}
+
+func (r *router) findPhase(heard int) finding {
+	phase, err := r.locator.phase(r.life)
+	return finding{
+		stale: func() bool { return r.search.heard != heard },
+		apply: func(p *position) { p.moveTo(phase) },
+		err:   err,
+	}
+}
+
+func (r *router) findTurn(from position) finding {
+	turn, exact, err := r.locator.turn(r.life, from.Turn, from.Phase)
+	found := finding{apply: func(p *position) { p.located(turn) }, err: err}
+	if !exact {
+		found.apply = func(p *position) { p.estimated(turn) }
+	}
+	found.stale = func() bool {
+		now := r.position
+		return now.round != from.round || !now.doubtTurn || !exact && now.Phase != from.Phase
+	}
+	return found
 }
 
 func (r *router) step(find func() finding) {

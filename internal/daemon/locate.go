@@ -25,7 +25,8 @@ type locator struct {
 }
 
 // phase tries to open the restaurant. That is harmless: before serving we want
-// it open anyway, and later it is refused in words that name the phase.
+// it open anyway, and later it is refused in words that name the phase. Speaking
+// cannot be told from closed_bid, so assume the one in which something is due.
 func (l locator) phase(ctx context.Context) (game.Phase, error) {
 	_, err := l.guard.Do(ctx, guard.Request{Agent: game.Patron, Source: game.FromRules, Call: game.SetOpen{Open: true}})
 	refusal, refused := errors.AsType[*gameapi.Refusal](err)
@@ -45,26 +46,25 @@ func (l locator) phase(ctx context.Context) (game.Phase, error) {
 	return game.ClosedBid, err
 }
 
-// turn finds the current turn id. With a right hint it takes two reads.
-func (l locator) turn(ctx context.Context, hint int, phase game.Phase) (int, error) {
+// turn finds the current turn id. With a right hint it takes two reads. It is
+// not exact before the auction of one of a match's first turns.
+func (l locator) turn(ctx context.Context, hint int, phase game.Phase) (turn int, exact bool, err error) {
 	oldest, err := l.oldestTurn(ctx, max(hint-game.HistoryWindow, 1))
 	if err != nil || oldest > 1 {
-		return oldest + game.HistoryWindow, err
+		return oldest + game.HistoryWindow, true, err
 	}
 	// Nothing has left the window yet, so count the auctions instead.
-	last, err := l.lastAuction(ctx, max(hint-1, 1))
-	if err == nil && last == 0 && hint > 2 {
-		last, err = l.lastAuction(ctx, 1)
+	turn, err = l.lastAuction(ctx, max(hint-1, 1))
+	if err == nil && turn == 0 && hint > 2 {
+		turn, err = l.lastAuction(ctx, 1)
 	}
-	switch {
-	case err != nil:
-		return 0, err
-	case last == 0:
-		return l.turnWithoutHistory(ctx, hint, phase)
-	case phase.Before(game.Waiting):
-		return last + 1, nil
+	auctioned := !phase.Before(game.Waiting)
+	if err == nil && turn == 0 {
+		turn, err = l.turnWithoutHistory(ctx, hint, phase)
+	} else if !auctioned {
+		turn++
 	}
-	return last, nil
+	return turn, auctioned, err
 }
 
 // oldestTurn finds the smallest turn id that is not too old: in growing steps

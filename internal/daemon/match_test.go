@@ -28,6 +28,13 @@ func wantFlawless(t *testing.T, turn rules.Tally) {
 	}
 }
 
+func wantNoRestarts(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	for _, restart := range r.Logs.FilterMessage("restarting").All() {
+		t.Errorf("a part failed: %v", restart.ContextMap())
+	}
+}
+
 func TestPlaysEveryTurnWithoutARefusedCall(t *testing.T) {
 	rig.Simulate(t, smallGame(1, 3), func(t *testing.T, r *rig.Rig) {
 		for _, turn := range r.Play() {
@@ -36,8 +43,6 @@ func TestPlaysEveryTurnWithoutARefusedCall(t *testing.T) {
 				t.Errorf("turn %d had %d refused calls", turn.Turn, turn.Refused)
 			}
 		}
-		if restarts := r.Logs.FilterMessage("restarting").Len(); restarts > 0 {
-			t.Errorf("%d restarts", restarts)
-		}
+		wantNoRestarts(t, r)
 	})
 }

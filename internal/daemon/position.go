@@ -10,9 +10,9 @@ type position struct {
 	round    int
 	newMatch func() string
 
-	confirmed    int  // the latest turn id that the server vouched for
-	guessedTurn  bool // Turn was only counted on from the last one
-	guessedPhase bool // closed_bid is assumed; it may still be speaking
+	confirmed   int  // the latest turn id that the server vouched for
+	guessedTurn bool // Turn was only counted on from the last one
+	recheckTurn bool // ask for it again once the auction is settled
 
 	doubtTurn, doubtPhase bool
 	// interrupted means that there has been a gap since the turn began.
@@ -36,6 +36,11 @@ func (p *position) started(turn int) {
 		p.confirm(turn)
 		return
 	}
+	if p.guessedTurn && turn > p.confirmed && p.Phase.Known() && p.Phase != game.Stopped {
+		p.confirm(turn) // most likely the start of this turn, come again
+		p.doubtPhase, p.interrupted = true, true
+		return
+	}
 	if turn <= p.confirmed {
 		p.Match = p.newMatch()
 	}
@@ -55,19 +60,15 @@ func (p *position) entered(phase game.Phase) {
 	}
 }
 
-// probed takes the phase that the server's refusals point to. They cannot tell
-// speaking from closed_bid, so assume the one in which something is due.
-func (p *position) probed(phase game.Phase) {
-	heard := p.Phase == game.ClosedBid && !p.guessedPhase
-	p.moveTo(phase)
-	p.guessedPhase = phase == game.ClosedBid && !heard
-}
-
+// moveTo takes a phase that is certain. An earlier one is in the next turn.
 func (p *position) moveTo(phase game.Phase) {
 	if p.round == 0 || phase.Before(p.Phase) {
 		p.nextRound(phase)
 	}
-	p.Phase, p.doubtPhase, p.guessedPhase = phase, false, false
+	p.Phase, p.doubtPhase = phase, false
+	if p.recheckTurn && !phase.Before(game.Waiting) {
+		p.recheckTurn, p.doubtTurn = false, true
+	}
 }
 
 // located takes the turn id that the server's history points to.
@@ -79,6 +80,15 @@ func (p *position) located(turn int) {
 		p.nextRound(p.Phase)
 	}
 	p.confirm(turn)
+}
+
+// estimated takes a turn id that is right unless ids have just skipped.
+func (p *position) estimated(turn int) {
+	if p.Turn != turn && p.Turn != turn+1 {
+		p.located(turn)
+		p.confirmed, p.guessedTurn = turn-1, true
+	}
+	p.doubtTurn, p.recheckTurn = false, true
 }
 
 // reset takes a game_reset event.
@@ -96,9 +106,9 @@ func (p *position) nextRound(phase game.Phase) {
 		p.Turn++
 	}
 	p.round++
-	p.Phase, p.guessedPhase, p.guessedTurn, p.doubtTurn = phase, false, true, true
+	p.Phase, p.guessedTurn, p.doubtTurn = phase, true, true
 }
 
 func (p *position) confirm(turn int) {
-	p.Turn, p.confirmed, p.guessedTurn, p.doubtTurn = turn, turn, false, false
+	p.Turn, p.confirmed, p.guessedTurn, p.recheckTurn, p.doubtTurn = turn, turn, false, false, false
 }

@@ -86,7 +86,11 @@ func (r *router) Handle(_ context.Context, message any) {
 	case game.GameStarted:
 		r.hear(func(p *position) { p.started(message.Turn) })
 	case game.PhaseChanged:
-		r.hear(func(p *position) { p.entered(message.Phase) })
+		// What was done on a guess at this phase may have been refused as early.
+		repeated := message.Phase == r.position.Phase && !r.position.doubtPhase
+		if r.hear(func(p *position) { p.entered(message.Phase) }); repeated && r.position.interrupted {
+			r.announce(false)
+		}
 	case game.GameReset:
 		r.evaluated = true // the balance that it would be checked against is gone
 		r.hear((*position).reset)
@@ -149,7 +153,7 @@ func (r *router) move(change func(*position)) {
 	if newRound || now.Turn != before.Turn || now.Phase != before.Phase {
 		r.logMove(before)
 		r.announce(before.unsure())
-	} else if before.doubtPhase && !now.doubtPhase || before.guessedPhase && !now.guessedPhase {
+	} else if before.doubtPhase && !now.doubtPhase {
 		r.announce(before.unsure())
 	}
 	if before.unsure() && !now.unsure() {

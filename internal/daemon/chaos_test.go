@@ -1,0 +1,114 @@
+package daemon_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+)
+
+const chaosTurns = 3 // of faults; one calm turn follows
+
+// TestChaos plays the real daemon through the arena's faults, and through being
+// killed. CUCINA_SEEDS sets how many seeds it tries.
+func TestChaos(t *testing.T) {
+	t.Parallel()
+	seeds := 50
+	if text := os.Getenv("CUCINA_SEEDS"); text != "" {
+		var err error
+		if seeds, err = strconv.Atoi(text); err != nil {
+			t.Fatalf("CUCINA_SEEDS: %v", err)
+		}
+	}
+	var served, coverable, turns atomic.Int64
+	t.Cleanup(func() {
+		share := float64(served.Load()) / float64(coverable.Load())
+		t.Logf("served %d of %d coverable orders (%.2f%%) in %d turns", served.Load(), coverable.Load(), 100*share, turns.Load())
+		if share < 0.99 && !t.Failed() {
+			t.Error("want at least 99%")
+		}
+	})
+	for seed := range uint64(seeds) {
+		t.Run(fmt.Sprintf("seed=%d", seed), func(t *testing.T) {
+			t.Parallel()
+			for _, turn := range playChaos(t, seed) {
+				served.Add(int64(min(turn.Served, turn.Coverable)))
+				coverable.Add(int64(turn.Coverable))
+				turns.Add(1)
+			}
+		})
+	}
+}
+
+func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
+	config := smallGame(seed, chaosTurns+1)
+	config.Arena.Faults = server.AllFaults()
+	config.Arena.FirstTurn = []int{1, 1, 40}[seed%3]
+	config.Database = seed%10 == 0
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		defer func() {
+			if t.Failed() {
+				t.Logf("again: CUCINA_SEEDS=%d go test ./internal/daemon -run 'TestChaos/seed=%d$'\n%s", seed+1, seed, faultsOf(r))
+			}
+		}()
+		dice := rand.New(rand.NewPCG(seed, 0))
+		killAt := -1
+		if seed%2 == 0 {
+			killAt = dice.IntN(chaosTurns * len(game.Phases))
+		}
+		for step := range chaosTurns * len(game.Phases) {
+			r.Until(1+step/len(game.Phases), game.Phases[step%len(game.Phases)])
+			checkSafety(t, r)
+			if step == killAt {
+				time.Sleep(time.Duration(dice.Int64N(int64(45 * time.Second))))
+				r.Kill()
+				time.Sleep(2 * time.Second)
+				r.Start()
+			}
+		}
+		r.Arena.Calm()
+		turns = r.Play()
+		checkSafety(t, r)
+		for _, turn := range turns {
+			if turn.Offered == 0 || !turn.NewMenu || !turn.Opened {
+				t.Errorf("turn %d was lost: %+v", turn.Turn, turn)
+			}
+		}
+		wantFlawless(t, turns[chaosTurns])
+		wantNoRestarts(t, r)
+	})
+	return turns
+}
+
+// checkSafety checks what must hold at every moment. The arena's counts only
+// grow within a turn, so no breach can pass between two checks.
+func checkSafety(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	turns := r.Audit().Turns
+	for _, seat := range r.Arena.Standings() {
+		if seat.ID == rig.Team.ID {
+			turns = append(turns, seat)
+		}
+	}
+	for _, turn := range turns {
+		budget := r.Settings.Limits.AuctionShare * float64(turn.Opening)
+		if turn.Wrong+turn.Harmful+turn.Unordered > 0 || turn.Cooked > turn.Orders || float64(turn.Offered) > budget {
+			t.Fatalf("turn %d was unsafe: %+v", turn.Turn, turn)
+		}
+	}
+}
+
+func faultsOf(r *rig.Rig) (faults string) {
+	for _, f := range r.Audit().Faults {
+		faults += fmt.Sprintf("%s turn %d %s: %s\n", f.At.UTC().Format("15:04:05.000"), f.Turn, f.Phase, f.Fault)
+	}
+	return faults
+}
