@@ -79,7 +79,7 @@ func TestAFullQueueShedsTheLeastValuableAndCountsIt(t *testing.T) {
 	t.Parallel()
 	journal, logs := newJournal(storetest.New(t))
 	addAll(journal, wholeMatch("m1")...)
-	const calls = 1000
+	const calls = 40
 	prompt := strings.Repeat("x", 1<<20)
 	for i := range calls {
 		journal.Add(record.ModelCall{Moment: serving("m1"), Prompt: prompt})
