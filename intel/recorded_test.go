@@ -55,7 +55,9 @@ func TestEveryRecordedReplyIsLoaded(t *testing.T) {
 // replay answers with one turn's recordings, and an empty list for all else.
 func replay(turn int, replies map[string][]byte) func(http.ResponseWriter, *http.Request) bool {
 	return func(w http.ResponseWriter, r *http.Request) bool {
-		asks := func(key string, value int) bool { return r.FormValue(key) == "" || r.FormValue(key) == fmt.Sprint(value) }
+		asks := func(key string, value int) bool {
+			return r.FormValue(key) == "" || r.FormValue(key) == fmt.Sprint(value)
+		}
 		data := replies[r.URL.Path]
 		if data == nil || !asks("turn_id", turn) || !asks("restaurant_id", ownID) {
 			data = []byte("[]")

@@ -23,7 +23,9 @@ func fullSizeScraping(b *testing.B, marketEntries int) *scraping {
 		return rows
 	}
 	ingredient := func(i int) object { return object{"name": fmt.Sprint("Polvere di Luna ", i%62)} }
-	menu := list(100, func(i int) object { return object{"name": fmt.Sprint("Sinfonia Lenta di Comete in Brodo ", i), "price": i} })
+	menu := list(100, func(i int) object {
+		return object{"name": fmt.Sprint("Sinfonia Lenta di Comete in Brodo ", i), "price": i}
+	})
 	replies := map[string][]byte{}
 	for path, rows := range map[string][]object{
 		"/restaurants": list(25, func(i int) object { return object{"id": i, "name": "Da Nulla", "balance": i, "menu": menu} }),

@@ -20,7 +20,7 @@ import (
 )
 
 type exportFlags struct {
-	match       string
+	*queryFlags
 	list, force bool
 	asJSON      *bool
 }
@@ -38,7 +38,8 @@ A FILE that ends in .gz is compressed, and - is standard output. An earlier
 export is replaced once the new one is whole; any other file needs --force.`,
 		Example: `  cucina export final.jsonl.gz
   cucina export --list                       # the matches, with their ids
-  cucina export --match 20260301 night.jsonl # an id, or the start of one`,
+  cucina export --match 20260301 night.jsonl # an id, or the start of one
+  cucina export --demo practice.jsonl        # the last match of 'cucina demo'`,
 		Args: func(_ *cobra.Command, args []string) error {
 			switch {
 			case flags.list && len(args) > 0:
@@ -52,11 +53,10 @@ export is replaced once the new one is whole; any other file needs --force.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return runExport(cmd, args, flags) },
 	}
-	cmd.Flags().StringVar(&flags.match, "match", "", "the match's `id`, or the start of it (default the latest played)")
+	flags.queryFlags = addQueryFlags(cmd)
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the matches instead")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "replace FILE even if it is not an export")
 	flags.asJSON = addJSONFlag(cmd)
-	addSettingsFlags(cmd)
 	return cmd
 }
 
@@ -65,7 +65,7 @@ func runExport(cmd *cobra.Command, args []string, flags exportFlags) error {
 	if err != nil {
 		return err
 	}
-	db, err := store.New(store.Options{URL: settings.DatabaseURL, Dir: settings.DataDir, ReadOnly: true})
+	db, err := flags.open(settings)
 	if err != nil {
 		return err
 	}
@@ -73,14 +73,18 @@ func runExport(cmd *cobra.Command, args []string, flags exportFlags) error {
 	if flags.list {
 		return listMatches(cmd, db, *flags.asJSON)
 	}
+	match, err := flags.find(cmd.Context(), db, settings)
+	if err != nil {
+		return err
+	}
 	if args[0] == "-" {
-		_, err := db.Export(cmd.Context(), flags.match, cmd.OutOrStdout())
+		_, err := db.Export(cmd.Context(), match.ID, cmd.OutOrStdout())
 		return err
 	}
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	done, err := exportToFile(ctx, db, args[0], flags)
+	done, err := exportToFile(ctx, db, match.ID, args[0], flags.force)
 	if err != nil {
 		return err
 	}
@@ -93,12 +97,12 @@ func runExport(cmd *cobra.Command, args []string, flags exportFlags) error {
 
 // exportToFile writes beside path and then renames, so that a failure leaves
 // neither half a file nor a spoilt earlier one.
-func exportToFile(ctx context.Context, db *store.Store, path string, flags exportFlags) (done store.Transfer, err error) {
+func exportToFile(ctx context.Context, db *store.Store, match, path string, force bool) (done store.Transfer, err error) {
 	compress := strings.HasSuffix(strings.ToLower(path), ".gz")
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := checkReplaceable(path, flags.force); err != nil {
+	if err := checkReplaceable(path, force); err != nil {
 		return done, err
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".cucina-export-*")
@@ -110,11 +114,11 @@ func exportToFile(ctx context.Context, db *store.Store, path string, flags expor
 
 	if compress {
 		zipped := gzip.NewWriter(file)
-		if done, err = db.Export(ctx, flags.match, zipped); err == nil {
+		if done, err = db.Export(ctx, match, zipped); err == nil {
 			err = zipped.Close()
 		}
 	} else {
-		done, err = db.Export(ctx, flags.match, file)
+		done, err = db.Export(ctx, match, file)
 	}
 	if err != nil {
 		return done, err

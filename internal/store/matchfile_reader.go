@@ -98,14 +98,17 @@ func (f *fileReader) next() ([]byte, error) {
 	}
 }
 
-// damaged blames the last line read. When that is the file's last and is not
-// whole, the likely cause is a copy that stopped early.
+// damaged blames the last line read. When that stops in mid-value and nothing
+// follows, the likely cause is a copy that ended early.
 func (f *fileReader) damaged(cause error) error {
 	number := f.number
-	if _, malformed := errors.AsType[*json.SyntaxError](cause); malformed {
+	if strings.HasPrefix(cause.Error(), "unexpected end of JSON") {
 		if _, err := f.next(); errors.Is(err, io.EOF) || errors.Is(err, errCutShort) {
-			return fmt.Errorf("the file is cut short, or its end is damaged, in line %d", number)
+			return fmt.Errorf("the file is cut short, in line %d", number)
 		}
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](cause); ok && wrong.Field != "" {
+		cause = fmt.Errorf("%s cannot hold a %.40s", wrong.Field, wrong.Value)
 	}
 	return fmt.Errorf("line %d is damaged: %w", number, cause)
 }

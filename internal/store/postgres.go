@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"time"
@@ -32,8 +33,12 @@ type postgresEngine struct {
 }
 
 func openPostgres(opts Options) (*sql.DB, engine, error) {
-	config, err := pgx.ParseConfig(opts.URL.Reveal())
-	if err != nil || strayAt.MatchString(opts.URL.Reveal()) {
+	address := opts.URL.Reveal()
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		address = parsed.String() // encodes an @ in the password, where pgx would end it
+	}
+	config, err := pgx.ParseConfig(address)
+	if err != nil || strayAt.MatchString(address) {
 		return nil, nil, errBadURL
 	}
 	if config.ConnectTimeout == 0 {

@@ -97,19 +97,24 @@ func TestRecords(t *testing.T) {
 				t.Errorf("history: %v", history)
 			}
 		})
+	})
+}
 
-		t.Run("name a match by its id, the start of it, or nothing", func(t *testing.T) {
-			must(t, s.Write(ctx, record.Match{ID: "m10", StartedAt: noon.Add(-time.Hour)}, record.Match{ID: "night", StartedAt: noon.Add(time.Hour)}))
-			for name, want := range map[string]string{"": "night", "ni": "night", "m1": "m1"} {
-				if match := got(s.FindMatch(ctx, name)).ok(t); match.ID != want {
-					t.Errorf("%q names %s, want %s", name, match.ID, want)
-				}
+func TestAMatchIsNamedByItsIDTheStartOfItOrNothing(t *testing.T) {
+	t.Parallel()
+	storetest.Both(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		must(t, s.Write(ctx, record.Match{ID: "m10", StartedAt: noon.Add(-time.Hour)}, record.Match{ID: "m1", StartedAt: noon},
+			record.Match{ID: "night", StartedAt: noon.Add(time.Hour)}))
+		for name, want := range map[string]string{"": "night", "ni": "night", "m1": "m1"} {
+			if match := got(s.FindMatch(ctx, name)).ok(t); match.ID != want {
+				t.Errorf("%q names %s, want %s", name, match.ID, want)
 			}
-			_, err := s.FindMatch(ctx, "m")
-			wantError(t, err, "could be any of m1, m10")
-			_, err = s.FindMatch(ctx, "x")
-			wantError(t, err, "holds night, m1, m10")
-		})
+		}
+		_, err := s.FindMatch(ctx, "m")
+		wantError(t, err, "could be any of m1, m10")
+		_, err = s.FindMatch(ctx, "x")
+		wantError(t, err, "holds night, m1, m10")
 	})
 }
 

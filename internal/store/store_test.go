@@ -129,8 +129,8 @@ func TestUsualAddressesAreAccepted(t *testing.T) {
 	for _, url := range []string{
 		"postgres://chef:p%40ss%2Fword@localhost:5432/cucina?sslmode=disable",
 		"postgresql://localhost:5432/cucina?user=chef@example.test",
-		"postgres:///cucina?host=/var/run/postgresql",
+		"postgres://chef:p@ssword@localhost:5432/cucina",
 	} {
-		storetest.Open(t, store.Options{URL: config.Secret(url)})
+		got(storetest.Open(t, store.Options{URL: config.Secret(url)}).String(), nil).is(t, `PostgreSQL database "cucina" at localhost:5432`)
 	}
 }
