@@ -89,7 +89,10 @@ func (s stagista) readNews(ctx context.Context, prompt string, article intel.Art
 	if len(facts) == 0 && fault != nil {
 		return intel.Reading{}, fmt.Errorf("%w: %w", llm.ErrBadReply, fault)
 	}
-	reading := intel.Reading{Facts: stagistaDistinct(facts), Summary: llm.Clip(article.Title, stagistaSummaryBytes)}
+	reading := intel.Reading{Summary: llm.Clip(article.Title, stagistaSummaryBytes)}
+	for _, fact := range stagistaDistinct(facts) {
+		reading.Facts = append(reading.Facts, stagistaGround(fact, article))
+	}
 	s.recordNews(game.FromModel, reading)
 	return reading, nil
 }

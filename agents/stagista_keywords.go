@@ -35,7 +35,7 @@ var stagistaTopics = []struct {
 	{game.AboutBids, game.Regulation, stagistaWords("bids?", "bidding", "offert[ae]", "base d'asta")},
 	{game.AboutSupply, game.MarketTrend, stagistaWords("suppl*", "shortage*", "scarc*", "harvest*", "glut", "carenz*", "scars*", "penuria", "scorte", "raccolt[oi]", "fornitur*")},
 	{game.AboutPrestige, game.NewsEvent, stagistaWords("prestig*")},
-	{game.AboutBudgets, game.PricingSignal, stagistaWords("budget*", "spend*", "wallet*", "purse*", "pay", "portafogl*", "spesa", "pagar*")},
+	{game.AboutBudgets, game.PricingSignal, stagistaWords("budget*", "spend*", "wallet*", "purse*", "(?:willing|ready) to pay", "portafogl*", "spesa", "dispost[ieoa] a pagare")},
 	{game.AboutCustomers, game.DemandShift, stagistaWords("customer*", "diners?", "visitor*", "guests?", "crowd*", "influx", "client[ei]*", "visitator*", "avventor*", "afflu*", "folla")},
 }
 
@@ -80,8 +80,8 @@ var (
 // says which way it moves. Claims with a figure come first.
 func stagistaSkimNews(article intel.Article, catalogue *game.Catalogue) []game.Fact {
 	var facts []game.Fact
-	for _, sentence := range stagistaSentenceEnd.Split(article.Title+"\n"+article.Text, -1) {
-		if fact, ok := stagistaSkimSentence(game.Fold(sentence), catalogue); ok {
+	for _, sentence := range stagistaSentences(article) {
+		if fact, ok := stagistaSkimSentence(sentence, catalogue); ok {
 			facts = append(facts, fact)
 		}
 	}
@@ -99,6 +99,14 @@ func stagistaSkimNews(article intel.Article, catalogue *game.Catalogue) []game.F
 		}
 	}
 	return facts
+}
+
+func stagistaSentences(article intel.Article) []string {
+	sentences := stagistaSentenceEnd.Split(article.Title+"\n"+article.Text, -1)
+	for i, sentence := range sentences {
+		sentences[i] = game.Fold(sentence)
+	}
+	return sentences
 }
 
 func stagistaSkimSentence(sentence string, catalogue *game.Catalogue) (game.Fact, bool) {

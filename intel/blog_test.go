@@ -74,7 +74,7 @@ func TestNewsOvertakesTheBacklogOfBios(t *testing.T) {
 
 		time.Sleep(time.Minute)
 		read := len(model.Requests())
-		n.site.Publish("Later", "More customers are coming.")
+		n.site.Publish("Later", "A word on the customers. Four times as many.")
 		n.nudge(time.Second)
 		if facts := n.archive.Facts(); read > 30 || len(facts) != 2 || facts[1].Factor != 4 {
 			t.Fatalf("after %d calls the backlog left the news no tokens: %+v", read, facts)
@@ -183,7 +183,7 @@ func TestReadingsReachADatabaseThatComesBackAndOutliveARestart(t *testing.T) {
 		n := newNewsroom(t, blogSages(2)...)
 		n.store = storetest.Open(t, store.Options{Dir: dir})
 		n.useModel(llmtest.Sequence(llmtest.Hang()))
-		n.site.Publish("Two stories", "Customers double. Budgets are halved.")
+		n.site.Publish("Two stories", "Customers quintuple. Budgets are halved.")
 		n.read(10 * time.Second)
 		if os.Remove(dir) != nil || os.Rename(ready, dir) != nil {
 			t.Fatal("cannot bring the database back")
