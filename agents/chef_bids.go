@@ -1,12 +1,51 @@
 package agents
 
 import (
+	"context"
 	"math"
+	"slices"
+
+	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
+
+func (c *chef) bid(ctx context.Context, view board.View) error {
+	if view.Bids != nil && c.redo == "" {
+		return nil
+	}
+	bids := c.engineBids(view)
+	if len(bids) == 0 {
+		c.decided("bid", game.FromRules, "nothing to bid for within the budget")
+		return nil
+	}
+	if err := c.send(ctx, c.source(), game.PlaceBids{Bids: bids}); err != nil {
+		return err
+	}
+	c.redo = ""
+	forecast := view.Plan.Forecast
+	if !slices.Equal(bids, view.Plan.Bids()) {
+		forecast = chefForecastBids(view, bids)
+	}
+	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Forecast, v.Edits = forecast, nil })
+	c.log.Info("bid_placed", zap.Int("ingredients", len(bids)), zap.Int("units", chefBidStock(bids).Units()), zap.Int("cost", game.BidCost(bids)))
+	return nil
+}
+
+func (c *chef) engineBids(view board.View) []game.Bid {
+	return chefScaleBids(*view.Plan, view.Catalogue, c.budget(view))
+}
+
+// budget is the auction's share of the balance, as it opened or as it is now,
+// whichever is less.
+func (c *chef) budget(view board.View) int {
+	limits, now := c.Settings.Get().Limits, view
+	now.Opening = nil
+	return min(guard.AuctionBudget(view, limits), guard.AuctionBudget(now, limits))
+}
 
 // chefScaleBids fits a plan's bids into a budget. Scaling every row would
 // round some to zero and leave dishes one ingredient short, so it buys whole
@@ -72,12 +111,5 @@ func chefForecastBids(view board.View, bids []game.Bid) game.Forecast {
 	}
 	forecast := view.Policy.Forecast(view.Plan.RecipePool, stock)
 	forecast.Spend = fill * float64(game.BidCost(bids))
-	return forecast
-}
-
-// chefForecastMenu is a menu's forecast once the auction has been paid for.
-func chefForecastMenu(view board.View, menu game.Menu, stock game.Stock) game.Forecast {
-	forecast := view.Policy.Forecast(menu, stock)
-	forecast.Spend = float64(game.BidCost(chefBidsFor(*view.Plan, view.Won)))
 	return forecast
 }

@@ -100,6 +100,21 @@ func TestMenuEditsExpandWithinTheirLimits(t *testing.T) {
 	}
 }
 
+// chefHopefulDemand expects more customers to make up for any cut.
+type chefHopefulDemand struct{ chefFlatDemand }
+
+func (chefHopefulDemand) Forecast(game.Menu, game.Stock) game.Forecast {
+	return game.Forecast{Revenue: 1000}
+}
+
+func TestAPriceCutCountsInFullWhateverTheForecastHopes(t *testing.T) {
+	base := chefSmallBaseline()
+	base.view.Policy = chefHopefulDemand{}
+	if got := chefExpand[chefMenuEdits](t, base, `{"prices":[{"percent":-15}]}`); !strings.Contains(got, "by 150, and MAX_EDIT_LOSS") {
+		t.Error(got)
+	}
+}
+
 func TestTheBidAndTheMenuShareOneAllowanceForLoss(t *testing.T) {
 	base := chefSmallBaseline()
 	base.view.Edits = []game.Edit{{Tool: game.ToolClosedBid, Before: game.Forecast{Revenue: 20}}}

@@ -1,0 +1,160 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+)
+
+// chefMenuEdits drops dishes, adds dishes and scales prices.
+type chefMenuEdits struct {
+	Drop   []string        `json:"drop"`
+	Add    []string        `json:"add"`
+	Prices []chefPriceEdit `json:"prices"`
+}
+
+// chefPriceEdit scales one dish, or else every dish in a band of prestige.
+type chefPriceEdit struct {
+	Dish        string  `json:"dish"`
+	MinPrestige float64 `json:"min_prestige"`
+	MaxPrestige float64 `json:"max_prestige"`
+	Percent     float64 `json:"percent"`
+}
+
+func (e chefMenuEdits) expand(base chefBaseline) (game.Call, game.Edit, error) {
+	stock := base.view.Me.Inventory
+	engine := base.view.Policy.Menu(stock)
+	menu, err := e.chooseDishes(base.view, engine)
+	if err == nil {
+		menu, err = e.scalePrices(base, menu)
+	}
+	if err != nil || slices.Equal(menu, engine) {
+		return nil, game.Edit{}, err
+	}
+	edit := game.Edit{
+		Tool:        game.ToolSaveMenu,
+		Description: chefDescribeMenuEdit(engine, menu),
+		Before:      chefForecastMenu(base.view, engine, stock),
+		After:       chefForecastMenu(base.view, menu, stock),
+	}
+	return game.SaveMenu{Items: menu}, edit, base.checkLoss(edit, edit.Before.Revenue*chefDiscount(engine, menu))
+}
+
+// chefDiscount is the share of the engine's prices that a menu gives away. The
+// forecast is nearly flat around the engine's prices, so it would pass a deep
+// cut, whose cost is certain, for the sake of customers who are not.
+func chefDiscount(engine, menu game.Menu) float64 {
+	asked, off := 0, 0
+	for _, item := range engine {
+		asked += item.Price
+		if price := menu.Price(item.Name); price > 0 {
+			off += item.Price - price
+		}
+	}
+	return float64(max(off, 0)) / float64(max(asked, 1))
+}
+
+func (e chefMenuEdits) chooseDishes(view board.View, engine game.Menu) (game.Menu, error) {
+	menu := slices.Clone(engine)
+	for _, name := range e.Drop {
+		recipe, err := chefOnMenu(view.Catalogue, engine, name)
+		if err != nil {
+			return nil, err
+		}
+		menu = slices.DeleteFunc(menu, func(item game.MenuItem) bool { return item.Name == recipe.Name })
+	}
+	for _, name := range e.Add {
+		recipe, known := view.Catalogue.Dish(name)
+		switch {
+		case !known:
+			return nil, fmt.Errorf("there is no recipe named %q", llm.Clip(name, 120))
+		case !view.Me.Inventory.Covers(recipe.Ingredients):
+			return nil, fmt.Errorf("%q needs %s, which we lack", recipe.Name, strings.Join(view.Me.Inventory.Missing(recipe.Ingredients).Names(), ", "))
+		case menu.Price(recipe.Name) == 0 && len(engine) > 0:
+			menu = append(menu, game.MenuItem{Name: recipe.Name, Price: cmp.Or(engine.Price(recipe.Name), chefPriceLike(view.Catalogue, engine, recipe))})
+		}
+	}
+	if len(menu) == 0 {
+		return nil, errors.New("the menu must keep at least one dish")
+	}
+	return menu, nil
+}
+
+// scalePrices lets a later edit of a dish replace an earlier one, not compound it.
+func (e chefMenuEdits) scalePrices(base chefBaseline, menu game.Menu) (game.Menu, error) {
+	scaled := slices.Clone(menu)
+	for _, edit := range e.Prices {
+		if most := 100 * base.limits.EditPrice; math.Abs(edit.Percent) > most+1e-9 {
+			return nil, fmt.Errorf("a price may move by %.4g%% under MAX_EDIT_PRICE, not %.4g%%", most, edit.Percent)
+		}
+		covers, err := edit.covers(base.view.Catalogue, menu)
+		if err != nil {
+			return nil, err
+		}
+		for i, item := range menu {
+			if recipe, _ := base.view.Catalogue.Recipe(item.Name); covers(recipe) {
+				scaled[i].Price = min(max(item.Price+int(float64(item.Price)*edit.Percent/100), 1), game.MaxPrice)
+			}
+		}
+	}
+	return scaled, nil
+}
+
+func (e chefPriceEdit) covers(catalogue *game.Catalogue, menu game.Menu) (func(game.Recipe) bool, error) {
+	if e.Dish == "" {
+		return func(r game.Recipe) bool {
+			return float64(r.Prestige) >= e.MinPrestige && float64(r.Prestige) <= cmp.Or(e.MaxPrestige, math.Inf(1))
+		}, nil
+	}
+	dish, err := chefOnMenu(catalogue, menu, e.Dish)
+	return func(r game.Recipe) bool { return r.Name == dish.Name }, err
+}
+
+func chefOnMenu(catalogue *game.Catalogue, menu game.Menu, name string) (game.Recipe, error) {
+	recipe, _ := catalogue.Dish(name)
+	if menu.Price(recipe.Name) == 0 {
+		return recipe, fmt.Errorf("%q is not on the menu", llm.Clip(name, 120))
+	}
+	return recipe, nil
+}
+
+// chefPriceLike prices a dish as the menu does the one nearest to it in prestige.
+func chefPriceLike(catalogue *game.Catalogue, menu game.Menu, recipe game.Recipe) int {
+	distance := func(item game.MenuItem) int {
+		other, _ := catalogue.Recipe(item.Name)
+		return max(other.Prestige-recipe.Prestige, recipe.Prestige-other.Prestige)
+	}
+	return slices.MinFunc(menu, func(a, b game.MenuItem) int { return distance(a) - distance(b) }).Price
+}
+
+func chefDescribeMenuEdit(engine, menu game.Menu) string {
+	var added, raised, lowered int
+	for _, item := range menu {
+		switch was := engine.Price(item.Name); {
+		case was == 0:
+			added++
+		case item.Price > was:
+			raised++
+		case item.Price < was:
+			lowered++
+		}
+	}
+	var parts []string
+	note := func(n int, one, many string) {
+		if n > 0 {
+			parts = append(parts, chefCount(n, one, many))
+		}
+	}
+	note(len(engine)+added-len(menu), "dish dropped", "dishes dropped")
+	note(added, "dish added", "dishes added")
+	note(raised, "price raised", "prices raised")
+	note(lowered, "price lowered", "prices lowered")
+	return cmp.Or(strings.Join(parts, ", "), "dishes reordered")
+}

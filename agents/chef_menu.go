@@ -1,0 +1,98 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/board"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// chefStockReads, with the pauses between them, give the stock about three
+// seconds to appear.
+const chefStockReads = 6
+
+var errNoStockYet = errors.New("the stock won is not visible yet")
+
+// insure saves the planned dishes as a menu, so that the restaurant can open
+// even if the short waiting phase is missed.
+func (c *chef) insure(ctx context.Context, view board.View) error {
+	if view.Menu != nil || len(view.Plan.RecipePool) == 0 || len(c.engineBids(view)) == 0 {
+		return nil
+	}
+	if err := c.send(ctx, game.FromRules, game.SaveMenu{Items: view.Plan.RecipePool}); err != nil {
+		return err
+	}
+	c.log.Debug("provisional_menu_saved", zap.Int("dishes", len(view.Plan.RecipePool)))
+	c.crew.Patron.Send(menuReady{round: view.Round, dishes: len(view.Plan.RecipePool)})
+	return nil
+}
+
+func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
+	if view.MenuFinal && c.redo == "" {
+		return nil
+	}
+	stock, err := c.readStock(ctx, view)
+	if err != nil {
+		return err
+	}
+	menu := view.Policy.Menu(stock)
+	if len(menu) == 0 {
+		c.decided("menu", game.FromRules, "nothing can be cooked from the stock")
+		c.log.Warn("nothing_to_cook", zap.Int("units", stock.Units()))
+	} else if err := c.send(ctx, c.source(), game.SaveMenu{Items: menu}); err != nil {
+		return err
+	}
+	view.Won = c.Board.View().Won
+	forecast := chefForecastMenu(view, menu, stock)
+	c.Board.UpdateRound(view.Round, func(v *board.View) {
+		v.MenuFinal, v.Forecast, v.Edits = true, forecast, chefEditsBefore(game.ToolSaveMenu, v.Edits)
+	})
+	if len(menu) > 0 {
+		c.log.Info("menu_saved", zap.Int("dishes", len(menu)), zap.Int("units", stock.Units()), zap.Int("expected_revenue", int(forecast.Revenue)))
+	}
+	c.crew.Patron.Send(menuReady{round: view.Round, dishes: len(menu)})
+	c.redo = ""
+	if c.menuEdits != nil {
+		// They stand only if they still fit the new stock and the limits.
+		c.consider(chefProposal{ctx: ctx, edits: *c.menuEdits})
+	}
+	return nil
+}
+
+// readStock returns what is held, and notes what the auction gave.
+func (c *chef) readStock(ctx context.Context, view board.View) (game.Stock, error) {
+	me, err := c.Game.Me(ctx)
+	if err != nil {
+		if c.orders.ctx.Err() == nil {
+			c.log.Warn("stock_not_read", zap.Error(err))
+		}
+		return nil, fmt.Errorf("reading the stock: %w", err)
+	}
+	if view.MenuFinal || view.Won != nil {
+		return me.Inventory, nil
+	}
+	won := game.Stock{}
+	won.Add(me.Inventory, 1)
+	for _, trade := range view.Trades {
+		if trade.Side == game.Buy && !trade.Posted {
+			won.Add(game.Stock{trade.Ingredient: trade.Quantity}, -1)
+		}
+	}
+	// The plan stands in for the bids, whose reply may have been lost.
+	if c.emptyReads++; len(won) == 0 && len(view.Plan.IngredientNeeds) > 0 && c.emptyReads < chefStockReads {
+		return nil, errNoStockYet
+	}
+	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Won = won })
+	return me.Inventory, nil
+}
+
+// chefForecastMenu is a menu's forecast once the auction has been paid for.
+func chefForecastMenu(view board.View, menu game.Menu, stock game.Stock) game.Forecast {
+	forecast := view.Policy.Forecast(menu, stock)
+	forecast.Spend = float64(game.BidCost(chefBidsFor(*view.Plan, view.Won)))
+	return forecast
+}
