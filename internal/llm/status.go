@@ -1,12 +1,10 @@
 package llm
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -26,23 +24,11 @@ func (e *StatusError) Error() string {
 	return fmt.Sprintf("the model's server answered %d: %s", e.Code, e.Text)
 }
 
-func newStatusError(response *http.Response, body string) *StatusError {
-	text := errorText(body)
+func newStatusError(response *http.Response, text string) *StatusError {
 	if response.StatusCode/100 == 3 {
 		text = "a redirect, which is not followed; set LLM_BASE_URL to the final address"
 	}
 	return &StatusError{Code: response.StatusCode, Text: text, RetryAfter: retryAfter(response.Header.Get("Retry-After"))}
-}
-
-// errorText is the message in an error's body, or else its start.
-func errorText(body string) string {
-	var reply struct {
-		Error struct{ Message string }
-	}
-	if json.Unmarshal([]byte(body), &reply) == nil && reply.Error.Message != "" {
-		body = reply.Error.Message
-	}
-	return strconv.Quote(Clip(strings.TrimSpace(body), 300))
 }
 
 // retryAfter reads either form of the header: seconds, or a date.

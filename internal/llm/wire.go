@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -102,7 +103,7 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 		return nil, e.unreachable(err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return nil, newStatusError(response, e.redact(string(body)))
+		return nil, newStatusError(response, e.errorText(body))
 	}
 	if len(body) > maxReplyBytes {
 		return nil, fmt.Errorf("%w: it is larger than 1 MiB", ErrBadReply)
@@ -125,10 +126,19 @@ func (e *exchange) inspect(body []byte) error {
 	}
 	_ = json.Unmarshal(body, &completion) // whatever is wrong shows as no choices
 	if len(completion.Choices) == 0 {
-		return &StatusError{Code: http.StatusOK, Text: "no completion in: " + errorText(e.redact(string(body)))}
+		return &StatusError{Code: http.StatusOK, Text: "no completion in: " + e.errorText(body)}
 	}
 	e.answered, e.reasoning = true, completion.Choices[0].Message.Reasoning
 	return nil
+}
+
+// errorText is the message in an error's body, or else its start.
+func (e *exchange) errorText(body []byte) string {
+	var reply struct {
+		Error struct{ Message string }
+	}
+	_ = json.Unmarshal(body, &reply) // it may be anything
+	return strconv.Quote(Clip(e.redact(cmp.Or(reply.Error.Message, strings.TrimSpace(string(body)))), 300))
 }
 
 // unreachable leaves out the URL, where some people put their key.
@@ -144,7 +154,8 @@ func (e *exchange) redact(text string) string {
 	if e.key == "" {
 		return text
 	}
-	return strings.ReplaceAll(text, e.key.Reveal(), e.key.String())
+	key, stars := e.key.Reveal(), e.key.String()
+	return strings.NewReplacer(key, stars, strings.ReplaceAll(key, "/", `\/`), stars).Replace(text) // as some encoders write it
 }
 
 // injectTemperature adds the zero that go-openai omits, which a server would
