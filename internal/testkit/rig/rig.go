@@ -33,6 +33,7 @@ type Config struct {
 	Settings func(*config.Settings)
 	Model    http.Handler // an OpenAI-compatible server, if the daemon is to have one
 	Blog     bool         // give the daemon the arena's blog
+	BlogSite http.Handler // or this one, where the arena's 700 bios would be a waste
 	// Database gives the daemon a SQLite file. Without one it plays from memory,
 	// which is much quicker under the race detector.
 	Database bool
@@ -105,6 +106,9 @@ func build(t testing.TB, c Config, serve func(string, http.Handler) string, tran
 	}
 	if c.Blog {
 		s.BlogURL = serve("blog", r.Arena.Blog())
+	}
+	if c.BlogSite != nil {
+		s.BlogURL = serve("blog", c.BlogSite)
 	}
 	if c.Settings != nil {
 		c.Settings(&s)
