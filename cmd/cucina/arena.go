@@ -43,7 +43,6 @@ Faults for --chaos:` + faultList(),
   cucina arena --clients 3 --world volatile     # three bots, in a world that shifts
   cucina arena --speed 20 --chaos               # every fault
   cucina arena --chaos=dropped-stream,conflict  # only these`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runArena(cmd, f) },
 	}
 	f.match.add(cmd, 0, 1)
@@ -171,8 +170,8 @@ func printArenaTurn(out io.Writer, standings []rules.Tally, clients int) {
 	fmt.Fprintf(out, "turn %d: %s leads with %d\n", standings[0].Turn, standings[0].Name, standings[0].Balance)
 	for _, t := range standings {
 		if t.ID <= clients {
-			fmt.Fprintf(out, "  %s: served %d of %d, %d wrong, %d calls refused, profit %+d, balance %d\n",
-				t.Name, t.Served, t.Orders, t.Wrong, t.Refused, t.Profit(), t.Balance)
+			fmt.Fprintf(out, "  %s: served %d of %d (stock for %d), %d wrong, %d calls refused, profit %+d, balance %d\n",
+				t.Name, t.Served, t.Orders, t.Coverable, t.Wrong, t.Refused, t.Profit(), t.Balance)
 		}
 	}
 }

@@ -54,7 +54,6 @@ replace the last demo's, and 'cucina report --demo' reads them.`,
   cucina demo --turns 3 --seed 7       # the same match every time
   cucina demo --world volatile --stay  # keep the dashboard up afterwards
   cucina demo --chaos --logs           # watch the daemon recover`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, f) },
 	}
 	f.match.add(cmd, demoTurns, demoSpeed)

@@ -36,6 +36,13 @@ func (f *matchFlags) add(cmd *cobra.Command, turns int, speed float64) {
 	flags.StringVar(&f.recipes, "recipes", "", "play with the recipes in this `file`, a saved reply of GET /recipes")
 	flags.StringSliceVar(&f.chaos, "chaos", nil, "inject `faults`, at times drawn from the seed")
 	flags.Lookup("chaos").NoOptDefVal = "all"
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		// A flag whose value is optional takes it only after "=".
+		if len(args) > 0 && len(f.chaos) > 0 {
+			return fmt.Errorf("to choose faults, write --chaos=%s", args[0])
+		}
+		return cobra.NoArgs(cmd, args)
+	}
 	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions(world.Names, cobra.ShellCompDirectiveNoFileComp))
 }
 

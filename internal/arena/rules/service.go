@@ -135,7 +135,6 @@ func (g *Game) prepare(r *restaurant, name string) error {
 
 func (g *Game) cook(r *restaurant, dish game.Recipe, ready func(*Preparation)) {
 	r.stock.Add(dish.Ingredients, -1)
-	r.tally.Used += dish.Ingredients.Units()
 	r.tally.Cooked++
 	if r.uncooked[dish.Name] > 0 {
 		r.uncooked[dish.Name]--

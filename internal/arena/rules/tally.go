@@ -19,7 +19,6 @@ type Tally struct {
 
 	Offered  int  `json:"offered"`   // what the last bids would cost if all filled; 0 for no bid
 	Bought   int  `json:"bought"`    // units won at the auction
-	Used     int  `json:"used"`      // units cooked
 	Waste    int  `json:"waste"`     // units destroyed at the end
 	MenuSize int  `json:"menu_size"` // as serving began
 	NewMenu  bool `json:"new_menu"`  // a menu was saved in this turn
