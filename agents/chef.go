@@ -42,8 +42,10 @@ type chef struct {
 	// redo is set when what the board shows as done must be done again, and is
 	// the source to record for it.
 	redo game.Source
-	// menuEdits is what the model made of this turn's menu, if anything.
-	menuEdits *chefMenuEdits
+	// engineMenu is the policy's menu for the stock, kept because it takes a
+	// search to find, and menuEdits is what the model made of it, if anything.
+	engineMenu game.Menu
+	menuEdits  *chefMenuEdits
 }
 
 func newChef() func(member) actor.Handler {
@@ -81,7 +83,7 @@ func (c *chef) Handle(_ context.Context, message any) {
 
 func (c *chef) follow(orders directive) {
 	if orders.view.Round != c.orders.view.Round || orders.view.Phase != c.orders.view.Phase {
-		c.emptyReads, c.redo, c.menuEdits = 0, "", nil
+		c.emptyReads, c.redo, c.engineMenu, c.menuEdits = 0, "", nil, nil
 	}
 	c.orders = orders
 	c.pauses.Reset()

@@ -17,6 +17,7 @@ type chefBaseline struct {
 	limits config.Limits
 	bids   []game.Bid
 	budget int
+	menu   game.Menu // empty until the stock is known
 }
 
 // chefEdits is the arguments of one of the model's two tools.

@@ -29,8 +29,7 @@ type chefPriceEdit struct {
 }
 
 func (e chefMenuEdits) expand(base chefBaseline) (game.Call, game.Edit, error) {
-	stock := base.view.Me.Inventory
-	engine := base.view.Policy.Menu(stock)
+	stock, engine := base.view.Me.Inventory, base.menu
 	menu, err := e.chooseDishes(base.view, engine)
 	if err == nil {
 		menu, err = e.scalePrices(base, menu)

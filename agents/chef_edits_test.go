@@ -19,10 +19,6 @@ import (
 // can be done in the head.
 type chefFlatDemand struct{ strategy.Policy }
 
-func (chefFlatDemand) Menu(game.Stock) game.Menu {
-	return game.Menu{{Name: "Brodo", Price: 100}, {Name: "Caffè d'Orbita", Price: 900}}
-}
-
 func (chefFlatDemand) Forecast(menu game.Menu, _ game.Stock) (forecast game.Forecast) {
 	for _, item := range menu {
 		forecast.Revenue += float64(item.Price)
@@ -33,11 +29,12 @@ func (chefFlatDemand) Forecast(menu game.Menu, _ game.Stock) (forecast game.Fore
 func chefSmallBaseline() chefBaseline {
 	stock := game.Stock{"Sale": 40, "Pepe": 10}
 	plan := strategy.Plan{
-		RecipePool: chefFlatDemand{}.Menu(nil), IngredientNeeds: stock, BidPrices: map[string]int{"Sale": 2, "Pepe": 2},
+		RecipePool:      game.Menu{{Name: "Brodo", Price: 100}, {Name: "Caffè d'Orbita", Price: 900}},
+		IngredientNeeds: stock, BidPrices: map[string]int{"Sale": 2, "Pepe": 2},
 		Forecast: game.Forecast{Revenue: 1000, Spend: 100},
 	}
 	return chefBaseline{
-		bids: plan.Bids(), budget: 122, limits: config.Limits{EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.12},
+		menu: plan.RecipePool, bids: plan.Bids(), budget: 122, limits: config.Limits{EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.12},
 		view: board.View{
 			Policy: chefFlatDemand{}, Me: game.Restaurant{Inventory: stock}, Tally: board.Tally{Plan: &plan, Won: stock},
 			Catalogue: game.NewCatalogue([]game.Recipe{

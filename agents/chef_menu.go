@@ -46,7 +46,7 @@ func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
 	} else if err := c.send(ctx, c.source(), game.SaveMenu{Items: menu}); err != nil {
 		return err
 	}
-	view.Won = c.Board.View().Won
+	c.engineMenu, view.Won = menu, c.Board.View().Won
 	forecast := chefForecastMenu(view, menu, stock)
 	c.Board.UpdateRound(view.Round, func(v *board.View) {
 		v.MenuFinal, v.Forecast, v.Edits = true, forecast, chefEditsBefore(game.ToolSaveMenu, v.Edits)

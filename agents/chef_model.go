@@ -96,15 +96,18 @@ func (c *chef) question(phase game.Phase, view board.View) (string, []llm.Tool) 
 	case phase == game.ClosedBid && view.Bids != nil:
 		return chefAuctionQuestion(c.baseline(view)), []llm.Tool{chefTool[chefBidEdits](c, chefBidTool)}
 	case phase == game.Waiting && view.MenuFinal:
-		if menu := view.Policy.Menu(view.Me.Inventory); len(menu) > 0 {
-			return chefMenuQuestion(c.baseline(view), menu), []llm.Tool{chefTool[chefMenuEdits](c, chefMenuTool)}
+		if base := c.baseline(view); len(base.menu) > 0 {
+			return chefMenuQuestion(base), []llm.Tool{chefTool[chefMenuEdits](c, chefMenuTool)}
 		}
 	}
 	return "", nil
 }
 
 func (c *chef) baseline(view board.View) chefBaseline {
-	return chefBaseline{view: view, limits: c.Settings.Get().Limits, bids: c.engineBids(view), budget: c.budget(view)}
+	if view.MenuFinal && c.engineMenu == nil { // after a restart
+		c.engineMenu = view.Policy.Menu(view.Me.Inventory)
+	}
+	return chefBaseline{view: view, limits: c.Settings.Get().Limits, bids: c.engineBids(view), budget: c.budget(view), menu: c.engineMenu}
 }
 
 // chefTool makes a tool hand its edits to the Chef, and wait for the verdict.

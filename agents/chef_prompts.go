@@ -134,9 +134,9 @@ func chefAuctionQuestion(base chefBaseline) string {
 	return p.String()
 }
 
-func chefMenuQuestion(base chefBaseline, menu game.Menu) string {
+func chefMenuQuestion(base chefBaseline) string {
 	var p chefPrompt
-	view, stock := base.view, base.view.Me.Inventory
+	view, stock, menu := base.view, base.view.Me.Inventory, base.menu
 	p.line("Step 3: the menu. We won %d of %d units, and hold %d. This menu is saved:", view.Won.Units(), chefBidStock(view.Bids).Units(), stock.Units())
 	p.bands(view.Catalogue, menu)
 	p.forecast(view.Forecast)

@@ -2,7 +2,6 @@ package intel_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -92,11 +91,11 @@ func TestNewsOvertakesTheBacklogOfBios(t *testing.T) {
 
 func TestAFailedPostIsRetriedLaterAndBlocksNoOther(t *testing.T) {
 	for name, fault := range map[string]http.HandlerFunc{
-		"500":        func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500) },
-		"no article": func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<p>Maintenance") },
+		"500":        func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) },
+		"no article": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>Maintenance") },
 		"hangs":      func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"too large": func(w http.ResponseWriter, _ *http.Request) {
-			io.WriteString(w, `<article class="gh-article">`+strings.Repeat("a", 1<<20))
+			fmt.Fprint(w, `<article class="gh-article">`+strings.Repeat("a", 1<<20))
 		},
 		"leaves the host": http.RedirectHandler("http://elsewhere/", http.StatusFound).ServeHTTP,
 	} {
@@ -145,7 +144,7 @@ func TestOnlyTheBlogsOwnPostsAreFollowedAndOldNewsIsNotTodays(t *testing.T) {
 			}
 		})
 		n.override("/old/", func(w http.ResponseWriter, _ *http.Request) {
-			io.WriteString(w, `<meta property="article:published_time" content="1999-12-01T10:00:00.000Z">
+			fmt.Fprint(w, `<meta property="article:published_time" content="1999-12-01T10:00:00.000Z">
 				<article class="gh-article"><script>budgets double</script><p>Five times the customers</p><p>No rain</p></article>`)
 		})
 		n.read(time.Minute)

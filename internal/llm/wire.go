@@ -31,6 +31,8 @@ const (
 )
 
 // send is one HTTP request, with what go-openai leaves undone.
+//
+//nolint:staticcheck // max_tokens is deprecated by OpenAI, and is the name that all other servers know
 func (c *Client) send(ctx context.Context, agent game.Agent, settings config.LLM, request openai.ChatCompletionRequest) (Message, openai.Usage, error) {
 	exchange := &exchange{http: c.http, agent: agent, key: settings.APIKey}
 	request.Model, request.MaxTokens = settings.Model, maxReplyTokens
@@ -56,11 +58,11 @@ func (c *Client) send(ctx context.Context, agent game.Agent, settings config.LLM
 
 // readChoice reduces a server's answer to a message that is safe to keep.
 func readChoice(choice openai.ChatCompletionChoice, reasoning string) (Message, error) {
-	content := choice.Message.Content
+	parts := []string{choice.Message.Content}
 	for _, part := range choice.Message.MultiContent {
-		content += part.Text
+		parts = append(parts, part.Text)
 	}
-	thought, answer := splitThinking(content)
+	thought, answer := splitThinking(strings.Join(parts, ""))
 	reply := Message{
 		Role:             openai.ChatMessageRoleAssistant,
 		Content:          Clip(answer, maxReplyText),
