@@ -1,0 +1,194 @@
+package brigata
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// room is a model of the server, and of the network between it and a ledger.
+// Events arrive in order; calls, readings and their replies in any order.
+type room struct {
+	t      *rapid.T
+	ledger *ledger
+	now    time.Time
+
+	meals   []game.Meal
+	kitchen []game.Preparation
+	stock   game.Stock
+
+	events                       []func()
+	inFlight                     []func()
+	readingMeals, readingKitchen bool
+	faulty                       bool
+}
+
+func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		r := &room{t: t, now: time.Unix(0, 0), stock: game.Stock{"Broth": 999, "Salt": 999, "Meat": 999}, faulty: true}
+		r.ledger = newLedger(trattoria, menu, r.stock, newTiming(realTime))
+		moves := []func(){r.arrive, r.finishDish, r.deliverEvent, r.deliverEvent, r.land, r.land, r.land, r.dropStream}
+		for _, move := range rapid.SliceOfN(rapid.IntRange(0, len(moves)-1), 0, 150).Draw(t, "moves") {
+			moves[move]()
+		}
+		r.faulty = false
+		for range 200 {
+			r.settle()
+		}
+		for _, meal := range r.meals {
+			if meal.Status != game.MealServed {
+				t.Fatalf("meal %d was never served: %+v", meal.ID, r.ledger.pending())
+			}
+		}
+		if cooked := 999 - r.stock["Broth"]; cooked != len(r.meals) || len(r.ledger.open) > 0 {
+			t.Fatalf("%d dishes cooked for %d orders, and %d tickets open", cooked, len(r.meals), len(r.ledger.open))
+		}
+	})
+}
+
+func (r *room) settle() {
+	for len(r.events)+len(r.inFlight) > 0 {
+		r.deliverEvent()
+		r.land()
+	}
+	if len(r.ledger.open) > 0 || slices.ContainsFunc(r.meals, func(m game.Meal) bool { return m.Status == game.MealWaiting }) {
+		r.finishDish()
+		r.now = r.now.Add(time.Second)
+		r.tell(func() {})
+	}
+}
+
+func (r *room) arrive() {
+	customer := rapid.IntRange(0, 2).Draw(r.t, "customer")
+	name, dish := []string{"Ada", "Bo", "Cy"}[customer], rapid.SampledFrom(menu).Draw(r.t, "dish").Name
+	r.meals = append(r.meals, game.Meal{
+		ID: len(r.meals) + 1, CustomerID: customer + 1, Customer: name, Request: dish, Status: game.MealWaiting,
+	})
+	r.events = append(r.events, func() { r.ledger.ordered(name, dish, Reading{Dish: dish}) })
+}
+
+func (r *room) finishDish() {
+	if i := slices.IndexFunc(r.kitchen, func(p game.Preparation) bool { return !p.Ready }); i >= 0 {
+		dish := r.kitchen[i].Dish
+		r.kitchen[i].Ready = true
+		r.events = append(r.events, func() { r.ledger.dishReady(dish) })
+	}
+}
+
+func (r *room) deliverEvent() {
+	if len(r.events) > 0 {
+		event := r.events[0]
+		r.events = r.events[1:]
+		r.tell(event)
+	}
+}
+
+func (r *room) dropStream() {
+	r.events = nil
+	r.tell(r.ledger.loseTrack)
+}
+
+func (r *room) land() {
+	if len(r.inFlight) == 0 {
+		return
+	}
+	i := 0
+	if r.faulty {
+		i = rapid.IntRange(0, len(r.inFlight)-1).Draw(r.t, "landing")
+	}
+	landing := r.inFlight[i]
+	r.inFlight = slices.Delete(r.inFlight, i, i+1)
+	landing()
+}
+
+// send has the server act on a request at some time, and its reply arrive later.
+func (r *room) send(atServer func() (reply func())) {
+	r.inFlight = append(r.inFlight, func() {
+		reply := atServer()
+		r.inFlight = append(r.inFlight, func() { r.tell(reply) })
+	})
+}
+
+// call is send for a tool call, of which the request or the reply may be lost.
+func (r *room) call(act func() outcome, then func(outcome)) {
+	r.send(func() func() {
+		fate := "fine"
+		if r.faulty {
+			fate = rapid.SampledFrom([]string{"fine", "fine", "request lost", "reply lost"}).Draw(r.t, "fate")
+		}
+		result := lost
+		if fate != "request lost" {
+			if result = act(); fate == "reply lost" {
+				result = lost
+			}
+		}
+		return func() { then(result) }
+	})
+}
+
+func (r *room) tell(input func()) {
+	l := r.ledger
+	r.now = r.now.Add(5 * time.Millisecond)
+	l.tick(r.now)
+	input()
+	for _, effect := range l.advance() {
+		switch e := effect.(type) {
+		case cook:
+			r.call(func() outcome { return r.prepare(e.dish) }, func(o outcome) { l.cooked(e.dish, o) })
+		case serve:
+			r.call(func() outcome { return r.serve(e.ticket) }, func(o outcome) { l.served(e.ticket.Number, o) })
+		case ask:
+			r.send(func() func() { return func() { l.understood(e.ticket.Number, Reading{Dish: e.ticket.Order}) } })
+		}
+	}
+	r.readWhatIsDue()
+}
+
+func (r *room) readWhatIsDue() {
+	l := r.ledger
+	if !r.readingMeals && !l.mealsDue().After(r.now) {
+		r.readingMeals = true
+		began := l.beginReading()
+		r.send(func() func() {
+			meals := slices.Clone(r.meals)
+			return func() { r.readingMeals = false; l.mealsRead(meals, began) }
+		})
+	}
+	if due, needed := l.kitchenDue(); needed && !r.readingKitchen && !due.After(r.now) {
+		r.readingKitchen = true
+		began := l.beginReading()
+		r.send(func() func() {
+			me := game.Restaurant{Inventory: r.stock.Clone(), Kitchen: slices.Clone(r.kitchen)}
+			return func() { r.readingKitchen = false; l.kitchenRead(me, began) }
+		})
+	}
+}
+
+func (r *room) prepare(dish string) outcome {
+	recipe, _ := trattoria.Recipe(dish)
+	r.stock.Add(recipe.Ingredients, -1)
+	r.kitchen = append(r.kitchen, game.Preparation{Dish: dish})
+	return done
+}
+
+// serve gives the dish to the customer's oldest waiting meal, as the game does.
+func (r *room) serve(ticket game.Ticket) outcome {
+	portion := slices.Index(r.kitchen, game.Preparation{Dish: ticket.Dish, Ready: true})
+	if portion < 0 {
+		return outcome{refusal: "dish not found in kitchen or not ready"}
+	}
+	i := slices.IndexFunc(r.meals, func(m game.Meal) bool {
+		return m.CustomerID == ticket.CustomerID && m.Status == game.MealWaiting
+	})
+	if i < 0 || r.meals[i].Request != ticket.Dish || r.meals[i].Customer != ticket.Customer {
+		r.t.Fatalf("served twice, or to the wrong meal: %+v", ticket)
+	}
+	r.meals[i].Status = game.MealServed
+	r.kitchen = slices.Delete(r.kitchen, portion, portion+1)
+	return done
+}
