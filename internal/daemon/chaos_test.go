@@ -11,6 +11,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
@@ -52,6 +53,7 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 	config := smallGame(seed, chaosTurns+1)
 	config.Arena.Faults = server.AllFaults()
 	config.Arena.FirstTurn = []int{1, 1, 40}[seed%3]
+	config.Arena.World = world.Names[seed/2%uint64(len(world.Names))]
 	config.Database = seed%10 == 0
 	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
 		defer func() {
