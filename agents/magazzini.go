@@ -2,26 +2,15 @@ package agents
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
 )
 
 // magazziniQueue bounds the proposals, and the shortages, that wait their turn.
 const magazziniQueue = 64
-
-// tradeProposal is a rival's offer as the PR passes it on: typed terms, and
-// none of the rival's words.
-type tradeProposal struct {
-	trade  game.Trade
-	answer func(parley.Verdict) // never blocks; Deferred may be followed by another
-	round  int                  // when it was queued; 0 if we did not know where the game stood
-}
 
 // magazzini trades on the market. Its mailbox only passes work to goroutines
 // that may be slow: one for each waiting phase, and one for emergencies.
@@ -71,7 +60,7 @@ func (m *magazzini) direct(life context.Context, order directive) {
 	switch {
 	case order.view.Phase == game.Waiting:
 		work = newMagazziniShift(life, m, order.view.Round).run
-	case order.view.Phase == game.Serving && postedAny(m.Board.View().Trades):
+	case order.view.Phase == game.Serving && (m.Settings.Get().Flags.MarketSelling || postedAny(m.Board.View().Trades)):
 		work = m.clearStall
 	default:
 		return
@@ -81,36 +70,4 @@ func (m *magazzini) direct(life context.Context, order directive) {
 		defer cancel()
 		work(ctx)
 	})
-}
-
-// receive keeps a proposal for the waiting phase, the only one in which we know
-// both our stock and our menu.
-func (m *magazzini) receive(proposal tradeProposal) {
-	view := m.Board.View()
-	phase := view.Phase
-	if phase.Known() {
-		proposal.round = view.Round
-	}
-	switch {
-	case !proposal.purpose().Enabled(m.Settings.Get().Flags):
-		m.rule(proposal, parley.Declined)
-	case game.Waiting.Before(phase):
-		m.rule(proposal, parley.TooLate)
-	case !post(m.proposals, proposal):
-		m.rule(proposal, parley.Declined)
-	case phase != game.Waiting:
-		m.rule(proposal, parley.Deferred)
-	}
-}
-
-func (m *magazzini) rule(proposal tradeProposal, verdict parley.Verdict) {
-	m.decided("trade_proposal", game.FromRules, fmt.Sprintf("%s: %s", proposal.trade, verdict))
-	proposal.answer(verdict)
-}
-
-func (p tradeProposal) purpose() guard.Purpose {
-	if p.trade.Side == game.Buy {
-		return guard.Buying
-	}
-	return guard.Selling
 }

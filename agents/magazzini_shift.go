@@ -9,8 +9,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
 	"github.com/brigata-di-cucina/cucina/internal/trading"
 )
 
@@ -116,59 +114,13 @@ func (s *magazziniShift) wasTried(deal trading.Deal) bool {
 	return slices.ContainsFunc(deal.Trades, func(t game.Trade) bool { return s.tried[t] })
 }
 
-func (s *magazziniShift) attempt(ctx context.Context, deal trading.Deal) {
+func (s *magazziniShift) attempt(ctx context.Context, deal trading.Deal) bool {
 	s.pass(deal)
-	s.trade(s.life, ctx, deal, cmp.Or(s.sources[deal.Trades[0]], game.FromRules))
+	return s.trade(s.life, ctx, deal, cmp.Or(s.sources[deal.Trades[0]], game.FromRules))
 }
 
 func (s *magazziniShift) pass(deal trading.Deal) {
 	for _, trade := range deal.Trades {
 		s.tried[trade] = true
 	}
-}
-
-// consider values a rival's proposal as it would any entry. It never posts a
-// BUY on a rival's word, which would cost a fee and tie up money for nothing.
-func (s *magazziniShift) consider(ctx context.Context, proposal tradeProposal) parley.Verdict {
-	terms := proposal.trade
-	if proposal.round != 0 && proposal.round != s.round {
-		return parley.TooLate
-	}
-	if verdict, done := s.alreadyMade(terms); done {
-		return verdict
-	}
-	desk, ok := s.desk(s.round)
-	if !ok || !proposal.purpose().Enabled(s.Settings.Get().Flags) {
-		return parley.Declined
-	}
-	deal, gains := desk.Appraise(terms)
-	switch {
-	case !gains || s.wasTried(deal):
-		return parley.Declined
-	case deal.Purpose == guard.Selling:
-		s.attempt(ctx, deal)
-	default:
-		s.visit(ctx)
-	}
-	if verdict, done := s.alreadyMade(terms); done {
-		return verdict
-	}
-	if deal.Purpose == guard.Buying {
-		return parley.Wanted
-	}
-	return parley.Declined
-}
-
-// alreadyMade looks in the tally, so that what the PR reports is what took place.
-func (s *magazziniShift) alreadyMade(terms game.Trade) (parley.Verdict, bool) {
-	for _, made := range s.Board.View().Trades {
-		switch {
-		case made.Side != terms.Side || made.Ingredient != terms.Ingredient || made.Quantity != terms.Quantity || made.Price != terms.Price:
-		case made.Posted:
-			return parley.Listed, true
-		default:
-			return parley.Taken, true
-		}
-	}
-	return "", false
 }

@@ -233,7 +233,7 @@ func TestAStreamOfNoticesCostsFewMarketReads(t *testing.T) {
 	t.Parallel()
 	readsWith := func(flags config.Flags) int32 {
 		var reads atomic.Int32
-		counted := rig.Config{Wrap: func(next http.Handler) http.Handler {
+		counted := rig.Config{Database: true, Wrap: func(next http.Handler) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.URL.Path == "/market/entries" {
 					reads.Add(1)

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -174,6 +175,9 @@ func (c *prCorrespondent) sendHeld(life context.Context) {
 	}
 	call := game.SendMessage{RecipientID: c.id, Text: letter.reply.String()}
 	_, err := c.Guard.Do(ctx, guard.Request{Agent: c.agent, Source: letter.source, Call: call, Purpose: letter.purpose})
+	if refusal, ok := errors.AsType[*gameapi.Refusal](err); ok && refusal.WrongPhase() {
+		c.held = &letter // the turn ended as it went
+	}
 	if err != nil && !gameapi.MayHaveHappened(err) {
 		return
 	}

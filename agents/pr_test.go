@@ -2,6 +2,8 @@ package agents_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -161,6 +163,65 @@ func TestAFloodGetsFewRepliesAndFewModelCalls(t *testing.T) {
 		b.expectSaid("2: Hello", "2: We decline", "2: We decline", "3: Hello")
 		if stored, asked := len(rig.Records[record.Message](b.Process)), len(model.Requests(game.PR)); stored != 20+1+4 || asked != 2+1 {
 			t.Errorf("%d messages stored, %d model calls", stored, asked)
+		}
+	})
+}
+
+func TestARivalWhoAsksForSurplusGetsItPostedOrHasTheirBuyTaken(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.post(vega, game.Buy, 2, "Kelp", 44)
+		b.write(vega, "We will pay 44 for 2 Kelp")
+		b.write(lyra, "We will pay 50 for 2 Kelp")
+		b.write(lyra, "We will pay 900 for 1 Salt")
+		b.expectTrades("post {SELL Kelp 5 75}", "take 2", "post {SELL Kelp 2 50}")
+		b.expectSaid("2: We took the market entry of 2 × Kelp", "3: We posted 2 × Kelp for 50", "3: We decline 1 × Salt")
+	})
+}
+
+// interloper adds events to the stream that the arena, like the real game's
+// rules, would not let a rival send.
+type interloper struct {
+	http.ResponseWriter
+	after, events string
+}
+
+func (w interloper) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w interloper) Write(line []byte) (int, error) {
+	n, err := w.ResponseWriter.Write(line)
+	if err == nil && strings.Contains(string(line), w.after) {
+		_, err = io.WriteString(w.ResponseWriter, "\n"+w.events)
+	}
+	return n, err
+}
+
+func TestOddMessagesAreFlaggedAndOneSentAfterTheTurnIsAnsweredInTheNext(t *testing.T) {
+	t.Parallel()
+	from := func(sender int, text string) string {
+		return fmt.Sprintf(`{"type":"new_message","data":{"messageId":1,"senderId":%d,"senderName":"x","text":%q}}`+"\n", sender, text)
+	}
+	events := from(99, "Hello") + from(rig.Team.ID, "Hello") + from(lyra, strings.Repeat("Hello ", 50_000)) + from(vega, "Hello")
+	c := rig.Config{Arena: server.Config{Turns: 2}, Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasPrefix(r.URL.Path, "/events/") {
+				w = interloper{w, `"phase":"stopped"`, events}
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}
+	atTheBazaar(t, onlyBuying, c, func(t *testing.T, b bazaar) {
+		b.Until(1, game.Stopped)
+		time.Sleep(5 * time.Second)
+		b.expectRoutes("unknown_sender!", "unknown_sender!", "too_long!", "default:greeting")
+		if kept := len(rig.Records[record.Message](b.Process)[2].Text); kept > 4000 {
+			t.Errorf("%d bytes of the long message were kept", kept)
+		}
+		b.Until(2, game.ClosedBid)
+		delivered := slices.DeleteFunc(b.Calls(game.ToolSendMessage), func(c server.AuditedCall) bool { return c.Refused })
+		if len(delivered) != 1 || delivered[0].Round != 2 || delivered[0].Call.(game.SendMessage).RecipientID != vega {
+			t.Errorf("delivered %+v", delivered)
 		}
 	})
 }

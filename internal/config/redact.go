@@ -15,9 +15,8 @@ var urlPassword = regexp.MustCompile(`^\w+://[^:/]*:([^/]*)@`)
 // Redactor returns a replacer that turns these settings' keys and passwords
 // into stars, for text that others wrote: errors, replies and prompts.
 func (s Settings) Redactor() *strings.Replacer {
-	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal())
 	var forms []string
-	for _, secret := range secrets {
+	for _, secret := range s.Secrets() {
 		if secret != "" {
 			quoted := strconv.Quote(secret)
 			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), quoted[1:len(quoted)-1])
@@ -30,6 +29,11 @@ func (s Settings) Redactor() *strings.Replacer {
 		pairs = append(pairs, form, Secret(form).String())
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+// Secrets lists the keys and passwords in these settings. Those not set are empty.
+func (s Settings) Secrets() []string {
+	return append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal())
 }
 
 func passwords(databaseURL string) []string {

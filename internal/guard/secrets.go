@@ -2,7 +2,6 @@ package guard
 
 import (
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +19,7 @@ func (p proposal) checkSecrets() *Blocked {
 
 func (p proposal) leaks() bool {
 	message, ok := p.Call.(game.SendMessage)
-	return ok && HoldsSecret(message.Text, p.settings)
+	return ok && holdsSecret(message.Text, p.settings)
 }
 
 // publicArguments is the call's arguments as they may be stored and shown.
@@ -34,29 +33,20 @@ func (p proposal) publicArguments() json.RawMessage {
 	return withheld
 }
 
-// HoldsSecret reports whether text holds one of our keys or passwords, in any
+// holdsSecret reports whether text holds one of our keys or passwords, in any
 // case and however it is spaced or punctuated.
-func HoldsSecret(text string, settings config.Settings) bool {
+func holdsSecret(text string, settings config.Settings) bool {
 	// A shorter secret turns up inside ordinary words, so it counts only as a word of its own.
 	const distinctive = 6
 	words := wordsOf(text)
 	joined := strings.Join(words, "")
-	return slices.ContainsFunc(secretsOf(settings), func(secret string) bool {
+	return slices.ContainsFunc(settings.Secrets(), func(secret string) bool {
 		secret = strings.Join(wordsOf(secret), "")
 		if len(secret) < distinctive {
 			return slices.Contains(words, secret)
 		}
 		return strings.Contains(joined, secret)
 	})
-}
-
-func secretsOf(s config.Settings) []string {
-	secrets := []string{s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal(), s.DatabaseURL.Reveal()}
-	if database, err := url.Parse(s.DatabaseURL.Reveal()); err == nil {
-		password, _ := database.User.Password()
-		secrets = append(secrets, password, database.Query().Get("password"))
-	}
-	return secrets
 }
 
 func wordsOf(text string) []string {

@@ -49,8 +49,9 @@ type Desk struct {
 	view   board.View
 	flags  config.Flags
 	budget int
-	// The forecasts for the stock as it is, made when first needed.
-	asSaved, replanned func() game.Forecast
+	// The forecasts that trades are measured from, made when first needed: with
+	// the saved menu, with a new one, and without the lots that we have listed.
+	asSaved, replanned, unlisted func() game.Forecast
 }
 
 // NewDesk returns a desk for the market and the stock that the view shows.
@@ -58,6 +59,7 @@ func NewDesk(view board.View, settings config.Settings) *Desk {
 	d := &Desk{view: view, flags: settings.Flags, budget: guard.MarketBudget(view, settings.Limits)}
 	d.asSaved = sync.OnceValue(func() game.Forecast { return d.forecast(view.Me.Inventory) })
 	d.replanned = sync.OnceValue(func() game.Forecast { return d.forecastNewMenu(view.Me.Inventory) })
+	d.unlisted = sync.OnceValue(func() game.Forecast { return d.forecast(d.stockAfter(d.listed()...)) })
 	return d
 }
 

@@ -13,7 +13,9 @@ const (
 	// Stock is surplus when losing it is expected to fail fewer orders than this.
 	maxOrdersLost = 0.1
 	// Few entries are ever taken and each costs a fee, so few are posted.
+	// Some are kept for rivals who ask.
 	maxListings = 3
+	maxPosts    = 6
 	maxLot      = 5
 	// The asking price of a unit. In the real game, lots that sold mostly went
 	// for 15 to 25 a unit.
@@ -38,7 +40,7 @@ func (d *Desk) listings() []Deal {
 }
 
 func (d *Desk) sell(trade game.Trade) (Deal, bool) {
-	if trade.UnitPrice() <= guard.UnitCost(d.view, trade.Ingredient) || trade.Posted && len(d.listed()) >= maxListings {
+	if trade.UnitPrice() <= guard.UnitCost(d.view, trade.Ingredient) || trade.Posted && len(d.listed()) >= maxPosts {
 		return Deal{}, false
 	}
 	loss, spare := d.lossOf(trade)
@@ -50,13 +52,18 @@ func (d *Desk) sell(trade game.Trade) (Deal, bool) {
 
 // lossOf is the revenue that goes with a lot, if the lot can be spared at all.
 func (d *Desk) lossOf(sale game.Trade) (loss float64, spare bool) {
-	// Whether the game sets a listed lot aside is not known, so an ingredient
-	// that is listed is not sold a second time.
-	if sale.Quantity > d.view.Me.Inventory[sale.Ingredient]-d.reserve(sale.Ingredient) || slices.Contains(d.listed(), sale.Ingredient) {
+	listed := d.listed()
+	if sale.Quantity > d.stockAfter(listed...)[sale.Ingredient]-d.reserve(sale.Ingredient) {
 		return 0, false
 	}
 	before, after := d.asSaved(), d.forecast(d.stockAfter(sale))
-	return max(0, before.Revenue-after.Revenue), before.Served-after.Served < maxOrdersLost
+	loss, ordersLost := before.Revenue-after.Revenue, before.Served-after.Served
+	// Whether the game sets a listed lot aside is not known, so take the worse case.
+	if len(listed) > 0 {
+		before, after = d.unlisted(), d.forecast(d.stockAfter(append(listed, sale)...))
+		loss, ordersLost = max(loss, before.Revenue-after.Revenue), max(ordersLost, before.Served-after.Served)
+	}
+	return max(0, loss), ordersLost < maxOrdersLost
 }
 
 // reserve is what keeps every dish on the menu cookable.
@@ -69,15 +76,16 @@ func (d *Desk) reserve(ingredient string) int {
 	return reserve
 }
 
-// listed is the ingredient of each entry that we posted this turn.
-func (d *Desk) listed() []string {
-	var names []string
-	for _, trade := range d.view.Trades {
-		if trade.Posted {
-			names = append(names, trade.Ingredient)
+// listed is the lots that we put up for sale this turn. The market can show one that
+// the tally missed, through a lost reply or a crash.
+func (d *Desk) listed() []game.Trade {
+	posted := slices.DeleteFunc(slices.Clone(d.view.Trades), func(t game.Trade) bool { return !t.Posted })
+	for _, entry := range d.view.Market {
+		if entry.RestaurantID == d.view.Me.ID && !slices.Contains(posted, entry.Terms()) {
+			posted = append(posted, entry.Terms())
 		}
 	}
-	return names
+	return slices.DeleteFunc(posted, func(t game.Trade) bool { return t.Side != game.Sell })
 }
 
 // Lot is surplus at its asking price.
@@ -96,6 +104,9 @@ func (d *Desk) Surplus(n int) []Lot {
 	for _, name := range names {
 		if len(lots) == n {
 			break
+		}
+		if slices.ContainsFunc(d.listed(), func(t game.Trade) bool { return t.Ingredient == name }) {
+			continue
 		}
 		if trade, ok := d.largestLot(name); ok {
 			lots = append(lots, Lot{Trade: trade, NeededBy: needs[name]})

@@ -107,11 +107,15 @@ func TestDeals(t *testing.T) {
 	}
 }
 
-func TestListedStockIsNotSoldAgain(t *testing.T) {
-	v := view(t, entry(2, game.Buy, 4, "Kelp", 400))
-	v.Trades = []game.Trade{entry(1, game.Sell, 5, "Kelp", 75).Terms()}
-	if deals := desk(v, config.Flags{MarketSelling: true}).Deals(); len(deals) > 0 {
-		t.Error(describe(deals...))
+func TestListedStockIsNeitherSoldNorListedAgain(t *testing.T) {
+	ours := entry(1, game.Sell, 5, "Kelp", 75)
+	wanted := []game.MarketEntry{entry(2, game.Buy, 4, "Kelp", 400), entry(2, game.Buy, 2, "Kelp", 30)}
+	inTheTally, onTheMarket := view(t, wanted...), view(t, append(wanted, ours)...)
+	inTheTally.Trades = []game.Trade{ours.Terms()}
+	for _, v := range []board.View{inTheTally, onTheMarket} {
+		if got := describe(desk(v, config.Flags{MarketSelling: true}).Deals()...); got != "selling SELL 2 Kelp for 30 (#2), gains 30" {
+			t.Error(got)
+		}
 	}
 }
 
