@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -42,14 +43,15 @@ func (s *magazziniShift) askModel(ctx context.Context, deals []trading.Deal) (de
 	defer cancel()
 
 	view := s.Board.View()
-	question := fmt.Sprintf("Our balance is %d, and we expect %.0f customers.\n", view.Me.Balance, view.Forecast.Customers)
+	var question strings.Builder
+	fmt.Fprintf(&question, "Our balance is %d, and we expect %.0f customers.\n", view.Me.Balance, view.Forecast.Customers)
 	for i, deal := range deals {
-		question += fmt.Sprintf("%d. %s (we hold %d)\n", i+1, deal, view.Me.Inventory[deal.Trades[0].Ingredient])
+		fmt.Fprintf(&question, "%d. %s (we hold %d)\n", i+1, deal, view.Me.Inventory[deal.Trades[0].Ingredient])
 	}
 	var answer struct {
 		Decline *[]int `json:"decline"`
 	}
-	if err := s.Model.JSON(ctx, s.agent, s.Souls.Get(s.agent), question+"Answer in JSON.", &answer); err != nil {
+	if err := s.Model.JSON(ctx, s.agent, s.Souls.Get(s.agent), question.String()+"Answer in JSON.", &answer); err != nil {
 		return nil, err
 	}
 	if answer.Decline == nil {

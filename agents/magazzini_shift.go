@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
@@ -15,8 +16,9 @@ import (
 const (
 	// The market's one route returns its whole history, so it is read when the
 	// menu is set, and then only if something has changed and this long has passed.
-	magazziniInterval = 10 * time.Second
-	magazziniMaxDeals = 6 // tried on one visit
+	magazziniInterval     = 10 * time.Second
+	magazziniMaxDeals     = 6 // tried on one visit
+	magazziniMenuPatience = 2 * time.Second
 )
 
 // magazziniShift is one waiting phase's trading. It makes one deal at a time,
@@ -66,11 +68,12 @@ func (s *magazziniShift) visit(ctx context.Context) {
 	case <-s.moved:
 	default:
 	}
-	defer s.tellChef(s.Board.View().Me.Inventory)
 	wasSelling, listed := s.flags.MarketSelling, postedAny(s.Board.View().Trades)
 	s.flags, s.stale = s.Settings.Get().Flags, false
 	if listed && wasSelling && !s.flags.MarketSelling {
+		before := s.Board.View()
 		s.clearStall(ctx)
+		s.tellChef(ctx, before)
 	}
 	if !s.flags.MarketBuying && !s.flags.MarketSelling && !s.flags.Scalping {
 		return
@@ -94,12 +97,17 @@ func (s *magazziniShift) visit(ctx context.Context) {
 	}
 }
 
-// tellChef has the menu chosen again if stock has come in. A sale needs no new
-// menu: it was valued on the present one, and leaves every dish cookable.
-func (s *magazziniShift) tellChef(before game.Stock) {
-	if !before.Covers(s.Board.View().Me.Inventory) {
-		s.crew.Chef.Send(stockChanged{})
+// tellChef has the menu chosen again if stock has come in, and gives that a
+// moment, since the next deal is valued on the menu. A sale needs no new one:
+// it was valued on the present one, and leaves every dish cookable.
+func (s *magazziniShift) tellChef(ctx context.Context, before board.View) {
+	if before.Me.Inventory.Covers(s.Board.View().Me.Inventory) {
+		return
 	}
+	s.crew.Chef.Send(stockChanged{})
+	ctx, cancel := context.WithTimeout(ctx, s.Settings.Get().Game.Scale(magazziniMenuPatience))
+	defer cancel()
+	s.await(ctx, func() bool { return s.Board.View().Forecast != before.Forecast })
 }
 
 func (s *magazziniShift) deals() []trading.Deal {
@@ -116,6 +124,7 @@ func (s *magazziniShift) wasTried(deal trading.Deal) bool {
 
 func (s *magazziniShift) attempt(ctx context.Context, deal trading.Deal) bool {
 	s.pass(deal)
+	defer s.tellChef(ctx, s.Board.View())
 	return s.trade(s.life, ctx, deal, cmp.Or(s.sources[deal.Trades[0]], game.FromRules))
 }
 

@@ -76,6 +76,18 @@ func TestABoughtIngredientPutsItsDishOnTheMenu(t *testing.T) {
 	})
 }
 
+func TestStockForADishJustBoughtForIsNotSold(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, config.Flags{}, rig.Config{}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.post(vega, game.Sell, 1, "Flour", 10)
+		b.post(lyra, game.Buy, 19, "Kelp", 190) // all that is spare, until there is a tart to make
+		b.Change(func(s *config.Settings) { s.Flags = config.Flags{MarketBuying: true, MarketSelling: true} })
+		time.Sleep(aVisit)
+		b.expectTrades("take 1", "post {SELL Kelp 5 75}")
+	})
+}
+
 func TestALotOfOursThatSellsIsAccountedFor(t *testing.T) {
 	t.Parallel()
 	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// magazziniCheckPatience bounds the reads that settle a lost reply.
+	// magazziniCheckPatience bounds the reads that follow a trade.
 	magazziniCheckPatience = 10 * time.Second
 	magazziniSweeps        = 3 // attempts to withdraw our entries
 )
@@ -73,8 +73,11 @@ func (m *magazzini) readMarket(ctx context.Context) bool {
 	return err == nil
 }
 
-func (m *magazzini) readStock(ctx context.Context) {
-	if _, err := m.Game.Me(ctx); err != nil && ctx.Err() == nil {
+// readStock insists, because the next deal is valued on what it puts on the board.
+func (m *magazzini) readStock(phase context.Context) {
+	ctx, cancel := context.WithTimeout(phase, magazziniCheckPatience)
+	defer cancel()
+	if _, err := insist(ctx, m.member, func() (game.Restaurant, error) { return m.Game.Me(ctx) }); err != nil && phase.Err() == nil {
 		m.log.Warn("stock_not_read", zap.Error(err))
 	}
 }

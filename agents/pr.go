@@ -12,10 +12,8 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
 )
 
 // What rivals can make the PR do is bounded, whatever they send.
@@ -47,12 +45,6 @@ type pr struct {
 	round    int
 	received map[int]int // this round, by sender
 	pitched  bool
-}
-
-// prSurplus is what can be offered to rivals this round.
-type prSurplus struct {
-	round int
-	lots  []trading.Lot
 }
 
 func newPR(m member) actor.Handler { return &pr{member: m, endMatch: func() {}} }
@@ -142,36 +134,6 @@ func (p *pr) correspondent(id int) *prCorrespondent {
 	p.rivals[id] = rival
 	p.self.Go(func() { rival.run(ctx) })
 	return rival
-}
-
-func (p *pr) lookForSurplus(order directive) {
-	settings, view := p.Settings.Get(), p.Board.View()
-	if p.pitched || !settings.Flags.ProactiveOutreach || view.Phase != game.Waiting || !view.MenuFinal || view.Policy == nil {
-		return
-	}
-	p.pitched = true
-	p.self.Go(func() {
-		// Rivals' menus are this turn's only now. If the read fails, last turn's still stand.
-		if rivals, err := p.Game.Restaurants(gameapi.Background(order.ctx)); err == nil {
-			view.Restaurants = rivals
-		}
-		p.self.Send(prSurplus{view.Round, trading.NewDesk(view, settings).Surplus(prMaxPitches)})
-	})
-}
-
-// pitch offers each lot to the rival who needs it most and has had no offer yet.
-func (p *pr) pitch(lots []trading.Lot) {
-	offered := map[int]bool{}
-	for _, lot := range lots {
-		i := slices.IndexFunc(lot.NeededBy, func(id int) bool { return !offered[id] })
-		if i < 0 {
-			continue
-		}
-		offered[lot.NeededBy[i]] = true
-		if rival := p.correspondent(lot.NeededBy[i]); rival != nil {
-			post[any](rival.inbox, prPitch{p.round, lot.Trade})
-		}
-	}
 }
 
 // prQuota counts uses of something within a round. It is safe for concurrent use.

@@ -2,16 +2,13 @@ package agents
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/parley"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 )
@@ -154,57 +151,4 @@ func (c *prCorrespondent) pitch(ctx context.Context, p prPitch) {
 	c.held = &prLetter{parley.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules}
 	c.sendHeld(ctx)
 	c.held = nil // it would not be true later
-}
-
-// sendHeld sends the latest letter if the phase allows. It is never sent twice:
-// a lost message costs nothing, and a repeated one could start a loop.
-func (c *prCorrespondent) sendHeld(life context.Context) {
-	phase, moment := c.office.phase.Load(), c.Board.Moment()
-	if c.held == nil || phase == nil || phase.ctx.Err() != nil || !moment.Phase.Allows(game.SendMessage{}) {
-		return
-	}
-	letter := *c.held
-	c.held = nil
-	if !c.maySay(moment.Turn, letter.reply.String()) {
-		return
-	}
-	ctx, cancel := within(phase.ctx, life)
-	defer cancel()
-	if len(c.Board.View().Restaurants) == 0 {
-		_, _ = c.Game.Restaurants(ctx) // without the list the guard blocks the message, and says why
-	}
-	call := game.SendMessage{RecipientID: c.id, Text: letter.reply.String()}
-	_, err := c.Guard.Do(ctx, guard.Request{Agent: c.agent, Source: letter.source, Call: call, Purpose: letter.purpose})
-	if refusal, ok := errors.AsType[*gameapi.Refusal](err); ok && refusal.WrongPhase() {
-		c.held = &letter // the turn ended as it went
-	}
-	if err != nil && !gameapi.MayHaveHappened(err) {
-		return
-	}
-	line := record.Message{Moment: moment, At: time.Now(), RivalID: c.id, RivalName: c.name(), Outgoing: true, Text: call.Text, Route: string(letter.purpose)}
-	c.Journal.Add(line)
-	c.remember(line)
-	c.log.Info("message_sent", zap.Int("rival", c.id), zap.String("text", call.Text))
-}
-
-// maySay allows a few messages a turn, and none of them twice.
-func (c *prCorrespondent) maySay(turn int, text string) bool {
-	sent := 0
-	for _, line := range c.history {
-		if line.Outgoing && line.Turn == turn {
-			if sent++; line.Text == text {
-				return false
-			}
-		}
-	}
-	return sent < prMaxSent
-}
-
-func (c *prCorrespondent) name() string {
-	for _, rival := range c.Board.View().Restaurants {
-		if rival.ID == c.id {
-			return llm.Clip(rival.Name, prNameBytes)
-		}
-	}
-	return ""
 }

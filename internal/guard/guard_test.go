@@ -181,13 +181,15 @@ func TestTradesMadeAtOnceShareOneBudget(t *testing.T) {
 		k := newKitchen(game.Waiting)
 		answered := make(chan struct{})
 		k.answer = func() error { <-answered; return nil }
-		go k.Do(t.Context(), take(guard.Buying, cheapSalt))
-		synctest.Wait()
+		first := k.ask(t.Context(), take(guard.Buying, cheapSalt))
 
 		if _, err := k.Do(t.Context(), take(guard.Buying, moreSalt)); ruleOf(err) != guard.RuleMoney {
 			t.Errorf("got %v", err)
 		}
 		close(answered)
+		if err := <-first; err != nil {
+			t.Error(err)
+		}
 	})
 }
 

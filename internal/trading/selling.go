@@ -85,7 +85,7 @@ func (d *Desk) listed() []game.Trade {
 			posted = append(posted, entry.Terms())
 		}
 	}
-	return slices.DeleteFunc(posted, func(t game.Trade) bool { return t.Side != game.Sell })
+	return slices.DeleteFunc(posted, func(t game.Trade) bool { return t.Side != game.Sell || t.Quantity <= 0 })
 }
 
 // Lot is surplus at its asking price.

@@ -58,11 +58,11 @@ func entry(rival int, side game.Side, quantity int, ingredient string, price int
 func describe(deals ...trading.Deal) string {
 	var lines []string
 	for _, deal := range deals {
-		line := string(deal.Purpose)
+		words := []string{string(deal.Purpose)}
 		for _, trade := range deal.Trades {
-			line += fmt.Sprintf(" %s %d %s for %d (#%d),", trade.Side, trade.Quantity, trade.Ingredient, trade.Price, trade.EntryID)
+			words = append(words, fmt.Sprintf("%s %d %s for %d (#%d),", trade.Side, trade.Quantity, trade.Ingredient, trade.Price, trade.EntryID))
 		}
-		lines = append(lines, fmt.Sprintf("%s gains %.0f", line, deal.Gain))
+		lines = append(lines, fmt.Sprintf("%s gains %.0f", strings.Join(words, " "), deal.Gain))
 	}
 	return strings.Join(lines, "; ")
 }
@@ -176,4 +176,31 @@ func TestNoMarketYieldsADealThatLoses(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALostReplyIsJudgedFromTheMarketAndOurStock(t *testing.T) {
+	holding := func(balance, kelp int) game.Restaurant {
+		return game.Restaurant{ID: 1, Balance: balance, Inventory: game.Stock{"Kelp": kelp}}
+	}
+	theirs, ours := entry(2, game.Sell, 2, "Kelp", 9), entry(1, game.Sell, 2, "Kelp", 9)
+	for _, tc := range []struct {
+		name   string
+		trade  game.Trade
+		entry  game.MarketEntry
+		status game.EntryStatus
+		after  game.Restaurant
+		want   bool
+	}{
+		{"we took it", theirs.Taking(), theirs, game.EntryTraded, holding(91, 7), true},
+		{"a rival took it first", theirs.Taking(), theirs, game.EntryTraded, holding(100, 5), false},
+		{"it is still there", theirs.Taking(), theirs, game.EntryOpen, holding(100, 5), false},
+		{"we posted it", ours.Terms(), ours, game.EntryOpen, holding(98, 3), true},
+		{"we posted it, and it sold at once", ours.Terms(), ours, game.EntryTraded, holding(107, 3), true},
+		{"its twin sold in an earlier turn", ours.Terms(), ours, game.EntryTraded, holding(100, 5), false},
+	} {
+		tc.entry.Status = tc.status
+		if got := trading.TookPlace(tc.trade, []game.MarketEntry{tc.entry}, holding(100, 5), tc.after); got != tc.want {
+			t.Errorf("%s: got %v", tc.name, got)
+		}
+	}
 }
