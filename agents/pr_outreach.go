@@ -15,8 +15,10 @@ type prSurplus struct {
 }
 
 func (p *pr) lookForSurplus(order directive) {
-	settings, view := p.Settings.Get(), p.Board.View()
-	if p.pitched || !settings.Flags.ProactiveOutreach || view.Phase != game.Waiting || !view.MenuFinal || view.Policy == nil {
+	// The directive's view is from before Magazzini listed anything, so the two
+	// find the same surplus.
+	settings, view := p.Settings.Get(), order.view
+	if p.pitched || view.Round != p.round || !settings.Flags.ProactiveOutreach || view.Phase != game.Waiting || !view.MenuFinal {
 		return
 	}
 	p.pitched = true
