@@ -18,6 +18,33 @@ const liveEveryMs = 500;
 // The database is written behind play, so it is read again now and then.
 const storedEveryMs = 5000;
 
+/**
+ * Draws a panel only when what it shows has changed. The browser may share a
+ * processor with the daemon.
+ * @param {(live: Live) => void} draw
+ * @param {(live: Live) => unknown[]} shown
+ * @returns {(live: Live) => void}
+ */
+function onChange(draw, shown) {
+  let drawn = "";
+  return (live) => {
+    const now = JSON.stringify(shown(live));
+    if (now !== drawn) draw(live);
+    drawn = now;
+  };
+}
+
+const panels = [
+  showOverview,
+  showApprovals,
+  onChange(showRace, ({ standings, status }) => [standings, status.turn, status.phase]),
+  onChange(showPass, ({ service }) => [service]),
+  onChange(showTurn, ({ plan, auction, auction_settled, menu, menu_final }) => [plan, auction, auction_settled, menu, menu_final]),
+  onChange(showBrigade, ({ agents, steps }) => [agents, steps]),
+  onChange(showMessages, ({ messages }) => [messages]),
+  showHouse,
+];
+
 const stored = { match: "", stage: "", readAt: 0, busy: false };
 
 /**
@@ -45,10 +72,8 @@ async function refresh() {
     showUnreachable();
     return;
   }
-  for (const panel of [showOverview, showApprovals, showRace, showPass, showTurn, showBrigade, showMessages, showHouse]) {
-    panel(live);
-  }
   refreshStored(live);
+  for (const draw of panels) draw(live);
 }
 
 /** @returns {Promise<void>} */

@@ -133,7 +133,7 @@ chart.addEventListener("keydown", (event) => {
 });
 chart.addEventListener("pointerleave", () => moveCursor(undefined));
 chart.addEventListener("blur", () => moveCursor(undefined));
-addEventListener("resize", draw);
+new ResizeObserver(draw).observe(chart);
 onPick("standings", (id) => {
   pickedRival = Number(id) === pickedRival ? undefined : Number(id);
   draw();
