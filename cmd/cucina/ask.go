@@ -45,7 +45,7 @@ It needs a model (LLM_BASE_URL). Without one, use 'cucina report'.`,
 		case err != nil:
 			return err
 		case *asJSON:
-			return printJSON(cmd, answer)
+			return report.WriteJSON(cmd.OutOrStdout(), answer)
 		}
 		printAnswer(cmd.OutOrStdout(), answer)
 		return nil

@@ -23,8 +23,8 @@ type activity struct {
 	model modelUse
 	match string
 	desks map[game.Agent]*desk
-	plain []store.Letter
-	flags []store.Letter
+
+	ordinary, flagged []store.Letter
 }
 
 type desk struct {
@@ -70,9 +70,9 @@ func (a *activity) observe(r record.Record) {
 	case record.Message:
 		a.enter(r.Match)
 		if r.Flagged {
-			a.flags = keep(a.flags, store.NewLetter(r), messagesKept)
+			a.flagged = keep(a.flagged, store.NewLetter(r), messagesKept)
 		} else {
-			a.plain = keep(a.plain, store.NewLetter(r), messagesKept)
+			a.ordinary = keep(a.ordinary, store.NewLetter(r), messagesKept)
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (a *activity) observe(r record.Record) {
 // enter forgets the last match when a record of another comes.
 func (a *activity) enter(match string) {
 	if a.desks == nil || match != a.match && match != "" {
-		a.match, a.desks, a.plain, a.flags = match, map[game.Agent]*desk{}, nil, nil
+		a.match, a.desks, a.ordinary, a.flagged = match, map[game.Agent]*desk{}, nil, nil
 	}
 }
 
@@ -141,7 +141,7 @@ func (a *activity) recent(match string) recent {
 		r.Agents = append(r.Agents, d.tally)
 		r.Steps = append(append(r.Steps, d.done...), d.problems...)
 	}
-	r.Messages = slices.Concat(a.plain, a.flags)
+	r.Messages = slices.Concat(a.ordinary, a.flagged)
 	a.mu.Unlock()
 
 	slices.SortStableFunc(r.Steps, func(a, b store.Decision) int { return b.At.Compare(a.At) })

@@ -75,16 +75,16 @@ func TestHealthIsDownOnlyWhenTurnsAreAtRisk(t *testing.T) {
 				}
 			}](k, "/healthz", code)
 
-			failing := ""
+			var failing []string
 			for _, part := range health.Parts {
 				if !part.OK {
-					failing += part.Name
+					failing = append(failing, part.Name)
 				}
 				if strings.Contains(part.Detail, key) {
 					t.Errorf("the key shows in %q", part.Detail)
 				}
 			}
-			equal(t, []string{health.Status, failing}, []string{c.status, c.part})
+			equal(t, []string{health.Status, strings.Join(failing, " ")}, []string{c.status, c.part})
 		})
 	}
 }
@@ -101,6 +101,12 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	t.Parallel()
 	k := newKitchen(t, nil).open().serve(match)
 	k.setAgents(actor.Health{Name: "chef", Depth: 3, Delay: 250 * time.Millisecond, Restarts: 2})
+	for _, ticket := range match.Tickets(4)[1:] {
+		k.Journal.Add(record.Step{
+			Moment: k.Board.Moment(), At: ticket.CookingAt, Took: 250 * time.Millisecond, Outcome: record.Done,
+			Action: "prepare_dish", IsCall: true, Arguments: fmt.Appendf(nil, `{"dish_name":%q}`, ticket.Dish),
+		})
+	}
 	for range 2 { // a ticket may be recorded again
 		for _, ticket := range match.Tickets(4) {
 			k.Journal.Add(record.Service{Match: "m1", Turn: 4, Ticket: ticket})
@@ -114,7 +120,7 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	contains(t, k.request(http.MethodGet, "/metrics").body,
 		"\ncucina_balance 6000\n", "\ncucina_rank 2\n", "\ncucina_heartbeat_age_seconds ",
 		`cucina_orders_total{outcome="served"} 2`, `cucina_orders_total{outcome="not_understood"} 1`, `cucina_orders_total{outcome="out_of_stock"} 0`,
-		`cucina_reaction_seconds_count{stage="order_to_cooking"} 2`, `cucina_reaction_seconds_sum{stage="ready_to_served"} 2`,
+		`cucina_reaction_seconds_sum{stage="order_to_cooking"} 0.5`, `cucina_reaction_seconds_sum{stage="ready_to_served"} 2`,
 		`cucina_mailbox_depth{agent="chef"} 3`, `cucina_mailbox_delay_seconds{agent="chef"} 0.25`, `cucina_restarts_total{agent="chef"} 2`,
 		`cucina_errors_total{agent="maitre"} 1`, `cucina_tokens_total{agent="pr",kind="prompt"} 700`,
 		`cucina_decisions_total{agent="chef",source="fallback"} 1`, `cucina_tool_calls_total{outcome="refused",tool="closed_bid"} 1`)

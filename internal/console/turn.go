@@ -6,9 +6,14 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-const ticketsPerLane = 30
+const (
+	ticketsPerLane = 30
+	// maxText is in characters. It keeps a frame small whatever others write.
+	maxText = 300
+)
 
 // turnInPlay is the board, arranged for the dashboard's panels.
 type turnInPlay struct {
@@ -50,7 +55,7 @@ type standing struct {
 func newStandings(view board.View) []standing {
 	var standings []standing
 	for _, r := range view.Restaurants {
-		standings = append(standings, standing{ID: r.ID, Name: r.Name, Rank: game.Rank(view.Restaurants, r.ID), Balance: r.Balance})
+		standings = append(standings, standing{ID: r.ID, Name: store.Shorten(r.Name, maxText), Rank: game.Rank(view.Restaurants, r.ID), Balance: r.Balance})
 	}
 	slices.SortFunc(standings, func(a, b standing) int { return cmp.Or(a.Rank-b.Rank, a.ID-b.ID) })
 	return standings
@@ -76,6 +81,7 @@ func newService(tickets []game.Ticket) service {
 		name := laneOf(ticket.State)
 		l := s.Lanes[name]
 		if l.Count++; l.Count <= ticketsPerLane {
+			ticket.Customer, ticket.Order = store.Shorten(ticket.Customer, maxText), store.Shorten(ticket.Order, maxText)
 			l.Tickets = append(l.Tickets, ticket)
 		}
 		s.Lanes[name] = l

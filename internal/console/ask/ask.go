@@ -15,10 +15,11 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
+const analyst game.Agent = "analyst"
+
 const (
-	analyst    game.Agent = "analyst"
-	rounds                = 8
-	tokenLimit            = 24_000
+	rounds     = 8
+	tokenLimit = 24_000
 )
 
 const instructions = `You answer the questions of a restaurant's operator. ` + toolbox.Guide + `

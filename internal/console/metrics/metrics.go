@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -26,9 +25,7 @@ type Metrics struct {
 	orders, decisions, calls, modelCalls, tokens, errors, warnings *prometheus.CounterVec
 	reaction, modelTime                                            *prometheus.HistogramVec
 
-	mu      sync.Mutex
-	turn    game.Moment
-	counted map[int]bool // this turn's closed tickets, which may be recorded again
+	service service
 }
 
 // New returns metrics with a registry of their own.
@@ -51,7 +48,7 @@ func New() *Metrics {
 		tokens:     counter("cucina_tokens_total", "Tokens used by the language model.", "agent", "kind"),
 		errors:     counter("cucina_errors_total", "Log lines at level error.", "agent"),
 		warnings:   counter("cucina_warnings_total", "Log lines at level warn.", "agent"),
-		reaction:   histogram("cucina_reaction_seconds", "From an order to cooking, and from a ready dish to serving.", 0.001, 4.096, "stage"),
+		reaction:   histogram("cucina_reaction_seconds", "From an order, or a ready dish, until the game accepted our call.", 0.001, 4.096, "stage"),
 		modelTime:  histogram("cucina_model_seconds", "How long the language model took.", 0.025, 102.4),
 	}
 	m.startAtZero()
@@ -105,12 +102,16 @@ func (m *Metrics) Observe(r record.Record) {
 		m.decisions.WithLabelValues(string(r.Agent), string(r.Source)).Inc()
 		if r.IsCall {
 			m.calls.WithLabelValues(r.Action, string(r.Outcome)).Inc()
+			m.service.called(r)
 		}
 	case record.ModelCall:
 		m.observeModel(r)
 	case record.Service:
-		if r.Ticket.State.Closed() && m.firstSight(r) {
-			m.observeTicket(r.Ticket)
+		if !r.Ticket.State.Closed() {
+			return
+		}
+		if onStove, first := m.service.closed(r); first {
+			m.observeTicket(r.Ticket, onStove)
 		}
 	}
 }
@@ -127,22 +128,11 @@ func (m *Metrics) observeModel(call record.ModelCall) {
 	m.tokens.WithLabelValues(string(call.Agent), "completion").Add(float64(max(call.CompletionTokens, 0)))
 }
 
-func (m *Metrics) firstSight(service record.Service) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if turn := (game.Moment{Match: service.Match, Turn: service.Turn}); m.counted == nil || turn != m.turn {
-		m.turn, m.counted = turn, map[int]bool{}
-	}
-	seen := m.counted[service.Ticket.Number]
-	m.counted[service.Ticket.Number] = true
-	return !seen
-}
-
-func (m *Metrics) observeTicket(ticket game.Ticket) {
+func (m *Metrics) observeTicket(ticket game.Ticket, onStove time.Time) {
 	if ticket.Source == game.FromRules { // such a reading leaves no step
 		m.decisions.WithLabelValues(string(game.Maitre), string(ticket.Source)).Inc()
 	}
-	m.observeReaction(orderToCooking, ticket.OrderedAt, ticket.CookingAt)
+	m.observeReaction(orderToCooking, ticket.OrderedAt, onStove)
 	if ticket.State != game.TicketServed {
 		m.orders.WithLabelValues(string(ticket.Failure)).Inc()
 		return

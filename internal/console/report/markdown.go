@@ -14,8 +14,8 @@ var markup = regexp.MustCompile("[\\\\`*_~\\[\\]<>&|$@]|://|(?i:www)\\.")
 
 func escapeMarkdown(text string) string {
 	return markup.ReplaceAllStringFunc(Line(text), func(found string) string {
-		if strings.HasSuffix(found, ".") {
-			return strings.TrimSuffix(found, ".") + `\.`
+		if www, isAddress := strings.CutSuffix(found, "."); isAddress {
+			return www + `\.`
 		}
 		return `\` + found
 	})

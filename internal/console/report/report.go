@@ -50,14 +50,15 @@ func Write(w io.Writer, r Report, format Format) error {
 	case CSV:
 		return r.sheet().writeCSV(w)
 	case JSON:
-		return writeJSON(w, r)
+		return WriteJSON(w, r)
 	}
 	return r.document().writeTerminal(w)
 }
 
-// writeJSON goes through Line, since JSON leaves alone some controls that terminals obey.
-func writeJSON(w io.Writer, r Report) error {
-	encoded, err := json.Marshal(r)
+// WriteJSON writes a value on one line. It also escapes the controls that JSON
+// allows and terminals obey.
+func WriteJSON(w io.Writer, value any) error {
+	encoded, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
