@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,6 +74,7 @@ func askModel(cmd *cobra.Command, query *queryFlags, question string, progress i
 	if err != nil {
 		return ask.Answer{}, err
 	}
+	settings.LLM.TurnTokens = math.MaxInt32 // a question is no turn, and its rounds bound it
 	model := llm.New(llm.Options{Settings: config.NewLive(settings)})
 	answer, err := ask.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q ask.Query) { printQuery(progress, q) })
 	if err != nil {
