@@ -24,33 +24,13 @@ type Demand struct {
 type Taste struct {
 	Share                  float64
 	Price, Prestige, Haste float64
-	// Affords is the share of them who can pay a price.
-	Affords func(price float64) float64
+	// Affords is the share of them who can pay a price, given as its logarithm.
+	Affords func(logPrice float64) float64
 }
 
 // homePull is the pull of staying at home. It is slight, and only keeps an
 // empty street from dividing by zero.
 const homePull = 1e-6
-
-// stall is a restaurant as customers see it.
-type stall struct {
-	shelves          []shelf // cheapest first
-	logSize, logFame float64
-}
-
-// shelf is dishes of one menu that are alike enough to count as one.
-type shelf struct {
-	rung     int
-	dishes   float64
-	price    float64
-	logPrice float64 // of the ratio to usualPrice
-	traits
-}
-
-// logFame keeps a restaurant with no reputation left in business, as the recorded ones were.
-func logFame(reputation int) float64 {
-	return math.Log(float64(clamp(reputation, 0, 100)+10) / 110)
-}
 
 // scale turns a stall's sum of appeals into its pull.
 func (d *Demand) scale(s *stall) float64 {
@@ -61,7 +41,7 @@ func (d *Demand) scale(s *stall) float64 {
 func (d *Demand) purses(t *Taste) (purses byRung) {
 	richer := 0.0
 	for rung := rungs - 1; rung >= 0; rung-- {
-		able := d.Customers * t.Share * t.Affords(float64(ladder[rung]))
+		able := d.Customers * t.Share * t.Affords(logLadder[rung])
 		purses[rung], richer = max(able-richer, 0), able
 	}
 	return purses
@@ -80,30 +60,28 @@ func (d *Demand) pulls(t *Taste, street []stall, pulls []float64) []float64 {
 	return pulls
 }
 
-// gather adds the street's pulls to their rungs.
-func gather(street []stall, pulls []float64, into *byRung) {
-	at := 0
+// contest is the pull of everything on the street that each purse can buy.
+func contest(street []stall, pulls []float64) byRung {
+	total := byRung{homePull}
 	for i := range street {
 		for j := range street[i].shelves {
-			into[street[i].shelves[j].rung] += pulls[at]
-			at++
+			total[street[i].shelves[j].rung] += pulls[j]
 		}
+		pulls = pulls[len(street[i].shelves):]
 	}
+	for rung := 1; rung < rungs; rung++ {
+		total[rung] += total[rung-1]
+	}
+	return total
 }
 
 // share sends one taste's customers down a street, and adds what they order
-// from each shelf to orders. Others is the pull of restaurants beyond the street.
-func (d *Demand) share(purses *byRung, others byRung, street []stall, pulls, orders []float64) {
-	gather(street, pulls, &others)
-	others[0] += homePull
-	for rung := 1; rung < rungs; rung++ {
-		others[rung] += others[rung-1]
-	}
-	// reach is how many customers a unit of pull wins at a rung: from every
-	// purse that stretches to it, against all else that the purse can buy.
-	var reach [rungs + 1]float64
+// from each shelf to orders.
+func (d *Demand) share(purses *byRung, street []stall, pulls, orders []float64) {
+	reach, won := contest(street, pulls), 0.0
 	for rung := rungs - 1; rung >= 0; rung-- {
-		reach[rung] = reach[rung+1] + purses[rung]/others[rung]
+		won += purses[rung] / reach[rung]
+		reach[rung] = won
 	}
 	for i := range street {
 		n := len(street[i].shelves)
@@ -112,8 +90,22 @@ func (d *Demand) share(purses *byRung, others byRung, street []stall, pulls, ord
 	}
 }
 
-// seat divides one stall's customers among its shelves.
-func (d *Demand) seat(reach *[rungs + 1]float64, shelves []shelf, pulls, orders []float64) {
+// compete is share for our own stall, against rivals whose pull is summed up already.
+func (d *Demand) compete(c *crowd, shelves []shelf, pulls, orders []float64) {
+	var reach byRung
+	own, won, rung := sum(pulls), 0.0, rungs-1
+	for i := len(shelves) - 1; i >= 0; i-- {
+		for ; rung >= shelves[i].rung; rung-- {
+			won += c.purses[rung] / (c.rivals[rung] + own)
+		}
+		reach[shelves[i].rung], own = won, max(own-pulls[i], 0)
+	}
+	d.seat(&reach, shelves, pulls, orders)
+}
+
+// seat divides one stall's customers among its shelves. Reach is how many
+// customers a unit of pull wins at a rung, from every purse that stretches to it.
+func (d *Demand) seat(reach *byRung, shelves []shelf, pulls, orders []float64) {
 	var pull, dishes float64 // of the shelves up to this one
 	for i := range shelves {
 		pull, dishes = pull+pulls[i], dishes+shelves[i].dishes

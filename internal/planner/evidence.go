@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -65,7 +64,7 @@ func (s *Situation) before(i int) map[int]game.Restaurant {
 		}
 	case turn.Turn == 1:
 		for _, r := range turn.Restaurants {
-			before[r.ID] = game.Restaurant{Balance: game.OpeningBalance, Reputation: 100}
+			before[r.ID] = game.Restaurant{Balance: game.OpeningBalance, Reputation: fullReputation}
 		}
 	}
 	return before
@@ -113,38 +112,6 @@ func (e *evening) addStall(p *pantry, offers []offer, reputation int) (count, ma
 	}
 	e.street = append(e.street, s)
 	return whole, shelfOf
-}
-
-// shelve groups a menu by rung, and then into quick and slow, humble and grand.
-func shelve(p *pantry, offers []offer, reputation int) (stall, map[int]int) {
-	const kinds = 4
-	var sums [rungs * kinds]shelf
-	shelfOf := make(map[int]int, len(offers))
-	for _, o := range offers {
-		d, key := &p.dishes[o.dish], nearestRung(o.price)*kinds
-		if d.wait > 0 {
-			key++
-		}
-		if d.prestige > 0 {
-			key += 2
-		}
-		sum := &sums[key]
-		sum.dishes, sum.price = sum.dishes+1, sum.price+float64(o.price)
-		sum.prestige, sum.wait = sum.prestige+d.prestige, sum.wait+d.wait
-		shelfOf[o.dish] = key
-	}
-	s := stall{logSize: math.Log(float64(len(offers))), logFame: logFame(reputation)}
-	var position [rungs * kinds]int
-	for key, sum := range sums {
-		if n := sum.dishes; n > 0 {
-			position[key] = len(s.shelves)
-			s.shelves = append(s.shelves, shelf{key / kinds, n, sum.price / n, math.Log(sum.price/n) - logUsualPrice, traits{sum.prestige / n, sum.wait / n}})
-		}
-	}
-	for dish, key := range shelfOf {
-		shelfOf[dish] = position[key]
-	}
-	return s, shelfOf
 }
 
 func (e *evening) countMeals(p *pantry, whole count, shelfOf map[int]int, meals []game.Meal, own, stayedOpen bool) {

@@ -6,7 +6,7 @@ import "slices"
 const probeCost = 0.015
 
 // probeSteps is how far prices are tried from the best known, in rungs, turn by turn.
-var probeSteps = [...]int{-4, +3, -8, +6}
+var probeSteps = [...]int{-5, +3, -rungs, +6}
 
 // explore moves a few dishes to prices that do not look best, since only the
 // orders that they get can show otherwise.
@@ -14,7 +14,7 @@ func (p *Planner) explore(menu []offer, stock larder, value float64) []offer {
 	if p.probe == 0 {
 		return menu
 	}
-	for _, every := range []int{6, 12, 24} {
+	for _, every := range []int{8, 24, 72} {
 		trial := slices.Clone(menu)
 		for j := every / 2; j < len(trial); j += every {
 			trial[j].price = ladder[clamp(nearestRung(trial[j].price)+p.probe, p.cheapest, rungs-1)]
@@ -30,7 +30,7 @@ func (p *Planner) explore(menu []offer, stock larder, value float64) []offer {
 func cheapestRung(evenings []evening) int {
 	const (
 		firstFloor = 100 // the recordings say little about cheaper menus
-		reach      = 4   // rungs
+		reach      = 5   // rungs
 	)
 	cheapest := nearestRung(firstFloor)
 	for _, e := range evenings {

@@ -22,11 +22,12 @@ const (
 // fit finds the most probable theory of every evening at once, by Fisher
 // scoring. Its vector holds the lasting parameters, then each evening's shifting ones.
 type fit struct {
-	evenings []*predictor
-	expected [][]float64 // at x
-	x        []float64
-	steps    [][shifting]float64 // the prior deviation of the step into each evening
-	curve    mat.Cholesky        // of the log posterior at x
+	evenings   []*predictor
+	expected   [][]float64 // at the last point tried
+	x          []float64
+	likelihood float64             // its logarithm, at x
+	steps      [][shifting]float64 // the prior deviation of the step into each evening
+	curve      mat.Cholesky        // of the log posterior at x
 }
 
 func learn(evenings []evening) *fit {
@@ -41,10 +42,10 @@ func learn(evenings []evening) *fit {
 			f.x[f.index(i, k)] = prior[k].mean
 		}
 	}
-	likelihood := f.logLikelihood(f.x)
+	f.likelihood = f.logLikelihood(f.x)
 	for round := range fitRounds {
 		f.weighSteps(round < looseRounds)
-		likelihood = f.climb(likelihood)
+		f.climb()
 	}
 	return f
 }
@@ -117,27 +118,27 @@ func (f *fit) logLikelihood(x []float64) float64 {
 	return total
 }
 
-// climb takes one step uphill, if it finds one, and returns the log likelihood there.
-func (f *fit) climb(likelihood float64) float64 {
+// climb takes one step uphill, if it finds one.
+func (f *fit) climb() {
 	gradient, information := f.slope()
 	var curve mat.Cholesky
 	var move mat.VecDense
 	if !curve.Factorize(information) || curve.SolveVecTo(&move, gradient) != nil {
-		return likelihood
+		return
 	}
 	f.curve = curve
-	direction, height := move.RawVector().Data, likelihood+f.logPrior(f.x)
+	direction, height := move.RawVector().Data, f.likelihood+f.logPrior(f.x)
 	length := min(1, longestMove/floats.Norm(direction, math.Inf(1)))
 	for range 4 {
 		x := slices.Clone(f.x)
 		floats.AddScaled(x, length, direction)
 		if there := f.logLikelihood(x); there+f.logPrior(x) >= height {
-			f.x = x
-			return there
+			f.x, f.likelihood = x, there
+			return
 		}
 		length /= 3
 	}
-	return f.logLikelihood(f.x)
+	f.logLikelihood(f.x) // to put f.expected back
 }
 
 func (f *fit) slope() (*mat.VecDense, *mat.SymDense) {
@@ -165,14 +166,23 @@ func (f *fit) slope() (*mat.VecDense, *mat.SymDense) {
 	return mat.NewVecDense(len(gradient), gradient), information
 }
 
-// sample turns standard normal noise into a plausible theory of the last evening.
+// sample turns standard normal noise into a plausible theory of the last
+// evening. The posterior is only roughly normal: budgets above every price
+// seen, say, are free to be higher but not lower. So a draw that the evidence
+// rejects is pulled back towards the best fit.
 func (f *fit) sample(noise []float64) theory {
-	x := slices.Clone(f.x)
-	if !f.curve.IsEmpty() {
-		var offset mat.VecDense
-		if offset.SolveVec(f.curve.RawU(), mat.NewVecDense(len(x), noise)) == nil {
-			floats.Add(x, offset.RawVector().Data)
+	last := len(f.evenings) - 1
+	var offset mat.VecDense
+	if f.curve.IsEmpty() || offset.SolveVec(f.curve.RawU(), mat.NewVecDense(len(noise), noise)) != nil {
+		return f.theory(f.x, last)
+	}
+	lowest := f.likelihood + f.logPrior(f.x) - floats.Dot(noise, noise)
+	x := make([]float64, len(f.x))
+	for _, length := range []float64{1, 0.6, 0.3} {
+		floats.AddScaledTo(x, f.x, length, offset.RawVector().Data)
+		if f.logLikelihood(x)+f.logPrior(x) >= lowest {
+			break
 		}
 	}
-	return f.theory(x, len(f.evenings)-1)
+	return f.theory(x, last)
 }

@@ -12,24 +12,24 @@ type intent struct {
 	service
 }
 
-// intend designs a menu at rough costs and shops for it. That shows the real
-// costs and whether the budget binds, so it then tries shorter menus too.
+// intend designs a menu at rough costs and shops for it. If the shopping cannot
+// keep up with the menu, the menu is shortened for as long as that pays.
 func (p *Planner) intend() intent {
 	menu := p.design(p.roughMeans())
 	var best intent
 	for len(menu) > 0 {
 		tried, affordable := p.provide(menu)
-		if affordable {
-			if best.menu != nil && tried.value-tried.Spend <= best.value-best.Spend {
-				break
-			}
-			if best = tried; tried.Served > wellServed*tried.Customers {
-				break
-			}
-			menu = p.relieve(menu, tried.refused, 0.25)
-		} else {
+		if !affordable {
 			menu = menu[:len(menu)*2/3]
+			continue
 		}
+		if best.menu != nil && tried.value-tried.Spend <= best.value-best.Spend {
+			break
+		}
+		if best = tried; tried.Served >= wellServed*tried.Customers {
+			break
+		}
+		menu = p.relieve(menu, tried.refused, 2*trimShare)
 	}
 	return best
 }

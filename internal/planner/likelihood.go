@@ -32,7 +32,7 @@ func (p *predictor) expect(t *theory, into []float64) {
 			cache.exponents, cache.pulls = exponents, d.pulls(taste, p.street, cache.pulls[:0])
 		}
 		purses := d.purses(taste)
-		d.share(&purses, byRung{}, p.street, cache.pulls, p.orders)
+		d.share(&purses, p.street, cache.pulls, p.orders)
 	}
 	for _, floor := range p.cut {
 		orders := p.orders[floor.from:floor.to]

@@ -87,18 +87,18 @@ func (s *Situation) lastTurn() int {
 // told is the factor that the news puts on a subject in scenario i of n. Each
 // claim holds in its share of the scenarios, and claims never compound.
 func told(claims []claim, subject game.Subject, ingredient string, i, n int) float64 {
-	var rivals []claim
+	var made []claim
 	for _, c := range claims {
 		if c.Subject == subject && c.Ingredient == ingredient {
-			rivals = append(rivals, c)
+			made = append(made, c)
 		}
 	}
-	if len(rivals) == 0 {
+	if len(made) == 0 {
 		return 1
 	}
 	// Each subject starts from a different scenario, so that they do not all fail together.
 	place := (float64((i+len(subject))%n) + 0.5) / float64(n)
-	if c := rivals[i%len(rivals)]; place < c.trust {
+	if c := made[i%len(made)]; place < c.trust {
 		return c.Factor
 	}
 	return 1

@@ -3,6 +3,7 @@ package planner
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -29,7 +30,7 @@ type scenario struct {
 // crowd is the customers of one taste.
 type crowd struct {
 	purses  byRung
-	rivals  byRung    // their pull
+	rivals  byRung    // their pull on each purse
 	byPrice byRung    // the part of appeal that is due to price
 	byDish  []float64 // and the rest
 }
@@ -39,7 +40,7 @@ func newScenario(p *pantry, d Demand, rivals []stall) scenario {
 	for i := range d.Tastes {
 		t, c := &d.Tastes[i], &s.crowds[i]
 		c.purses, c.byDish = d.purses(t), make([]float64, len(p.dishes))
-		gather(rivals, d.pulls(t, rivals, nil), &c.rivals)
+		c.rivals = contest(rivals, d.pulls(t, rivals, nil))
 		for rung := range rungs {
 			c.byPrice[rung] = math.Exp(-t.Price * (logLadder[rung] - logUsualPrice))
 		}
@@ -68,6 +69,7 @@ func rivalStreet(evenings []evening, i int) []stall {
 func (f *fit) foresee(claims []claim, rng *rand.Rand) []Demand {
 	demands, noise := make([]Demand, scenarios), make([]float64, len(f.x))
 	last := len(f.evenings) - 1
+	ebbing := slices.ContainsFunc(claims, func(c claim) bool { return c.Subject == game.AboutCustomers && c.Factor < 1 })
 	for i := range demands {
 		if floats.Scale(-1, noise); i%2 == 0 {
 			for k := range noise {
@@ -76,7 +78,7 @@ func (f *fit) foresee(claims []claim, rng *rand.Rand) []Demand {
 		}
 		t := f.sample(noise)
 		customers := told(claims, game.AboutCustomers, "", i, scenarios)
-		if last > 0 && customers == 1 && i%3 != 0 && f.step(last, logCustomers) > surgeStep {
+		if last > 0 && customers == 1 && (i%3 != 0 || ebbing) && f.step(last, logCustomers) > surgeStep {
 			t[logCustomers] -= f.step(last, logCustomers)
 		}
 		t[logCustomers] += math.Log(customers)
@@ -100,9 +102,12 @@ func (f *fit) restless() bool {
 	return false
 }
 
+// measurable is the subjects of news whose shifts the fit can tell from noise.
+var measurable = map[game.Subject]int{game.AboutCustomers: logCustomers, game.AboutBudgets: logBudget}
+
 // shift is the measured change in customers or budgets on the way into a turn.
 func (f *fit) shift(subject game.Subject, turn int) (float64, bool) {
-	k, fitted := map[game.Subject]int{game.AboutCustomers: logCustomers, game.AboutBudgets: logBudget}[subject]
+	k, fitted := measurable[subject]
 	for i := 1; fitted && i < len(f.evenings); i++ {
 		if was, now := f.evenings[i-1], f.evenings[i]; now.turn == turn && !was.earlier && len(was.counts) > 0 && len(now.counts) > 0 {
 			return f.step(i, k), true

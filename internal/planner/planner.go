@@ -4,9 +4,9 @@
 package planner
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -59,20 +59,19 @@ type Planner struct {
 	scenarios []scenario
 	options   [][]option // by ingredient
 	budget    int
-	logFame   float64
+	goodwill  goodwill
 	// cheapest is the lowest rung that may be asked. It stays near the prices
 	// at which orders were seen, since the curve is only a guess beyond them.
 	cheapest int
 	pricing  func(game.Recipe) int
 	probe    int // how many rungs from its price to try a dish; 0 for no trial
 
-	intent func() intent
+	intent intent
 }
 
 // New learns what it can from the situation.
 func New(s Situation, o Options) *Planner {
-	p := &Planner{pantry: newPantry(s.Catalogue), budget: s.Budget, logFame: logFame(s.reputation()), pricing: o.Pricing}
-	p.intent = sync.OnceValue(p.intend)
+	p := &Planner{pantry: newPantry(s.Catalogue), budget: s.Budget, pricing: o.Pricing}
 	seen, past := evenings(p.pantry, &s), auctions(p.pantry, &s)
 
 	var demands []Demand
@@ -99,14 +98,15 @@ func New(s Situation, o Options) *Planner {
 	for _, lots := range supply {
 		p.options = append(p.options, options(lots))
 	}
+	p.goodwill = newGoodwill(s.reputation(), demands)
+	p.intent = p.intend()
 	return p
 }
 
 // Plan decides the auction. The bids never cost more than the budget.
 func (p *Planner) Plan() Plan {
-	intent := p.intent()
-	plan := Plan{Menu: p.pantry.menu(intent.menu), Forecast: intent.Forecast}
-	for i, buy := range intent.list {
+	plan := Plan{Menu: p.pantry.menu(p.intent.menu), Forecast: p.intent.Forecast}
+	for i, buy := range p.intent.list {
 		if buy.quantity > 0 {
 			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.pantry.Ingredients()[i], Price: buy.price, Quantity: buy.quantity})
 		}
@@ -132,10 +132,11 @@ func (s *Situation) reputation() int {
 			}
 		}
 	}
-	return 100
+	return fullReputation
 }
 
-// trueLots knows the supply, but must still guess the rivals' bids from past ones.
+// trueLots knows the supply, but must still guess the rivals' bids from past
+// ones, so it keeps half of the usual margin.
 func trueLots(p *pantry, past []auction, supply game.Stock) [][]lot {
 	all := lots(p, past, nil)
 	for i, name := range p.Ingredients() {
@@ -143,7 +144,7 @@ func trueLots(p *pantry, past []auction, supply game.Stock) [][]lot {
 			if l := &all[i][v]; supply == nil {
 				*l = lot{supply: unlimited, floor: 1}
 			} else {
-				l.supply = supply[name]
+				l.supply = int(float64(supply[name]) * math.Sqrt(harvests[v%len(harvests)]))
 			}
 		}
 	}

@@ -33,7 +33,7 @@ const (
 // with room for the budgets and tastes that the rules describe.
 var prior = [parameters]struct{ mean, deviation float64 }{
 	logCustomers:     {math.Log(250), 0.8},
-	logBudget:        {math.Log(500), 0.9},
+	logBudget:        {math.Log(340), 0.9},
 	prestigeExponent: {1, 0.6},
 	thriftyGap:       {0.5, 0.4},
 	lavishGap:        {0.5, 0.4},
@@ -68,29 +68,15 @@ func (t *theory) demand() Demand {
 			Price:    clamp(t[priceExponent]*math.Exp(-wealth*clamp(t[priceTilt], -3, 3)), -1, 4),
 			Prestige: clamp(t[prestigeExponent]*math.Exp(wealth*clamp(t[prestigeTilt], -3, 3)), -3, 8),
 			Haste:    clamp(t[hasteExponent], -2, 4),
-			Affords:  func(price float64) float64 { return logistic((budgets[i] - math.Log(price)) / spread) },
+			Affords:  func(logPrice float64) float64 { return logistic((budgets[i] - logPrice) / spread) },
 		}
 	}
 	return d
 }
 
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// usualStreet stands in for rivals that have not been seen yet: one very long
-// menu and a dozen short ones, as in the recordings.
-func usualStreet() []stall {
-	street := []stall{flatStall(280, 340)}
-	for i := range 12 {
-		street = append(street, flatStall(20, 100+40*i))
+func logistic(x float64) float64 {
+	if x > 14 { // most of the ladder lies here, and exponentials are the fit's main cost
+		return 1
 	}
-	return street
-}
-
-func flatStall(dishes float64, price int) stall {
-	rung := nearestRung(price)
-	return stall{logSize: math.Log(dishes), shelves: []shelf{rungShelf(rung, dishes)}}
-}
-
-func rungShelf(rung int, dishes float64) shelf {
-	return shelf{rung: rung, dishes: dishes, price: float64(ladder[rung]), logPrice: logLadder[rung] - logUsualPrice}
+	return 1 / (1 + math.Exp(-x))
 }

@@ -16,7 +16,7 @@ const (
 // replan takes the better of the intended menu and one designed for this
 // stock, each without the dishes that would run out early.
 func (p *Planner) replan(stock larder) []offer {
-	intended := p.intent().menu
+	intended := p.intent.menu
 	menu := slices.DeleteFunc(slices.Clone(intended), func(o offer) bool { return !stock.covers(&p.pantry.dishes[o.dish]) })
 	asPlanned := len(menu) > 0 && len(menu) == len(intended)
 	menu, s := p.trim(menu, stock)

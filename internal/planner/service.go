@@ -13,8 +13,6 @@ const (
 	rehearsals = 2
 	// slots is how finely a rehearsal orders its arrivals.
 	slots = 24
-	// goodwillShare of an average bill is the cost in reputation of a customer left unserved.
-	goodwillShare = 0.25
 )
 
 // gaps is a fixed run of exponential waiting times. A dish always reads it
@@ -42,9 +40,9 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return a.rung - b.rung })
-	street := []stall{{logSize: math.Log(float64(max(len(menu), 1))), logFame: p.logFame}}
+	own := stall{logSize: math.Log(float64(max(len(menu), 1))), logFame: logFame(p.goodwill.reputation)}
 	for _, part := range parts {
-		street[0].shelves = append(street[0].shelves, part.shelf)
+		own.shelves = append(own.shelves, part.shelf)
 	}
 
 	orders := make([][]float64, len(p.scenarios))
@@ -53,12 +51,12 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 		s := &p.scenarios[i]
 		clear(byPart)
 		for k := range s.crowds {
-			c, scale := &s.crowds[k], s.scale(&street[0])
+			c, scale := &s.crowds[k], s.scale(&own)
 			for at := range parts {
 				part := &parts[at]
 				pulls[at] = scale * part.dishes * c.byDish[menu[part.item].dish] * c.byPrice[part.rung]
 			}
-			s.share(&c.purses, c.rivals, street, pulls, byPart)
+			s.compete(c, own.shelves, pulls, byPart)
 		}
 		orders[i] = make([]float64, len(menu))
 		for at := range parts {
@@ -78,15 +76,10 @@ func takings(menu []offer, orders [][]float64) (customers, revenue float64) {
 	return customers / float64(len(orders)), revenue / float64(len(orders))
 }
 
-func (p *Planner) goodwill(menu []offer, orders [][]float64) float64 {
-	customers, revenue := takings(menu, orders)
-	return goodwillShare * revenue / max(customers, 1e-9)
-}
-
 // service is how a menu and a stock are expected to do together.
 type service struct {
 	game.Forecast
-	value   float64   // the revenue, less the goodwill lost
+	value   float64   // the revenue, with the goodwill won or lost
 	refused []float64 // by ingredient: the share of the orders calling for it that found it gone
 }
 
@@ -94,34 +87,49 @@ type service struct {
 func (p *Planner) rehearse(menu []offer, stock larder) service {
 	orders := p.orders(menu)
 	r := rehearsal{pantry: p.pantry, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
+	var total outcome
+	value := 0.0
 	for i := range rehearsals * len(orders) {
 		r.arrive(orders[i%len(orders)], i)
-		r.serve(slices.Clone(stock))
+		o := r.serve(slices.Clone(stock))
+		total.add(o)
+		value += o.revenue * p.goodwill.factor(o.served, o.unserved)
+	}
+	for i := range r.refused {
+		r.refused[i] /= max(r.asked[i], 1)
 	}
 	// The samples give only the shares served. The totals are known exactly.
 	customers, revenue := takings(menu, orders)
-	scale := customers / max(r.ordered.dishes, 1)
-	s := service{refused: r.refused, Forecast: game.Forecast{
+	perCustomer, perCredit := customers/max(total.customers, 1), revenue/max(total.ordered, 1)
+	return service{value: perCredit * value, refused: r.refused, Forecast: game.Forecast{
 		Customers: customers,
-		Served:    scale * r.served.dishes,
-		Revenue:   revenue * r.served.credits / max(r.ordered.credits, 1),
-		Waste:     max(0, float64(stock.units())-scale*r.used),
+		Served:    perCustomer * total.served,
+		Revenue:   perCredit * total.revenue,
+		Waste:     max(0, float64(stock.units())-perCustomer*total.used),
 	}}
-	s.value = s.Revenue - p.goodwill(menu, orders)*(s.Customers-s.Served)
-	for i := range s.refused {
-		s.refused[i] /= max(r.asked[i], 1)
-	}
-	return s
 }
 
 type rehearsal struct {
-	pantry *pantry
-	menu   []offer
-	queue  [slots][]int // menu items, by when they are ordered
+	pantry         *pantry
+	menu           []offer
+	queue          [slots][]int // menu items, by when they are ordered
+	asked, refused []float64    // by ingredient
+}
 
-	ordered, served struct{ dishes, credits float64 }
-	used            float64
-	asked, refused  []float64
+// outcome is one rehearsed service, or the sum of several.
+type outcome struct {
+	customers, served float64
+	unserved          float64 // not counting those who found the door shut
+	ordered, revenue  float64 // in credits
+	used              float64 // units
+}
+
+func (o *outcome) add(other outcome) {
+	o.customers += other.customers
+	o.served += other.served
+	o.ordered += other.ordered
+	o.revenue += other.revenue
+	o.used += other.used
 }
 
 // arrive fills the queue with each dish's own Poisson stream.
@@ -138,23 +146,38 @@ func (r *rehearsal) arrive(orders []float64, sample int) {
 	}
 }
 
-func (r *rehearsal) serve(stock larder) {
+// serve shuts the door once nothing can be cooked, as the Maitre does.
+func (r *rehearsal) serve(stock larder) outcome {
+	var o outcome
+	cookable := r.menu // begins with a dish that still can be
 	for _, slot := range &r.queue {
 		for _, j := range slot {
 			d, price := &r.pantry.dishes[r.menu[j].dish], float64(r.menu[j].price)
-			r.ordered.dishes, r.ordered.credits = r.ordered.dishes+1, r.ordered.credits+price
-			covered := stock.covers(d)
-			for _, n := range d.needs {
-				r.asked[n.ingredient]++
-				if covered {
-					stock[n.ingredient] -= n.quantity
-				} else if stock[n.ingredient] < n.quantity {
-					r.refused[n.ingredient]++
-				}
+			o.customers, o.ordered = o.customers+1, o.ordered+price
+			if r.cook(d, stock) {
+				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.units)
+				continue
 			}
-			if covered {
-				r.served.dishes, r.served.credits, r.used = r.served.dishes+1, r.served.credits+price, r.used+float64(d.units)
+			for len(cookable) > 0 && !stock.covers(&r.pantry.dishes[cookable[0].dish]) {
+				cookable = cookable[1:]
+			}
+			if len(cookable) > 0 {
+				o.unserved++
 			}
 		}
 	}
+	return o
+}
+
+func (r *rehearsal) cook(d *dish, stock larder) bool {
+	covered := stock.covers(d)
+	for _, n := range d.needs {
+		r.asked[n.ingredient]++
+		if covered {
+			stock[n.ingredient] -= n.quantity
+		} else if stock[n.ingredient] < n.quantity {
+			r.refused[n.ingredient]++
+		}
+	}
+	return covered
 }

@@ -7,10 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// replanRelief is the share of a unit's worth that is lost when the auction
-// does not fill it. It is below 1 because the menu is then planned again.
-const replanRelief = 0.6
-
 // purchase is a bid for one ingredient.
 type purchase struct{ price, quantity int }
 
@@ -65,10 +61,10 @@ func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
 			}
 		}
 	}
-	goodwill := p.goodwill(menu, orders)
+	_, revenue := takings(menu, orders)
 	for i := range wishes {
 		if w := &wishes[i]; w.least > 0 {
-			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + goodwill
+			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + p.goodwill.slight()*revenue
 			w.tail, w.bids = poissonTail(rates[i][:], w.least), p.options[i]
 			w.used = make([]float64, len(w.tail)+1)
 			for q, chance := range w.tail {
@@ -128,7 +124,7 @@ func (w *wish) gain(o option, quantity int, dearness float64) float64 {
 	for _, left := range o.left {
 		lost += w.used[quantity] - w.used[min(quantity, left)]
 	}
-	used := w.used[quantity] - replanRelief*lost/float64(len(o.left))
+	used := w.used[quantity] - lost/float64(len(o.left))
 	return w.worth*used - dearness*float64(o.price*quantity)
 }
 

@@ -106,11 +106,11 @@ func trueDemand(c world.Conditions) planner.Demand {
 	for _, t := range c.Tastes {
 		d.Tastes = append(d.Tastes, planner.Taste{
 			Share: t.Share, Price: t.PriceExponent, Prestige: t.PrestigeExponent, Haste: t.HasteExponent,
-			Affords: func(price float64) float64 {
+			Affords: func(logPrice float64) float64 {
 				if t.Budget == 0 {
 					return 1
 				}
-				return min(max(0.5+(1-price/t.Budget)/(2*c.BudgetSpread), 0), 1)
+				return min(max(0.5+(1-math.Exp(logPrice)/t.Budget)/(2*c.BudgetSpread), 0), 1)
 			},
 		})
 	}

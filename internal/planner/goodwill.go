@@ -1,0 +1,39 @@
+package planner
+
+import "math"
+
+// What one customer does to a reputation on average, from the recordings.
+const (
+	praise = 0.1
+	blame  = 0.2
+)
+
+// fameReach turns the customers' care for reputation into what it is worth to
+// us: a change lasts a few turns, and moves only those whom we do not win anyway.
+const fameReach = 0.7
+
+// goodwill prices reputation, as a factor on a turn's revenue.
+type goodwill struct {
+	reputation int
+	exponent   float64
+}
+
+func newGoodwill(reputation int, demands []Demand) goodwill {
+	fame := 0.0
+	for _, d := range demands {
+		fame += d.Fame / float64(len(demands))
+	}
+	// Turning customers away is never free, even where they seem not to care.
+	return goodwill{clamp(reputation, 0, fullReputation), clamp(fameReach*fame, 0.3, 2.5)}
+}
+
+// factor is what a service is worth for each credit that it takes. The unserved
+// come last, when stock has run out, so the served cannot make up for them.
+func (g goodwill) factor(served, unserved float64) float64 {
+	now := float64(g.reputation)
+	then := max(min(now+praise*served, fullReputation)-blame*unserved, 0)
+	return math.Exp(g.exponent * math.Log((then+fameOffset)/(now+fameOffset)))
+}
+
+// slight is the share of a turn's revenue that one more unserved customer costs.
+func (g goodwill) slight() float64 { return g.exponent * blame / float64(g.reputation+fameOffset) }

@@ -1,0 +1,94 @@
+package planner
+
+import (
+	"math"
+	"slices"
+)
+
+// sweeps is the most times that each course is reconsidered.
+const sweeps = 3
+
+// search starts from the best menu at one price, then moves one course at a time.
+func (d *designer) search() layout {
+	var best layout
+	bestValue := math.Inf(-1)
+	try := func(l layout) {
+		if value := d.value(&l); value > bestValue {
+			best, bestValue = l, value
+		}
+	}
+	for _, n := range []int{1, (len(d.courses) + 3) / 4, (len(d.courses) + 1) / 2, len(d.courses)} {
+		for rung := rungs - 1; rung >= d.cheapest; rung -= 3 {
+			try(d.flat(n, rung))
+		}
+	}
+	for sweep := range sweeps {
+		before := bestValue
+		for i := range d.courses {
+			for _, rung := range d.moves(&best, i, sweep) {
+				l := best
+				l[i] = rung
+				try(l)
+			}
+		}
+		if d.pricing == nil {
+			try(d.shifted(best, +1))
+			try(d.shifted(best, -1))
+		}
+		if bestValue == before {
+			break
+		}
+	}
+	return best
+}
+
+func (d *designer) flat(n, rung int) (l layout) {
+	for i := range l {
+		switch {
+		case i >= n:
+			l[i] = off
+		case d.pricing != nil:
+			l[i] = d.fixedRung(i)
+		default:
+			l[i] = rung
+		}
+	}
+	return l
+}
+
+func (d *designer) fixedRung(i int) int {
+	total := 0
+	for _, j := range d.courses[i].dishes {
+		total += d.price(j, 0)
+	}
+	return nearestRung(total / len(d.courses[i].dishes))
+}
+
+// moves is where course i might go: off, a little either way, to its
+// neighbour's price, or far off, on a comb that each sweep lays differently.
+func (d *designer) moves(l *layout, i, sweep int) []int {
+	if d.pricing != nil {
+		return []int{off, d.fixedRung(i)}
+	}
+	const comb = 7
+	moves := []int{off, d.cheapest, l[max(i-1, 0)]}
+	for rung := rungs - 1 - sweep*comb/sweeps; rung > d.cheapest; rung -= comb {
+		moves = append(moves, rung)
+	}
+	if l[i] != off {
+		for _, step := range []int{-2, -1, 1, 2} {
+			moves = append(moves, clamp(l[i]+step, d.cheapest, rungs-1))
+		}
+	}
+	slices.Sort(moves)
+	return slices.DeleteFunc(slices.Compact(moves), func(rung int) bool { return rung == l[i] })
+}
+
+func (d *designer) shifted(l layout, step int) layout {
+	for i, rung := range l {
+		if rung != off {
+			l[i] = clamp(rung+step, d.cheapest, rungs-1)
+		}
+	}
+	return l
+}
