@@ -93,8 +93,9 @@ func (e evaluator) closingBalance(ctx context.Context, turn turnEnded) *summary.
 		return nil
 	}
 	now := e.Board.View()
+	// The board may be guessing at the phase, but stock in hand means a settled auction.
 	onlyStipendSince := now.Round == ended.Round+1 && now.Turn <= ended.Turn+1 && len(now.Trades) == 0 &&
-		now.Phase.Known() && now.Phase.Before(game.Waiting)
+		now.Phase.Known() && now.Phase.Before(game.Waiting) && me.Inventory.Units() == 0
 	reading := &summary.Reading{Balance: me.Balance}
 	switch {
 	case now.Round != ended.Round && !onlyStipendSince:
