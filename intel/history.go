@@ -89,6 +89,7 @@ func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
 	if known, _ := j.archive.turn(p.match, p.turn); len(bids) == 0 || slices.Equal(bids, known.Bids) {
 		return nil
 	}
+	bids = slices.Clone(bids) // sheds spare capacity, since the Archive keeps it
 	j.journal.Add(record.Auction{Match: p.match, Turn: p.turn, Bids: bids})
 	j.archive.editTurn(p.match, p.turn, func(turn *strategy.TurnRecord) { turn.Bids = bids })
 	return nil

@@ -34,8 +34,9 @@ func openSQLite(opts Options) (*sql.DB, engine, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	// With a write-ahead log, synchronous(NORMAL) loses nothing to kill -9.
-	params := url.Values{"_pragma": {"busy_timeout(2000)", "synchronous(NORMAL)", "journal_size_limit(8388608)"}}
+	// With a write-ahead log, synchronous(NORMAL) loses nothing to kill -9. Each
+	// connection has a page cache of its own, on top of the kernel's, so it is small.
+	params := url.Values{"_pragma": {"busy_timeout(2000)", "synchronous(NORMAL)", "cache_size(-512)", "journal_size_limit(8388608)"}}
 	if opts.ReadOnly {
 		params.Set("mode", "ro")
 	} else {
