@@ -43,12 +43,15 @@ var (
 	}
 )
 
+// stagistaIndifference is what follows a thing that the customer does not care for.
+var stagistaIndifference = regexp.MustCompile(`^[^.,;:]*\b(?:means? nothing|do(?:es)? not matter|non (?:\w+ )?(?:importa|interessa))`)
+
 // level tries the low words first, since they are often the high ones denied.
 func (t stagistaTrait) level(text string) game.Level {
-	switch {
-	case t.low.MatchString(text):
+	switch high := t.high.FindStringIndex(text); {
+	case t.low.MatchString(text), high != nil && stagistaIndifference.MatchString(text[high[1]:]):
 		return game.Low
-	case t.high.MatchString(text):
+	case high != nil:
 		return game.High
 	}
 	return ""

@@ -68,9 +68,10 @@ func TestKeywordsReadNewsInEnglishAndItalian(t *testing.T) {
 func TestKeywordsReadABioThatNamesNoArchetype(t *testing.T) {
 	t.Parallel()
 	stagista, _ := stagistaWith(t, "")
-	got := stagista.Skim(intel.Article{Kind: store.BlogBio, Text: "Ricchissima e impaziente, vuole solo il meglio e spezie rare."})
+	got := stagista.Skim(intel.Article{Kind: store.BlogBio, Text: "Ricchissima e impaziente, vuole solo il meglio e spezie rare; la storia non le importa."})
 	want := game.Profile{
 		Archetype: game.Astrobaron, SpeedPreference: game.High, PriceSensitivity: game.Low, QualityExpectation: game.High, RarityPreference: game.High,
+		CulturalDepth: game.Low,
 	}
 	if got.Profile != want {
 		t.Errorf("got %+v", got.Profile)

@@ -37,7 +37,7 @@ func (c *Conversation) Say(text string) {
 	// Some chat templates refuse two user messages in a row, which an
 	// unanswered request would leave.
 	if last := len(c.Messages) - 1; last >= 0 && c.Messages[last].Role != openai.ChatMessageRoleAssistant {
-		c.Answer("(no comment)")
+		c.Answer("Noted.")
 	}
 	c.Messages = append(c.Messages, Message{Role: openai.ChatMessageRoleUser, Content: text})
 }
