@@ -18,10 +18,9 @@ import (
 
 const maxFileSize = 1 << 20
 
-// assignment is one NAME=value line of an env file.
+// assignment is one NAME=value of an env file.
 type assignment struct {
-	name, value string
-	line        int
+	name, value, origin string
 }
 
 func readEnvFile(path string) (string, error) {
@@ -45,43 +44,45 @@ func readEnvFile(path string) (string, error) {
 
 var (
 	lineBreak      = regexp.MustCompile(`\r\n|\r|\n`)
-	assignmentLine = regexp.MustCompile(`^(?i:(?:export|set)[\s\pZ]+)?([\w.-]+)[\s\pZ]*=(.*)$`)
+	assignmentHead = regexp.MustCompile(`^(?i:(?:export|set)[\s\pZ]+)?([\w.-]+)[\s\pZ]*=`)
 	leadingName    = regexp.MustCompile(`^(?i:(?:export|set)\s+)?(\w*)`)
-	lineComment    = regexp.MustCompile(`[\s\pZ]#.*`)
+	valueEnd       = regexp.MustCompile(`[\s\pZ](#|(` + strings.Join(Names(), "|") + `)=)`)
 )
 
-// parseEnvFile returns the lines that it could read, and a problem for each of the others.
+// parseEnvFile returns what it could read, and a problem for each line that it could not.
 func parseEnvFile(path, content string) (assignments []assignment, problems []Problem) {
 	for i, line := range lineBreak.Split(content, -1) {
-		line = trim(line)
-		if line == "" || line[0] == '#' || line[0] == ';' {
-			continue
+		origin := fmt.Sprintf("%s:%d", path, i+1)
+		for line = trim(line); line != "" && line[0] != '#' && line[0] != ';'; {
+			name, value, rest, err := cutAssignment(line)
+			if err != nil {
+				problems = append(problems, Problem{knownName(line), origin, err.Error()})
+				break
+			}
+			assignments, line = append(assignments, assignment{name, value, origin}), rest
 		}
-		name, value, err := parseLine(line)
-		if err != nil {
-			problems = append(problems, Problem{Setting: knownName(line), Origin: lineOf(path, i+1), Text: err.Error()})
-			continue
-		}
-		assignments = append(assignments, assignment{name, value, i + 1})
 	}
 	return assignments, problems
 }
 
-func parseLine(line string) (name, value string, err error) {
-	parts := assignmentLine.FindStringSubmatch(line)
-	if parts == nil {
-		return "", "", errors.New("write NAME=value, or start the line with # to make it a comment")
+// cutAssignment reads a line's first NAME=value. The rest is empty, a comment,
+// or another setting, as in the line that `cucina arena` prints for a shell.
+func cutAssignment(line string) (name, value, rest string, err error) {
+	head := assignmentHead.FindStringSubmatch(line)
+	if head == nil {
+		return "", "", "", errors.New("write NAME=value, or start the line with # to make it a comment")
 	}
-	value, rest, quoted, err := cutQuoted(trim(parts[2]))
-	switch {
-	case err != nil:
-		return "", "", err
-	case !quoted:
-		value = lineComment.ReplaceAllString(parts[2], "")
-	case rest != "" && rest[0] != '#':
-		return "", "", errors.New("text follows the closing quote; put the whole value inside the quotes")
+	name, value = head[1], line[len(head[0]):]
+	if inner, rest, quoted, err := cutQuoted(trim(value)); quoted {
+		if end := valueEnd.FindStringIndex(" " + rest); err == nil && rest != "" && (end == nil || end[0] > 0) {
+			err = errors.New("text follows the closing quote; put the whole value inside the quotes")
+		}
+		return name, trim(inner), rest, err
 	}
-	return parts[1], trim(value), nil
+	if end := valueEnd.FindStringIndex(value); end != nil {
+		value, rest = value[:end[0]], value[end[0]:]
+	}
+	return name, trim(value), trim(rest), nil
 }
 
 // quotePairs has the curly ones too, which word processors and chat programs put in.
@@ -140,5 +141,3 @@ func knownName(line string) string {
 func canonical(name string) string {
 	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
 }
-
-func lineOf(path string, line int) string { return fmt.Sprintf("%s:%d", path, line) }

@@ -89,7 +89,7 @@ func (l *layers) readFile() error {
 	var assignments []assignment
 	assignments, l.problems = parseEnvFile(path, content)
 	for _, a := range assignments {
-		l.assign(a, lineOf(path, a.line))
+		l.assign(a)
 	}
 	return nil
 }
@@ -97,8 +97,8 @@ func (l *layers) readFile() error {
 // conventionalName tells a variable's name from a stray line of some key.
 var conventionalName = regexp.MustCompile(`^[A-Z]+(_[A-Z]+)*$`)
 
-func (l *layers) assign(a assignment, origin string) {
-	name := canonical(a.name)
+func (l *layers) assign(a assignment) {
+	name, origin := canonical(a.name), a.origin
 	d, known := lookup(name)
 	if !known {
 		if near := nearest(name, Names()); near != "" {

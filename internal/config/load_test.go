@@ -120,7 +120,8 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := mustLoad(t, envFile(t, plain)).Settings
 	for name, content := range map[string]string{
 		"CRLF": windows, "CR": strings.ReplaceAll(plain, "\n", "\r"), "BOM": "\ufeff" + windows,
-		"UTF-16LE": little, "UTF-16BE": big, "a Latin-1 comment": "# citt\xe0\n" + plain,
+		"UTF-16LE": little, "UTF-16BE": big,
+		"one line": `TEAM_ID=7 TEAM_API_KEY="key" DATA_DIR=/città # TEAM_ID=8`, "a Latin-1 comment": "# citt\xe0\n" + plain,
 	} {
 		if got := mustLoad(t, envFile(t, content)).Settings; got != want || got.Game.TeamID != 7 {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
@@ -150,7 +151,7 @@ func TestABadSettingIsNamedWithItsFixAndNoSecret(t *testing.T) {
 		"TEAM_API_KEY=Bearer hunter2":               {"the key alone"},
 		"TEAM_API_KEY: hunter2":                     {"TEAM_API_KEY", "NAME=value"},
 		"hunter2":                                   {"env:1", "NAME=value"},
-		"LOG_LEVEL=info TEAM_API_KEY=hunter2":       {"LOG_LEVEL"},
+		"LOG_LEVEL=info KEY=hunter2":                {"LOG_LEVEL"},
 		"DATABASE_URL=postgres://u:hunter2#x@db/x":  {"DATABASE_URL", "%23"},
 		"DATABASE_URL=postgres://u:12/hunter2@db/x": {"%2F"},
 		"DATABASE_URL=postgres://u:12?hunter2@db/x": {"%3F"},
