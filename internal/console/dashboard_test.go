@@ -43,6 +43,7 @@ func TestDashboardInChromium(t *testing.T) {
 		worksByKeyboard(t, page)
 		updatesWithoutDisturbing(t, page, k)
 		fitsAPhone(t, page)
+		pagesThroughANewMatch(t, page, k)
 	})
 	t.Run("approvals, behind a token", func(t *testing.T) { testApprovalsInBrowser(t, browser) })
 	t.Run("another site cannot confirm", func(t *testing.T) { testAnotherSite(t, browser) })
@@ -111,6 +112,22 @@ func fitsAPhone(t *testing.T, page tab) {
 		return evaluate[bool](page, `document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
 	})
 	page.photograph("phone")
+}
+
+func pagesThroughANewMatch(t *testing.T, page tab, k *kitchen) {
+	next := sample.Match{ID: "m2", Turns: 52, Orders: 1, Dishes: 1}
+	var summaries []record.Record
+	for turn := 1; turn <= next.Turns; turn++ {
+		summaries = append(summaries, record.Summary{Match: next.ID, Summary: next.Summary(turn)})
+	}
+	check(t, k.Store.Write(t.Context(), summaries...))
+	k.serve(next)
+
+	page.await("#report-title", "turn 52") // the turn picked in the last match is forgotten
+	page.await("#messages", "Nothing is flagged")
+	page.do(chromedp.Focus(chromedp.CSS("#pager button:last-child")), chromedp.KeyEvent(kb.Enter))
+	page.await("#report-title", "turn 2")
+	equal(t, page.count("#turns tbody tr"), 2)
 }
 
 func testApprovalsInBrowser(t *testing.T, browser context.Context) {

@@ -35,8 +35,8 @@ func New() *Metrics {
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
-	histogram := func(name, help string, shortest, longest float64, labels ...string) *prometheus.HistogramVec {
-		buckets := prometheus.ExponentialBucketsRange(shortest, longest, 13)
+	histogram := func(name, help string, shortest float64, labels ...string) *prometheus.HistogramVec {
+		buckets := prometheus.ExponentialBuckets(shortest, 2, 13)
 		return promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets}, labels)
 	}
 	m := &Metrics{
@@ -48,8 +48,8 @@ func New() *Metrics {
 		tokens:     counter("cucina_tokens_total", "Tokens used by the language model.", "agent", "kind"),
 		errors:     counter("cucina_errors_total", "Log lines at level error.", "agent"),
 		warnings:   counter("cucina_warnings_total", "Log lines at level warn.", "agent"),
-		reaction:   histogram("cucina_reaction_seconds", "From an order, or a ready dish, until the game accepted our call.", 0.001, 4.096, "stage"),
-		modelTime:  histogram("cucina_model_seconds", "How long the language model took.", 0.025, 102.4),
+		reaction:   histogram("cucina_reaction_seconds", "From an order, or a ready dish, until the game accepted our call.", 0.001, "stage"),
+		modelTime:  histogram("cucina_model_seconds", "How long the language model took.", 0.025),
 	}
 	m.startAtZero()
 	return m
