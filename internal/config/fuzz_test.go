@@ -12,7 +12,7 @@ func FuzzSettings(f *testing.F) {
 	f.Add("TEAM_ID=7\r\nexport GAME_SPEED = '2.5' # fast\nMAX_AUCTION_SHARE=20%", "ab#c$d")
 	f.Add("\xff\xfeT\x00=\x00", `a"b\c`)
 	f.Add("HTTP_ADDR=[::1]:80\nDATABASE_URL=postgres://u:p@h/d\nINTEL_INTERVAL=1h\nBLOG_URL=http://b/", "'")
-	f.Add("STRATEGY=\"clasic\nENABLE_SCALPNG=on\nLLM_MODE=“off”", "two words")
+	f.Add("STRATEGY=\"classik\nENABLE_SCALPNG=on\nLLM_MODE=“off”", "two words")
 	source := envFile(f, "")
 	f.Fuzz(func(t *testing.T, content, key string) {
 		rewrite(t, source, content)

@@ -3,7 +3,6 @@ package doctor_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -141,7 +140,7 @@ func TestAChangedToolIsNamed(t *testing.T) {
 			reply := httptest.NewRecorder()
 			next.ServeHTTP(reply, r)
 			w.Header().Set("Content-Type", "application/json")
-			io.WriteString(w, edits.Replace(reply.Body.String()))
+			fmt.Fprint(w, edits.Replace(reply.Body.String()))
 		})
 	})
 	want(t, examine(t, game), "tools", doctor.Failed,
