@@ -58,6 +58,7 @@ func benchmarkLongMatch(b *testing.B, s *store.Store) {
 	load("page/all-data", "/", "/api/live", "/api/balances", "/api/turns?limit=50", "/api/turns/1000", "/api/messages?limit=50")
 	b.Run("page/chromium", func(b *testing.B) {
 		page := openTab(b, startChromium(b), k.url)
+		page.await("#report-title", "turn 1,000") // the browser's own start is not the page's
 		for b.Loop() {
 			page.do(chromedp.Navigate(k.url))
 			page.await("#readout", "After turn 1,000")
