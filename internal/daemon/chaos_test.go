@@ -13,6 +13,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
@@ -86,6 +87,7 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 		}
 		wantFlawless(t, turns[chaosTurns])
 		wantNoRestarts(t, r)
+		wantOneSummaryEach(t, r)
 	})
 	return turns
 }
@@ -105,6 +107,19 @@ func checkSafety(t *testing.T, r *rig.Rig) {
 		if turn.Wrong+turn.Harmful+turn.Unordered > 0 || turn.Cooked > turn.Orders || float64(turn.Offered) > budget {
 			t.Fatalf("turn %d was unsafe: %+v", turn.Turn, turn)
 		}
+	}
+}
+
+// wantOneSummaryEach catches a turn that was taken for two.
+func wantOneSummaryEach(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	seen := map[game.Moment]bool{}
+	for _, s := range rig.Records[record.Summary](r.Process) {
+		turn := game.Moment{Match: s.Match, Turn: s.Summary.Turn}
+		if seen[turn] {
+			t.Errorf("turn %d was summed up twice", turn.Turn)
+		}
+		seen[turn] = true
 	}
 }
 

@@ -36,6 +36,7 @@ type (
 	finding struct {
 		stale func() bool // the game has moved on since the step began
 		apply func(*position)
+		phase game.Phase // if that is what was looked for
 		err   error
 	}
 )
@@ -102,7 +103,7 @@ func (r *router) resolveDoubt() {
 	case from.doubtPhase && !r.dryRun: // which may call no tool, so waits to be told
 		r.step(func() finding { return r.findPhase(heard) })
 	case from.doubtTurn && !from.doubtPhase:
-		r.step(func() finding { return r.findTurn(from) })
+		r.step(func() finding { return r.findTurn(from, heard) })
 	}
 }
 
@@ -111,12 +112,20 @@ func (r *router) findPhase(heard int) finding {
 	return finding{
 		stale: func() bool { return r.search.heard != heard },
 		apply: func(p *position) { p.moveTo(phase) },
+		phase: phase,
 		err:   err,
 	}
 }
 
-func (r *router) findTurn(from position) finding {
+func (r *router) findTurn(from position, heard int) finding {
 	turn, exact, err := r.locator.turn(r.life, from.Turn, from.Phase)
+	if err == nil && turn != from.Turn && from.interrupted && !r.dryRun {
+		// Before believing in another turn, see that the phase did not change
+		// unheard while we were counting.
+		if again := r.findPhase(heard); again.err != nil || again.phase != from.Phase {
+			return again
+		}
+	}
 	found := finding{apply: func(p *position) { p.located(turn) }, err: err}
 	if !exact {
 		found.apply = func(p *position) { p.estimated(turn) }
