@@ -49,6 +49,9 @@ func NewCrew(kitchen *Kitchen) *Crew {
 	hire := func(agent game.Agent, newHandler func(member) actor.Handler) *actor.Actor {
 		log := kitchen.Log.Named(string(agent))
 		return actor.New(string(agent), func(self *actor.Actor) actor.Handler {
+			if agent != game.Patron && self.Health().Restarts > 0 {
+				crew.Patron.Send(repeatDirective{})
+			}
 			return newHandler(member{Kitchen: kitchen, crew: crew, self: self, agent: agent, log: log})
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -32,8 +31,7 @@ type chefRetry struct{ attempt int }
 // then asks the model for edits.
 type chef struct {
 	member
-	latest   *atomic.Pointer[directive] // outlives a restart
-	notebook *chefNotebook
+	notebook *chefNotebook // outlives a restart
 
 	orders     directive
 	attempt    int
@@ -49,21 +47,16 @@ type chef struct {
 }
 
 func newChef() func(member) actor.Handler {
-	latest, notebook := &atomic.Pointer[directive]{}, &chefNotebook{}
+	notebook := &chefNotebook{}
 	return func(m member) actor.Handler {
 		pauses := &backoff.ExponentialBackOff{InitialInterval: chefFirstPause, Multiplier: 2, MaxInterval: chefLongestPause}
-		return &chef{member: m, latest: latest, notebook: notebook, pauses: pauses}
+		return &chef{member: m, notebook: notebook, pauses: pauses}
 	}
 }
 
 func (c *chef) Handle(_ context.Context, message any) {
 	switch message := message.(type) {
-	case actor.Started:
-		if orders := c.latest.Load(); orders != nil {
-			c.follow(*orders)
-		}
 	case directive:
-		c.latest.Store(&message)
 		c.follow(message)
 	case stockChanged:
 		if c.orders.view.Phase == game.Waiting {

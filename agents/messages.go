@@ -40,6 +40,10 @@ type directive struct {
 	notes string // how the last turn went, in numbers
 }
 
+// repeatDirective asks the Patron to say the phase again: the turn has just been
+// planned, or an agent has been restarted and forgotten it.
+type repeatDirective struct{}
+
 // menuReady tells the Patron that the Chef has done with the menu for now.
 type menuReady struct {
 	round  int

@@ -22,10 +22,7 @@ type patron struct {
 	atTheDoor bool // a call to open or close is under way
 }
 
-type (
-	planned  struct{ round int }
-	doorDone struct{ again bool }
-)
+type doorDone struct{ again bool }
 
 func newPatron() func(member) actor.Handler {
 	latest := &atomic.Pointer[Phase]{}
@@ -41,10 +38,8 @@ func (p *patron) Handle(ctx context.Context, message any) {
 	case Phase:
 		p.latest.Store(&message)
 		p.direct()
-	case planned:
-		if message.round == p.latest.Load().Round {
-			p.direct()
-		}
+	case repeatDirective:
+		p.direct()
 	case menuReady:
 		p.menuReady(message)
 	case doorDone:
@@ -82,7 +77,7 @@ func (p *patron) startPlanning(phase Phase) {
 	p.planning, p.restarted = phase.Round, false
 	p.self.Go(func() {
 		if p.plan(phase, cautious) {
-			p.self.Send(planned{phase.Round})
+			p.self.Send(repeatDirective{})
 		}
 	})
 }

@@ -70,13 +70,17 @@ func TestOneSecondPhasesAndDishesThatBeatTheirRows(t *testing.T) {
 		Setup: arena.Setup{Seed: 5, Recipes: recorded.Recipes(t)},
 		Turns: 2, Speed: 180, Phases: lengths, MealLag: 150 * time.Millisecond, // a dish takes 83 ms at most
 	}}
-	rig.Simulate(t, fast, func(t *testing.T, r *rig.Rig) {
-		for _, turn := range r.Play() {
-			if wantFlawless(t, turn); turn.Refused > 0 {
-				t.Errorf("turn %d had %d refused calls", turn.Turn, turn.Refused)
+	// A daemon that was told only the rate limit, and not the speed, must keep up too.
+	for _, told := range []float64{fast.Arena.Speed, 1} {
+		fast.Settings = func(s *config.Settings) { s.Game.Speed, s.Game.RateLimit = told, 4*fast.Arena.Speed/told }
+		rig.Simulate(t, fast, func(t *testing.T, r *rig.Rig) {
+			for _, turn := range r.Play() {
+				if wantFlawless(t, turn); turn.Refused > 0 {
+					t.Errorf("at speed %g, turn %d had %d refused calls", told, turn.Turn, turn.Refused)
+				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestWhatItStoresAgreesWithTheArena(t *testing.T) {

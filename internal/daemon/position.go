@@ -73,7 +73,7 @@ func (p *position) moveTo(phase game.Phase) {
 
 // located takes the turn id that the server's history points to.
 func (p *position) located(turn int) {
-	if turn < p.confirmed {
+	if firstAgain := turn == 1 && p.confirmed == 1 && p.guessedTurn; turn < p.confirmed || firstAgain {
 		p.Match = p.newMatch()
 	}
 	if turn != p.Turn && !p.guessedTurn { // the same phase, but of another turn
@@ -84,7 +84,7 @@ func (p *position) located(turn int) {
 
 // estimated takes a turn id that is right unless ids have just skipped.
 func (p *position) estimated(turn int) {
-	if p.Turn != turn && p.Turn != turn+1 {
+	if skipped := p.Turn == turn+1 && !p.guessedTurn; p.Turn != turn && !skipped {
 		p.located(turn)
 		p.confirmed, p.guessedTurn = turn-1, true
 	}

@@ -31,6 +31,7 @@ func TestPosition(t *testing.T) {
 		"a reset is missed":         {"start 5, stopped, start 1", "m2 r2 t1 speaking"},
 		"so is the start after it":  {"start 5, stopped, closed_bid, about 1", "m2 r2 t1 closed_bid"},
 		"missed after turn 1":       {"start 1, stopped, gap, start 1", "m2 r2 t1 speaking"},
+		"and its start too":         {"start 1, stopped, closed_bid, about 1, waiting, turn 1", "m2 r2 t1 waiting"},
 		"an estimate is rechecked":  {"gap, probe closed_bid, about 2, waiting", "m1 r1 t2 waiting?"},
 		"a skip is not a reset":     {"start 3, gap, probe closed_bid, about 2, waiting, turn 3", "m1 r1 t3 waiting"},
 	} {

@@ -63,7 +63,7 @@ func (r *reframer) advance() {
 // take files one line. After the last, only an event that is whole may pass.
 func (r *reframer) take(line []byte, last bool) {
 	field, value, _ := bytes.Cut(line, []byte(":"))
-	value = bytes.TrimPrefix(value, []byte(" "))
+	value = bytes.TrimSpace(value)
 	complete := true
 	switch string(field) {
 	case "":

@@ -49,7 +49,7 @@ func TestEveryFramingGivesTheSameEventsInAnyChunking(t *testing.T) {
 		"data without blanks":   "data: " + started + "\ndata: " + ready + "\n",
 		"data on several lines": "data: {\"type\":\"game_started\",\ndata: \"data\":{\"turn_id\":7}\ndata: }\n\n" + ready + "\n",
 		"named":                 "event: game_started\ndata: {\"turn_id\":\"7\"}\n\nevent: preparation_complete\ndata: {\"dish_name\":\"Ragù\"}\n\n",
-		"BOM and indent":        "\ufeff" + started + "\n  " + ready + " \n",
+		"BOM and indent":        "\ufeffdata: connected \n" + started + "\n  " + ready + " \n",
 	} {
 		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			text := strings.ReplaceAll(stream, "\n", newline)
