@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -57,18 +58,20 @@ func TestSIGHUPAppliesAGoodEditAndRefusesABadOne(t *testing.T) {
 	daemon.systemd.Await(t, "READY=1")
 	e.openDoors()
 	streams := e.streams.Load()
-	reload := func(lines ...string) {
+	reload := func(lines ...string) (meanwhile []string) {
 		e.writeSettings(lines...)
 		daemon.signal(syscall.SIGHUP)
 		daemon.systemd.Await(t, "RELOADING=1")
-		daemon.systemd.Await(t, "READY=1")
+		return daemon.systemd.Await(t, "READY=1")
 	}
 
-	reload("ENABLE_SCALPING=on", "ENABLE_MARKET_SELING=on")
+	const refused = "the last reload was refused"
+	if meanwhile := reload("ENABLE_SCALPING=on", "ENABLE_MARKET_SELING=on"); !strings.Contains(fmt.Sprint(meanwhile), refused) {
+		daemon.systemd.Await(t, "STATUS=.*"+refused)
+	}
 	if refusal := daemon.awaitLog("reload_refused"); !strings.Contains(refusal.Error, "did you mean ENABLE_MARKET_SELLING?") {
 		t.Errorf("refused with %q", refusal.Error)
 	}
-	daemon.systemd.Await(t, "STATUS=.*the last reload was refused")
 	if err := os.WriteFile(filepath.Join(souls, "chef.md"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}

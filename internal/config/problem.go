@@ -47,6 +47,9 @@ func nearest(text string, choices []string) string {
 		least = 2 // two edits turn a short word into a different one
 	}
 	for _, choice := range choices {
+		if max(len(text)-len(choice), len(choice)-len(text)) >= least {
+			continue
+		}
 		if distance := levenshtein.ComputeDistance(text, choice); distance < least {
 			best, least = choice, distance
 		}

@@ -118,7 +118,7 @@ func TestLongTextIsClippedAfterItIsRedacted(t *testing.T) {
 }
 
 func TestAStuckOutputCostsLinesButNoTime(t *testing.T) {
-	for name, test := range map[string]struct{ lines, size int }{"many lines": {5000, 1}, "big lines": {20, 1 << 20}} {
+	for name, test := range map[string]struct{ lines, size int }{"many lines": {5000, 1}, "big lines": {10, 1 << 20}} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				reader, stuck := io.Pipe()

@@ -37,7 +37,6 @@ func newPrinter(settings *config.Live, layout layout) *printer {
 }
 
 var (
-	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 	plainName  = regexp.MustCompile(`^[\w.]+$`)
 	headerKeys = []string{"time", "level", "agent", "turn", "phase", "event"}
 )
@@ -67,15 +66,29 @@ func (p *printer) fields(e entry) []field {
 		if slices.Contains(headerKeys, key) {
 			key = "about_" + key
 		}
-		fields = append(fields, field{key, jsonString.ReplaceAllStringFunc(string(value), p.cleanLiteral)})
+		fields = append(fields, field{key, p.cleanStrings(string(value))})
 	}
 	return fields
 }
 
-// cleanLiteral works on one JSON string at a time, so that a secret which
-// looks like a number or a brace cannot break the line.
-func (p *printer) cleanLiteral(literal string) string {
-	return quote(p.clean(unquote(literal)))
+// cleanStrings works on each string of a JSON value in turn, so that a secret
+// which looks like a number or a brace cannot break the line.
+func (p *printer) cleanStrings(value string) string {
+	var out strings.Builder
+	for {
+		start := strings.IndexByte(value, '"')
+		if start < 0 {
+			return out.String() + value
+		}
+		end := start + 1
+		for ; value[end] != '"'; end++ { // the decoder has seen that it ends
+			if value[end] == '\\' {
+				end++
+			}
+		}
+		out.WriteString(value[:start] + quote(p.clean(unquote(value[start:end+1]))))
+		value = value[end+1:]
+	}
 }
 
 func (p *printer) clean(text string) string {
@@ -108,8 +121,7 @@ func quote(text string) string {
 	return string(append(out, '"'))
 }
 
-// unquote returns the text of a JSON string, or "" for any other value.
 func unquote(literal string) (text string) {
-	_ = json.Unmarshal([]byte(literal), &text)
+	_ = json.Unmarshal([]byte(literal), &text) // the decoder has checked it
 	return text
 }
