@@ -14,6 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/console/report"
 	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 var errNoModel = &exitError{code: exitSettings, error: errors.New(
@@ -79,28 +80,28 @@ func askModel(cmd *cobra.Command, query *queryFlags, question string, progress i
 	answer, err := ask.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q ask.Query) { printQuery(progress, q) })
 	if err != nil {
 		return answer, fmt.Errorf("the model gave no answer: %s\n'cucina doctor' checks the model, and 'cucina report' needs none",
-			report.Line(settings.Redactor().Replace(err.Error())))
+			table.Line(settings.Redactor().Replace(err.Error())))
 	}
 	return answer, nil
 }
 
 func printQuery(w io.Writer, q ask.Query) {
 	if q.Plan != "" {
-		fmt.Fprintln(w, "plan:  ", report.Lines(q.Plan))
+		fmt.Fprintln(w, "plan:  ", table.Lines(q.Plan))
 	}
-	fmt.Fprintln(w, "query: ", q.Tool, report.Line(string(q.Arguments)))
-	fmt.Fprintf(w, "result: %s\n\n", report.Line(string(q.Result)))
+	fmt.Fprintln(w, "query: ", q.Tool, table.Line(string(q.Arguments)))
+	fmt.Fprintf(w, "result: %s\n\n", table.Line(string(q.Result)))
 }
 
 func printAnswer(w io.Writer, answer ask.Answer) {
-	fmt.Fprintln(w, report.Lines(answer.Text))
+	fmt.Fprintln(w, table.Lines(answer.Text))
 	for _, name := range answer.Ambiguous {
 		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n", name)
 		for _, choice := range name.Choices {
 			if choice.ID != 0 {
 				fmt.Fprintf(w, "  id %-3d", choice.ID)
 			}
-			fmt.Fprintf(w, "  %s\n", report.Line(choice.Name))
+			fmt.Fprintf(w, "  %s\n", table.Line(choice.Name))
 		}
 	}
 	if len(answer.Queries) == 0 {
@@ -109,7 +110,7 @@ func printAnswer(w io.Writer, answer ask.Answer) {
 	}
 	fmt.Fprintln(w)
 	for _, q := range answer.Queries {
-		fmt.Fprintln(w, "From:", q.Tool, report.Line(string(q.Arguments)))
+		fmt.Fprintln(w, "From:", q.Tool, table.Line(string(q.Arguments)))
 	}
 	if len(answer.Unverified) > 0 {
 		fmt.Fprintln(w, "Not in the results, so worked out by the model:", strings.Join(answer.Unverified, "; "))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/console/report"
 	"github.com/brigata-di-cucina/cucina/internal/doctor"
+	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -52,18 +52,18 @@ It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 }
 
 func printDiagnosis(out io.Writer, diagnosis doctor.Report, verbose bool) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if verbose {
 		for _, setting := range diagnosis.Settings {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", setting.Name, setting.Value, setting.Origin)
+			fmt.Fprintf(columns, "%s\t%s\t%s\n", setting.Name, setting.Value, setting.Origin)
 		}
-		fmt.Fprintln(table)
+		fmt.Fprintln(columns)
 	}
 	for _, check := range diagnosis.Checks {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", check.Status, check.Name, report.Line(check.Detail))
+		fmt.Fprintf(columns, "%s\t%s\t%s\n", check.Status, check.Name, table.Line(check.Detail))
 		if check.Fix != "" {
-			fmt.Fprintf(table, "\t\tfix: %s\n", check.Fix)
+			fmt.Fprintf(columns, "\t\tfix: %s\n", check.Fix)
 		}
 	}
-	return table.Flush()
+	return columns.Flush()
 }

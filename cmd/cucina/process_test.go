@@ -54,7 +54,7 @@ func startProcess(t *testing.T, environment []string, args ...string) *process {
 	}
 	defer log.Close()
 	p.command.Stdout, p.command.Stderr = log, log
-	p.command.Env = slices.Concat(environment, []string{"NOTIFY_SOCKET="+p.systemd.Path, "WATCHDOG_USEC=200000", "GORACE=atexit_sleep_ms=0"})
+	p.command.Env = slices.Concat(environment, []string{"NOTIFY_SOCKET=" + p.systemd.Path, "WATCHDOG_USEC=200000", "GORACE=atexit_sleep_ms=0"})
 	if err := p.command.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -15,14 +15,14 @@ import (
 var sections = []struct {
 	title     string
 	paragraph func(game.Summary) string
-	tables    func(*page, game.Summary)
+	details   func(*page, game.Summary)
 }{
 	{"Balance", balanceParagraph, (*page).balance},
 	{"Dishes", dishesParagraph, (*page).dishes},
-	{"Customers", customersParagraph, (*page).customers},
-	{"Auction", auctionParagraph, (*page).auction},
-	{"Waste", wasteParagraph, (*page).waste},
-	{"Intolerances", intolerancesParagraph, (*page).intolerances},
+	{"Customers", customersParagraph, only(customersTable)},
+	{"Auction", auctionParagraph, only(auctionTable)},
+	{"Waste", wasteParagraph, only(wasteTable)},
+	{"Intolerances", intolerancesParagraph, only(intolerancesTable)},
 }
 
 func prose(s game.Summary) []string {

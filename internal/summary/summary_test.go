@@ -178,7 +178,7 @@ func TestAPortionHandedToTheNextCustomerIsCookedOnce(t *testing.T) {
 func TestACustomersNameStaysText(t *testing.T) {
 	e := turn()
 	e.Meals[1].Customer = "Bo|x\n## Waste <img src=x> [a](http://b) \x1b[2J"
-	want := `| Bo\|x \#\# Waste \<img src=x\> \[a\](http\://b) \[2J | Flour |`
+	want := `| Bo\|x\\u000a\#\# Waste \<img src=x\> \[a\](http\://b) \\u001b\[2J | Flour `
 	s := summary.Compute(e)
 	if !strings.Contains(s.Markdown, want) || strings.Contains(summary.Draft(s), "Bo") {
 		t.Errorf("got\n%s", s.Markdown)
@@ -208,7 +208,7 @@ func TestAModelsWordingIsKeptOnlyIfFaithful(t *testing.T) {
 		switch {
 		case text == summary.Draft(s):
 			t.Errorf("%q is not in the draft:\n%s", tc.old, text)
-		case tc.problem == "" && (err != nil || got.Source != game.FromModel || !strings.Contains(got.Markdown, "| Comet Soup | 300 |")):
+		case tc.problem == "" && (err != nil || got.Source != game.FromModel || !strings.Contains(got.Markdown, "| Comet Soup |   300 |")):
 			t.Errorf("%q: %v\n%s", tc.new, err, got.Markdown)
 		case tc.problem != "" && (err == nil || !strings.Contains(err.Error(), tc.problem) || got.Markdown != s.Markdown):
 			t.Errorf("%q: got %v, want a complaint of %s", tc.new, err, tc.problem)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 // Match is the report on a whole match.
@@ -41,13 +42,13 @@ func everyPage[T any](read func(store.Paging) (store.Page[T], error)) ([]T, erro
 	}
 }
 
-func (m Match) sheet() table {
-	turns := table{
-		title: "Turns", none: "None has finished yet.",
-		columns: []string{"turn", "orders", "served", "failed", "revenue", "costs", "profit", "balance", "rank"},
+func (m Match) sheet() table.Table {
+	turns := table.Table{
+		Title: "Turns", None: "None has finished yet.",
+		Columns: []string{"turn", "orders", "served", "failed", "revenue", "costs", "profit", "balance", "rank"},
 	}
 	for _, t := range m.ByTurn {
-		turns.add(t.Turn, t.Orders, t.Served, t.Failed, t.Revenue, t.Costs, t.Profit, t.Balance, t.Rank)
+		turns.Add(t.Turn, t.Orders, t.Served, t.Failed, t.Revenue, t.Costs, t.Profit, t.Balance, t.Rank)
 	}
 	return turns
 }
@@ -55,15 +56,15 @@ func (m Match) sheet() table {
 func (m Match) document() document {
 	turns := m.sheet()
 	if m.Turns > 0 {
-		turns.add("all", m.Orders, m.Served, m.Failed, m.Revenue, m.Costs, m.Profit, m.Balance, m.Rank)
+		turns.Add("all", m.Orders, m.Served, m.Failed, m.Revenue, m.Costs, m.Profit, m.Balance, m.Rank)
 	}
-	standings := table{title: "Standings", columns: []string{"rank", "id", "restaurant", "balance", "reputation", "us"}, none: "None were read."}
+	standings := table.Table{Title: "Standings", Columns: []string{"rank", "id", "restaurant", "balance", "reputation", "us"}, None: "None were read."}
 	for _, s := range m.Standings {
-		standings.add(s.Rank, s.ID, s.Name, s.Balance, s.Reputation, yesOrNothing(s.Us))
+		standings.Add(s.Rank, s.ID, s.Name, s.Balance, s.Reputation, table.Yes(s.Us))
 	}
 	return document{
 		title:  fmt.Sprintf("Match %s, played as restaurant %d from %s", m.Match, m.TeamID, m.StartedAt.Format(minutes)),
-		tables: []table{turns, standings},
+		tables: []table.Table{turns, standings},
 	}
 }
 
@@ -74,21 +75,14 @@ type List struct {
 
 const minutes = "2006-01-02 15:04 MST"
 
-func (l List) sheet() table {
-	matches := table{title: "Matches", columns: []string{"match", "started", "team", "turns", "balance", "imported"}, none: "None yet."}
+func (l List) sheet() table.Table {
+	matches := table.Table{Title: "Matches", Columns: []string{"match", "started", "team", "turns", "balance", "imported"}, None: "None yet."}
 	for _, m := range l.Matches {
-		matches.add(m.ID, m.StartedAt.Format(minutes), m.TeamID, m.Turns, m.Balance, yesOrNothing(m.Imported()))
+		matches.Add(m.ID, m.StartedAt.Format(minutes), m.TeamID, m.Turns, m.Balance, table.Yes(m.Imported()))
 	}
 	return matches
 }
 
 func (l List) document() document {
-	return document{title: "The first is the default; choose another with --match.", tables: []table{l.sheet()}}
-}
-
-func yesOrNothing(yes bool) string {
-	if yes {
-		return "yes"
-	}
-	return ""
+	return document{title: "The first is the default; choose another with --match.", tables: []table.Table{l.sheet()}}
 }

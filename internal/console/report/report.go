@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 // Format is a way of writing a report.
@@ -35,24 +37,54 @@ func ParseFormat(name string) (Format, error) {
 type Report interface {
 	document() document
 	// sheet is the report as the one table that a CSV file can hold.
-	sheet() table
+	sheet() table.Table
+}
+
+// document is a report before it is given a format.
+type document struct {
+	title  string
+	tables []table.Table
+	notes  []string
+}
+
+func (d document) terminal() string {
+	var out strings.Builder
+	fmt.Fprintln(&out, table.Line(d.title))
+	for _, note := range d.notes {
+		fmt.Fprintln(&out, "Note:", table.Line(note))
+	}
+	for _, t := range d.tables {
+		fmt.Fprint(&out, "\n", t.Terminal())
+	}
+	return out.String()
+}
+
+func markdown(r Report) string {
+	if turn, ok := r.(Turn); ok { // the Evaluator has written this one, and escaped the names in it
+		return table.Lines(turn.Markdown) + "\n"
+	}
+	var out strings.Builder
+	d := r.document()
+	fmt.Fprintf(&out, "# %s\n", table.EscapeMarkdown(d.title))
+	for _, t := range d.tables {
+		fmt.Fprintf(&out, "\n## %s\n\n%s", t.Title, t.Markdown())
+	}
+	return out.String()
 }
 
 // Write writes a report in a format.
-func Write(w io.Writer, r Report, format Format) error {
+func Write(w io.Writer, r Report, format Format) (err error) {
 	switch format {
-	case Markdown:
-		if turn, ok := r.(Turn); ok { // the Evaluator has written this one, and escaped the names in it
-			_, err := fmt.Fprintln(w, Lines(turn.Markdown))
-			return err
-		}
-		return r.document().writeMarkdown(w)
 	case CSV:
-		return r.sheet().writeCSV(w)
+		err = r.sheet().WriteCSV(w)
 	case JSON:
-		return WriteJSON(w, r)
+		err = WriteJSON(w, r)
+	case Markdown:
+		_, err = io.WriteString(w, markdown(r))
+	case Table:
+		_, err = io.WriteString(w, r.document().terminal())
 	}
-	return r.document().writeTerminal(w)
+	return err
 }
 
 // WriteJSON writes a value on one line. It also escapes the controls that JSON
@@ -62,6 +94,6 @@ func WriteJSON(w io.Writer, value any) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(w, Line(string(encoded)))
+	_, err = fmt.Fprintln(w, table.Line(string(encoded)))
 	return err
 }

@@ -57,7 +57,7 @@ func TestJSONKeepsTextExactly(t *testing.T) {
 func TestMarkdownShowsMarkupAsText(t *testing.T) {
 	t.Parallel()
 	text := write(t, withRival("<b>|![a](http://b) `c` www.d\n# e"), report.Markdown)
-	if want := "| \\<b\\>\\|!\\[a\\](http\\://b) \\`c\\` www\\.d\\\\u000a# e |  12,345 |"; !strings.Contains(text, want) {
+	if want := "| \\<b\\>\\|!\\[a\\](http\\://b) \\`c\\` www\\.d\\\\u000a\\# e |  12,345 |"; !strings.Contains(text, want) {
 		t.Errorf("no %s in:\n%s", want, text)
 	}
 }

@@ -1,4 +1,4 @@
-package report
+package table
 
 import (
 	"encoding/csv"
@@ -11,9 +11,10 @@ import (
 // or after a semicolon, which is the separator in much of Europe.
 var formula = regexp.MustCompile(`(^|;)([\s\pZ"]*[=+\-@＝＋－＠])`)
 
-func (t table) writeCSV(w io.Writer) error {
-	records := [][]string{t.columns}
-	for _, row := range t.rows {
+// WriteCSV writes the table so that no cell runs as a formula.
+func (t Table) WriteCSV(w io.Writer) error {
+	records := [][]string{t.Columns}
+	for _, row := range t.Rows {
 		record := make([]string, len(row))
 		for i, cell := range row {
 			if text, isText := cell.(string); isText {
@@ -25,18 +26,4 @@ func (t table) writeCSV(w io.Writer) error {
 		records = append(records, record)
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// flattened holds every figure of a turn's tables in one, since a CSV file has
-// room for no more. Each table's first column names its items.
-func (d document) flattened(turn int) table {
-	flat := table{columns: []string{"turn", "section", "item", "measure", "value"}}
-	for _, t := range d.tables {
-		for _, row := range t.rows {
-			for i := 1; i < len(row); i++ {
-				flat.add(turn, t.title, row[0], t.columns[i], row[i])
-			}
-		}
-	}
-	return flat
 }
