@@ -51,7 +51,8 @@ func (d *Daemon) keepCheckpoint(ctx context.Context) error {
 func (d *Daemon) saveCheckpoint(saved checkpoint) checkpoint {
 	view := d.board.View()
 	current := checkpoint{Moment: view.Moment, Unsure: view.Unsure, Tally: view.Tally}
-	if view.Round == 0 || reflect.DeepEqual(current, saved) {
+	// A dry run's bids were never sent, and a real run must not take them for done.
+	if d.dryRun || view.Round == 0 || reflect.DeepEqual(current, saved) {
 		return saved
 	}
 	state, err := json.Marshal(current)
@@ -94,6 +95,9 @@ func (r *router) restore(ctx context.Context) {
 
 func (r *router) lastCheckpoint(ctx context.Context) (checkpoint, error) {
 	var last checkpoint
+	if r.dryRun { // which keeps its records in a match of its own
+		return last, store.ErrNotFound
+	}
 	stored, err := r.store.Checkpoint(ctx, r.settings.Get().Game.TeamID)
 	if err == nil {
 		err = json.Unmarshal(stored.State, &last)

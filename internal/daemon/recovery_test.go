@@ -75,6 +75,20 @@ func TestAfterAKillWhatIsDueIsDoneWithinTwoSeconds(t *testing.T) {
 	}
 }
 
+func TestARealRunDoesNotTakeADryRunsBidForSent(t *testing.T) {
+	t.Parallel()
+	config := busyGame(1)
+	config.Database, config.DryRun = true, true
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.ClosedBid)
+		time.Sleep(10 * time.Second)
+		r.Kill()
+		r.DryRun = false
+		r.Start()
+		wantFlawless(t, r.Play()[0])
+	})
+}
+
 func TestWithNoCheckpointItFindsThePhaseAndTheTurn(t *testing.T) {
 	t.Parallel()
 	for _, firstTurn := range []int{1, 2, 77} {

@@ -149,8 +149,8 @@ func (g *Guard) report(p proposal, started time.Time, reply string, err error) {
 		step.Outcome, step.Detail = outcomeOf(err), err.Error()
 		level, event = zap.WarnLevel, "call_"+string(step.Outcome)
 	}
-	if p.probes() && step.Outcome == record.Refused {
-		level = zap.DebugLevel // the refusal is the answer that was asked for
+	if p.probes() && err != nil {
+		level = zap.DebugLevel // a refusal is the answer that was asked for, and the router reports an outage
 	}
 	g.journal.Add(step)
 	if line := g.log.Check(level, event); line != nil {

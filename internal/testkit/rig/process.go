@@ -51,7 +51,7 @@ func (r *Rig) Start() *Process {
 	var err error
 	p.Daemon, err = daemon.New(daemon.Options{
 		Settings: p.Live, Board: p.Board, Log: zap.New(core), Transport: severable{r.transport(), wired},
-		Record: r.config.Record, DryRun: r.config.DryRun,
+		Record: r.config.Record, DryRun: r.DryRun,
 	})
 	if err != nil {
 		r.t.Fatal(err)

@@ -48,6 +48,7 @@ type Rig struct {
 	*Process // the latest daemon
 	Arena    *server.Server
 	Settings config.Settings // what the next daemon starts with
+	DryRun   bool            // likewise
 
 	t         testing.TB
 	config    Config
@@ -89,7 +90,7 @@ func Loopback(t testing.TB, c Config) *Rig {
 }
 
 func build(t testing.TB, c Config, serve func(string, http.Handler) string, transport func() http.RoundTripper) *Rig {
-	r := &Rig{t: t, config: c, transport: transport, ended: make(chan struct{}), entered: make(chan struct{})}
+	r := &Rig{DryRun: c.DryRun, t: t, config: c, transport: transport, ended: make(chan struct{}), entered: make(chan struct{})}
 	r.openArena(c.Arena)
 	var handler http.Handler = r.Arena
 	if c.Wrap != nil {
