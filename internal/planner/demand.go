@@ -1,6 +1,9 @@
 package planner
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Demand is one account of how customers choose. To a customer, a dish that
 // they can afford has the appeal
@@ -94,7 +97,7 @@ func (d *Demand) share(purses *byRung, street []stall, pulls, orders []float64) 
 func (d *Demand) compete(c *crowd, shelves []shelf, pulls, orders []float64) {
 	var reach byRung
 	own, won, rung := sum(pulls), 0.0, rungs-1
-	for i := len(shelves) - 1; i >= 0; i-- {
+	for i := range slices.Backward(shelves) {
 		for ; rung >= shelves[i].rung; rung-- {
 			won += c.purses[rung] / (c.rivals[rung] + own)
 		}
@@ -111,7 +114,7 @@ func (d *Demand) seat(reach *byRung, shelves []shelf, pulls, orders []float64) {
 		pull, dishes = pull+pulls[i], dishes+shelves[i].dishes
 	}
 	var perDish, dearer float64
-	for i := len(shelves) - 1; i >= 0; i-- {
+	for i := range slices.Backward(shelves) {
 		sh := &shelves[i]
 		// Those who can afford this shelf and no dearer spread over it and the cheaper ones.
 		if here := reach[sh.rung]; here > dearer {

@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	fitRounds = 7
+	mostRounds = 14
+	// settled is the gain in log posterior below which another round is not worth its time.
+	settled = 0.3
 	// For the first rounds any turn may differ freely from the last. Then small
 	// steps are pressed flat and large ones left alone: turns are pooled while
 	// the world holds still, and forgotten when it shifts.
@@ -43,9 +45,11 @@ func learn(evenings []evening) *fit {
 		}
 	}
 	f.likelihood = f.logLikelihood(f.x)
-	for round := range fitRounds {
+	for round := range mostRounds {
 		f.weighSteps(round < looseRounds)
-		f.climb()
+		if gain := f.climb(); gain < settled && round > looseRounds {
+			break
+		}
 	}
 	return f
 }
@@ -118,13 +122,13 @@ func (f *fit) logLikelihood(x []float64) float64 {
 	return total
 }
 
-// climb takes one step uphill, if it finds one.
-func (f *fit) climb() {
+// climb takes one step uphill, if it finds one, and returns the height gained.
+func (f *fit) climb() float64 {
 	gradient, information := f.slope()
 	var curve mat.Cholesky
 	var move mat.VecDense
 	if !curve.Factorize(information) || curve.SolveVecTo(&move, gradient) != nil {
-		return
+		return 0
 	}
 	f.curve = curve
 	direction, height := move.RawVector().Data, f.likelihood+f.logPrior(f.x)
@@ -134,11 +138,12 @@ func (f *fit) climb() {
 		floats.AddScaled(x, length, direction)
 		if there := f.logLikelihood(x); there+f.logPrior(x) >= height {
 			f.x, f.likelihood = x, there
-			return
+			return there + f.logPrior(x) - height
 		}
 		length /= 3
 	}
 	f.logLikelihood(f.x) // to put f.expected back
+	return 0
 }
 
 func (f *fit) slope() (*mat.VecDense, *mat.SymDense) {

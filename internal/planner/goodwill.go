@@ -12,6 +12,10 @@ const (
 // us: a change lasts a few turns, and moves only those whom we do not win anyway.
 const fameReach = 0.7
 
+// discourtesy is the share of a bill that a customer left unserved costs even
+// where reputation seems not to matter, which a few turns cannot prove.
+const discourtesy = 0.25
+
 // goodwill prices reputation, as a factor on a turn's revenue.
 type goodwill struct {
 	reputation int
@@ -23,8 +27,7 @@ func newGoodwill(reputation int, demands []Demand) goodwill {
 	for _, d := range demands {
 		fame += d.Fame / float64(len(demands))
 	}
-	// Turning customers away is never free, even where they seem not to care.
-	return goodwill{clamp(reputation, 0, fullReputation), clamp(fameReach*fame, 0.3, 2.5)}
+	return goodwill{clamp(reputation, 0, fullReputation), clamp(fameReach*fame, 0, 2.5)}
 }
 
 // factor is what a service is worth for each credit that it takes. The unserved
@@ -32,8 +35,11 @@ func newGoodwill(reputation int, demands []Demand) goodwill {
 func (g goodwill) factor(served, unserved float64) float64 {
 	now := float64(g.reputation)
 	then := max(min(now+praise*served, fullReputation)-blame*unserved, 0)
-	return math.Exp(g.exponent * math.Log((then+fameOffset)/(now+fameOffset)))
+	courtesy := 1 - discourtesy*unserved/max(served+unserved, 1)
+	return courtesy * math.Exp(g.exponent*math.Log((then+fameOffset)/(now+fameOffset)))
 }
 
-// slight is the share of a turn's revenue that one more unserved customer costs.
-func (g goodwill) slight() float64 { return g.exponent * blame / float64(g.reputation+fameOffset) }
+// slight is what the first unserved customer of a service costs, beyond their bill.
+func (g goodwill) slight(customers, revenue float64) float64 {
+	return revenue * (discourtesy/max(customers, 1) + g.exponent*blame/float64(g.reputation+fameOffset))
+}

@@ -29,7 +29,7 @@ func (p *Planner) intend() intent {
 		if best = tried; tried.Served >= wellServed*tried.Customers {
 			break
 		}
-		menu = p.relieve(menu, tried.refused, 2*trimShare)
+		menu = p.relieve(menu, tried.refused, 3*trimShare)
 	}
 	return best
 }

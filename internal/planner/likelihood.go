@@ -5,6 +5,9 @@ import "math"
 // strayOrders is added to every expected count, so that no single order is impossible.
 const strayOrders = 0.02
 
+// forgiveness is the most that takings are held to fall short, in standard deviations.
+const forgiveness = 2
+
 // predictor works out what a theory expects of one evening. A fit asks about
 // many theories that differ in one figure, so it keeps what need not change.
 type predictor struct {
@@ -57,7 +60,12 @@ func (p *predictor) expected(c *count) float64 {
 		revenue += p.orders[i] * p.prices[i]
 	}
 	// A rival's stock never matches its orders, so it runs short well before it runs out.
-	return revenue / c.meanPrice / math.Hypot(1, 1.5*orders/c.portions)
+	expected := revenue / c.meanPrice / math.Hypot(1, 1.5*orders/c.portions)
+	// Many real rivals failed to serve, so a shortfall counts only up to a point.
+	if short := expected - c.seen; short > 0 {
+		return c.seen + short/(1+short/(forgiveness*math.Sqrt(c.seen+1)))
+	}
+	return expected
 }
 
 // logLikelihood is that of Poisson counts, less a constant.

@@ -1,7 +1,9 @@
 package planner
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -55,6 +57,10 @@ func weighNews(s *Situation, shift shifts) []claim {
 			allBorneOut++
 		}
 	}
+	// The order in which posts happened to be fetched must not change a plan.
+	slices.SortFunc(fresh, func(a, b game.Fact) int {
+		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
+	})
 	claims := make([]claim, len(fresh))
 	for i, fact := range fresh {
 		right := benefitOfDoubt*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]

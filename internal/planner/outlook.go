@@ -17,8 +17,6 @@ const (
 	streetTurns = 3
 	// surgeStep is a rise in customers so steep that it may not last.
 	surgeStep = 0.55
-	// cutStep is how far budgets fall in the scenario kept for an unannounced shift.
-	cutStep = 0.3
 )
 
 // scenario is one version of the coming turn, laid out for quick questions.
@@ -84,22 +82,9 @@ func (f *fit) foresee(claims []claim, rng *rand.Rand) []Demand {
 		t[logCustomers] += math.Log(customers)
 		t[logBudget] += math.Log(told(claims, game.AboutBudgets, "", i, scenarios))
 		t[prestigeExponent] *= told(claims, game.AboutPrestige, "", i, scenarios)
-		if i == 0 && f.restless() {
-			t[logBudget] -= cutStep
-		}
 		demands[i] = t.demand()
 	}
 	return demands
-}
-
-// restless reports whether budgets have been seen to shift.
-func (f *fit) restless() bool {
-	for i := 1; i < len(f.evenings); i++ {
-		if math.Abs(f.step(i, logBudget)) > noticeable {
-			return true
-		}
-	}
-	return false
 }
 
 // measurable is the subjects of news whose shifts the fit can tell from noise.

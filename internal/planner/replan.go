@@ -9,8 +9,8 @@ import (
 const (
 	// wellServed is the share of customers above which a menu is left alone.
 	wellServed = 0.97
-	trimRounds = 8
-	trimShare  = 0.12
+	trimRounds = 12
+	trimShare  = 0.08
 )
 
 // replan takes the better of the intended menu and one designed for this
@@ -42,7 +42,7 @@ func (p *Planner) stockMeans(stock larder) means {
 func (p *Planner) trim(menu []offer, stock larder) ([]offer, service) {
 	s := p.rehearse(menu, stock)
 	best, bestService := menu, s
-	for round, misses := 0, 0; round < trimRounds && misses < 2 && len(menu) > 1 && s.Served < wellServed*s.Customers; round++ {
+	for round, misses := 0, 0; round < trimRounds && misses < 3 && len(menu) > 1 && s.Served < wellServed*s.Customers; round++ {
 		menu = p.relieve(menu, s.refused, trimShare)
 		if s, misses = p.rehearse(menu, stock), misses+1; s.value > bestService.value {
 			best, bestService, misses = menu, s, 0

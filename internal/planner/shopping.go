@@ -61,10 +61,10 @@ func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
 			}
 		}
 	}
-	_, revenue := takings(menu, orders)
+	slight := p.goodwill.slight(takings(menu, orders))
 	for i := range wishes {
 		if w := &wishes[i]; w.least > 0 {
-			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + p.goodwill.slight()*revenue
+			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + slight
 			w.tail, w.bids = poissonTail(rates[i][:], w.least), p.options[i]
 			w.used = make([]float64, len(w.tail)+1)
 			for q, chance := range w.tail {

@@ -47,6 +47,7 @@ type line struct {
 	Points, Colour string
 	Dashed         bool
 	Label          mark
+	final          float64
 }
 
 // WriteChart draws, as SVG, the balances of the policy, its best rivals and the baselines.
@@ -80,7 +81,7 @@ func (r Result) WriteChart(w io.Writer) error {
 			fmt.Fprintf(&points, "%d,%d ", x(turn), y(balance))
 		}
 		final := s.Balances[len(s.Balances)-1]
-		c.Lines = append(c.Lines, line{points.String(), colours[i%len(colours)], i >= field, mark{y(final), s.label() + " " + credits(final)}})
+		c.Lines = append(c.Lines, line{points.String(), colours[i%len(colours)], i >= field, mark{y(final), s.label() + " " + credits(final)}, final})
 	}
 	spreadLabels(c.Lines)
 	return chartTemplate.Execute(w, c)
@@ -99,7 +100,7 @@ func roundStep(rough float64) float64 {
 
 // spreadLabels moves labels up until none covers another.
 func spreadLabels(lines []line) {
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.Label.At, a.Label.At) })
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.final, b.final) })
 	for i := 1; i < len(lines); i++ {
 		lines[i].Label.At = min(lines[i].Label.At, lines[i-1].Label.At-labelHeight)
 	}
