@@ -9,8 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // The env file has a parser of its own because viper's cuts a value short at
@@ -29,7 +30,7 @@ func readEnvFile(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	decoded := transform.NewReader(file, textunicode.BOMOverride(transform.Nop))
+	decoded := transform.NewReader(file, game.AsUTF8())
 	data, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
 	switch {
 	case err != nil:
