@@ -134,7 +134,7 @@ func TestABadSettingIsNamedWithItsFixAndNoSecret(t *testing.T) {
 		"ENABLE_SCALPING=maybe":                     {"ENABLE_SCALPING", "env:1", `"maybe"`, "on or off"},
 		"ENABLE_SCALPNG=on":                         {"ENABLE_SCALPNG", "did you mean ENABLE_SCALPING?"},
 		"TEAM_APIKEY=hunter2":                       {"did you mean TEAM_API_KEY?"},
-		"STRATEGY=classik":                           {"did you mean classic?"},
+		"STRATEGY=classik":                          {"did you mean classic?"},
 		"TEAM_ID=hunter2":                           {"TEAM_ID", "whole number"},
 		"LLM_TURN_TOKENS=100,000":                   {"digits only"},
 		"GAME_RATE_LIMIT=NaN":                       {"GAME_RATE_LIMIT", "a number"},
