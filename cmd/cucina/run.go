@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/logging"
 	"github.com/brigata-di-cucina/cucina/internal/systemd"
 )
+
+// gcPercent trades a little CPU, of which a match needs next to none, for memory.
+const gcPercent = 50
 
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -43,6 +47,10 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	signal.Ignore(syscall.SIGPIPE) // the match goes on when the log's reader has gone
+
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 
 	source := settingsSource(cmd)
 	source.NeedGame = true

@@ -40,7 +40,7 @@ type Actor struct {
 	name       string
 	newHandler func(self *Actor) Handler
 
-	mail, chatter chan letter
+	mail, chatter chan *letter
 	faults        chan error // panics in tasks
 	stopped       chan struct{}
 	stop          func()
@@ -58,8 +58,8 @@ func New(name string, newHandler func(self *Actor) Handler) *Actor {
 	return &Actor{
 		name:       name,
 		newHandler: newHandler,
-		mail:       make(chan letter, mailboxSize),
-		chatter:    make(chan letter, chatterSize),
+		mail:       make(chan *letter, mailboxSize),
+		chatter:    make(chan *letter, chatterSize),
 		faults:     make(chan error, 1),
 		stopped:    stopped,
 		stop:       sync.OnceFunc(func() { close(stopped) }),
@@ -71,7 +71,7 @@ func (a *Actor) String() string { return a.name }
 // Send delivers a message that must not be lost. It waits if the mailbox is full.
 func (a *Actor) Send(message any) {
 	select {
-	case a.mail <- letter{message: message, posted: time.Now(), retry: true}:
+	case a.mail <- &letter{message: message, posted: time.Now(), retry: true}:
 	case <-a.stopped:
 	}
 }
@@ -80,7 +80,7 @@ func (a *Actor) Send(message any) {
 // is shed when too much of it is. It never waits.
 func (a *Actor) Offer(message any) {
 	select {
-	case a.chatter <- letter{message: message, posted: time.Now()}:
+	case a.chatter <- &letter{message: message, posted: time.Now()}:
 	default:
 		a.note(func(h *Health) { h.Shed++ })
 	}
@@ -143,42 +143,43 @@ func (a *Actor) work(ctx context.Context, stalled *time.Timer) {
 	again, interrupted := a.begin()
 	handler := a.newHandler(a)
 	handler.Handle(ctx, Started{Again: again})
-	handle := func(l letter) {
+	handle := func(l *letter) {
 		stalled.Reset(StallLimit)
-		a.pickUp(&l)
+		a.pickUp(l)
 		handler.Handle(ctx, l.message)
-		a.putDown(&l)
+		a.putDown(l)
 	}
 	// One more try, in case the fault was the old Handler's and not the letter's.
 	if interrupted != nil && interrupted.retry {
-		handle(letter{message: interrupted.message, posted: interrupted.posted})
+		handle(&letter{message: interrupted.message, posted: interrupted.posted})
 	}
 	for {
 		stalled.Stop()
-		l, ok := a.next(ctx)
-		if !ok {
+		l := a.next(ctx)
+		if l == nil {
 			return
 		}
 		handle(l)
 	}
 }
 
-func (a *Actor) next(ctx context.Context) (letter, bool) {
+// next waits for a letter, mail before chatter. It returns nil when ctx ends.
+func (a *Actor) next(ctx context.Context) *letter {
 	if ctx.Err() != nil {
-		return letter{}, false
+		return nil
 	}
 	select {
 	case l := <-a.mail:
-		return l, true
+		return l
 	default:
 	}
 	select {
 	case l := <-a.mail:
-		return l, true
+		return l
 	case l := <-a.chatter:
-		return l, true
+		return l
 	case <-ctx.Done():
-		return letter{}, false
+		return nil
 	}
 }
 
