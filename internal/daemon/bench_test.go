@@ -24,14 +24,16 @@ var neighbour = server.Client{ID: 2, Key: "neighbour-key"}
 // rush is one real-time turn on loopback in which every customer comes to us and
 // the stock covers them all. The scraper runs throughout, and the model hangs.
 type rush struct {
+	seed      uint64
 	customers int
 	speed     float64
 	serving   time.Duration
-	roundTrip time.Duration // added to every request
-	meanwhile func(*rig.Rig, <-chan struct{})
+	roundTrip time.Duration  // added to every request
+	meanwhile func(*rig.Rig) // repeated while customers arrive
 }
 
 func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
+	const brief = 250 * time.Millisecond
 	var recipes []game.Recipe
 	var menu game.Menu
 	var bids []game.Bid
@@ -44,13 +46,12 @@ func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
 	watch := &stopwatch{catalogue: game.NewCatalogue(recipes), roundTrip: s.roundTrip}
 	r := rig.Loopback(b, rig.Config{
 		Wrap: watch.wrap, Model: llmtest.New(llmtest.Sequence(llmtest.Hang())), Database: true,
-		Settings: func(s *config.Settings) { s.IntelInterval = time.Second },
+		Settings: func(s *config.Settings) { s.IntelInterval = 200 * time.Millisecond },
 		Arena: server.Config{
-			Setup:   arena.Setup{Seed: 1, Seats: 2, Customers: s.customers, Recipes: recipes},
+			Setup:   arena.Setup{Seed: s.seed, Seats: 2, Customers: s.customers, Recipes: recipes},
 			Clients: []server.Client{neighbour}, Speed: s.speed,
 			Phases: arena.Lengths{
-				game.Speaking: time.Second, game.ClosedBid: time.Second, game.Waiting: 2 * time.Second,
-				game.Serving: s.serving, game.Stopped: time.Second,
+				game.Speaking: brief, game.ClosedBid: brief, game.Waiting: 2 * brief, game.Serving: s.serving, game.Stopped: brief,
 			},
 		},
 	})
@@ -72,39 +73,41 @@ func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
 	do(rig.Team, game.SaveMenu{Items: menu})
 
 	r.Until(1, game.Serving)
-	if s.meanwhile != nil {
-		over, done := make(chan struct{}), make(chan struct{})
-		go func() {
-			defer close(done)
-			s.meanwhile(r, over)
-		}()
-		r.Until(1, game.Stopped)
-		close(over)
-		<-done
+	for end := time.Now().Add(s.serving / 2); s.meanwhile != nil && time.Now().Before(end); {
+		s.meanwhile(r)
 	}
 	return watch, r.Play()[0]
 }
 
 // BenchmarkReaction times, at the server, an event's leaving to the arrival of
-// the call that it prompts, against plain HTTP round trips in the same minute.
+// the call that it prompts, against plain HTTP round trips in the same turns.
+// Customers come in 45 batches, so in a quiet turn most come alone, and in one as
+// busy as the real champion's most come with others.
 func BenchmarkReaction(b *testing.B) {
-	for b.Loop() {
-		var bare []time.Duration
-		watch, _ := rush{customers: 500, speed: 100, serving: 60 * time.Second, meanwhile: func(r *rig.Rig, over <-chan struct{}) {
-			for tick := time.Tick(53 * time.Millisecond); ; {
-				select {
-				case <-tick:
-					bare = append(bare, bareCall(b, r.Settings.Game.BaseURL))
-				case <-over:
-					return
-				}
+	for _, customers := range []int{15, 110} {
+		b.Run(fmt.Sprint(customers, "-customers"), func(b *testing.B) {
+			for b.Loop() {
+				measureReaction(b, customers)
 			}
-		}}.play(b)
-		b.ReportMetric(percentile(bare, 50), "bare-p50-ms")
-		for name, times := range map[string][]time.Duration{"cook": watch.toCook, "serve": watch.toServe} {
-			b.ReportMetric(percentile(times, 50)/percentile(bare, 50), name+"-p50/bare")
-			b.ReportMetric(percentile(times, 99), name+"-p99-ms")
+		})
+	}
+}
+
+func measureReaction(b *testing.B, customers int) {
+	var bare, toCook, toServe []time.Duration
+	for seed := uint64(1); len(toCook) < 400; seed++ {
+		turn := rush{seed: seed, customers: customers, speed: 60, serving: 3 * time.Second}
+		turn.meanwhile = func(r *rig.Rig) {
+			time.Sleep(53 * time.Millisecond)
+			bare = append(bare, bareCall(b, r.Settings.Game.BaseURL))
 		}
+		watch, _ := turn.play(b)
+		toCook, toServe = append(toCook, watch.toCook...), append(toServe, watch.toServe...)
+	}
+	b.ReportMetric(percentile(bare, 50), "bare-p50-ms")
+	for name, times := range map[string][]time.Duration{"cook": toCook, "serve": toServe} {
+		b.ReportMetric(percentile(times, 50)/percentile(bare, 50), name+"-p50/bare")
+		b.ReportMetric(percentile(times, 99), name+"-p99-ms")
 	}
 }
 
