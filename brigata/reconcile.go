@@ -12,6 +12,8 @@ type timing struct {
 	scale func(time.Duration) time.Duration
 	// lag is the longest that an event and the server's state may disagree.
 	lag time.Duration
+	// firstLook is how long a row usually takes to appear.
+	firstLook time.Duration
 	// retry is the shortest time between two readings of one route.
 	retry time.Duration
 	// sweep is how often /meals is read unprompted. With it, service goes on
@@ -21,10 +23,11 @@ type timing struct {
 
 func newTiming(scale func(time.Duration) time.Duration) timing {
 	return timing{
-		scale: scale,
-		lag:   max(scale(2*time.Second), time.Second),
-		retry: scale(25 * time.Millisecond),
-		sweep: scale(3 * time.Second),
+		scale:     scale,
+		lag:       max(scale(2*time.Second), time.Second),
+		firstLook: scale(300 * time.Millisecond),
+		retry:     scale(25 * time.Millisecond),
+		sweep:     scale(3 * time.Second),
 	}
 }
 
@@ -70,13 +73,21 @@ func (l *ledger) mealsDue() time.Time {
 	if l.meals.wanted() {
 		return earliest
 	}
-	wait := l.timing.sweep
+	due := l.meals.ended.Add(l.timing.sweep)
 	for _, t := range l.open {
-		if t.MealID == 0 { // look often for a new row, and less often as it fails to come
-			wait = min(wait, l.meals.ended.Sub(t.OrderedAt)/2)
+		if t.MealID != 0 {
+			continue
+		}
+		// A row comes a little after its event. Look less often as it fails to.
+		look := l.meals.ended.Add(l.meals.ended.Sub(t.OrderedAt) / 2)
+		if t.State != game.TicketReady {
+			look = later(look, t.OrderedAt.Add(l.timing.firstLook))
+		}
+		if look.Before(due) {
+			due = look
 		}
 	}
-	return later(earliest, l.meals.ended.Add(wait))
+	return later(earliest, due)
 }
 
 // kitchenDue is when the kitchen and the stock should next be read, if ever.

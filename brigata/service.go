@@ -80,6 +80,7 @@ func (s *service) end() {
 	s.perform(s.ledger.end())
 }
 
+// perform makes the calls first, so that no customer waits for the paperwork.
 func (s *service) perform(effects []effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
@@ -88,6 +89,10 @@ func (s *service) perform(effects []effect) {
 		case serve:
 			call := game.ServeDish{Dish: e.ticket.Dish, CustomerID: e.ticket.CustomerID}
 			s.call(call, func(l *ledger, result outcome) { l.served(e.ticket.Number, result) })
+		}
+	}
+	for _, effect := range effects {
+		switch e := effect.(type) {
 		case ask:
 			s.Maitre.Send(Question{s.ctx, e.ticket, func(reading Reading) {
 				s.report(func(l *ledger) { l.understood(e.ticket.Number, reading) })

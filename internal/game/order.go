@@ -105,15 +105,15 @@ func (c *Catalogue) leadingIngredient(list string) (name, rest string) {
 			return name, ""
 		}
 	}
-	for _, separator := range slices.Backward(listSeparator.FindAllStringIndex(list, -1)) {
-		if name, ok := c.foldedIngredient[list[:separator[0]]]; ok {
-			return name, list[separator[1]:]
+	for end := len(list) - 1; end > 0; end-- {
+		for _, separator := range [...]string{", and ", ", ", ",", " and "} {
+			if rest, ok := strings.CutPrefix(list[end:], separator); ok && c.foldedIngredient[list[:end]] != "" {
+				return c.foldedIngredient[list[:end]], rest
+			}
 		}
 	}
 	return "", list
 }
-
-var listSeparator = regexp.MustCompile(`, and |, ?| and `)
 
 // readUnknownIntolerance reads a clause that is not a list of ingredients. One
 // that names something no recipe uses is harmless; one that comes close to a
