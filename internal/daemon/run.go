@@ -33,7 +33,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	defer lock.Release()
 	if err := d.takeTurnToPlay(ctx, lock); err != nil {
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // being told to stop is no failure
+			return nil // being told to stop is no failure
 		}
 		return err
 	}
