@@ -53,14 +53,14 @@ func readAuction(p *pantry, self int, turn *Turn) auction {
 			b.lowest = price
 		}
 		b.sold, a.lowest = b.sold+units, min(a.lowest, price)
-		if row.RestaurantID == self && !turn.Earlier { // another match may have seated us elsewhere
+		if row.RestaurantID == self {
 			b.ownWon += units
 		} else {
 			b.rivals = append(b.rivals, sale{price, units})
 		}
 	}
 	for _, bid := range turn.Offered {
-		if i, known := p.position[bid.Ingredient]; known && !turn.Earlier {
+		if i, known := p.position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
 			b := &a.books[i]
 			b.ownPrice, b.ownWant = clamp(bid.Price, 1, dearestBid), b.ownWant+bid.Quantity
 			a.short = a.short || b.short()

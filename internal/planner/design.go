@@ -13,6 +13,9 @@ const (
 	// the menu or off it, at one price.
 	courses = 12
 	off     = -1
+	// costShare of the ingredients' cost counts against a menu. Tuned: where they
+	// are dear they are also scarce, and what we buy shortens the rivals' menus.
+	costShare = 0.5
 )
 
 // means is what a menu has to live on: credits before the auction, and units of stock after it.
@@ -110,7 +113,7 @@ func (p *Planner) appeals() []float64 {
 func (d *designer) cut(ranked []int) {
 	for from := 0; from < len(ranked); {
 		part := float64(len(d.courses)+1) / courses
-		to := max(from+1, int(math.Round(float64(len(ranked))*part*part)))
+		to := max(from+1, int(math.Round(float64(len(ranked))*part*math.Sqrt(part))))
 		c := course{dishes: ranked[from:to], appeal: make([][]float64, len(d.scenarios))}
 		for _, j := range c.dishes {
 			c.cost += d.costs[j] / float64(len(c.dishes))
@@ -155,7 +158,7 @@ func (d *designer) value(l *layout) float64 {
 		value += revenue[i] * served * d.goodwill.factor(served*customers[i], (1-served)*customers[i]) / scenarios
 	}
 	if !d.spent {
-		value -= min(d.funds, cost)
+		value -= costShare * min(d.funds, cost)
 	}
 	return value
 }

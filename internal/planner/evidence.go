@@ -85,7 +85,7 @@ func readEvening(p *pantry, self int, turn *Turn, before map[int]game.Restaurant
 		if len(offers) == 0 || !r.Open && len(meals) == 0 && (visible || takings <= 0) {
 			continue
 		}
-		if r.ID == self && !turn.Earlier {
+		if r.ID == self {
 			e.self = len(e.street)
 		}
 		whole, shelfOf := e.addStall(p, offers, r.Reputation)

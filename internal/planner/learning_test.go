@@ -118,6 +118,26 @@ func TestNewsCountsForLessOnceItHasProvedFalse(t *testing.T) {
 	}
 }
 
+func TestAWarmStartKnowsTheMarketOnTheFirstTurn(t *testing.T) {
+	t.Parallel()
+	town := newTown()
+	town.budget = 150
+	for range 3 {
+		town.serve(town.flatMenu(130))
+	}
+	town.Turn = 1
+	for i := range town.History {
+		town.History[i].Earlier = true
+	}
+
+	p := town.planner()
+
+	within, beyond := p.Forecast(town.flatMenu(130), town.plenty()), p.Forecast(town.flatMenu(300), town.plenty())
+	if !near(within.Customers, 60, 0.2) || beyond.Customers > 5 {
+		t.Errorf("expects %.0f customers at 130 and %.0f at 300, want about 60 and none", within.Customers, beyond.Customers)
+	}
+}
+
 func TestAnAbsurdClaimOnlyNudgesTheBids(t *testing.T) {
 	t.Parallel()
 	town := newTown()

@@ -11,6 +11,8 @@ import (
 const (
 	// benefitOfDoubt is how many verdicts a fact's own confidence is worth.
 	benefitOfDoubt = 2
+	// strangerTrust scales that confidence, since a false story sounds as sure as a true one.
+	strangerTrust = 0.5
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
 	mostTrust = 0.85
 	// noticeable is the least shift, as a logarithm, that can be told from noise.
@@ -40,7 +42,7 @@ func weighNews(s *Situation, shift shifts) []claim {
 	var allJudged, allBorneOut float64
 	for _, fact := range s.Facts {
 		limit, usable := strongest[fact.Subject]
-		if !usable || !(fact.Factor > 0) || !(fact.Confidence > 0) || fact.Turn > s.Turn {
+		if !usable || !(fact.Factor > 0) || !(fact.Confidence > 0) || fact.Turn < 1 || fact.Turn > s.Turn {
 			continue
 		}
 		fact.Factor = clamp(fact.Factor, 1/limit, limit)
@@ -63,7 +65,7 @@ func weighNews(s *Situation, shift shifts) []claim {
 	})
 	claims := make([]claim, len(fresh))
 	for i, fact := range fresh {
-		right := benefitOfDoubt*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
+		right := benefitOfDoubt*strangerTrust*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
 		claims[i] = claim{fact, min(mostTrust, right/(benefitOfDoubt+allJudged/2+judged[fact.Subject]))}
 	}
 	return claims

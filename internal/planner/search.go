@@ -8,7 +8,7 @@ import (
 // sweeps is the most times that each course is reconsidered.
 const sweeps = 3
 
-// search starts from the best menu at one price, then moves one course at a time.
+// search starts from the best menu at one price or on a slope, then moves one course at a time.
 func (d *designer) search() layout {
 	var best layout
 	bestValue := math.Inf(-1)
@@ -20,6 +20,12 @@ func (d *designer) search() layout {
 	for _, n := range []int{1, (len(d.courses) + 3) / 4, (len(d.courses) + 1) / 2, len(d.courses)} {
 		for rung := rungs - 1; rung >= d.cheapest; rung -= 3 {
 			try(d.flat(n, rung))
+		}
+	}
+	if d.pricing == nil {
+		for top := rungs - 1; top >= d.cheapest+courses; top -= 3 {
+			try(d.sloped(top, 1))
+			try(d.sloped(top, 2))
 		}
 	}
 	for sweep := range sweeps {
@@ -52,6 +58,15 @@ func (d *designer) flat(n, rung int) (l layout) {
 		default:
 			l[i] = rung
 		}
+	}
+	return l
+}
+
+// sloped lists everything, at prices that fall ever faster down the ranking.
+func (d *designer) sloped(top, steepness int) layout {
+	l := d.flat(len(d.courses), top)
+	for i := range d.courses {
+		l[i] = max(top-steepness*i*i/courses, d.cheapest)
 	}
 	return l
 }

@@ -9,19 +9,20 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-// witness is a policy's player that keeps what it was last shown.
+// witness is a policy's player that keeps what it was shown lately.
 type witness struct {
 	policyPlayer
-	snapshot strategy.Snapshot
+	snapshots []strategy.Snapshot
 }
 
 func (w *witness) Bids(s strategy.Snapshot) []game.Bid {
-	w.snapshot = s
+	const kept = 8 // since some turns take more fitting than others
+	w.snapshots = append(w.snapshots[max(0, len(w.snapshots)-kept+1):], s)
 	return w.policyPlayer.Bids(s)
 }
 
-// snapshotAt plays adaptive up to a turn.
-func snapshotAt(tb testing.TB, setup arena.Setup, turn int) strategy.Snapshot {
+// snapshotsAt plays adaptive up to a turn.
+func snapshotsAt(tb testing.TB, setup arena.Setup, turn int) []strategy.Snapshot {
 	tb.Helper()
 	player := &witness{policyPlayer: policyPlayer{name: "adaptive"}}
 	match, err := arena.NewMatch(setup, arena.Guest{ID: seat, Player: player})
@@ -31,7 +32,7 @@ func snapshotAt(tb testing.TB, setup arena.Setup, turn int) strategy.Snapshot {
 	for range turn {
 		match.PlayTurn()
 	}
-	return player.snapshot
+	return player.snapshots
 }
 
 func BenchmarkPlan(b *testing.B) {
@@ -43,16 +44,16 @@ func BenchmarkPlan(b *testing.B) {
 		turn  int
 	}{{"turn20", usual, 20}, {"turn1000", usual, 1000}, {"tenfold", tenfold, 20}} {
 		b.Run(c.name, func(b *testing.B) {
-			snapshot := snapshotAt(b, c.setup, c.turn)
-			for b.Loop() {
-				(&policyPlayer{name: "adaptive"}).Bids(snapshot)
+			snapshots := snapshotsAt(b, c.setup, c.turn)
+			for i := 0; b.Loop(); i++ {
+				(&policyPlayer{name: "adaptive"}).Bids(snapshots[i%len(snapshots)])
 			}
 		})
 	}
 }
 
 func BenchmarkForecast(b *testing.B) {
-	policy, err := strategy.Fit("adaptive", snapshotAt(b, arena.Setup{World: "volatile", Seed: 1}, 20))
+	policy, err := strategy.Fit("adaptive", snapshotsAt(b, arena.Setup{World: "volatile", Seed: 1}, 20)[0])
 	if err != nil {
 		b.Fatal(err)
 	}
