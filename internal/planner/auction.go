@@ -101,6 +101,17 @@ func (a *auction) leftOver() bool {
 	return wanted > 0 && lowest >= clearedShare*wanted
 }
 
+// dearest is the contested ingredient that we wanted whose lowest winning bid was highest, or -1.
+func (a *auction) dearest() int {
+	dearest := -1
+	for i, b := range a.books {
+		if len(b.rivals) > 1 && b.ownWant > 0 && (dearest < 0 || b.lowest > a.books[dearest].lowest) {
+			dearest = i
+		}
+	}
+	return dearest
+}
+
 // sold is the units sold of ingredient i, or of all when i is negative.
 func (a *auction) sold(i int) int {
 	if i >= 0 {

@@ -42,13 +42,14 @@ func (l *lot) left(bid int) int {
 // lots is the versions of each ingredient's coming auction.
 func lots(p *pantry, past []auction, claims []claim) [][]lot {
 	recent := past[max(0, len(past)-auctionTurns):]
-	scarce := slices.ContainsFunc(past[max(0, len(past)-evidenceTurns):], func(a auction) bool { return a.short }) ||
-		slices.ContainsFunc(recent, func(a auction) bool { return !a.plentiful() })
+	scarce, trial := judgeSupply(past)
 	all := make([][]lot, len(p.position))
 	for i, name := range p.Ingredients() {
 		for v := range scenarios {
 			l := lot{supply: unlimited, floor: openingFloors[v%len(openingFloors)]}
 			switch {
+			case i == trial:
+				l.floor = 1
 			case scarce:
 				l = recent[max(0, len(recent)-1-v/len(harvests))].lot(i, &recent[len(recent)-1])
 				news := min(told(claims, game.AboutSupply, "", v, scenarios), 1.25) * min(told(claims, game.AboutSupply, name, v, scenarios), 1)
@@ -61,6 +62,25 @@ func lots(p *pantry, past []auction, claims []claim) [][]lot {
 		}
 	}
 	return all
+}
+
+// judgeSupply reports whether supply is scarce. Going short proves it. Other
+// signs may mislead, and high bids would never show that they had, so then the
+// ingredient that looks scarcest is tried at 1. Trial is that ingredient, or -1.
+func judgeSupply(past []auction) (scarce bool, trial int) {
+	n := len(past)
+	switch {
+	case slices.ContainsFunc(past[max(0, n-evidenceTurns):], func(a auction) bool { return a.short }):
+		return true, -1
+	case n == 0 || past[n-1].plentiful():
+		return false, -1
+	case n == 1:
+		return true, -1
+	}
+	if tried := past[n-2].dearest(); tried >= 0 && past[n-1].books[tried].ownPrice == 1 {
+		return false, -1
+	}
+	return true, past[n-1].dearest()
 }
 
 // lot is ingredient i's auction over again, with supply in general as it was in latest.

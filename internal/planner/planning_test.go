@@ -57,6 +57,31 @@ func TestItPaysNoMoreThanItNeedsTo(t *testing.T) {
 	}
 }
 
+func TestItFindsOutThatHighBidsWereOnlyAHabit(t *testing.T) {
+	t.Parallel()
+	town := newTown()
+	var bids []game.Bid
+	for range 5 {
+		bids = town.planner().Plan().Bids
+		town.serve(town.flatMenu(400))
+		turn := &town.History[len(town.History)-1]
+		turn.Offered, turn.Bids = bids, nil
+		// Everything fills, but the prices paid look like those of a shortage.
+		for i, name := range town.Catalogue.Ingredients() {
+			for id := 2; id <= 3; id++ {
+				turn.Bids = append(turn.Bids, game.BidRecord{RestaurantID: id, Ingredient: name, Price: id + i%5 - 1, Quantity: 60, Status: game.BidBought})
+			}
+		}
+		for _, bid := range bids {
+			turn.Bids = append(turn.Bids, game.BidRecord{RestaurantID: self, Ingredient: bid.Ingredient, Price: bid.Price, Quantity: bid.Quantity, Status: game.BidBought})
+		}
+	}
+
+	if len(bids) == 0 || slices.ContainsFunc(bids, func(b game.Bid) bool { return b.Price != 1 }) {
+		t.Errorf("still bids %v", bids)
+	}
+}
+
 func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	t.Parallel()
 	f := settledTown().planner().Plan().Forecast
