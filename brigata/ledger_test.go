@@ -244,6 +244,15 @@ func TestARestartServesWhatIsReadyAndCooksOnlyWhatIsNot(t *testing.T) {
 	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 22", "cook Stew")
 }
 
+func TestACustomerWhoCameDuringAGapKeepsTheirPlace(t *testing.T) {
+	p := newPass(t, nil)
+	p.do(p.loseTrack)
+	p.order("Bo", "Soup")
+	p.read([]string{"Ada Stew waiting", "Bo Soup waiting"}, "ask #2")
+	p.do(func() { p.understood(2, Reading{Dish: "Stew"}) })
+	p.look(game.Stock{"Broth": 1, "Salt": 1, "Meat": 1}, nil, "cook Stew", "#1 failed out_of_stock")
+}
+
 // The race that this guards against: a buy that changes its order's status
 // from outside, after the order has moved on, so that its dish is never served.
 func TestAnEmergencyBuyThatAnswersLateCannotFailAnOrder(t *testing.T) {

@@ -1,6 +1,8 @@
 package brigata
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -170,6 +172,10 @@ func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 			l.follow(t, meal, began)
 		}
 	}
+	// A customer who came during a gap is ahead of those we heard of since.
+	slices.SortStableFunc(l.open, func(a, b *ticket) int {
+		return cmp.Compare(cmp.Or(a.MealID, math.MaxInt), cmp.Or(b.MealID, math.MaxInt))
+	})
 }
 
 func (l *ledger) match(meal game.Meal, unmatched map[string][]*ticket) *ticket {
