@@ -2,6 +2,7 @@ package brigata
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -174,13 +175,18 @@ func (l *ledger) served(number int, result outcome) {
 	l.move(t, game.TicketServed)
 }
 
-// learnFromRefusal remembers an intolerance that the game tells us of. If it
-// does not say to what, the whole dish is remembered.
+// learnFromRefusal writes off portions that cannot be served, and remembers an
+// intolerance that the game tells us of: to the whole dish, if it does not say to what.
 func (l *ledger) learnFromRefusal(t *ticket, refusal string) {
 	if refusal == "" {
 		return
 	}
 	t.refusals++
+	// Once may be a dish whose event ran ahead of it. Twice, with a look at the
+	// kitchen between, what it lists is left over from an earlier turn.
+	if s := l.station(t.Dish); t.refusals > 1 && strings.Contains(strings.ToLower(refusal), "not found in kitchen") {
+		s.spoiled, s.ready = s.spoiled+s.ready+1, 0
+	}
 	if !game.MentionsIntolerance(refusal) {
 		return
 	}

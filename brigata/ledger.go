@@ -66,6 +66,7 @@ type station struct {
 	calls          activity
 	doubted        bool // the counts may be wrong, until the kitchen is read
 	refusals       int  // in a row
+	spoiled        int  // listed as ready, but the game will not serve them
 }
 
 // pantry is the stock that is left.

@@ -297,3 +297,20 @@ func TestDrainingServesWhatIsCookingAndStartsNothing(t *testing.T) {
 		t.Error("still waiting, with nothing cooking")
 	}
 }
+
+func TestALeftoverThatCannotBeServedIsCookedAfresh(t *testing.T) {
+	p := newPass(t, plenty())
+	leftovers := []game.Preparation{{Dish: "Soup", Ready: true}, {Dish: "Soup", Ready: true}}
+	waiting := []string{"Ada Soup waiting"}
+	p.do(p.loseTrack)
+	p.order("Ada", "Soup")
+	p.read(waiting)
+	for range 2 {
+		p.look(plenty(), leftovers, "serve Soup to 11")
+		p.do(func() { p.served(1, outcome{refusal: "Dish not found in kitchen or not ready"}) })
+		p.read(waiting)
+	}
+	p.look(plenty(), leftovers, "cook Soup")
+	p.do(func() { p.cooked("Soup", done) })
+	p.ready("Soup", "serve Soup to 11")
+}

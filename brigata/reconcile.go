@@ -235,7 +235,7 @@ func (l *ledger) settleFailedServe(t *ticket, meal game.Meal) {
 	if meal.Status == game.MealServed {
 		return
 	}
-	s.doubted = true // the portion should still be there
+	s.ready, s.doubted = 0, true // the portion should still be there, but that is for the kitchen to say
 	if meal.Status == game.MealWaiting && t.refusals >= maxRefusals {
 		l.fail(t, game.CallRefused)
 	} else {
@@ -267,7 +267,7 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 	for dish, s := range l.stations {
 		overdue := s.cooking > 0 && !began.at.Before(s.due.Add(l.timing.lag))
 		if (s.doubted || overdue) && s.calls.quietSince(began.step) {
-			s.cooking, s.ready, s.doubted = seen[dish].cooking, seen[dish].ready, false
+			s.cooking, s.ready, s.doubted = seen[dish].cooking, max(seen[dish].ready-s.spoiled, 0), false
 			s.due = later(s.due, l.now)
 		}
 	}
