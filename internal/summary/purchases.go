@@ -29,9 +29,15 @@ func addAuction(s *game.Summary, e Evidence) {
 		s.Accounts.AuctionCost += line.Paid
 		s.Waste.Add(game.Stock{name: line.Won}, 1)
 	}
-	if e.Bids == nil {
+	if !e.historyShowsAuction() {
 		s.Caveats = append(s.Caveats, "The bid history could not be read, so the auction is worked out from our bids and the stock seen after it.")
 	}
+}
+
+// historyShowsAuction is false when the bid history was not read, or is empty
+// although we won stock.
+func (e Evidence) historyShowsAuction() bool {
+	return len(e.Bids) > 0 || e.Bids != nil && e.View.Won.Units() == 0
 }
 
 // bought is the part of our bids that filled.
@@ -42,7 +48,7 @@ func (e Evidence) bought() []game.Bid {
 			bought = append(bought, game.Bid{Ingredient: row.Ingredient, Price: row.Price, Quantity: row.Quantity})
 		}
 	}
-	if e.Bids != nil {
+	if e.historyShowsAuction() {
 		return bought
 	}
 	left := e.View.Won.Clone()

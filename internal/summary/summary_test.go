@@ -121,6 +121,7 @@ func TestTheBalanceIsReconciledOrTheGapIsStated(t *testing.T) {
 			e.View.Opening, e.View.LastSummary = nil, &game.Summary{Turn: 3, Balance: 990, Accounts: game.Accounts{Checked: true}}
 		}, outcome{1990, closing, 10, true, 0}},
 		"no balance at all":       {func(e *summary.Evidence) { e.View.Opening, e.Closing = nil, nil }, outcome{1360, 1959, 0, false, 1}},
+		"an empty history":        {func(e *summary.Evidence) { e.Bids = []game.BidRecord{} }, outcome{2000, closing, 0, true, 1}},
 		"no meals and no history": {func(e *summary.Evidence) { e.Meals, e.Bids = nil, nil }, outcome{2000, closing, 0, true, 2}},
 		"no market":               {func(e *summary.Evidence) { e.Market = nil }, outcome{2000, closing, 40, true, 1}},
 		"no tickets and no bids in the tally": {
