@@ -36,7 +36,8 @@ type chef struct {
 	orders     directive
 	attempt    int
 	pauses     *backoff.ExponentialBackOff
-	emptyReads int
+	stockReads int
+	lastWon    game.Stock // at the latest of them
 	// redo is set when what the board shows as done must be done again, and is
 	// the source to record for it.
 	redo game.Source
@@ -76,7 +77,7 @@ func (c *chef) Handle(_ context.Context, message any) {
 
 func (c *chef) follow(orders directive) {
 	if orders.view.Round != c.orders.view.Round || orders.view.Phase != c.orders.view.Phase {
-		c.emptyReads, c.redo, c.engineMenu, c.menuEdits = 0, "", nil, nil
+		c.stockReads, c.lastWon, c.redo, c.engineMenu, c.menuEdits = 0, nil, "", nil, nil
 	}
 	c.orders = orders
 	c.pauses.Reset()

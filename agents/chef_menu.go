@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"go.uber.org/zap"
 
@@ -15,7 +16,7 @@ import (
 // seconds to appear.
 const chefStockReads = 6
 
-var errNoStockYet = errors.New("the stock won is not visible yet")
+var errNoStockYet = errors.New("the stock won is not all visible yet")
 
 // insure saves the planned dishes as a menu, so that the restaurant can open
 // even if the short waiting phase is missed.
@@ -83,7 +84,13 @@ func (c *chef) readStock(ctx context.Context, view board.View) (game.Stock, erro
 		}
 	}
 	// The plan stands in for the bids, whose reply may have been lost.
-	if c.emptyReads++; len(won) == 0 && len(view.Plan.IngredientNeeds) > 0 && c.emptyReads < chefStockReads {
+	wanted := view.Plan.IngredientNeeds
+	if view.Bids != nil {
+		wanted = chefBidStock(view.Bids)
+	}
+	// Less than that may be an auction that is still being settled, row by row.
+	settled := won.Covers(wanted) || len(won) > 0 && maps.Equal(won, c.lastWon)
+	if c.stockReads, c.lastWon = c.stockReads+1, won; !settled && c.stockReads < chefStockReads {
 		return nil, errNoStockYet
 	}
 	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Won = won })

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -19,14 +20,19 @@ const (
 	// balanceTries is how often the balance is asked for before an older one
 	// will do. A bid on a smaller budget beats no bid.
 	balanceTries = 3
+	// stipendReads, with the pauses between them, give the stipend about three
+	// seconds to arrive.
+	stipendReads = 8
 )
+
+var errNoStipendYet = errors.New("the stipend is not in the balance yet")
 
 // plan puts the turn's policy and plan on the board, and reports whether it did.
 func (p *patron) plan(phase Phase, cautious bool) bool {
 	ctx := phase.Turn
 	if phase.Phase == game.Speaking && p.hasRecipes() {
 		// With time to spare, see if they have changed. The old ones will do if not.
-		if _, err := p.Game.Recipes(ctx); err != nil && ctx.Err() == nil {
+		if _, err := p.Game.Recipes(phase.Ctx); err != nil && phase.Ctx.Err() == nil {
 			p.log.Warn("recipes_not_synced", zap.Error(err))
 		}
 	}
@@ -88,6 +94,9 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 	tries := 0
 	balance, err := insist(ctx, p.member, func() (int, error) {
 		me, err := p.Game.Me(ctx)
+		if tries++; err == nil && tries < stipendReads && awaitsStipend(p.Board.View(), me.Balance) {
+			return 0, errNoStipendYet
+		}
 		if err == nil {
 			p.Board.UpdateRound(round, func(v *board.View) {
 				if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
@@ -96,7 +105,6 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 			})
 			return me.Balance, nil
 		}
-		tries++
 		if known := p.Board.View().Me.Balance; tries >= balanceTries && known > 0 && ctx.Err() == nil {
 			p.log.Warn("balance_not_read", zap.Int("planning_on", known), zap.Error(err))
 			return known, nil
@@ -107,6 +115,16 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 		balance = *opening
 	}
 	return balance, err == nil
+}
+
+// awaitsStipend reports whether a turn that has just begun still shows the
+// balance that the last one left.
+func awaitsStipend(view board.View, balance int) bool {
+	before := game.OpeningBalance
+	if view.LastSummary != nil {
+		before = view.LastSummary.Balance
+	}
+	return view.Phase == game.Speaking && view.Opening == nil && balance == before
 }
 
 func (p *patron) snapshot(balance int) strategy.Snapshot {
