@@ -81,6 +81,7 @@ func (r *router) restore(ctx context.Context) {
 	if last.Unsure {
 		r.position.confirmed = max(last.Turn-1, 0) // a guess is at most one ahead
 	}
+	r.position.told = true
 	r.position.doubt()
 	r.turn.renew(r.life)
 	r.phase.renew(r.turn.ctx)

@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"cmp"
+	"context"
 	"time"
 
 	"go.uber.org/zap"
@@ -27,6 +29,9 @@ type search struct {
 	busy     bool
 	heard    int // counts the events that told us the phase
 	failures int
+	// counted is the turn that an outdated step found. It makes the next one short.
+	counted int
+	abandon context.CancelFunc // ends the step under way
 }
 
 type (
@@ -37,6 +42,7 @@ type (
 		stale func() bool // the game has moved on since the step began
 		apply func(*position)
 		phase game.Phase // if that is what was looked for
+		turn  int        // likewise
 		err   error
 	}
 )
@@ -96,19 +102,24 @@ func (r *router) watchStream() {
 // resolveDoubt starts the next step of a search. The phase comes first, as it
 // says what is due; a bid or a menu does not need the turn's id.
 func (r *router) resolveDoubt() {
+	if !r.position.unsure() && r.search.abandon != nil {
+		r.search.abandon() // its reads would hold up the turn's own
+		r.search.counted = 0
+	}
 	if r.search.busy || !r.search.begun {
 		return
 	}
 	switch from, heard := r.position, r.search.heard; {
 	case from.doubtPhase && !r.dryRun: // which may call no tool, so waits to be told
-		r.step(func() finding { return r.findPhase(heard) })
+		r.step(func(ctx context.Context) finding { return r.findPhase(ctx, heard) })
 	case from.doubtTurn && !from.doubtPhase:
-		r.step(func() finding { return r.findTurn(from, heard) })
+		guess := cmp.Or(r.search.counted, from.Turn)
+		r.step(func(ctx context.Context) finding { return r.findTurn(ctx, from, guess, heard) })
 	}
 }
 
-func (r *router) findPhase(heard int) finding {
-	phase, err := r.locator.phase(r.life)
+func (r *router) findPhase(ctx context.Context, heard int) finding {
+	phase, err := r.locator.phase(ctx)
 	return finding{
 		stale: func() bool { return r.search.heard != heard },
 		apply: func(p *position) { p.moveTo(phase) },
@@ -117,29 +128,39 @@ func (r *router) findPhase(heard int) finding {
 	}
 }
 
-func (r *router) findTurn(from position, heard int) finding {
-	turn, exact, err := r.locator.turn(r.life, from.Turn, from.Phase)
+func (r *router) findTurn(ctx context.Context, from position, guess, heard int) finding {
+	turn, exact, err := r.locator.turn(ctx, from.Moment, guess)
 	if err == nil && turn != from.Turn && from.interrupted && !r.dryRun {
 		// Before believing in another turn, see that the phase did not change
 		// unheard while we were counting.
-		if again := r.findPhase(heard); again.err != nil || again.phase != from.Phase {
+		if again := r.findPhase(ctx, heard); again.err != nil || again.phase != from.Phase {
+			again.turn = turn
 			return again
 		}
 	}
-	found := finding{apply: func(p *position) { p.located(turn) }, err: err}
+	found := finding{apply: func(p *position) { p.located(turn) }, turn: turn, err: err}
 	if !exact {
 		found.apply = func(p *position) { p.estimated(turn) }
 	}
 	found.stale = func() bool {
 		now := r.position
-		return now.round != from.round || !now.doubtTurn || !exact && now.Phase != from.Phase
+		sameFacts := now.Phase == from.Phase || now.Phase.Before(game.Waiting)
+		return now.round != from.round || !now.doubtTurn || !exact && !sameFacts
 	}
 	return found
 }
 
-func (r *router) step(find func() finding) {
-	r.search.busy = true
-	r.self.Go(func() { r.self.Send(find()) })
+func (r *router) step(find func(context.Context) finding) {
+	ctx, cancel := context.WithCancel(r.life)
+	r.search.busy, r.search.abandon = true, cancel
+	r.self.Go(func() {
+		defer cancel()
+		if found := find(ctx); ctx.Err() == nil {
+			r.self.Send(found)
+		} else {
+			r.self.Send(lookAgain{})
+		}
+	})
 }
 
 func (r *router) found(f finding) {
@@ -153,6 +174,9 @@ func (r *router) found(f finding) {
 		return
 	}
 	r.search.busy, r.search.failures = false, 0
+	if r.position.unsure() && f.turn > 0 {
+		r.search.counted = f.turn
+	}
 	if f.stale() {
 		r.resolveDoubt()
 		return

@@ -12,11 +12,12 @@ type position struct {
 
 	confirmed   int  // the latest turn id that the server vouched for
 	guessedTurn bool // Turn was only counted on from the last one
-	recheckTurn bool // ask for it again once the auction is settled
+	recheckTurn bool // ask for it again at each phase from waiting on
 
 	doubtTurn, doubtPhase bool
 	// interrupted means that there has been a gap since the turn began.
 	interrupted bool
+	told        bool // an event or a checkpoint has given us a phase
 }
 
 func (p *position) unsure() bool { return p.doubtTurn || p.doubtPhase }
@@ -27,7 +28,9 @@ func (p *position) doubt() { p.doubtTurn, p.doubtPhase, p.interrupted = true, tr
 // started takes a game_started event, whose turn is 0 if it came empty.
 func (p *position) started(turn int) {
 	if turn == 0 {
+		round := p.round
 		p.entered(game.Speaking)
+		p.interrupted = p.interrupted && p.round == round
 		return
 	}
 	// Only a reset brings turn 1 twice, and only in a gap can we miss one.
@@ -47,6 +50,17 @@ func (p *position) started(turn int) {
 	p.nextRound(game.Speaking)
 	p.confirm(turn)
 	p.doubtPhase, p.interrupted = false, false
+}
+
+// assumed reports whether an open door is all that says a turn is under way. A
+// game that has not begun may have one too.
+func (p *position) assumed() bool { return !p.told && p.Phase == game.ClosedBid }
+
+// startedAtLast takes a game_started event that shows what was assumed to be false.
+func (p *position) startedAtLast(turn int) {
+	p.Phase = game.Stopped
+	p.confirm(0)
+	p.started(turn)
 }
 
 // entered takes an event that shows the phase.

@@ -84,7 +84,11 @@ func (r *router) Handle(_ context.Context, message any) {
 	case game.DishReady:
 		r.crew.Brigata.Send(message)
 	case game.GameStarted:
-		r.hear(func(p *position) { p.started(message.Turn) })
+		start := (*position).started
+		if r.position.assumed() && r.board.View().Bids == nil {
+			start, r.evaluated = (*position).startedAtLast, true // nothing was played
+		}
+		r.hear(func(p *position) { start(p, message.Turn) })
 	case game.PhaseChanged:
 		// What was done on a guess at this phase may have been refused as early.
 		repeated := message.Phase == r.position.Phase && !r.position.doubtPhase
@@ -106,6 +110,7 @@ func (r *router) Handle(_ context.Context, message any) {
 // hear applies what an event says, which outdates any probe under way.
 func (r *router) hear(event func(*position)) {
 	before := r.position
+	r.position.told = true
 	r.move(event)
 	if before.Moment != r.position.Moment || before.doubtPhase {
 		r.search.heard++
