@@ -27,7 +27,7 @@ import (
 func smallGame(seed uint64, turns int) rig.Config {
 	return rig.Config{Arena: server.Config{
 		Setup: arena.Setup{Seed: seed, Seats: 3, Customers: 30, Recipes: world.Recipes(seed, 20)},
-		Turns: turns,
+		Turns: turns, Phases: arena.Lengths{game.Stopped: 30 * time.Second},
 	}}
 }
 
