@@ -48,14 +48,6 @@ func (c *Client) Me(ctx context.Context) (game.Restaurant, error) {
 	return me.restaurant(), nil
 }
 
-// Menu reads our own menu.
-func (c *Client) Menu(ctx context.Context) (game.Menu, error) {
-	var menu wireMenu
-	path := fmt.Sprintf("/restaurant/%d/menu", c.game.TeamID)
-	err := c.get(ctx, "menu", path, func(d *json.Decoder) error { return d.Decode(&menu) })
-	return menu.menu(), err
-}
-
 // Meals reads one restaurant's customers of a turn, in order of arrival.
 func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal, error) {
 	path := fmt.Sprintf("/meals?turn_id=%d&restaurant_id=%d", turn, restaurantID)
