@@ -65,16 +65,25 @@ func TestReadOrder(t *testing.T) {
 func TestReadLooselyNamesADishOnlyWhenNothingElseCouldBeMeant(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"Vorrei la Torta Saturnina, grazie":                  "Torta Saturnina",
-		"one zuppa lunare al tartufo please":                 "Zuppa Lunare al Tartufo",
-		"Torta Saturnina, sono allergico alla trota":         "Torta Saturnina",
-		"the Zuppa Lunare with that mushroom":                "", // another name extends it
-		"Torta Saturnina or Zuppa Lunare al Tartufo":         "",
-		"anything but Torta Saturnina":                       "",
-		"Torta Saturnina senza panna":                        "",
-		"Torta Saturnina, I have an allergy to that thing":   "",
-		"Torta Saturnina, and mind that Trota makes me sick": "",
-		"Torta Saturninas":                                   "",
+		"Vorrei la Torta Saturnina, grazie":                                "Torta Saturnina",
+		"one zuppa lunare al tartufo please":                               "Zuppa Lunare al Tartufo",
+		"Torta Saturnina, sono allergico alla trota":                       "Torta Saturnina",
+		"the Zuppa Lunare with that mushroom":                              "", // another name extends it
+		"Torta Saturnina or Zuppa Lunare al Tartufo":                       "",
+		"anything but Torta Saturnina":                                     "",
+		"Torta Saturnina senza panna":                                      "",
+		"Torta Saturnina, I have an allergy to that thing":                 "",
+		"Torta Saturnina, and mind that Trota makes me sick":               "",
+		"Prendo la Torta Saturnina. Nessuna intolleranza.":                 "Torta Saturnina",
+		"Torta Saturnina, no allergies":                                    "Torta Saturnina",
+		"Torta Saturnina, no allergies except that thing":                  "",
+		"qualcosa con brodo e tartuffo nero":                               "Zuppa Lunare al Tartufo",
+		"brodo e tartufo nero, sono allergico alla trota":                  "Zuppa Lunare al Tartufo",
+		"brodo e tartufo nero, però il tartufo nero mi manda all'ospedale": "",
+		"brodo senza tartufo nero":                                         "",
+		"brodo, tartufo nero e trota":                                      "",
+		"brodo, sono allergico al tartufo nero":                            "",
+		"Torta Saturninas":                                                 "",
 	} {
 		if got := trattoria.ReadLoosely(text).Dish; got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -83,6 +92,29 @@ func TestReadLooselyNamesADishOnlyWhenNothingElseCouldBeMeant(t *testing.T) {
 	order := trattoria.ReadLoosely("Torta Saturnina, sono intollerante alla panna+")
 	if !slices.Equal(order.Intolerances, []string{"Panna+"}) {
 		t.Errorf("intolerances: got %q", order.Intolerances)
+	}
+}
+
+func TestAListInFreeWordsIsNeverTakenForAnotherDish(t *testing.T) {
+	t.Parallel()
+	for name, recipes := range map[string]func(*testing.T) []game.Recipe{
+		"generated": func(*testing.T) []game.Recipe { return world.Recipes(7, 287) },
+		"recorded":  func(t *testing.T) []game.Recipe { return recorded.Recipes(t) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			catalogue, read := game.NewCatalogue(recipes(t)), 0
+			for _, recipe := range catalogue.Recipes()[:60] {
+				dish := catalogue.ReadLoosely("Vorrei qualcosa con " + strings.Join(recipe.Ingredients.Names(), " e ")).Dish
+				if dish == recipe.Name {
+					read++
+				} else if dish != "" {
+					t.Errorf("%q was taken for %q", recipe.Name, dish)
+				}
+			}
+			if t.Logf("%d of 60 were read", read); read < 30 {
+				t.Error("most were left to the model")
+			}
+		})
 	}
 }
 
