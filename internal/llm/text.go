@@ -3,6 +3,7 @@ package llm
 import (
 	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
 )
 
@@ -64,5 +65,5 @@ func decodeObject(text string, into any) error {
 	if !ok {
 		return errors.New("it holds no JSON object")
 	}
-	return json.Unmarshal(object, into)
+	return json.Unmarshal(mendObject(object, shapeOf(reflect.TypeOf(into))), into)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -96,7 +97,9 @@ func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *C
 // a call with no id, or with arguments that are not JSON.
 func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readable bool) {
 	name, _, _ := strings.Cut(raw.Function.Name, "<|") // gpt-oss can leak its channel marker
-	arguments, readable := findObject(cmp.Or(strings.TrimSpace(raw.Function.Arguments), "{}"))
+	text := raw.Function.Arguments
+	_ = json.Unmarshal([]byte(text), &text) // they may have been encoded twice
+	arguments, readable := findObject(cmp.Or(strings.TrimSpace(text), "{}"))
 	if !readable || len(arguments) > maxArguments {
 		arguments, readable = json.RawMessage("{}"), false
 	}
@@ -108,9 +111,9 @@ func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readab
 }
 
 func (c *Client) runCall(ctx context.Context, agent game.Agent, call openai.FunctionCall, readable bool, tools []Tool) (result string, final bool) {
-	tool, err := checkCall(call, readable, tools)
+	tool, arguments, err := checkCall(call, readable, tools)
 	if err == nil {
-		result, err = tool.Run(ctx, json.RawMessage(call.Arguments))
+		result, err = tool.Run(ctx, arguments)
 	} else {
 		// It never reached the guard, which records the calls that it refuses.
 		c.record(record.Step{
@@ -127,22 +130,25 @@ func (c *Client) runCall(ctx context.Context, agent game.Agent, call openai.Func
 	return Clip(cmp.Or(result, "done"), maxToolResult), tool.Final
 }
 
-// checkCall finds the tool, if the agent has it and the arguments fit.
-func checkCall(call openai.FunctionCall, readable bool, tools []Tool) (Tool, error) {
+// checkCall finds the tool, if the agent has it, and the arguments, if they fit.
+func checkCall(call openai.FunctionCall, readable bool, tools []Tool) (Tool, json.RawMessage, error) {
 	i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == call.Name })
 	switch {
 	case i < 0:
-		return Tool{}, fmt.Errorf("you have no tool named %q now", call.Name)
+		return Tool{}, nil, fmt.Errorf("you have no tool named %q now", call.Name)
 	case !readable:
-		return Tool{}, fmt.Errorf("the arguments of %s must be one JSON object of at most %d bytes", call.Name, maxArguments)
+		return Tool{}, nil, fmt.Errorf("the arguments of %s must be one JSON object of at most %d bytes", call.Name, maxArguments)
 	}
-	if err := validate(tools[i].Schema, call.Arguments); err != nil {
-		return Tool{}, fmt.Errorf("the arguments of %s do not fit its schema: %w", call.Name, err)
+	schema := tools[i].Schema
+	arguments := mendObject(json.RawMessage(call.Arguments), schema)
+	if err := validate(schema, arguments); err != nil {
+		keys := strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ")
+		return Tool{}, nil, fmt.Errorf("the arguments of %s, whose keys are %s, do not fit its schema: %w", call.Name, keys, err)
 	}
-	return tools[i], nil
+	return tools[i], arguments, nil
 }
 
-func validate(schema game.Schema, arguments string) error {
+func validate(schema game.Schema, arguments json.RawMessage) error {
 	const name = "urn:tool"
 	document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schema.JSON())) // it was just encoded
 	compiler := jsonschema.NewCompiler()
@@ -155,7 +161,7 @@ func validate(schema game.Schema, arguments string) error {
 	}
 	// Plain floats, not json.Number: the validator would expand 1e999999 digit by digit.
 	var value any
-	if err := json.Unmarshal([]byte(arguments), &value); err != nil {
+	if err := json.Unmarshal(arguments, &value); err != nil {
 		return err
 	}
 	if err := compiled.Validate(value); err != nil {

@@ -48,6 +48,7 @@ func TestARefusalReturnsToTheModelAndIsLogged(t *testing.T) {
 		"want integer":         llmtest.Call("bake", `{"count":"two"}`),
 		"missing property":     llmtest.Call("bake", ``),
 		"'burn' not allowed":   llmtest.Call("bake", `{"count":1,"burn":true}`),
+		"whose keys are count": llmtest.Call("bake", `{"loaves":[1,2]}`),
 		"cannot unmarshal":     llmtest.Call("bake", `{"count":1e999999}`),
 	} {
 		t.Run(reason, func(t *testing.T) {

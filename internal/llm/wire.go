@@ -113,7 +113,7 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 	if err := e.inspect(body); err != nil {
 		return nil, err
 	}
-	response.Body = io.NopCloser(bytes.NewReader(body))
+	response.Body = io.NopCloser(bytes.NewReader(quoteArguments(body)))
 	return response, nil
 }
 
