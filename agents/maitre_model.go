@@ -74,12 +74,14 @@ func (m *maitre) prompt(ticket game.Ticket, shortlist []game.Recipe) string {
 }
 
 func (a maitreAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe, text string, reading brigata.Reading) (brigata.Reading, error) {
+	recipe, _ := catalogue.Dish(a.Dish)
 	for _, said := range a.Intolerances {
-		if name, ok := catalogue.Ingredient(said); ok && !slices.Contains(reading.Intolerances, name) {
-			reading.Intolerances = append(reading.Intolerances, name)
+		for _, name := range maitreIngredientsMeant(catalogue, recipe, said) {
+			if !slices.Contains(reading.Intolerances, name) {
+				reading.Intolerances = append(reading.Intolerances, name)
+			}
 		}
 	}
-	recipe, _ := catalogue.Dish(a.Dish)
 	switch {
 	case a.Dish == "":
 	case !slices.ContainsFunc(shortlist, func(listed game.Recipe) bool { return listed.Name == recipe.Name }):
@@ -89,4 +91,19 @@ func (a maitreAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe
 	}
 	reading.Dish, reading.Source = recipe.Name, game.FromModel
 	return reading, nil
+}
+
+// maitreIngredientsMeant errs on the side of caution, since a model may repeat
+// the customer's words: a misspelt name, or "salt" for one of the dish's salts.
+func maitreIngredientsMeant(catalogue *game.Catalogue, dish game.Recipe, said string) []string {
+	if name, ok := catalogue.Ingredient(said); ok {
+		return []string{name}
+	}
+	names := catalogue.IngredientsNear(said)
+	for _, name := range dish.Ingredients.Names() {
+		if strings.Contains(" "+game.Fold(name)+" ", " "+game.Fold(said)+" ") {
+			names = append(names, name)
+		}
+	}
+	return names
 }
