@@ -147,3 +147,21 @@ func TestScaledBidsStayWithinTheBudgetAndBuyWholePortions(t *testing.T) {
 		}
 	})
 }
+
+// chefOneMenu finds the same menu whatever the stock.
+type chefOneMenu struct {
+	chefFlatDemand
+	menu game.Menu
+}
+
+func (p chefOneMenu) Menu(game.Stock) game.Menu { return p.menu }
+
+func TestTheSavedMenuStaysIfItIsStillTheBetterOne(t *testing.T) {
+	view, fresh := chefSmallBaseline().view, game.Menu{{Name: "Brodo", Price: 100}}
+	view.Policy = chefOneMenu{menu: fresh}
+	better, worse := game.Menu{{Name: "Zuppa", Price: 200}}, game.Menu{{Name: "Zuppa", Price: 50}}
+
+	chefWant(t, better, chefBestMenu(view, better, game.Stock{"Sale": 1, "Pepe": 1}))
+	chefWant(t, fresh, chefBestMenu(view, worse, game.Stock{"Sale": 1, "Pepe": 1}))
+	chefWant(t, fresh, chefBestMenu(view, better, game.Stock{"Sale": 1}))
+}

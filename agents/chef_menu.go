@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -40,7 +41,7 @@ func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
 	if err != nil {
 		return err
 	}
-	menu := view.Policy.Menu(stock)
+	menu := chefBestMenu(view, c.engineMenu, stock)
 	if len(menu) == 0 {
 		c.decided("menu", game.FromRules, "nothing can be cooked from the stock")
 		c.log.Warn("nothing_to_cook", zap.Int("units", stock.Units()))
@@ -62,6 +63,20 @@ func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
 		c.consider(chefProposal{ctx: ctx, edits: *c.menuEdits})
 	}
 	return nil
+}
+
+// chefBestMenu is the policy's menu for the stock, unless the saved one can
+// still be cooked and forecasts more: a search may do worse with more stock.
+func chefBestMenu(view board.View, saved game.Menu, stock game.Stock) game.Menu {
+	fresh := view.Policy.Menu(stock)
+	cookable := len(saved) > 0 && !slices.ContainsFunc(saved, func(item game.MenuItem) bool {
+		recipe, _ := view.Catalogue.Recipe(item.Name)
+		return !stock.Covers(recipe.Ingredients)
+	})
+	if cookable && view.Policy.Forecast(saved, stock).Revenue > view.Policy.Forecast(fresh, stock).Revenue {
+		return saved
+	}
+	return fresh
 }
 
 // readStock returns what is held, and notes what the auction gave.
