@@ -76,7 +76,7 @@ func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
 // status is the line that `systemctl status` shows.
 func (s *service) status() string {
 	view := s.board.View()
-	line := fmt.Sprintf("turn %d, %s, balance %d", view.Turn, view.Phase, view.Me.Balance)
+	line := fmt.Sprintf("turn %d, %s, balance %d", view.Turn, view.Phase, s.board.Balance())
 	switch {
 	case s.daemon.Standby():
 		line = "standing by for another daemon"

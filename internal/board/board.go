@@ -59,6 +59,7 @@ type Board struct {
 	view      View
 	tickets   []game.Ticket
 	customers map[int]bool
+	balanceAt time.Time // when Me.Balance last changed
 	changed   chan struct{}
 }
 
@@ -85,13 +86,31 @@ func (b *Board) Moment() game.Moment {
 	return b.view.Moment
 }
 
+// Balance is for showing: the balance as last read, and what customers have
+// paid since. Service has no requests to spare for reading it after each dish.
+func (b *Board) Balance() int {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	balance := b.view.Me.Balance
+	for _, ticket := range b.tickets {
+		// A dish that was ready before the reading may be in it already.
+		if ticket.State == game.TicketServed && ticket.ReadyAt.After(b.balanceAt) {
+			balance += ticket.Price
+		}
+	}
+	return balance
+}
+
 // Update edits the board. Edit runs under a lock: it must be quick, and must
 // not log or use the board. A new Round starts with a clean tally and no tickets.
 func (b *Board) Update(edit func(*View)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	round := b.view.Round
+	round, balance := b.view.Round, b.view.Me.Balance
 	edit(&b.view)
+	if b.view.Me.Balance != balance {
+		b.balanceAt = time.Now()
+	}
 	if b.view.Round != round {
 		b.view.Tally, b.view.Policy, b.view.Market = Tally{}, nil, nil
 		b.tickets, b.customers = nil, map[int]bool{}

@@ -37,7 +37,7 @@ func TestStatusFollowsTheBoardAndTheLiveFlags(t *testing.T) {
 		Flags               map[string]bool
 	}
 	equal(t, fetch[status](k, "/api/status", http.StatusOK), status{
-		Turn: 4, Phase: "serving", Balance: 6000, Rank: 2, Connected: true,
+		Turn: 4, Phase: "serving", Balance: 6000 + 800, Rank: 2, Connected: true,
 		Flags: map[string]bool{
 			"ENABLE_MARKET_BUYING": true, "ENABLE_MARKET_SELLING": false, "ENABLE_SCALPING": true,
 			"ENABLE_PROACTIVE_OUTREACH": false, "ENABLE_EMERGENCY_BUY": false,
@@ -118,7 +118,7 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	k.Log.Named("maitre").Info("fine")
 
 	contains(t, k.request(http.MethodGet, "/metrics").body,
-		"\ncucina_balance 6000\n", "\ncucina_rank 2\n", "\ncucina_heartbeat_age_seconds ",
+		"\ncucina_balance 6800\n", "\ncucina_rank 2\n", "\ncucina_heartbeat_age_seconds ",
 		`cucina_orders_total{outcome="served"} 2`, `cucina_orders_total{outcome="not_understood"} 1`, `cucina_orders_total{outcome="out_of_stock"} 0`,
 		`cucina_reaction_seconds_sum{stage="order_to_cooking"} 0.5`, `cucina_reaction_seconds_sum{stage="ready_to_served"} 2`,
 		`cucina_mailbox_depth{agent="chef"} 3`, `cucina_mailbox_delay_seconds{agent="chef"} 0.25`, `cucina_restarts_total{agent="chef"} 2`,

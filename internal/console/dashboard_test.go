@@ -53,7 +53,7 @@ func TestDashboardInChromium(t *testing.T) {
 func showsTheTurn(t *testing.T, page tab) {
 	page.await("#readout", "After turn 3")
 	contains(t, page.text("#moment [aria-current]"), "serving")
-	contains(t, page.text("#figures"), "6,000", "2 of 4", "500 behind the leader", "2 of 3", "+350")
+	contains(t, page.text("#figures"), "6,800", "2 of 4", "500 behind the leader", "2 of 3", "+350")
 	equal(t, []int{page.count("#chart .line.ours"), page.count("#lane-paid .ticket"), page.count("#lane-lost .ticket")}, []int{1, 2, 1})
 	contains(t, page.text("#plan"), "800 / 1,234 planned")
 	contains(t, page.text("#auction-note"), "won 50 of 60 units")

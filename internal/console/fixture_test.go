@@ -132,6 +132,7 @@ func (k *kitchen) serve(match sample.Match) *kitchen {
 		}
 	})
 	for _, ticket := range match.Tickets(turn) {
+		ticket.ReadyAt = time.Now().Add(time.Second) // after the balance was read
 		k.Board.PinTicket(turn, ticket)
 	}
 	return k

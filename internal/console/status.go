@@ -41,7 +41,7 @@ func (c *Console) status(view board.View) status {
 	s := status{
 		Version: c.options.Version, StartedAt: c.started, TeamID: view.Me.ID, Moment: view.Moment,
 		Unsure: view.Unsure, Connected: view.Connected, LastHeartbeat: view.LastHeartbeat,
-		Balance: view.Me.Balance, Rank: game.Rank(view.Restaurants, view.Me.ID), Restaurants: len(view.Restaurants),
+		Balance: c.options.Board.Balance(), Rank: game.Rank(view.Restaurants, view.Me.ID), Restaurants: len(view.Restaurants),
 		Reputation: view.Me.Reputation, Open: view.Me.Open,
 		Strategy: settings.Strategy, Approvals: settings.Approvals, DryRun: c.options.DryRun, Flags: settings.Flags,
 	}

@@ -37,7 +37,7 @@ func (s state) Collect(out chan<- prometheus.Metric) {
 	if heard.IsZero() {
 		heard = s.since
 	}
-	all.gauge("cucina_balance", "Our balance, in credits.", float64(view.Me.Balance))
+	all.gauge("cucina_balance", "Our balance, in credits.", float64(s.Board.Balance()))
 	all.gauge("cucina_rank", "Our place by balance, from 1; 0 until it is known.", float64(game.Rank(view.Restaurants, view.Me.ID)))
 	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(view.Me.Reputation))
 	all.gauge("cucina_turn", "The id of the turn in play.", float64(view.Turn))
