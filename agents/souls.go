@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -60,7 +62,8 @@ func (s *Souls) Reload(dir string) error {
 func readSouls(folder fs.FS, known []string, prompts map[game.Agent]string) error {
 	entries, err := fs.ReadDir(folder, ".")
 	if err != nil {
-		return err
+		// The error's own path is only ".".
+		return fmt.Errorf("%w; name a folder of prompts, or unset it", cmp.Or(errors.Unwrap(err), err))
 	}
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())

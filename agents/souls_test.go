@@ -43,11 +43,11 @@ func TestABadSoulsFolderIsRefusedAndTheOldPromptsStay(t *testing.T) {
 		t.Fatal(err)
 	}
 	for cause, dir := range map[string]string{
-		"no such file":        filepath.Join(t.TempDir(), "missing"),
-		"shef.md is no agent": soulsDir(t, map[string]string{"chef.md": "New.", "shef.md": "New."}),
-		"is empty":            soulsDir(t, map[string]string{"chef.md": " \n"}),
-		"not UTF-8":           soulsDir(t, map[string]string{"chef.md": "caff\xe8 nero"}),
-		"may have 8192":       soulsDir(t, map[string]string{"chef.md": strings.Repeat("a", 9000)}),
+		"missing: no such file": filepath.Join(t.TempDir(), "missing"),
+		"shef.md is no agent":   soulsDir(t, map[string]string{"chef.md": "New.", "shef.md": "New."}),
+		"is empty":              soulsDir(t, map[string]string{"chef.md": " \n"}),
+		"not UTF-8":             soulsDir(t, map[string]string{"chef.md": "caff\xe8 nero"}),
+		"may have 8192":         soulsDir(t, map[string]string{"chef.md": strings.Repeat("a", 9000)}),
 	} {
 		if err := souls.Reload(dir); !strings.Contains(fmt.Sprint(err), cause) || souls.Get(game.Chef) != "Old." {
 			t.Errorf("want %q, got %v and the prompt %q", cause, err, souls.Get(game.Chef))

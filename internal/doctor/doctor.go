@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/brigata-di-cucina/cucina/agents"
@@ -82,7 +83,8 @@ func Examine(ctx context.Context, source config.Source) Report {
 		report.Settings = loaded.Values()
 		redactor := loaded.Redactor()
 		for i := range report.Checks {
-			report.Checks[i].Detail = redactor.Replace(report.Checks[i].Detail)
+			// A driver's error, or a server's page, may run over several lines.
+			report.Checks[i].Detail = strings.Join(strings.Fields(redactor.Replace(report.Checks[i].Detail)), " ")
 		}
 	}
 	return report

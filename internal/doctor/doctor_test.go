@@ -132,6 +132,14 @@ func TestEachFailureComesWithItsFix(t *testing.T) {
 	}
 }
 
+func TestAnErrorOfSeveralLinesIsReportedOnOne(t *testing.T) {
+	t.Parallel()
+	page := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "Bad\n\trequest", http.StatusBadRequest)
+	}))
+	want(t, examine(t, "GAME_BASE_URL="+page, "TEAM_ID=1", "TEAM_API_KEY=hunter2"), "game", doctor.Failed, "Bad request")
+}
+
 func TestAChangedToolIsNamed(t *testing.T) {
 	t.Parallel()
 	edits := strings.NewReplacer(`"maximum":1000`, `"maximum":500`, `"client_id"`, `"guest_id"`, `"send_message"`, `"whisper"`)
