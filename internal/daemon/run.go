@@ -132,10 +132,12 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 
 // loadArchive reads the match's intel back from the tables, as soon as they answer.
 func (d *Daemon) loadArchive(ctx context.Context) error {
-	for {
-		err := d.archive.Load(ctx, d.store, d.board.Moment().Match, d.settings.Get().WarmStart)
+	for warmStart := d.settings.Get().WarmStart; ; {
+		err := d.archive.Load(ctx, d.store, d.board.Moment().Match, warmStart)
 		if errors.Is(err, store.ErrNotFound) {
 			d.log.Warn("warm_start_skipped", zap.Error(err))
+		} else if err == nil && warmStart != "" {
+			d.log.Info("warm_started", zap.String("match", warmStart))
 		}
 		if err == nil || errors.Is(err, store.ErrNotFound) {
 			return suture.ErrDoNotRestart
