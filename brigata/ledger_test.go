@@ -151,6 +151,9 @@ func TestASecondOrderWaitsUntilAnUncookableFirstHasGone(t *testing.T) {
 	p.cooks("Ada", "Soup")
 	p.ready("Soup")
 	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"})
+	if wait := p.mealsDue().Sub(p.now); wait > time.Second {
+		t.Errorf("the next look is %s away, and the second order may have left by then", wait)
+	}
 	p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "serve Soup to 11")
 }
 

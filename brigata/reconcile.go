@@ -77,19 +77,28 @@ func (l *ledger) mealsDue() time.Time {
 	}
 	due := l.meals.ended.Add(l.timing.sweep)
 	for _, t := range l.open {
-		if t.MealID != 0 {
-			continue
-		}
-		// A row comes a little after its event. Look less often as it fails to.
-		look := l.meals.ended.Add(l.meals.ended.Sub(t.OrderedAt) / 2)
-		if t.State != game.TicketReady {
-			look = later(look, t.OrderedAt.Add(l.timing.firstLook))
-		}
-		if look.Before(due) {
+		if look := l.nextLook(t); look.Before(due) {
 			due = look
 		}
 	}
 	return later(earliest, due)
+}
+
+// nextLook is when one ticket would like /meals to be read.
+func (l *ledger) nextLook(t *ticket) time.Time {
+	last, ready := l.meals.ended, t.State == game.TicketReady
+	switch {
+	case t.MealID != 0 && ready: // held until its customer's earlier order is given up
+		return last.Add(l.timing.firstLook)
+	case t.MealID != 0:
+		return last.Add(l.timing.sweep)
+	}
+	// A row comes a little after its event. Look less often as it fails to.
+	look := last.Add(last.Sub(t.OrderedAt) / 2)
+	if ready {
+		return look
+	}
+	return later(look, t.OrderedAt.Add(l.timing.firstLook))
 }
 
 // kitchenDue is when the kitchen and the stock should next be read, if ever.
