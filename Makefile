@@ -27,7 +27,7 @@ lint: ## run golangci-lint v2
 	golangci-lint run ./...
 
 soak: ## play the chaos simulation on SEEDS seeds
-	CUCINA_SEEDS=$(SEEDS) $(GO) test ./internal/daemon -run TestChaos -count 1 -timeout 0
+	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/daemon -run TestChaos -count 1 -timeout 0
 
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \

@@ -33,7 +33,8 @@ func TestChaos(t *testing.T) {
 	var served, coverable, turns atomic.Int64
 	t.Cleanup(func() {
 		share := float64(served.Load()) / float64(coverable.Load())
-		t.Logf("served %d of %d coverable orders (%.2f%%) in %d turns", served.Load(), coverable.Load(), 100*share, turns.Load())
+		// Printed, so that `make soak` shows it without listing every seed.
+		fmt.Printf("served %d of %d coverable orders (%.2f%%) in %d turns\n", served.Load(), coverable.Load(), 100*share, turns.Load())
 		if share < 0.99 && !t.Failed() {
 			t.Error("want at least 99%")
 		}
