@@ -17,7 +17,7 @@ build: ## build bin/cucina
 bin/cucina: $(SOURCES)
 	$(BUILD) -o $@ ./cmd/cucina
 
-demo: build ## play a fast match against the built-in arena
+demo: build ## watch a whole match, sped up
 	bin/cucina demo $(ARGS)
 
 test: ## run the tests, and list those skipped; RACE=1 adds the race detector

@@ -1,6 +1,6 @@
 // Package agents is the crew: Patron, Chef, Maitre, PR, Evaluator, Magazzini
-// and Stagista. Each has a complete deterministic path. A model may refine a
-// result before a deadline, and is never needed for one.
+// and Stagista. Each does its whole job by rules. Where there is a model, it
+// has until a deadline to do better.
 package agents
 
 import (

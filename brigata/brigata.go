@@ -1,5 +1,5 @@
-// Package brigata runs the pass: who ordered what, what is cooking, and whom
-// to serve next. A pure ledger decides, and a thin actor makes its calls.
+// Package brigata takes each ticket from the stove to the right customer.
+// A pure ledger decides, and a thin actor makes its calls.
 package brigata
 
 import (

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// policies is every way of playing. A new policy is one file and one line here.
+// policies is every way of playing. To add one, write its fit function and list it here.
 var policies = map[string]func(Snapshot) Policy{
 	"adaptive": fitAdaptive,
 	"classic":  fitClassic,

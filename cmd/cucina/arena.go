@@ -31,7 +31,7 @@ func newArenaCommand() *cobra.Command {
 	var f arenaFlags
 	cmd := &cobra.Command{
 		Use:   "arena",
-		Short: "Run the game server, for any client in any language",
+		Short: "Host a local game that any bot can join",
 		Long: `Arena serves a match over the real game's protocol, with built-in rivals in the
 seats that your clients leave. It prints the settings for each client, starts
 once all of them have connected, and prints the standings at the end or on Ctrl-C.

@@ -43,7 +43,7 @@ func newDemoCommand() *cobra.Command {
 	var f demoFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Play a fast match against the built-in arena",
+		Short: "Play a sped-up match in a local arena, with no settings",
 		Long: `Demo runs the arena and the daemon in one process, over loopback HTTP. It prints
 the dashboard's address, a line for each turn, and the final standings.
 

@@ -16,10 +16,10 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the settings, the game, the database, the blog and the model",
-		Long: `Doctor checks the settings, the game's key, the nine tools' schemas, the database,
-the blog and the model (a JSON reply and a tool call), and gives a fix for each
-failure. It changes nothing in the game and does not open the event stream, so
-it is safe beside a running daemon.
+		Long: `Doctor tries what a match depends on, and says how to mend what fails: whether the
+settings parse, the game accepts the key and offers the tools that we expect, the
+database and the blog answer, and the model can write JSON and call a tool. It
+only reads, and leaves the event stream alone, so it is safe beside a running daemon.
 
 It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 		Example: `  cucina doctor

@@ -37,7 +37,7 @@ serves, turn after turn, with or without a language model.
 Settings come from flags, then the environment, then an env file (.env by default).
 
 Exit codes: 0 success, 1 failure, 2 a wrong command line, 78 a setting to fix.`,
-		Example: `  cucina demo                       # a fast match against the built-in arena
+		Example: `  cucina demo                       # watch a whole match, sped up
   cucina doctor --env-file my.env   # check the settings, the game, the database and the model
   cucina run --env-file my.env      # play
   cucina report                     # how the last turn went`,

@@ -29,7 +29,7 @@ until it is stopped. It logs to standard error: JSON lines, or columns on a term
 
 SIGHUP reads the env file again, and applies flags, strategy, log level and prompts.
 SIGTERM or Ctrl-C serves what is cooking and exits 0; a second one exits at once.
-A second daemon for the same team and database waits as a standby.`,
+If this team already plays from this database, run stands by to take over.`,
 		Example: `  cucina run --env-file my.env
   cucina run --record stream.log   # keep the events, for cucina replay
   cucina run --dry-run --log-level debug`,
