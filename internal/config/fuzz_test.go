@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -18,7 +19,7 @@ func FuzzSettings(f *testing.F) {
 		rewrite(t, source, content)
 		loaded, err := Load(source)
 		if problems, ok := errors.AsType[*Error](err); ok {
-			checkPrintable(t, problems.Problems)
+			checkPrintable(t, slices.Concat(problems.Problems, problems.Warnings))
 		} else if err != nil {
 			t.Fatalf("not a settings error: %v", err)
 		} else {

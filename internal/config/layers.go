@@ -84,7 +84,7 @@ func (l *layers) readFile() error {
 	}
 	content, err := readEnvFile(path)
 	if err != nil {
-		return &Error{[]Problem{{Text: "cannot read the env file: " + err.Error()}}}
+		return &Error{Problems: []Problem{{Text: "cannot read the env file: " + err.Error()}}}
 	}
 	var assignments []assignment
 	assignments, l.problems = parseEnvFile(path, content)

@@ -65,7 +65,7 @@ func Load(source Source) (*Loaded, error) {
 	l.derive()
 	problems = append(problems, l.missing(problems)...)
 	if len(problems) > 0 {
-		return nil, &Error{problems}
+		return nil, &Error{Problems: problems, Warnings: l.Warnings}
 	}
 	return l, nil
 }

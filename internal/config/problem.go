@@ -27,15 +27,21 @@ func (p Problem) String() string {
 // Error is every problem that makes the settings unusable.
 type Error struct {
 	Problems []Problem
+	// Warnings may hold the cause: a setting is missing because it was misspelt.
+	Warnings []Problem
 }
 
 func (e *Error) Error() string {
-	if len(e.Problems) == 1 {
-		return e.Problems[0].String()
+	var lines []string
+	indent := ""
+	if len(e.Problems) > 1 {
+		lines, indent = []string{fmt.Sprintf("%d problems in the settings:", len(e.Problems))}, "  "
 	}
-	lines := []string{fmt.Sprintf("%d problems in the settings:", len(e.Problems))}
 	for _, problem := range e.Problems {
-		lines = append(lines, "  "+problem.String())
+		lines = append(lines, indent+problem.String())
+	}
+	for _, warning := range e.Warnings {
+		lines = append(lines, "  warning: "+warning.String())
 	}
 	return strings.Join(lines, "\n")
 }

@@ -94,6 +94,7 @@ func Examine(ctx context.Context, source config.Source) Report {
 // database and the model can be tried before there is a game.
 func checkSettings(source config.Source) (*config.Loaded, []Check) {
 	var checks []Check
+	var warnings []config.Problem
 	note := func(status Status, detail string) {
 		checks = append(checks, Check{Name: settingsCheck, Status: status, Detail: detail})
 	}
@@ -103,21 +104,21 @@ func checkSettings(source config.Source) (*config.Loaded, []Check) {
 		for _, problem := range invalid.Problems {
 			note(Failed, problem.String())
 		}
-		source.NeedGame = false
+		warnings, source.NeedGame = invalid.Warnings, false
 		loaded, _ = config.Load(source) // any problem here was among those
 	} else if err != nil {
 		note(Failed, err.Error())
 	}
-	if loaded == nil {
-		return nil, checks
-	}
-	if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
-		note(Failed, err.Error())
+	if loaded != nil {
+		warnings = loaded.Warnings
+		if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
+			note(Failed, err.Error())
+		}
 	}
 	if len(checks) == 0 {
 		note(OK, "all valid; --verbose lists them")
 	}
-	for _, warning := range loaded.Warnings {
+	for _, warning := range warnings {
 		note(Warning, warning.String())
 	}
 	return loaded, checks
