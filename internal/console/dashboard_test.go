@@ -42,7 +42,7 @@ func TestDashboardInChromium(t *testing.T) {
 		keepsHostileTextAsText(t, page)
 		worksByKeyboard(t, page)
 		updatesWithoutDisturbing(t, page, k)
-		fitsAPhone(t, page)
+		fitsAPhone(t, page, k)
 		pagesThroughANewMatch(t, page, k)
 	})
 	t.Run("approvals, behind a token", func(t *testing.T) { testApprovalsInBrowser(t, browser) })
@@ -106,11 +106,17 @@ func updatesWithoutDisturbing(t *testing.T, page tab, k *kitchen) {
 	equal(t, evaluate[string](page, place), "Luna Blù,500,60,1")
 }
 
-func fitsAPhone(t *testing.T, page tab) {
-	page.do(chromedp.EmulateViewport(360, 740))
-	eventually(t, "the page is no wider than the screen", func() bool {
-		return evaluate[bool](page, `document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
-	})
+func fitsAPhone(t *testing.T, page tab, k *kitchen) {
+	k.Board.Update(func(v *board.View) { v.Turn, v.Me.Balance = 1004, 123_456_789_000_000 })
+	page.await("#figures", "123,456,789,000,")
+	for _, width := range []int64{320, 360} {
+		page.do(chromedp.EmulateViewport(width, 740))
+		eventually(t, fmt.Sprintf("the page is no wider than a screen of %d", width), func() bool {
+			return evaluate[bool](page, `document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
+		})
+		const cutOff = `[...document.querySelectorAll("#figures .value, #readout > span, #steps summary")].filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent).join()`
+		equal(t, evaluate[string](page, cutOff), "")
+	}
 	page.photograph("phone")
 }
 
