@@ -23,7 +23,7 @@ func withoutDenial(text string) string { return noIntolerance.ReplaceAllString(F
 // only if the text holds that one name, no other dish's name extends it, and
 // nothing else in the text could turn the meaning round. Every ingredient
 // named outside the dish's name is taken for an intolerance. With no name, a
-// recipe's whole list of ingredients will do.
+// recipe's whole list of ingredients will do, give or take a typo.
 func (c *Catalogue) ReadLoosely(text string) Order {
 	if len(text) > maxOrderBytes {
 		return Order{Doubtful: true}

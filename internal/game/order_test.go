@@ -196,14 +196,18 @@ func FuzzReadOrder(f *testing.F) {
 	f.Add("I want to eat Zuppa Lunare. I'm intolerant to Panna+")
 	f.Add("I want something with Sale, Pepe and Co, and Brodo")
 	f.Add("Vorrei la Torta Saturnina, sono allergico alla trota")
+	f.Add("Ale epe and Bodo")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, order := range []game.Order{trattoria.ReadOrder(text), trattoria.ReadLoosely(text)} {
+		for _, order := range []struct {
+			game.Order
+			misspelt []string // the ingredients that this reading may take for said
+		}{{trattoria.ReadOrder(text), nil}, {trattoria.ReadLoosely(text), trattoria.IngredientsNear(text)}} {
 			if !order.Settled() {
 				continue
 			}
 			dish, known := trattoria.Recipe(order.Dish)
 			said := func(name string) bool { return strings.Contains(game.Fold(text), game.Fold(name)) }
-			unsaid := slices.IndexFunc(dish.Ingredients.Names(), func(name string) bool { return !said(name) })
+			unsaid := slices.IndexFunc(dish.Ingredients.Names(), func(name string) bool { return !said(name) && !slices.Contains(order.misspelt, name) })
 			if !known || !said(dish.Name) && unsaid >= 0 {
 				t.Errorf("%q resolves to %q, which it does not name", text, order.Dish)
 			}
