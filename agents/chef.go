@@ -24,6 +24,9 @@ const (
 // stockChanged tells the Chef that Magazzini has traded since the auction.
 type stockChanged struct{}
 
+// balanceRead tells the Chef that the balance, which had been a guess, is known.
+type balanceRead struct{}
+
 // chefRetry wakes the Chef for another attempt, unless a later one has begun.
 type chefRetry struct{ attempt int }
 
@@ -60,10 +63,9 @@ func (c *chef) Handle(_ context.Context, message any) {
 	case directive:
 		c.follow(message)
 	case stockChanged:
-		if c.orders.view.Phase == game.Waiting {
-			c.redo = game.FromRules
-			c.work()
-		}
+		c.redoIn(game.Waiting)
+	case balanceRead:
+		c.redoIn(game.ClosedBid)
 	case chefRetry:
 		if message.attempt == c.attempt {
 			c.work()
@@ -82,6 +84,14 @@ func (c *chef) follow(orders directive) {
 	c.orders = orders
 	c.pauses.Reset()
 	c.work()
+}
+
+// redoIn does a phase's work again, if it is still that phase.
+func (c *chef) redoIn(phase game.Phase) {
+	if c.orders.view.Phase == phase {
+		c.redo = game.FromRules
+		c.work()
+	}
 }
 
 // work does whatever is still due in this phase. Bids and menus replace the

@@ -3,7 +3,6 @@ package agents
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -14,18 +13,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-const (
-	// fallbackPolicy plans a turn whose planning brought the Patron down.
-	fallbackPolicy = "classic"
-	// balanceTries is how often the balance is asked for before an older one
-	// will do. A bid on a smaller budget beats no bid.
-	balanceTries = 3
-	// stipendReads, with the pauses between them, give the stipend about three
-	// seconds to arrive.
-	stipendReads = 8
-)
-
-var errNoStipendYet = errors.New("the stipend is not in the balance yet")
+// fallbackPolicy plans a turn whose planning brought the Patron down.
+const fallbackPolicy = "classic"
 
 // plan puts the turn's policy and plan on the board, and reports whether it did.
 func (p *patron) plan(phase Phase, cautious bool) bool {
@@ -86,45 +75,6 @@ func (m member) await(ctx context.Context, holds func() bool) bool {
 			return false
 		}
 	}
-}
-
-// openingBalance is the balance to plan on. It goes on the board as the turn's
-// opening only if no money can have moved yet.
-func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
-	tries := 0
-	balance, err := insist(ctx, p.member, func() (int, error) {
-		me, err := p.Game.Me(ctx)
-		if tries++; err == nil && tries < stipendReads && awaitsStipend(p.Board.View(), me.Balance) {
-			return 0, errNoStipendYet
-		}
-		if err == nil {
-			p.Board.UpdateRound(round, func(v *board.View) {
-				if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
-					v.Opening = &me.Balance
-				}
-			})
-			return me.Balance, nil
-		}
-		if known := p.Board.View().Me.Balance; tries >= balanceTries && known > 0 && ctx.Err() == nil {
-			p.log.Warn("balance_not_read", zap.Int("planning_on", known), zap.Error(err))
-			return known, nil
-		}
-		return 0, err
-	})
-	if opening := p.Board.View().Opening; opening != nil {
-		balance = *opening
-	}
-	return balance, err == nil
-}
-
-// awaitsStipend reports whether a turn that has just begun still shows the
-// balance that the last one left.
-func awaitsStipend(view board.View, balance int) bool {
-	before := game.OpeningBalance
-	if view.LastSummary != nil {
-		before = view.LastSummary.Balance
-	}
-	return view.Phase == game.Speaking && view.Opening == nil && balance == before
 }
 
 func (p *patron) snapshot(balance int) strategy.Snapshot {

@@ -1,0 +1,67 @@
+package daemon_test
+
+import (
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+)
+
+func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
+	t.Parallel()
+	const firstTurnBudget = 400
+	for name, test := range map[string]struct {
+		faults []server.Fault
+		// Whether more than a first turn's budget is bid without the balance, and once it is known.
+		richBlind, richAtLast bool
+	}{
+		"an ordinary turn":         {nil, true, true},
+		"a missed start":           {[]server.Fault{server.MissedStart}, false, true},
+		"a reset":                  {[]server.Fault{server.Reset}, false, false},
+		"a missed reset":           {[]server.Fault{server.MissedReset}, false, false},
+		"a missed reset and start": {[]server.Fault{server.MissedReset, server.MissedStart}, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var blind atomic.Bool
+			config := smallGame(1, 3)
+			config.Arena.Customers = 60
+			config.Wrap = quirk(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+				fails := blind.Load() && r.URL.Path != "/mcp" && !strings.HasPrefix(r.URL.Path, "/events/")
+				if fails {
+					w.WriteHeader(http.StatusBadGateway)
+				}
+				return fails
+			}).wrap
+			rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+				wantBid := func(when string, rich bool) {
+					t.Helper()
+					checkSafety(t, r)
+					if offered := ourTally(r).Offered; offered == 0 || (offered > firstTurnBudget) != rich {
+						t.Errorf("%s, the bid is %d", when, offered)
+					}
+				}
+				r.Until(2, game.Serving)
+				for _, fault := range test.faults {
+					inject(t, r, fault)
+				}
+				r.Until(2, game.Stopped)
+				time.Sleep(20 * time.Second)
+				blind.Store(true)
+
+				r.Until(3, game.ClosedBid)
+				time.Sleep(5 * time.Second)
+				wantBid("with no balance", test.richBlind)
+				blind.Store(false)
+				time.Sleep(5 * time.Second)
+				wantBid("with the balance", test.richAtLast)
+				wantFlawless(t, r.Play()[2])
+			})
+		})
+	}
+}
