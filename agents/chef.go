@@ -24,9 +24,6 @@ const (
 // stockChanged tells the Chef that Magazzini has traded since the auction.
 type stockChanged struct{}
 
-// balanceRead tells the Chef that the balance, which had been a guess, is known.
-type balanceRead struct{}
-
 // chefRetry wakes the Chef for another attempt, unless a later one has begun.
 type chefRetry struct{ attempt int }
 
@@ -39,6 +36,8 @@ type chef struct {
 	orders     directive
 	attempt    int
 	pauses     *backoff.ExponentialBackOff
+	bidCut     bool // the engine's bid was sent smaller than planned, to fit the budget
+	balanceOK  bool // the bid has been checked against a balance read in this auction
 	stockReads int
 	lastWon    game.Stock // at the latest of them
 	// redo is set when what the board shows as done must be done again, and is
@@ -63,9 +62,10 @@ func (c *chef) Handle(_ context.Context, message any) {
 	case directive:
 		c.follow(message)
 	case stockChanged:
-		c.redoIn(game.Waiting)
-	case balanceRead:
-		c.redoIn(game.ClosedBid)
+		if c.orders.view.Phase == game.Waiting {
+			c.redo = game.FromRules
+			c.work()
+		}
 	case chefRetry:
 		if message.attempt == c.attempt {
 			c.work()
@@ -80,18 +80,11 @@ func (c *chef) Handle(_ context.Context, message any) {
 func (c *chef) follow(orders directive) {
 	if orders.view.Round != c.orders.view.Round || orders.view.Phase != c.orders.view.Phase {
 		c.stockReads, c.lastWon, c.redo, c.engineMenu, c.menuEdits = 0, nil, "", nil, nil
+		c.bidCut, c.balanceOK = false, false
 	}
 	c.orders = orders
 	c.pauses.Reset()
 	c.work()
-}
-
-// redoIn does a phase's work again, if it is still that phase.
-func (c *chef) redoIn(phase game.Phase) {
-	if c.orders.view.Phase == phase {
-		c.redo = game.FromRules
-		c.work()
-	}
 }
 
 // work does whatever is still due in this phase. Bids and menus replace the
@@ -108,7 +101,7 @@ func (c *chef) work() {
 	var faults []error
 	switch c.orders.view.Phase {
 	case game.ClosedBid:
-		faults = append(faults, c.bid(ctx, view), c.insure(ctx, view))
+		faults = append(faults, c.bid(ctx, view), c.insure(ctx, view), c.checkBudget(ctx))
 	case game.Waiting:
 		faults = append(faults, c.chooseMenu(ctx, view))
 	}

@@ -27,12 +27,36 @@ func (c *chef) bid(ctx context.Context, view board.View) error {
 	}
 	c.redo = ""
 	forecast := view.Plan.Forecast
-	if !slices.Equal(bids, view.Plan.Bids()) {
+	if c.bidCut = !slices.Equal(bids, view.Plan.Bids()); c.bidCut {
 		forecast = chefForecastBids(view, bids)
 	}
 	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Forecast, v.Edits = forecast, nil })
 	c.log.Info("bid_placed", zap.Int("ingredients", len(bids)), zap.Int("units", chefBidStock(bids).Units()), zap.Int("cost", game.BidCost(bids)))
 	return nil
+}
+
+// checkBudget reads the balance once the bid is in, and bids again if that changes
+// what may be spent. The plan's balance can be a guess, or from before a missed reset.
+func (c *chef) checkBudget(ctx context.Context) error {
+	if c.balanceOK || c.Board.View().Bids == nil {
+		return nil
+	}
+	me, err := c.Game.Balance(ctx)
+	if err != nil {
+		return err
+	}
+	c.balanceOK = true
+	view, ok := c.current()
+	if settled := me.Inventory.Units() > 0; !ok || settled {
+		return nil
+	}
+	sent := game.BidCost(view.Bids)
+	canAffordMore := c.bidCut && len(view.Edits) == 0 && game.BidCost(c.engineBids(view)) > sent
+	if sent <= c.budget(view) && !canAffordMore {
+		return nil
+	}
+	c.redo = game.FromRules
+	return c.bid(ctx, view)
 }
 
 func (c *chef) engineBids(view board.View) []game.Bid {

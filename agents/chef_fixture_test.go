@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -41,7 +42,8 @@ type chefBench struct {
 	phases   chan game.Moment
 	endPhase context.CancelFunc
 	orders   directive
-	hidden   atomic.Bool // the stock does not show yet
+	hidden   atomic.Bool  // the stock does not show yet
+	lost     atomic.Int64 // credits that are missing from the balance shown meanwhile
 
 	mu      sync.Mutex
 	records []record.Record
@@ -93,7 +95,7 @@ func (b *chefBench) hire() {
 
 func (b *chefBench) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if b.hidden.Load() && strings.HasPrefix(r.URL.Path, "/restaurant/") {
-		_, _ = w.Write([]byte(`{"id":"1","balance":2000,"inventory":{}}`))
+		fmt.Fprintf(w, `{"id":"1","balance":%d,"inventory":{}}`, 2000-b.lost.Load())
 		return
 	}
 	b.arena.ServeHTTP(w, r)

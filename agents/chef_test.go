@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
@@ -42,7 +41,8 @@ func TestChefBidsInsuresAndSetsTheMenuOnceHoweverOftenItIsTold(t *testing.T) {
 func TestChefBidsForLessWhenTheBalanceHasFallen(t *testing.T) {
 	atChefBench(t, nil, func(t *testing.T, b *chefBench) {
 		b.play(game.Speaking)
-		b.Board.Update(func(v *board.View) { v.Me.Balance = 500 })
+		b.hidden.Store(true)
+		b.lost.Store(1500)
 		b.play(game.ClosedBid)
 		view := b.Board.View()
 		if cost := game.BidCost(view.Bids); cost < 80 || cost > 100 || view.Forecast.Spend != float64(cost) {

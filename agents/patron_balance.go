@@ -32,12 +32,12 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 			return 0, errNoStipendYet
 		}
 		if err == nil {
-			p.noteOpening(round, me)
+			p.Board.UpdateRound(round, func(v *board.View) { noteOpening(v, me) })
 			return me.Balance, nil
 		}
 		if known := p.Board.View().Me.Balance; tries >= balanceTries && known > 0 && ctx.Err() == nil {
 			p.log.Warn("balance_not_read", zap.Int("planning_on", known), zap.Error(err))
-			p.allowForReset(ctx, round)
+			p.Board.UpdateRound(round, allowForReset)
 			return known, nil
 		}
 		return 0, err
@@ -49,34 +49,18 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 }
 
 // noteOpening takes a balance for the turn's opening, if no money can have moved yet.
-func (p *patron) noteOpening(round int, me game.Restaurant) {
-	p.Board.UpdateRound(round, func(v *board.View) {
-		if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
-			v.Opening = &me.Balance
-		}
-	})
+func noteOpening(v *board.View, me game.Restaurant) {
+	if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
+		v.Opening = &me.Balance
+	}
 }
 
-// allowForReset is for a balance that cannot be read, when the older one may be
-// from before a reset. Every budget is then held to what a reset leaves, and the
-// Chef bids again once the game answers.
-func (p *patron) allowForReset(ctx context.Context, round int) {
-	held := false
-	p.Board.UpdateRound(round, func(v *board.View) {
-		sameMatch := !v.Unsure && v.LastSummary != nil
-		if held = !sameMatch && v.Opening == nil && v.Me.Balance > balanceAfterReset; held {
-			v.Me.Balance = balanceAfterReset
-		}
-	})
-	if !held {
-		return
+// allowForReset is for a balance that cannot be read. If the older one may be from
+// before a reset, budgets are held to what a reset leaves, until the next reading.
+func allowForReset(v *board.View) {
+	if sameMatch := !v.Unsure && v.LastSummary != nil; !sameMatch && v.Opening == nil {
+		v.Me.Balance = min(v.Me.Balance, balanceAfterReset)
 	}
-	p.self.Go(func() {
-		if me, err := insist(ctx, p.member, func() (game.Restaurant, error) { return p.Game.Me(ctx) }); err == nil {
-			p.noteOpening(round, me)
-			p.crew.Chef.Send(balanceRead{})
-		}
-	})
 }
 
 // awaitsStipend reports whether a turn that has just begun still shows the

@@ -48,6 +48,16 @@ func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
 	return me, err
 }
 
+// Balance is Me for a read that may cross a call to open the door or save the
+// menu. It posts only the balance, and so cannot undo the call on the board.
+func (r *Reader) Balance(ctx context.Context) (game.Restaurant, error) {
+	me, err := r.client.Me(ctx)
+	if err == nil {
+		r.board.Update(func(v *View) { v.Me.Balance = me.Balance })
+	}
+	return me, err
+}
+
 // Meals reads one restaurant's customers of a turn.
 func (r *Reader) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal, error) {
 	meals, err := r.client.Meals(ctx, turn, restaurantID)

@@ -12,9 +12,33 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
+const firstTurnBudget = 400
+
+func TestABidIsCutIfTheBalanceFellAfterThePlan(t *testing.T) {
+	t.Parallel()
+	var inflated atomic.Bool
+	inflated.Store(true)
+	config := smallGame(1, 1)
+	config.Arena.Customers = 60
+	config.Wrap = ourRestaurant(func(me map[string]any) {
+		if inflated.Load() {
+			me["balance"] = 50_000
+		}
+	}).wrap
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Speaking)
+		time.Sleep(10 * time.Second)
+		inflated.Store(false)
+		if planned := game.BidCost(r.Board.View().Plan.Bids()); planned <= firstTurnBudget {
+			t.Fatalf("the plan costs only %d", planned)
+		}
+		wantFlawless(t, r.Play()[0])
+		checkSafety(t, r)
+	})
+}
+
 func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
 	t.Parallel()
-	const firstTurnBudget = 400
 	for name, test := range map[string]struct {
 		faults []server.Fault
 		// Whether more than a first turn's budget is bid without the balance, and once it is known.
