@@ -33,13 +33,13 @@ type chef struct {
 	member
 	notebook *chefNotebook // outlives a restart
 
-	orders     directive
-	attempt    int
-	pauses     *backoff.ExponentialBackOff
-	bidCut     bool // the engine's bid was sent smaller than planned, to fit the budget
-	balanceOK  bool // the bid has been checked against a balance read in this auction
-	stockReads int
-	lastWon    game.Stock // at the latest of them
+	orders        directive
+	attempt       int
+	pauses        *backoff.ExponentialBackOff
+	bidCut        bool // the engine's bid was sent smaller than planned, to fit the budget
+	budgetChecked bool // the bid has been checked against a balance read in this auction
+	stockReads    int
+	lastWon       game.Stock // at the latest of them
 	// redo is set when what the board shows as done must be done again, and is
 	// the source to record for it.
 	redo game.Source
@@ -80,7 +80,7 @@ func (c *chef) Handle(_ context.Context, message any) {
 func (c *chef) follow(orders directive) {
 	if orders.view.Round != c.orders.view.Round || orders.view.Phase != c.orders.view.Phase {
 		c.stockReads, c.lastWon, c.redo, c.engineMenu, c.menuEdits = 0, nil, "", nil, nil
-		c.bidCut, c.balanceOK = false, false
+		c.bidCut, c.budgetChecked = false, false
 	}
 	c.orders = orders
 	c.pauses.Reset()

@@ -38,14 +38,14 @@ func (c *chef) bid(ctx context.Context, view board.View) error {
 // checkBudget reads the balance once the bid is in, and bids again if that changes
 // what may be spent. The plan's balance can be a guess, or from before a missed reset.
 func (c *chef) checkBudget(ctx context.Context) error {
-	if c.balanceOK || c.Board.View().Bids == nil {
+	if c.budgetChecked || c.Board.View().Bids == nil {
 		return nil
 	}
 	me, err := c.Game.Balance(ctx)
 	if err != nil {
 		return err
 	}
-	c.balanceOK = true
+	c.budgetChecked = true
 	view, ok := c.current()
 	if settled := me.Inventory.Units() > 0; !ok || settled {
 		return nil

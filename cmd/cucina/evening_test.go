@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -98,7 +97,7 @@ func (e *evening) run(args ...string) *process {
 func (e *evening) openDoors() {
 	e.t.Helper()
 	e.Begin()
-	eventually(e.t, "the restaurant opens", func() bool { return e.tally().Opened })
+	eventually(e.t, "the restaurant opens", func() bool { return e.Tally().Opened })
 	e.stock = e.restaurant().Inventory.Clone()
 }
 
@@ -124,15 +123,15 @@ func (e *evening) startCooking(customers int) {
 	e.t.Helper()
 	e.holdMeals.Store(true)
 	e.order(customers)
-	eventually(e.t, "every order is cooking", func() bool { return e.tally().Cooked >= e.ordered })
+	eventually(e.t, "every order is cooking", func() bool { return e.Tally().Cooked >= e.ordered })
 }
 
 // wantAllServed lets service go on, and checks that nothing was lost or done twice.
 func (e *evening) wantAllServed() {
 	e.t.Helper()
 	e.holdMeals.Store(false)
-	eventually(e.t, "every order is served", func() bool { return e.tally().Served >= e.ordered })
-	if got := e.tally(); got.Cooked != e.ordered || got.Wrong > 0 || len(e.Calls(game.ToolServeDish)) != e.ordered {
+	eventually(e.t, "every order is served", func() bool { return e.Tally().Served >= e.ordered })
+	if got := e.Tally(); got.Cooked != e.ordered || got.Wrong > 0 || len(e.Calls(game.ToolServeDish)) != e.ordered {
 		e.t.Errorf("%d orders took %d serve_dish calls, with the tally %+v", e.ordered, len(e.Calls(game.ToolServeDish)), got)
 	}
 }
@@ -141,8 +140,6 @@ func (e *evening) needs(dish string) game.Stock {
 	recipe, _ := e.Arena.Catalogue().Recipe(dish)
 	return recipe.Ingredients
 }
-
-func (e *evening) tally() rules.Tally { return e.Arena.Standings()[0] }
 
 func (e *evening) restaurant() game.Restaurant {
 	e.t.Helper()

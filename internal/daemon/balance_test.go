@@ -66,7 +66,7 @@ func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
 				wantBid := func(when string, rich bool) {
 					t.Helper()
 					checkSafety(t, r)
-					if offered := ourTally(r).Offered; offered == 0 || (offered > firstTurnBudget) != rich {
+					if offered := r.Tally().Offered; offered == 0 || (offered > firstTurnBudget) != rich {
 						t.Errorf("%s, the bid is %d", when, offered)
 					}
 				}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -98,18 +97,12 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 // grow within a turn, so no breach can pass between two checks.
 func checkSafety(t *testing.T, r *rig.Rig) {
 	t.Helper()
-	for _, turn := range append(r.Audit().Turns, ourTally(r)) {
+	for _, turn := range append(r.Audit().Turns, r.Tally()) {
 		budget := r.Settings.Limits.AuctionShare * float64(turn.Opening)
 		if turn.Wrong+turn.Harmful+turn.Unordered > 0 || turn.Cooked > turn.Orders || float64(turn.Offered) > budget {
 			t.Fatalf("turn %d was unsafe: %+v", turn.Turn, turn)
 		}
 	}
-}
-
-// ourTally is the turn in play, as the arena counts it.
-func ourTally(r *rig.Rig) rules.Tally {
-	seats := r.Arena.Standings()
-	return seats[slices.IndexFunc(seats, func(seat rules.Tally) bool { return seat.ID == rig.Team.ID })]
 }
 
 // wantOneSummaryEach catches a turn that was taken for two.

@@ -207,6 +207,12 @@ func (r *Rig) startIfNew() {
 // Audit is what the arena saw the daemon do.
 func (r *Rig) Audit() server.Audit { return r.Arena.Audit(Team.ID) }
 
+// Tally is our turn in play, as the arena counts it.
+func (r *Rig) Tally() rules.Tally {
+	seats := r.Arena.Standings()
+	return seats[slices.IndexFunc(seats, func(seat rules.Tally) bool { return seat.ID == Team.ID })]
+}
+
 // Calls lists the daemon's calls to one tool.
 func (r *Rig) Calls(tool game.Tool) []server.AuditedCall {
 	return slices.DeleteFunc(slices.Clone(r.Audit().Calls), func(c server.AuditedCall) bool { return c.Tool != tool })
