@@ -5,18 +5,27 @@ package recorded
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
+// checkout is the folder that holds go.mod, found before any test changes folder.
+var checkout = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
+
 // Path returns where a recording is. Without the recordings it skips the test,
 // or fails it if CUCINA_REQUIRE_ALL is set.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	_, thisFile, _, _ := runtime.Caller(0)
-	folder := filepath.Join(filepath.Dir(thisFile), "..", "..", "..", "..", "shared", "recorded")
+	folder := filepath.Join(checkout, "..", "shared", "recorded")
 	if _, err := os.Stat(folder); err != nil {
 		if os.Getenv("CUCINA_REQUIRE_ALL") != "" {
 			t.Fatalf("CUCINA_REQUIRE_ALL is set, and the recordings are missing: %v", err)
