@@ -29,6 +29,29 @@ type Plan struct {
 	MaxAuctionBudget  int            `json:"max_auction_budget"`
 	CompetitiveIntel  Intel          `json:"competitive_intel"`
 	Forecast          game.Forecast  `json:"forecast"`
+
+	// ForecastBy names the policy that made the forecast, if it is another one.
+	ForecastBy string `json:"forecast_by,omitempty"`
+	// Limits is what the plan was made inside.
+	Limits game.Limits `json:"limits,omitzero"`
+	// Belief is nil for a policy that does not check itself.
+	Belief *Belief `json:"belief,omitempty"`
+	// Reasons explain the plan, and Warnings say why to doubt it, in plain sentences.
+	Reasons  []string `json:"reasons,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Belief is how far a policy trusts its forecast.
+type Belief struct {
+	// Customers is an 80% interval around the forecast's customers.
+	Customers [2]float64 `json:"customers_interval"`
+	// RecentError is the mean relative error of the latest forecasts of our
+	// customers. It is nil until one has been checked.
+	RecentError *float64 `json:"recent_error,omitempty"`
+	// Weights is each demand model's share of the forecast, by its name.
+	Weights map[string]float64 `json:"model_weights,omitempty"`
+	// Experiment describes what this turn tries out, if anything.
+	Experiment string `json:"experiment,omitempty"`
 }
 
 // Bids is the plan as the rows of a closed_bid call. Their cost is never above

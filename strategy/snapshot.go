@@ -15,6 +15,8 @@ type Snapshot struct {
 	MaxAuctionShare float64
 	Seed            uint64
 	Catalogue       *game.Catalogue
+	// Limits is what may be bid and listed. Its zero value forbids nothing.
+	Limits game.Limits
 
 	// History is the finished turns, oldest first. Turns may be missing. After
 	// a warm start, those of an earlier match come first.

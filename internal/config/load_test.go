@@ -123,7 +123,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"UTF-16LE": little, "UTF-16BE": big,
 		"one line": `TEAM_ID=7 TEAM_API_KEY="key" DATA_DIR=/città # TEAM_ID=8`, "a Latin-1 comment": "# citt\xe0\n" + plain,
 	} {
-		if got := mustLoad(t, envFile(t, content)).Settings; got != want || got.Game.TeamID != 7 {
+		if got := mustLoad(t, envFile(t, content)).Settings; !cmp.Equal(got, want) || got.Game.TeamID != 7 {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}

@@ -5,6 +5,8 @@ package config
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // Settings is every setting, parsed and checked.
@@ -13,6 +15,12 @@ type Settings struct {
 	LLM    LLM
 	Limits Limits
 	Flags  Flags
+
+	// Bounds is MIN_PRICE, MAX_PRICE, MAX_MENU_SIZE, MIN_BID, MAX_BID,
+	// BANNED_DISHES and BANNED_INGREDIENTS.
+	Bounds      game.Limits
+	Paused      bool // PAUSED
+	ChefDecides bool // CHEF_AUTHORITY is decide, not edit
 
 	BlogURL       string        // BLOG_URL
 	IntelInterval time.Duration // INTEL_INTERVAL
@@ -53,6 +61,10 @@ type LLM struct {
 	Concurrency int           // LLM_CONCURRENCY
 	TurnTokens  int           // LLM_TURN_TOKENS
 	SoulsDir    string        // SOULS_DIR
+
+	ReasoningEffort string   // LLM_REASONING_EFFORT; empty leaves it to the server
+	MaxTokens       int      // LLM_MAX_TOKENS, for one reply
+	Temperature     *float64 // LLM_TEMPERATURE; nil leaves it to the server
 }
 
 // Limits bound what may be spent, and how far a model may move a plan. All are
@@ -78,7 +90,7 @@ type Flags struct {
 func Defaults() Settings {
 	return Settings{
 		Game:          Game{RateLimit: 4, Speed: 1},
-		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000},
+		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000, MaxTokens: 4096},
 		Limits:        Limits{AuctionShare: 0.2, MarketShare: 0.1, EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.01},
 		Flags:         Flags{MarketBuying: true},
 		IntelInterval: 5 * time.Minute,
@@ -112,7 +124,12 @@ func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 // Live holds the settings in force. Read it at each use, so that a reload
 // takes effect.
 type Live struct {
-	current atomic.Pointer[Settings]
+	current atomic.Pointer[version]
+}
+
+type version struct {
+	settings Settings
+	replaced chan struct{}
 }
 
 // NewLive starts with the given settings in force.
@@ -123,7 +140,14 @@ func NewLive(settings Settings) *Live {
 }
 
 // Get returns the settings in force.
-func (l *Live) Get() Settings { return *l.current.Load() }
+func (l *Live) Get() Settings { return l.current.Load().settings }
 
 // Set puts new settings in force.
-func (l *Live) Set(settings Settings) { l.current.Store(&settings) }
+func (l *Live) Set(settings Settings) {
+	if old := l.current.Swap(&version{settings, make(chan struct{})}); old != nil {
+		close(old.replaced)
+	}
+}
+
+// Changed returns a channel that is closed at the next Set.
+func (l *Live) Changed() <-chan struct{} { return l.current.Load().replaced }

@@ -77,4 +77,5 @@ const (
 	FromRules    Source = "rules"    // the deterministic path, with no model asked
 	FromModel    Source = "model"    // the model's answer, after it was checked
 	FromFallback Source = "fallback" // the deterministic path, after the model failed
+	FromPerson   Source = "operator" // the operator, by a command or a confirmed proposal
 )

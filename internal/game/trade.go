@@ -13,13 +13,24 @@ type Bid struct {
 	Quantity   int    `json:"quantity"`
 }
 
-// BidCost is what the bids cost if every one fills.
+// BidCost is what the bids cost if every one fills. A sum too large for an int
+// stays large, instead of wrapping round to a small one.
 func BidCost(bids []Bid) int {
-	cost := 0
+	const huge = 1 << 62
+	cost := 0.0
 	for _, bid := range bids {
-		cost += bid.Price * bid.Quantity
+		cost += float64(bid.Price) * float64(bid.Quantity)
 	}
-	return cost
+	return int(max(-huge, min(cost, huge)))
+}
+
+// Share is a fraction of an amount of credits, rounded down. Every budget is one.
+func Share(fraction float64, amount int) int {
+	const slack = 1e-9 // so that 0.29 of 100 is 29, not 28
+	if amount <= 0 || !(fraction > 0) {
+		return 0
+	}
+	return int(fraction*float64(amount) + slack)
 }
 
 // BidRecord is one row of GET /bid_history.

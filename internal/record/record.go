@@ -47,6 +47,13 @@ type Step struct {
 	Took      time.Duration
 }
 
+// PlanAction is the Action of the Step that holds a turn's strategy.Plan, as its
+// Arguments. A turn that is planned again has several, and the last one counts.
+const PlanAction = "plan"
+
+// AnnouncementRoute is the Route of a Message that came from the organisers.
+const AnnouncementRoute = "announcement"
+
 // ModelCall is one request to the language model.
 type ModelCall struct {
 	game.Moment

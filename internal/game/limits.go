@@ -1,0 +1,155 @@
+package game
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Limits is what we may bid, list and cook. A bound of zero is no bound, so the
+// zero Limits allows whatever the recorded game did.
+type Limits struct {
+	MinPrice    int `json:"min_price,omitempty"`
+	MaxPrice    int `json:"max_price,omitempty"`
+	MaxMenuSize int `json:"max_menu_size,omitempty"`
+	MinBid      int `json:"min_bid,omitempty"` // for a unit
+	MaxBid      int `json:"max_bid,omitempty"`
+	MaxQuantity int `json:"max_quantity,omitempty"` // of one ingredient at auction
+	MaxBidRows  int `json:"max_bid_rows,omitempty"` // ingredients in one closed_bid
+	MaxSpend    int `json:"max_spend,omitempty"`    // on one closed_bid
+	MaxCooking  int `json:"max_cooking,omitempty"`  // dishes in the kitchen at once
+
+	// Banned names match in any letter case, and with spaces around them.
+	BannedDishes      []string `json:"banned_dishes,omitempty"`
+	BannedIngredients []string `json:"banned_ingredients,omitempty"`
+
+	// Sources says where each bound came from, by its JSON name. A banned name
+	// has its own entry, under that name.
+	Sources map[string]LimitSource `json:"sources,omitempty"`
+}
+
+// LimitSource says who set a bound.
+type LimitSource string
+
+// The sources of a bound.
+const (
+	FromOperator LimitSource = "operator" // a setting
+	FromSchema   LimitSource = "schema"   // the server's tools/list
+	FromRefusal  LimitSource = "refusal"  // learnt from calls that the server refused
+)
+
+// Bound is one of the numbers in Limits.
+type Bound struct {
+	Name  string // as in JSON
+	Lower bool   // a least value, not a greatest
+	Of    func(*Limits) *int
+	words string
+}
+
+// Bounds lists the numbers in Limits.
+var Bounds = []Bound{
+	{"min_price", true, func(l *Limits) *int { return &l.MinPrice }, "A dish costs at least %d"},
+	{"max_price", false, func(l *Limits) *int { return &l.MaxPrice }, "A dish costs at most %d"},
+	{"max_menu_size", false, func(l *Limits) *int { return &l.MaxMenuSize }, "The menu has at most %d dishes"},
+	{"min_bid", true, func(l *Limits) *int { return &l.MinBid }, "A bid is at least %d a unit"},
+	{"max_bid", false, func(l *Limits) *int { return &l.MaxBid }, "A bid is at most %d a unit"},
+	{"max_quantity", false, func(l *Limits) *int { return &l.MaxQuantity }, "A bid is for at most %d units"},
+	{"max_bid_rows", false, func(l *Limits) *int { return &l.MaxBidRows }, "The bids are for at most %d ingredients"},
+	{"max_spend", false, func(l *Limits) *int { return &l.MaxSpend }, "The bids cost at most %d in all"},
+	{"max_cooking", false, func(l *Limits) *int { return &l.MaxCooking }, "The kitchen holds at most %d dishes at once"},
+}
+
+// Describe gives each limit and its source as a sentence.
+func (l Limits) Describe() []string {
+	var sentences []string
+	say := func(sentence, key string) {
+		origin := map[LimitSource]string{
+			FromOperator: ", by the operator's settings",
+			FromSchema:   ", by the server's list of tools",
+			FromRefusal:  ", as the server's refusals showed",
+		}[l.Sources[key]]
+		sentences = append(sentences, sentence+origin+".")
+	}
+	for _, bound := range Bounds {
+		if value := *bound.Of(&l); value > 0 {
+			say(fmt.Sprintf(bound.words, value), bound.Name)
+		}
+	}
+	for _, name := range slices.Concat(l.BannedDishes, l.BannedIngredients) {
+		say(name+" is banned", name)
+	}
+	return sentences
+}
+
+// PriceRange is the least and the most that a dish may cost.
+func (l Limits) PriceRange() (least, most int) {
+	most = min(cmp.Or(l.MaxPrice, MaxPrice), MaxPrice)
+	return min(max(l.MinPrice, 1), most), most
+}
+
+// AllowsIngredient reports whether the ingredient may be bought.
+func (l Limits) AllowsIngredient(name string) bool { return !listed(l.BannedIngredients, name) }
+
+// AllowsRecipe reports whether neither the dish nor anything in it is banned.
+func (l Limits) AllowsRecipe(recipe Recipe) bool {
+	for name := range recipe.Ingredients {
+		if !l.AllowsIngredient(name) {
+			return false
+		}
+	}
+	return !listed(l.BannedDishes, recipe.Name)
+}
+
+func listed(names []string, name string) bool {
+	if len(names) == 0 {
+		return false
+	}
+	name = Fold(name)
+	return slices.ContainsFunc(names, func(other string) bool { return Fold(other) == name })
+}
+
+// FitMenu brings a menu inside the limits. It drops banned dishes, moves prices
+// to the nearest allowed, and keeps the first dishes of a menu that is too long.
+func (l Limits) FitMenu(menu Menu, catalogue *Catalogue) Menu {
+	least, most := l.PriceRange()
+	var fitted Menu
+	for _, item := range menu {
+		recipe, _ := catalogue.Recipe(item.Name)
+		if l.AllowsRecipe(recipe) && (l.MaxMenuSize == 0 || len(fitted) < l.MaxMenuSize) {
+			fitted = append(fitted, MenuItem{Name: item.Name, Price: max(least, min(item.Price, most))})
+		}
+	}
+	return fitted
+}
+
+// FitBids brings bids inside the limits and a budget. If they cost too much,
+// every quantity shrinks by the same factor, so that the recipes stay whole.
+func (l Limits) FitBids(bids []Bid, budget int) []Bid {
+	var fitted []Bid
+	for _, bid := range bids {
+		if bid.Quantity > 0 && l.AllowsIngredient(bid.Ingredient) {
+			bid.Price = atMost(max(bid.Price, l.MinBid, 1), l.MaxBid)
+			bid.Quantity = atMost(bid.Quantity, l.MaxQuantity)
+			fitted = append(fitted, bid)
+		}
+	}
+	if l.MaxBidRows > 0 && len(fitted) > l.MaxBidRows {
+		slices.SortStableFunc(fitted, func(a, b Bid) int { return cmp.Compare(b.Quantity, a.Quantity) })
+		fitted = fitted[:l.MaxBidRows]
+	}
+	budget = max(0, atMost(budget, l.MaxSpend))
+	if cost := BidCost(fitted); cost > budget {
+		for i := range fitted {
+			fitted[i].Quantity = int(float64(fitted[i].Quantity) * float64(budget) / float64(cost))
+		}
+	}
+	return slices.DeleteFunc(fitted, func(bid Bid) bool { return bid.Quantity == 0 })
+}
+
+// atMost applies an upper bound, if there is one.
+func atMost(value, bound int) int {
+	if bound > 0 {
+		return min(value, bound)
+	}
+	return value
+}
