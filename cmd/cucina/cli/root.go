@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is set by the linker in `make build` and `make dist`.
+// version is what Main was given.
 var version string
 
 // subcommands has one line for each.

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 
 // TestMain puts this test binary on the PATH as `cucina`.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"cucina": main})
+	testscript.Main(m, map[string]func(){"cucina": func() { Main("") }})
 }
 
 // TestScripts runs testdata/script/*.txtar, each in an empty folder with a home

@@ -1,6 +1,7 @@
-// Cucina runs a restaurant in the Hackapizza 2.0 game, and a local game to
-// practise against.
-package main
+// Package cli is the cucina command: flags and output, a file for each
+// subcommand. A program that registers a policy of its own calls Main, and so
+// has every subcommand with that policy in it.
+package cli
 
 import (
 	"errors"
@@ -20,7 +21,10 @@ const (
 	exitSignal   = 128 // plus the signal's number, as in a shell
 )
 
-func main() {
+// Main runs the command line in os.Args, and exits the process if that fails.
+// The version is what --version prints; if it is empty, the module's is used.
+func Main(programVersion string) {
+	version = programVersion
 	cmd, err := execute()
 	if err == nil {
 		return
