@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/chat"
 	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/console/ask"
-	"github.com/brigata-di-cucina/cucina/internal/console/report"
-	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/report"
+	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
@@ -55,29 +55,29 @@ It needs a model (LLM_BASE_URL). Without one, use 'cucina report'.`,
 	return cmd
 }
 
-func askModel(cmd *cobra.Command, query *queryFlags, question string, progress io.Writer) (ask.Answer, error) {
+func askModel(cmd *cobra.Command, query *queryFlags, question string, progress io.Writer) (chat.Answer, error) {
 	if question == "" {
-		return ask.Answer{}, usageErrorf(`ask needs a question, such as "why did turn 12 lose money?"`)
+		return chat.Answer{}, usageErrorf(`ask needs a question, such as "why did turn 12 lose money?"`)
 	}
 	settings, err := loadSettings(cmd)
 	if err != nil {
-		return ask.Answer{}, err
+		return chat.Answer{}, err
 	}
 	if !settings.LLM.Live {
-		return ask.Answer{}, errNoModel
+		return chat.Answer{}, errNoModel
 	}
 	s, err := query.open(settings)
 	if err != nil {
-		return ask.Answer{}, err
+		return chat.Answer{}, err
 	}
 	defer s.Close()
 	match, err := query.find(cmd.Context(), s, settings)
 	if err != nil {
-		return ask.Answer{}, err
+		return chat.Answer{}, err
 	}
 	settings.LLM.TurnTokens = math.MaxInt32 // a question is no turn, and its rounds bound it
 	model := llm.New(llm.Options{Settings: config.NewLive(settings)})
-	answer, err := ask.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q ask.Query) { printQuery(progress, q) })
+	answer, err := chat.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q chat.Query) { printQuery(progress, q) })
 	if err != nil {
 		return answer, fmt.Errorf("the model gave no answer: %s\n'cucina doctor' checks the model, and 'cucina report' needs none",
 			table.Line(settings.Redactor().Replace(err.Error())))
@@ -85,7 +85,7 @@ func askModel(cmd *cobra.Command, query *queryFlags, question string, progress i
 	return answer, nil
 }
 
-func printQuery(w io.Writer, q ask.Query) {
+func printQuery(w io.Writer, q chat.Query) {
 	if q.Plan != "" {
 		fmt.Fprintln(w, "plan:  ", table.Lines(q.Plan))
 	}
@@ -93,7 +93,7 @@ func printQuery(w io.Writer, q ask.Query) {
 	fmt.Fprintf(w, "result: %s\n\n", table.Line(string(q.Result)))
 }
 
-func printAnswer(w io.Writer, answer ask.Answer) {
+func printAnswer(w io.Writer, answer chat.Answer) {
 	fmt.Fprintln(w, table.Lines(answer.Text))
 	for _, name := range answer.Ambiguous {
 		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n", name)

@@ -6,7 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 )
 
 func newMCPCommand() *cobra.Command {

@@ -1,9 +1,9 @@
 // Trades and messages that wait for the operator.
 
 import { post } from "./api.js";
-import { byId, h, onPick, show } from "./dom.js";
-import { number, title } from "./format.js";
-import { empty, foreign, toned } from "./parts.js";
+import { byId, h, onPick, show } from "../shared/dom.js";
+import { number, title } from "../shared/format.js";
+import { empty, foreign, toned } from "../shared/parts.js";
 
 /** @import { Approval, Live } from "./types.js" */
 

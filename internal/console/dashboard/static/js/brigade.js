@@ -1,11 +1,11 @@
 // What each agent has done, and its latest steps.
 
-import { byId, h, isChecked, onPick, show } from "./dom.js";
-import { clock, number, title, words } from "./format.js";
-import { badge, empty, faint, foreign, pick, table, toned } from "./parts.js";
+import { byId, h, isChecked, onPick, show } from "../shared/dom.js";
+import { clock, number, title, words } from "../shared/format.js";
+import { badge, empty, faint, foreign, pick, table, toned } from "../shared/parts.js";
 
 /** @import { Live, Step } from "./types.js" */
-/** @import { Tone } from "./parts.js" */
+/** @import { Tone } from "../shared/parts.js" */
 
 const stepsShown = 80;
 

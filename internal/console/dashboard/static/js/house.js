@@ -1,8 +1,8 @@
 // The flags in force, and the health of each part.
 
-import { h, show } from "./dom.js";
-import { title } from "./format.js";
-import { badge, dot, foreign, pairs } from "./parts.js";
+import { h, show } from "../shared/dom.js";
+import { title } from "../shared/format.js";
+import { badge, dot, foreign, pairs } from "../shared/parts.js";
 
 /** @import { Live } from "./types.js" */
 

@@ -1,9 +1,9 @@
 // Conversations with rivals, newest first.
 
 import { Stored } from "./api.js";
-import { byId, h, isChecked, show } from "./dom.js";
-import { words } from "./format.js";
-import { badge, clipped, empty, faint, foreign } from "./parts.js";
+import { byId, h, isChecked, show } from "../shared/dom.js";
+import { words } from "../shared/format.js";
+import { badge, clipped, empty, faint, foreign } from "../shared/parts.js";
 
 /** @import { Live, Message, Page } from "./types.js" */
 

@@ -1,11 +1,11 @@
 // The masthead and the headline figures.
 
-import { h, show } from "./dom.js";
-import { count, number, outOf, signed, words } from "./format.js";
-import { dot } from "./parts.js";
+import { h, show } from "../shared/dom.js";
+import { count, number, outOf, signed, words } from "../shared/format.js";
+import { dot } from "../shared/parts.js";
 
 /** @import { Live, Status } from "./types.js" */
-/** @import { Tone } from "./parts.js" */
+/** @import { Tone } from "../shared/parts.js" */
 
 const phases = ["speaking", "closed_bid", "waiting", "serving", "stopped"];
 

@@ -1,11 +1,11 @@
 // The kitchen's tickets, in lanes from order to payment.
 
-import { h, show } from "./dom.js";
-import { number, words } from "./format.js";
-import { badge, clipped, empty, faint, toned } from "./parts.js";
+import { h, show } from "../shared/dom.js";
+import { number, words } from "../shared/format.js";
+import { badge, clipped, empty, faint, toned } from "../shared/parts.js";
 
 /** @import { Lane, Live, Ticket } from "./types.js" */
-/** @import { Tone } from "./parts.js" */
+/** @import { Tone } from "../shared/parts.js" */
 
 /** @type {[name: string, tone: Tone, whenEmpty: string][]} */
 const lanes = [

@@ -1,9 +1,9 @@
 // The list of finished turns, and the report of the one that is picked.
 
 import { Stored } from "./api.js";
-import { h, onPick, show } from "./dom.js";
-import { number, outOf } from "./format.js";
-import { empty, gain, pick, table } from "./parts.js";
+import { h, onPick, show } from "../shared/dom.js";
+import { number, outOf } from "../shared/format.js";
+import { empty, gain, pick, table } from "../shared/parts.js";
 import { reportSections } from "./report.js";
 
 /** @import { Page, Report, Step, Ticket, TurnLine } from "./types.js" */

@@ -1,13 +1,14 @@
 // The balance chart and the standings beside it.
 
 import { Stored } from "./api.js";
-import { across, lineChart } from "./chart.js";
-import { byId, h, onPick, show } from "./dom.js";
-import { number } from "./format.js";
-import { clipped, dot, empty, pick, table } from "./parts.js";
+import { across, lineChart } from "../shared/chart.js";
+import { byId, h, onPick, show } from "../shared/dom.js";
+import { number } from "../shared/format.js";
+import { clipped, dot, empty, pick, table } from "../shared/parts.js";
 
-/** @import { Balances, Live, Series } from "./types.js" */
-/** @import { Tone } from "./parts.js" */
+/** @import { Balances, Series } from "../shared/chart.js" */
+/** @import { Live } from "./types.js" */
+/** @import { Tone } from "../shared/parts.js" */
 
 const openingBalance = 1000;
 

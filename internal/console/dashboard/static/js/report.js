@@ -1,12 +1,12 @@
 // Lays out the Evaluator's account of one turn.
 
 import { stepList } from "./brigade.js";
-import { h } from "./dom.js";
-import { count, number, outOf, signed, sum, words } from "./format.js";
-import { clipped, faint, gain, pairs, table, toned } from "./parts.js";
+import { h } from "../shared/dom.js";
+import { count, number, outOf, signed, sum, words } from "../shared/format.js";
+import { clipped, faint, gain, pairs, table, toned } from "../shared/parts.js";
 import { auctionTable, planAgainstOutcome } from "./turn.js";
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child } from "../shared/dom.js" */
 /** @import { Page, Report, Step, Ticket } from "./types.js" */
 
 /** @type {(heading: string, classes: string, ...children: (Child | Child[])[]) => Element} */

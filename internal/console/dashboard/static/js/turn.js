@@ -1,11 +1,11 @@
 // The turn in play: its plan, its auction and its menu.
 
-import { h, show } from "./dom.js";
-import { count, number, outOf, sum } from "./format.js";
-import { clipped, empty, faint, foreign, gain, table, toned } from "./parts.js";
+import { h, show } from "../shared/dom.js";
+import { count, number, outOf, sum } from "../shared/format.js";
+import { clipped, empty, faint, foreign, gain, table, toned } from "../shared/parts.js";
 
 /** @import { AuctionRow, Edit, Forecast, Live } from "./types.js" */
-/** @import { Tone } from "./parts.js" */
+/** @import { Tone } from "../shared/parts.js" */
 
 /** @type {[figure: keyof Forecast, label: string, tone: Tone][]} */
 const figures = [

@@ -49,8 +49,6 @@
 /** @typedef {{ingredient: string, bid: number, wanted: number, won: number}} AuctionRow */
 /** @typedef {{dish: string, price: number, orders: number, served: number}} MenuRow */
 /** @typedef {{turn: number, orders: number, served: number, profit: number, balance: number}} TurnLine */
-/** @typedef {{turns: number[], series: Series[]}} Balances */
-/** @typedef {{id: number, name: string, balances: (number | null)[]}} Series */
 
 /**
  * @template T

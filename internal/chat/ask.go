@@ -1,7 +1,7 @@
-// Package ask has the model answer the operator's question from the toolbox.
+// Package chat has the model answer the operator's question from the toolbox.
 // The model can read and nothing else, and its figures are checked against what
 // it read.
-package ask
+package chat
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 

@@ -1,4 +1,4 @@
-package ask_test
+package chat_test
 
 import (
 	"errors"
@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brigata-di-cucina/cucina/internal/chat"
 	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/console/ask"
-	"github.com/brigata-di-cucina/cucina/internal/console/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -19,10 +19,10 @@ func TestAsk(t *testing.T) {
 	t.Parallel()
 	s := storetest.New(t)
 	sample.Small("m1").Write(t, s)
-	put := func(t *testing.T, script llmtest.Script) (ask.Answer, []llmtest.Request, error) {
+	put := func(t *testing.T, script llmtest.Script) (chat.Answer, []llmtest.Request, error) {
 		server := llmtest.New(script)
 		model := llm.New(llm.Options{Settings: config.NewLive(config.Settings{LLM: server.Start(t)})})
-		answer, err := ask.Ask(t.Context(), model, toolbox.New(s, "m1"), "why did turn 1 lose money?", func(ask.Query) {})
+		answer, err := chat.Ask(t.Context(), model, toolbox.New(s, "m1"), "why did turn 1 lose money?", func(chat.Query) {})
 		return answer, server.Requests(), err
 	}
 

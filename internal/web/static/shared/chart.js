@@ -3,7 +3,8 @@
 import { svg } from "./dom.js";
 import { compact } from "./format.js";
 
-/** @import { Balances, Series } from "./types.js" */
+/** @typedef {{id: number, name: string, balances: (number | null)[]}} Series */
+/** @typedef {{turns: number[], series: Series[]}} Balances */
 
 const margin = { top: 10, right: 14, bottom: 22, left: 42 };
 
