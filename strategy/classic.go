@@ -174,7 +174,8 @@ func classicBid(bought purchases) int {
 	return int(math.Ceil(bought.meanPrice() * bidMargin))
 }
 
-// rivalPrices is the median of what rivals last charged for each dish.
+// rivalPrices is the middle price that rivals last asked for each dish. Of two
+// middle ones it takes the higher, so that it is a price that someone asked.
 func rivalPrices(s Snapshot) map[string]int {
 	asked := map[string][]int{}
 	for _, rival := range s.rivals() {
@@ -184,7 +185,7 @@ func rivalPrices(s Snapshot) map[string]int {
 	}
 	prices := make(map[string]int, len(asked))
 	for dish, all := range asked {
-		prices[dish] = median(all)
+		prices[dish] = slices.Sorted(slices.Values(all))[len(all)/2]
 	}
 	return prices
 }

@@ -28,7 +28,7 @@ func (s Snapshot) intel(orders map[string]int) Intel {
 			prices = append(prices, item.Price)
 		}
 	}
-	intel.MedianMenuSize, intel.MedianDishPrice = median(sizes), median(prices)
+	intel.MedianMenuSize, intel.MedianDishPrice = game.Median(sizes), game.Median(prices)
 
 	var all purchases
 	for _, bought := range s.rivalPurchases() {
@@ -102,13 +102,4 @@ func (s Snapshot) rivalPurchases() map[string]purchases {
 		}
 	}
 	return bought
-}
-
-// median sorts values in place. It is 0 for none.
-func median(values []int) int {
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return values[len(values)/2]
 }

@@ -31,7 +31,7 @@ type book struct {
 	ownWon            int
 }
 
-func auctions(p *pantry, s *Situation) []auction {
+func auctions(p *indexedCatalogue, s *Situation) []auction {
 	var all []auction
 	for i := range s.History {
 		if a := readAuction(p, s.Self, &s.History[i]); a.lowest < unlimited {
@@ -41,7 +41,7 @@ func auctions(p *pantry, s *Situation) []auction {
 	return all
 }
 
-func readAuction(p *pantry, self int, turn *Turn) auction {
+func readAuction(p *indexedCatalogue, self int, turn *Turn) auction {
 	a := auction{turn: turn.Turn, earlier: turn.Earlier, books: make([]book, len(p.position)), lowest: unlimited}
 	for _, row := range turn.Bids {
 		i, known := p.position[row.Ingredient]
@@ -125,7 +125,7 @@ func (a *auction) sold(i int) int {
 }
 
 // auctionShift is the measured change in supply or in the lowest winning bid on the way into a turn.
-func auctionShift(p *pantry, past []auction, fact game.Fact, turn int) (float64, bool) {
+func auctionShift(p *indexedCatalogue, past []auction, fact game.Fact, turn int) (float64, bool) {
 	at := slices.IndexFunc(past, func(a auction) bool { return a.turn == turn && !a.earlier })
 	if at < 1 || past[at-1].earlier {
 		return 0, false

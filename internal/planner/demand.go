@@ -3,6 +3,8 @@ package planner
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Demand is one account of how customers choose. To a customer, a dish that
@@ -31,46 +33,46 @@ type Taste struct {
 	Affords func(logPrice float64) float64
 }
 
-// homePull is the pull of staying at home. It is slight, and only keeps an
-// empty street from dividing by zero.
-const homePull = 1e-6
+// outsidePull is the pull of staying at home. It is slight, and only keeps an
+// empty market from dividing by zero.
+const outsidePull = 1e-6
 
-// scale turns a stall's sum of appeals into its pull.
-func (d *Demand) scale(s *stall) float64 {
-	return math.Exp((d.Size-1)*s.logSize + d.Fame*s.logFame)
+// scale turns a menu's sum of appeals into its pull.
+func (d *Demand) scale(s *menuModel) float64 {
+	return math.Exp((d.Size-1)*s.logSize + d.Fame*s.logReputation)
 }
 
-// purses counts the customers of a taste by the dearest rung that they can pay.
-func (d *Demand) purses(t *Taste) (purses byRung) {
+// budgets counts the customers of a taste by the dearest rung that they can pay.
+func (d *Demand) budgets(t *Taste) (budgets byRung) {
 	richer := 0.0
 	for rung := rungs - 1; rung >= 0; rung-- {
 		able := d.Customers * t.Share * t.Affords(logLadder[rung])
-		purses[rung], richer = max(able-richer, 0), able
+		budgets[rung], richer = max(able-richer, 0), able
 	}
-	return purses
+	return budgets
 }
 
-// pulls appends the pull of each shelf of the street, stall after stall.
-func (d *Demand) pulls(t *Taste, street []stall, pulls []float64) []float64 {
-	for i := range street {
-		s := &street[i]
-		logScale := (d.Size-1)*s.logSize + d.Fame*s.logFame
-		for j := range s.shelves {
-			sh := &s.shelves[j]
-			pulls = append(pulls, sh.dishes*math.Exp(logScale+t.Prestige*sh.prestige-t.Haste*sh.wait-t.Price*sh.logPrice))
+// pulls appends the pull of each dish group of the market, menu after menu.
+func (d *Demand) pulls(t *Taste, menus []menuModel, pulls []float64) []float64 {
+	for i := range menus {
+		s := &menus[i]
+		logScale := (d.Size-1)*s.logSize + d.Fame*s.logReputation
+		for j := range s.groups {
+			g := &s.groups[j]
+			pulls = append(pulls, g.dishes*math.Exp(logScale+t.Prestige*g.prestige-t.Haste*g.wait-t.Price*g.logPrice))
 		}
 	}
 	return pulls
 }
 
-// contest is the pull of everything on the street that each purse can buy.
-func contest(street []stall, pulls []float64) byRung {
-	total := byRung{homePull}
-	for i := range street {
-		for j := range street[i].shelves {
-			total[street[i].shelves[j].rung] += pulls[j]
+// totalPulls is the pull of everything on the market that each budget can buy.
+func totalPulls(menus []menuModel, pulls []float64) byRung {
+	total := byRung{outsidePull}
+	for i := range menus {
+		for j := range menus[i].groups {
+			total[menus[i].groups[j].rung] += pulls[j]
 		}
-		pulls = pulls[len(street[i].shelves):]
+		pulls = pulls[len(menus[i].groups):]
 	}
 	for rung := 1; rung < rungs; rung++ {
 		total[rung] += total[rung-1]
@@ -78,49 +80,49 @@ func contest(street []stall, pulls []float64) byRung {
 	return total
 }
 
-// share sends one taste's customers down a street, and adds what they order
-// from each shelf to orders.
-func (d *Demand) share(purses *byRung, street []stall, pulls, orders []float64) {
-	reach, won := contest(street, pulls), 0.0
+// share sends one taste's customers down a market, and adds what they order
+// from each dish group to orders.
+func (d *Demand) share(budgets *byRung, menus []menuModel, pulls, orders []float64) {
+	reach, won := totalPulls(menus, pulls), 0.0
 	for rung := rungs - 1; rung >= 0; rung-- {
-		won += purses[rung] / reach[rung]
+		won += budgets[rung] / reach[rung]
 		reach[rung] = won
 	}
-	for i := range street {
-		n := len(street[i].shelves)
-		d.seat(&reach, street[i].shelves, pulls[:n], orders[:n])
+	for i := range menus {
+		n := len(menus[i].groups)
+		d.splitOrders(&reach, menus[i].groups, pulls[:n], orders[:n])
 		pulls, orders = pulls[n:], orders[n:]
 	}
 }
 
-// compete is share for our own stall, against rivals whose pull is summed up already.
-func (d *Demand) compete(c *crowd, shelves []shelf, pulls, orders []float64) {
+// compete is share for our own menu, against rivals whose pull is summed up already.
+func (d *Demand) compete(c *segment, groups []dishGroup, pulls, orders []float64) {
 	var reach byRung
-	own, won, rung := sum(pulls), 0.0, rungs-1
-	for i := range slices.Backward(shelves) {
-		for ; rung >= shelves[i].rung; rung-- {
-			won += c.purses[rung] / (c.rivals[rung] + own)
+	own, won, rung := floats.Sum(pulls), 0.0, rungs-1
+	for i := range slices.Backward(groups) {
+		for ; rung >= groups[i].rung; rung-- {
+			won += c.budgets[rung] / (c.rivals[rung] + own)
 		}
-		reach[shelves[i].rung], own = won, max(own-pulls[i], 0)
+		reach[groups[i].rung], own = won, max(own-pulls[i], 0)
 	}
-	d.seat(&reach, shelves, pulls, orders)
+	d.splitOrders(&reach, groups, pulls, orders)
 }
 
-// seat divides one stall's customers among its shelves. Reach is how many
-// customers a unit of pull wins at a rung, from every purse that stretches to it.
-func (d *Demand) seat(reach *byRung, shelves []shelf, pulls, orders []float64) {
-	var pull, dishes float64 // of the shelves up to this one
-	for i := range shelves {
-		pull, dishes = pull+pulls[i], dishes+shelves[i].dishes
+// splitOrders divides one menu's customers among its dish groups. Reach is how many
+// customers a unit of pull wins at a rung, from every budget that stretches to it.
+func (d *Demand) splitOrders(reach *byRung, groups []dishGroup, pulls, orders []float64) {
+	var pull, dishes float64 // of the dish groups up to this one
+	for i := range groups {
+		pull, dishes = pull+pulls[i], dishes+groups[i].dishes
 	}
 	var perDish, dearer float64
-	for i := range slices.Backward(shelves) {
-		sh := &shelves[i]
-		// Those who can afford this shelf and no dearer spread over it and the cheaper ones.
-		if here := reach[sh.rung]; here > dearer {
+	for i := range slices.Backward(groups) {
+		g := &groups[i]
+		// Those who can afford this dish group and no dearer spread over it and the cheaper ones.
+		if here := reach[g.rung]; here > dearer {
 			perDish, dearer = perDish+(here-dearer)*max(pull, 0)/dishes, here
 		}
-		orders[i] += d.Picky*pulls[i]*dearer + (1-d.Picky)*sh.dishes*perDish
-		pull, dishes = pull-pulls[i], dishes-sh.dishes
+		orders[i] += d.Picky*pulls[i]*dearer + (1-d.Picky)*g.dishes*perDish
+		pull, dishes = pull-pulls[i], dishes-g.dishes
 	}
 }

@@ -9,47 +9,47 @@ import (
 )
 
 const (
-	// courses is how many groups the ranked dishes are cut into. A group is on
+	// tiers is how many groups the ranked dishes are cut into. A group is on
 	// the menu or off it, at one price.
-	courses = 12
-	off     = -1
+	tiers = 12
+	off   = -1
 	// costShare of the ingredients' cost counts against a menu. Tuned: where they
 	// are dear they are also scarce, and what we buy shortens the rivals' menus.
 	costShare = 0.5
 )
 
-// means is what a menu has to live on: credits before the auction, and units of stock after it.
-type means struct {
+// resources is what a menu has to live on: credits before the auction, and units of stock after it.
+type resources struct {
 	costs []float64 // of a portion of each dish; +Inf if it cannot be had
 	funds float64
 	spent bool // so that using them costs nothing more
 }
 
-type course struct {
+type tier struct {
 	dishes []int
 	cost   float64     // of a portion, on average
 	units  float64     // in a portion
 	appeal [][]float64 // by scenario and taste, of all its dishes together
 }
 
-// layout is each course's rung, or off.
-type layout [courses]int
+// layout is each tier's rung, or off.
+type layout [tiers]int
 
 // designer searches for the menu with the highest expected profit.
 type designer struct {
 	*Planner
-	means
-	courses []course
+	resources
+	tiers []tier
 
-	own           stall
-	listed        []int // the course on each shelf
+	own           menuModel
+	listed        []int // the tier on each dish group
 	pulls, orders []float64
 }
 
 // design chooses dishes and prices. The best dishes come first.
-func (p *Planner) design(m means) []offer {
-	d := &designer{Planner: p, means: m, pulls: make([]float64, courses), orders: make([]float64, courses)}
-	if d.cut(p.rank(m)); len(d.courses) == 0 {
+func (p *Planner) design(m resources) []offer {
+	d := &designer{Planner: p, resources: m, pulls: make([]float64, tiers), orders: make([]float64, tiers)}
+	if d.cut(p.rank(m)); len(d.tiers) == 0 {
 		return nil
 	}
 	var menu []offer
@@ -57,7 +57,7 @@ func (p *Planner) design(m means) []offer {
 		if rung == off {
 			continue
 		}
-		for _, dish := range d.courses[i].dishes {
+		for _, dish := range d.tiers[i].dishes {
 			menu = append(menu, offer{dish, p.price(dish, rung)})
 		}
 	}
@@ -66,14 +66,14 @@ func (p *Planner) design(m means) []offer {
 
 func (p *Planner) price(dish, rung int) int {
 	if p.pricing != nil {
-		return legalPrice(p.pricing(p.pantry.Recipes()[dish]))
+		return legalPrice(p.pricing(p.catalogue.Recipes()[dish]))
 	}
 	return ladder[rung]
 }
 
 // rank orders the dishes that can be had by their appeal, and by cost, which
 // matters more the tighter the funds.
-func (p *Planner) rank(m means) []int {
+func (p *Planner) rank(m resources) []int {
 	const likelyShare = 0.3 // of all customers
 	var ranked []int
 	var customers, costs float64
@@ -96,42 +96,42 @@ func (p *Planner) rank(m means) []int {
 
 // appeals weighs each taste's liking for a dish by the money that it has to spend.
 func (p *Planner) appeals() []float64 {
-	appeals := make([]float64, len(p.pantry.dishes))
+	appeals := make([]float64, len(p.catalogue.dishes))
 	for i := range p.scenarios {
-		for k := range p.scenarios[i].crowds {
-			c, spending := &p.scenarios[i].crowds[k], 0.0
-			for rung, n := range &c.purses {
+		for k := range p.scenarios[i].segments {
+			c, spending := &p.scenarios[i].segments[k], 0.0
+			for rung, n := range &c.budgets {
 				spending += n * float64(ladder[rung])
 			}
-			floats.AddScaled(appeals, spending/sum(c.byDish), c.byDish)
+			floats.AddScaled(appeals, spending/floats.Sum(c.byDish), c.byDish)
 		}
 	}
 	return appeals
 }
 
-// cut makes courses that grow down the ranking, so that the best dishes are priced most finely.
+// cut makes tiers that grow down the ranking, so that the best dishes are priced most finely.
 func (d *designer) cut(ranked []int) {
 	for from := 0; from < len(ranked); {
-		part := float64(len(d.courses)+1) / courses
+		part := float64(len(d.tiers)+1) / tiers
 		to := max(from+1, int(math.Round(float64(len(ranked))*part*math.Sqrt(part))))
-		c := course{dishes: ranked[from:to], appeal: make([][]float64, len(d.scenarios))}
+		c := tier{dishes: ranked[from:to], appeal: make([][]float64, len(d.scenarios))}
 		for _, j := range c.dishes {
 			c.cost += d.costs[j] / float64(len(c.dishes))
-			c.units += float64(d.pantry.dishes[j].units) / float64(len(c.dishes))
+			c.units += float64(d.catalogue.dishes[j].units) / float64(len(c.dishes))
 		}
 		for i := range d.scenarios {
-			c.appeal[i] = make([]float64, len(d.scenarios[i].crowds))
+			c.appeal[i] = make([]float64, len(d.scenarios[i].segments))
 			for k := range c.appeal[i] {
 				for _, j := range c.dishes {
-					c.appeal[i][k] += d.scenarios[i].crowds[k].byDish[j]
+					c.appeal[i][k] += d.scenarios[i].segments[k].byDish[j]
 				}
 			}
 		}
-		d.courses, from = append(d.courses, c), to
+		d.tiers, from = append(d.tiers, c), to
 	}
 }
 
-// value estimates a layout's profit, with stock as one pool. A rehearsal would
+// value estimates a layout's profit, with stock as one pool. A simulation would
 // be truer, but takes a hundred times as long.
 func (d *designer) value(l *layout) float64 {
 	dishes := d.lay(l)
@@ -142,15 +142,15 @@ func (d *designer) value(l *layout) float64 {
 	var cost, units float64 // on average
 	for i := range d.scenarios {
 		for at, orders := range d.expect(i) {
-			c := &d.courses[d.listed[at]]
-			customers[i], revenue[i] = customers[i]+orders, revenue[i]+orders*d.own.shelves[at].price
+			c := &d.tiers[d.listed[at]]
+			customers[i], revenue[i] = customers[i]+orders, revenue[i]+orders*d.own.groups[at].price
 			cost, units = cost+orders*c.cost/scenarios, units+orders*c.units/scenarios
 		}
 	}
 	if cost == 0 {
-		return sum(revenue[:]) / scenarios
+		return floats.Sum(revenue[:]) / scenarios
 	}
-	mean, value := sum(customers[:])/scenarios, 0.0
+	mean, value := floats.Sum(customers[:])/scenarios, 0.0
 	capacity := d.capacity(dishes, cost/mean, units/mean)
 	for i := range customers {
 		load := customers[i] / capacity
@@ -163,17 +163,17 @@ func (d *designer) value(l *layout) float64 {
 	return value
 }
 
-// expect is the orders from each of our shelves in scenario i.
+// expect is the orders from each of our dish groups in scenario i.
 func (d *designer) expect(i int) []float64 {
 	s, n := &d.scenarios[i], len(d.listed)
 	scale, pulls, orders := s.scale(&d.own), d.pulls[:n], d.orders[:n]
 	clear(orders)
-	for k := range s.crowds {
-		c := &s.crowds[k]
-		for at, course := range d.listed {
-			pulls[at] = scale * d.courses[course].appeal[i][k] * c.byPrice[d.own.shelves[at].rung]
+	for k := range s.segments {
+		c := &s.segments[k]
+		for at, tier := range d.listed {
+			pulls[at] = scale * d.tiers[tier].appeal[i][k] * c.byPrice[d.own.groups[at].rung]
 		}
-		s.compete(c, d.own.shelves, pulls, orders)
+		s.compete(c, d.own.groups, pulls, orders)
 	}
 	return orders
 }
@@ -187,21 +187,21 @@ func (d *designer) capacity(dishes, cost, units float64) float64 {
 	return max(stock-misplaced*math.Sqrt(kinds*stock), stock/10) / units
 }
 
-// lay sets a layout out as our stall, and counts its dishes.
+// lay sets a layout out as our menu, and counts its dishes.
 func (d *designer) lay(l *layout) (dishes float64) {
 	d.listed = d.listed[:0]
-	for i := range d.courses {
+	for i := range d.tiers {
 		if l[i] != off {
 			d.listed = append(d.listed, i)
 		}
 	}
 	slices.SortStableFunc(d.listed, func(a, b int) int { return l[a] - l[b] })
 	own := &d.own
-	own.shelves = own.shelves[:0]
+	own.groups = own.groups[:0]
 	for _, i := range d.listed {
-		n := float64(len(d.courses[i].dishes))
-		own.shelves, dishes = append(own.shelves, rungShelf(l[i], n)), dishes+n
+		n := float64(len(d.tiers[i].dishes))
+		own.groups, dishes = append(own.groups, groupAtRung(l[i], n)), dishes+n
 	}
-	own.logSize, own.logFame = math.Log(dishes), logFame(d.goodwill.reputation)
+	own.logSize, own.logReputation = math.Log(dishes), logReputation(d.goodwill.reputation)
 	return dishes
 }

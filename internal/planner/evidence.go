@@ -12,42 +12,42 @@ const (
 	evidenceTurns = 8
 	// takingsWeight discounts what a balance says, since a rival may have lost
 	// customers or traded.
-	takingsWeight = 0.3
+	revenueWeight = 0.3
 	// legibleShare of a restaurant's orders must be known for its dishes to be
 	// told apart. Below it, the known ones show what was in stock, not what was wanted.
 	legibleShare  = 0.75
 	mostCustomers = 20_000
 )
 
-// evening is what one service showed of demand.
-type evening struct {
+// observedTurn is what one service showed of demand.
+type observedTurn struct {
 	turn    int
 	earlier bool
-	street  []stall
-	prices  []float64 // of every shelf of the street
-	self    int       // our position in the street, or -1
+	menus   []menuModel
+	prices  []float64 // of every dish group of the market
+	self    int       // our position in the market, or -1
 	counts  []count
 	cut     []count // totals of restaurants that closed early, which are only floors
 	// cheapest is the lowest rung that anyone was seen to order at.
 	cheapest int
 }
 
-// count is a figure that a Demand should predict: the orders from a run of shelves.
+// count is a figure that a Demand should predict: the orders from a run of dish groups.
 type count struct {
 	from, to int
 	seen     float64
 	weight   float64
-	// For takings, seen is the revenue over meanPrice, and portions is what the
+	// For revenue, seen is the revenue over meanPrice, and portions is what the
 	// restaurant had bought for. Both are zero for a count of customers.
 	meanPrice, portions float64
 }
 
-// evenings reads the latest turns that show any menus, oldest first.
-func evenings(p *pantry, s *Situation) []evening {
-	var all []evening
+// observedTurns reads the latest turns that show any menus, oldest first.
+func observedTurns(p *indexedCatalogue, s *Situation) []observedTurn {
+	var all []observedTurn
 	for i := len(s.History) - 1; i >= 0 && len(all) < evidenceTurns; i-- {
 		if turn := &s.History[i]; len(turn.Restaurants) > 0 {
-			all = append(all, readEvening(p, s.Self, turn, s.before(i)))
+			all = append(all, observe(p, s.Self, turn, s.before(i)))
 		}
 	}
 	slices.Reverse(all)
@@ -70,30 +70,30 @@ func (s *Situation) before(i int) map[int]game.Restaurant {
 	return before
 }
 
-func readEvening(p *pantry, self int, turn *Turn, before map[int]game.Restaurant) evening {
-	e := evening{turn: turn.Turn, earlier: turn.Earlier, self: -1, cheapest: rungs - 1}
+func observe(p *indexedCatalogue, self int, turn *Turn, before map[int]game.Restaurant) observedTurn {
+	e := observedTurn{turn: turn.Turn, earlier: turn.Earlier, self: -1, cheapest: rungs - 1}
 	bought, hidden := purchasesByBuyer(turn.Bids), false
 	for _, r := range turn.Restaurants {
 		meals, visible := turn.Meals[r.ID]
 		was, known := before[r.ID]
-		takings := 0
+		revenueOf := 0
 		if known {
-			takings = r.Balance - was.Balance - game.Stipend + bought[r.ID].credits
+			revenueOf = r.Balance - was.Balance - game.Stipend + bought[r.ID].credits
 			r.Reputation = was.Reputation
 		}
 		offers := p.offers(r.Menu)
-		if len(offers) == 0 || !r.Open && len(meals) == 0 && (visible || takings <= 0) {
+		if len(offers) == 0 || !r.Open && len(meals) == 0 && (visible || revenueOf <= 0) {
 			continue
 		}
 		if r.ID == self {
-			e.self = len(e.street)
+			e.self = len(e.menus)
 		}
-		whole, shelfOf := e.addStall(p, offers, r.Reputation)
+		whole, groupOf := e.addMenu(p, offers, r.Reputation)
 		switch {
 		case visible:
-			e.countMeals(p, whole, shelfOf, meals, r.ID == self, r.Open)
+			e.countMeals(p, whole, groupOf, meals, r.ID == self, r.Open)
 		case known && bought[r.ID].units > 0:
-			e.countTakings(p, whole, offers, takings, bought[r.ID].units)
+			e.countRevenue(p, whole, offers, revenueOf, bought[r.ID].units)
 		}
 		hidden = hidden || !visible
 	}
@@ -103,29 +103,29 @@ func readEvening(p *pantry, self int, turn *Turn, before map[int]game.Restaurant
 	return e
 }
 
-// addStall returns an empty count of the whole stall, and each dish's shelf within it.
-func (e *evening) addStall(p *pantry, offers []offer, reputation int) (count, map[int]int) {
-	s, shelfOf := shelve(p, offers, reputation)
-	whole := count{from: len(e.prices), to: len(e.prices) + len(s.shelves), weight: 1}
-	for _, sh := range s.shelves {
-		e.prices = append(e.prices, sh.price)
+// addMenu returns an empty count of the whole menu, and each dish's dish group within it.
+func (e *observedTurn) addMenu(p *indexedCatalogue, offers []offer, reputation int) (count, map[int]int) {
+	s, groupOf := groupDishes(p, offers, reputation)
+	whole := count{from: len(e.prices), to: len(e.prices) + len(s.groups), weight: 1}
+	for _, g := range s.groups {
+		e.prices = append(e.prices, g.price)
 	}
-	e.street = append(e.street, s)
-	return whole, shelfOf
+	e.menus = append(e.menus, s)
+	return whole, groupOf
 }
 
-func (e *evening) countMeals(p *pantry, whole count, shelfOf map[int]int, meals []game.Meal, own, stayedOpen bool) {
-	shelves := e.street[len(e.street)-1].shelves
-	orders, legible := make([]float64, len(shelves)), 0.0
+func (e *observedTurn) countMeals(p *indexedCatalogue, whole count, groupOf map[int]int, meals []game.Meal, own, stayedOpen bool) {
+	groups := e.menus[len(e.menus)-1].groups
+	orders, legible := make([]float64, len(groups)), 0.0
 	for _, meal := range meals {
 		id := meal.ServedDishID
 		if id == 0 && own { // reading every rival's requests would take longer than the fit
 			id = p.DishID(p.ReadOrder(meal.Request).Dish)
 		}
-		if at, listed := shelfOf[id-1]; listed {
+		if at, listed := groupOf[id-1]; listed {
 			orders[at]++
 			legible++
-			e.cheapest = min(e.cheapest, shelves[at].rung)
+			e.cheapest = min(e.cheapest, groups[at].rung)
 		}
 	}
 	whole.seen = float64(len(meals))
@@ -141,20 +141,20 @@ func (e *evening) countMeals(p *pantry, whole count, shelfOf map[int]int, meals 
 	}
 }
 
-func (e *evening) countTakings(p *pantry, whole count, offers []offer, takings, units int) {
+func (e *observedTurn) countRevenue(p *indexedCatalogue, whole count, offers []offer, revenueOf, units int) {
 	var prices, needs float64
 	for _, o := range offers {
 		prices, needs = prices+float64(o.price), needs+float64(p.dishes[o.dish].units)
 	}
 	n := float64(len(offers))
-	whole.meanPrice, whole.portions, whole.weight = prices/n, float64(units)*n/max(needs, 1), takingsWeight
-	whole.seen = clamp(float64(takings)/whole.meanPrice, 0, min(whole.portions, mostCustomers))
+	whole.meanPrice, whole.portions, whole.weight = prices/n, float64(units)*n/max(needs, 1), revenueWeight
+	whole.seen = clamp(float64(revenueOf)/whole.meanPrice, 0, min(whole.portions, mostCustomers))
 	e.counts = append(e.counts, whole)
 }
 
 // countByMealIDs estimates everyone's customers from the spread of our own
 // meals' ids, which the server numbers in one sequence.
-func (e *evening) countByMealIDs(meals []game.Meal) {
+func (e *observedTurn) countByMealIDs(meals []game.Meal) {
 	const fewest = 5
 	if len(meals) < fewest || e.self < 0 {
 		return
@@ -166,12 +166,12 @@ func (e *evening) countByMealIDs(meals []game.Meal) {
 	}
 }
 
-// rivals is the street without us.
-func (e *evening) rivals() []stall {
+// rivals is the market without us.
+func (e *observedTurn) rivals() []menuModel {
 	if e.self < 0 {
-		return e.street
+		return e.menus
 	}
-	return slices.Delete(slices.Clone(e.street), e.self, e.self+1)
+	return slices.Delete(slices.Clone(e.menus), e.self, e.self+1)
 }
 
 type purchases struct{ units, credits int }

@@ -10,7 +10,7 @@ var probeSteps = [...]int{-5, +3, -rungs, +6}
 
 // explore moves a few dishes to prices that do not look best, since only the
 // orders that they get can show otherwise.
-func (p *Planner) explore(menu []offer, stock larder, value float64) []offer {
+func (p *Planner) explore(menu []offer, stock indexedStock, value float64) []offer {
 	if p.probe == 0 {
 		return menu
 	}
@@ -19,7 +19,7 @@ func (p *Planner) explore(menu []offer, stock larder, value float64) []offer {
 		for j := every / 2; j < len(trial); j += every {
 			trial[j].price = ladder[clamp(nearestRung(trial[j].price)+p.probe, p.cheapest, rungs-1)]
 		}
-		if p.rehearse(trial, stock).value >= (1-probeCost)*value {
+		if p.simulate(trial, stock).value >= (1-probeCost)*value {
 			return trial
 		}
 	}
@@ -27,13 +27,13 @@ func (p *Planner) explore(menu []offer, stock larder, value float64) []offer {
 }
 
 // cheapestRung allows prices some way below the lowest that anyone was seen to order at.
-func cheapestRung(evenings []evening) int {
+func cheapestRung(observedTurns []observedTurn) int {
 	const (
 		firstFloor = 100 // the recordings say little about cheaper menus
 		reach      = 5   // rungs
 	)
 	cheapest := nearestRung(firstFloor)
-	for _, e := range evenings {
+	for _, e := range observedTurns {
 		cheapest = min(cheapest, e.cheapest-reach)
 		// Where nobody came at all, even the cheapest dish on offer may have been too dear.
 		if e.cheapest == rungs-1 && len(e.prices) > 0 {

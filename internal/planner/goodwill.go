@@ -8,13 +8,13 @@ const (
 	blame  = 0.2
 )
 
-// fameReach turns the customers' care for reputation into what it is worth to
+// reputationReach turns the customers' care for reputation into what it is worth to
 // us: a change lasts a few turns, and moves only those whom we do not win anyway.
-const fameReach = 0.7
+const reputationReach = 0.7
 
-// discourtesy is the share of a bill that a customer left unserved costs even
+// unservedPenalty is the share of a bill that a customer left unserved costs even
 // where reputation seems not to matter, which a few turns cannot prove.
-const discourtesy = 0.25
+const unservedPenalty = 0.25
 
 // goodwill prices reputation, as a factor on a turn's revenue.
 type goodwill struct {
@@ -27,7 +27,7 @@ func newGoodwill(reputation int, demands []Demand) goodwill {
 	for _, d := range demands {
 		fame += d.Fame / float64(len(demands))
 	}
-	return goodwill{clamp(reputation, 0, fullReputation), clamp(fameReach*fame, 0, 2.5)}
+	return goodwill{clamp(reputation, 0, fullReputation), clamp(reputationReach*fame, 0, 2.5)}
 }
 
 // factor is what a service is worth for each credit that it takes. The unserved
@@ -35,11 +35,11 @@ func newGoodwill(reputation int, demands []Demand) goodwill {
 func (g goodwill) factor(served, unserved float64) float64 {
 	now := float64(g.reputation)
 	then := max(min(now+praise*served, fullReputation)-blame*unserved, 0)
-	courtesy := 1 - discourtesy*unserved/max(served+unserved, 1)
-	return courtesy * math.Exp(g.exponent*math.Log((then+fameOffset)/(now+fameOffset)))
+	courtesy := 1 - unservedPenalty*unserved/max(served+unserved, 1)
+	return courtesy * math.Exp(g.exponent*math.Log((then+reputationOffset)/(now+reputationOffset)))
 }
 
-// slight is what the first unserved customer of a service costs, beyond their bill.
-func (g goodwill) slight(customers, revenue float64) float64 {
-	return revenue * (discourtesy/max(customers, 1) + g.exponent*blame/float64(g.reputation+fameOffset))
+// lostSaleCost is what the first unserved customer of a service costs, beyond their bill.
+func (g goodwill) lostSaleCost(customers, revenue float64) float64 {
+	return revenue * (unservedPenalty/max(customers, 1) + g.exponent*blame/float64(g.reputation+reputationOffset))
 }

@@ -89,7 +89,7 @@ func TestItForgetsWhenTheWorldShiftsAndNotBefore(t *testing.T) {
 func TestNewsCountsForLessOnceItHasProvedFalse(t *testing.T) {
 	t.Parallel()
 	// lift is the effect of a promise of twice the customers, after four earlier stories.
-	lift := func(told, honest bool) float64 {
+	lift := func(newsFactor, honest bool) float64 {
 		town := newTown()
 		announce := func(factor float64) {
 			town.Facts = append(town.Facts, game.Fact{Turn: town.Turn - 1, Subject: game.AboutCustomers, Factor: factor, Confidence: 0.6})
@@ -97,7 +97,7 @@ func TestNewsCountsForLessOnceItHasProvedFalse(t *testing.T) {
 		town.serve(town.flatMenu(250))
 		town.serve(town.flatMenu(250))
 		for _, factor := range []float64{2, 2, 1.5, 0.5} {
-			if told {
+			if newsFactor {
 				announce(factor)
 			}
 			if honest {

@@ -1,17 +1,21 @@
 package planner
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // strayOrders is added to every expected count, so that no single order is impossible.
 const strayOrders = 0.02
 
-// forgiveness is the most that takings are held to fall short, in standard deviations.
-const forgiveness = 2
+// maxShortfall is the most that revenue are held to fall short, in standard deviations.
+const maxShortfall = 2
 
-// predictor works out what a theory expects of one evening. A fit asks about
-// many theories that differ in one figure, so it keeps what need not change.
+// predictor works out what a parameter vector expects of one turn. A fit asks about
+// many parameter vectors that differ in one figure, so it keeps what need not change.
 type predictor struct {
-	*evening
+	*observedTurn
 	tastes [3]tasteCache
 	orders []float64
 }
@@ -21,25 +25,25 @@ type tasteCache struct {
 	pulls     []float64
 }
 
-func newPredictor(e *evening) *predictor {
-	return &predictor{evening: e, orders: make([]float64, len(e.prices))}
+func newPredictor(e *observedTurn) *predictor {
+	return &predictor{observedTurn: e, orders: make([]float64, len(e.prices))}
 }
 
-// expect fills into with the expectation of each of the evening's counts.
-func (p *predictor) expect(t *theory, into []float64) {
+// expect fills into with the expectation of each of the turn's counts.
+func (p *predictor) expect(t *demandParams, into []float64) {
 	d := t.demand()
 	clear(p.orders)
 	for i := range d.Tastes {
 		taste, cache := &d.Tastes[i], &p.tastes[i]
 		if exponents := [...]float64{taste.Price, taste.Prestige, taste.Haste, d.Size, d.Fame}; cache.pulls == nil || cache.exponents != exponents {
-			cache.exponents, cache.pulls = exponents, d.pulls(taste, p.street, cache.pulls[:0])
+			cache.exponents, cache.pulls = exponents, d.pulls(taste, p.menus, cache.pulls[:0])
 		}
-		purses := d.purses(taste)
-		d.share(&purses, p.street, cache.pulls, p.orders)
+		budgets := d.budgets(taste)
+		d.share(&budgets, p.menus, cache.pulls, p.orders)
 	}
 	for _, floor := range p.cut {
 		orders := p.orders[floor.from:floor.to]
-		if total := sum(orders); total > floor.seen {
+		if total := floats.Sum(orders); total > floor.seen {
 			for i := range orders {
 				orders[i] *= floor.seen / total
 			}
@@ -51,7 +55,7 @@ func (p *predictor) expect(t *theory, into []float64) {
 }
 
 func (p *predictor) expected(c *count) float64 {
-	orders := sum(p.orders[c.from:c.to])
+	orders := floats.Sum(p.orders[c.from:c.to])
 	if c.meanPrice == 0 {
 		return orders
 	}
@@ -63,7 +67,7 @@ func (p *predictor) expected(c *count) float64 {
 	expected := revenue / c.meanPrice / math.Hypot(1, 1.5*orders/c.portions)
 	// Many real rivals failed to serve, so a shortfall counts only up to a point.
 	if short := expected - c.seen; short > 0 {
-		return c.seen + short/(1+short/(forgiveness*math.Sqrt(c.seen+1)))
+		return c.seen + short/(1+short/(maxShortfall*math.Sqrt(c.seen+1)))
 	}
 	return expected
 }
@@ -81,9 +85,9 @@ func (p *predictor) logLikelihood(expected []float64) float64 {
 	return total
 }
 
-// slope is the gradient of the log likelihood at t, and its Fisher information.
+// score is the gradient of the log likelihood at t, and its Fisher information.
 // Expected is what expect gives for t.
-func (p *predictor) slope(t theory, expected []float64) (gradient theory, information [parameters]theory) {
+func (p *predictor) score(t demandParams, expected []float64) (gradient demandParams, information [parameters]demandParams) {
 	const nudge = 1e-4
 	var moved [parameters][]float64
 	all := make([]float64, parameters*len(expected))
@@ -94,7 +98,7 @@ func (p *predictor) slope(t theory, expected []float64) (gradient theory, inform
 		p.expect(&nudged, moved[k])
 	}
 	for i := range p.counts {
-		var change theory
+		var change demandParams
 		for k := range change {
 			change[k] = (moved[k][i] - expected[i]) / nudge
 		}
@@ -109,12 +113,4 @@ func (p *predictor) slope(t theory, expected []float64) (gradient theory, inform
 		}
 	}
 	return gradient, information
-}
-
-func sum(values []float64) float64 {
-	total := 0.0
-	for _, v := range values {
-		total += v
-	}
-	return total
 }

@@ -10,8 +10,8 @@ import (
 // auctionTurns is how many of the latest auctions the next may resemble.
 const auctionTurns = 3
 
-// harvests is how a scarce supply may compare with an earlier turn's.
-var harvests = [...]float64{0.55, 0.8, 1, 1.2}
+// supplyFactors is how a scarce supply may compare with an earlier turn's.
+var supplyFactors = [...]float64{0.55, 0.8, 1, 1.2}
 
 // openingFloors is the bids that it may take to win anything, before any auction has been seen.
 var openingFloors = [...]int{1, 1, 2, 3}
@@ -40,7 +40,7 @@ func (l *lot) left(bid int) int {
 }
 
 // lots is the versions of each ingredient's coming auction.
-func lots(p *pantry, past []auction, claims []claim) [][]lot {
+func lots(p *indexedCatalogue, past []auction, claims []claim) [][]lot {
 	recent := past[max(0, len(past)-auctionTurns):]
 	scarce, trial := judgeSupply(past)
 	all := make([][]lot, len(p.position))
@@ -51,13 +51,13 @@ func lots(p *pantry, past []auction, claims []claim) [][]lot {
 			case i == trial:
 				l.floor = 1
 			case scarce:
-				l = recent[max(0, len(recent)-1-v/len(harvests))].lot(i, &recent[len(recent)-1])
-				news := min(told(claims, game.AboutSupply, "", v, scenarios), 1.25) * min(told(claims, game.AboutSupply, name, v, scenarios), 1)
-				l.supply = int(math.Round(float64(l.supply) * harvests[v%len(harvests)] * news))
+				l = recent[max(0, len(recent)-1-v/len(supplyFactors))].lot(i, &recent[len(recent)-1])
+				news := min(newsFactor(claims, game.AboutSupply, "", v, scenarios), 1.25) * min(newsFactor(claims, game.AboutSupply, name, v, scenarios), 1)
+				l.supply = int(math.Round(float64(l.supply) * supplyFactors[v%len(supplyFactors)] * news))
 			case len(recent) > 0:
 				l.floor = clamp(recent[len(recent)-1].lowest-1, 1, 2) // nothing ran out, so try for less
 			}
-			l.floor = int(math.Ceil(float64(l.floor) * max(1, told(claims, game.AboutBids, "", v, scenarios))))
+			l.floor = int(math.Ceil(float64(l.floor) * max(1, newsFactor(claims, game.AboutBids, "", v, scenarios))))
 			all[i] = append(all[i], l)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 const (
 	// benefitOfDoubt is how many verdicts a fact's own confidence is worth.
-	benefitOfDoubt = 2
+	priorVerdicts = 2
 	// strangerTrust scales that confidence, since a false story sounds as sure as a true one.
 	strangerTrust = 0.5
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
@@ -65,8 +65,8 @@ func weighNews(s *Situation, shift shifts) []claim {
 	})
 	claims := make([]claim, len(fresh))
 	for i, fact := range fresh {
-		right := benefitOfDoubt*strangerTrust*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
-		claims[i] = claim{fact, min(mostTrust, right/(benefitOfDoubt+allJudged/2+judged[fact.Subject]))}
+		right := priorVerdicts*strangerTrust*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
+		claims[i] = claim{fact, min(mostTrust, right/(priorVerdicts+allJudged/2+judged[fact.Subject]))}
 	}
 	return claims
 }
@@ -92,9 +92,9 @@ func (s *Situation) lastTurn() int {
 	return s.Turn - 1
 }
 
-// told is the factor that the news puts on a subject in scenario i of n. Each
+// newsFactor is the factor that the news puts on a subject in scenario i of n. Each
 // claim holds in its share of the scenarios, and claims never compound.
-func told(claims []claim, subject game.Subject, ingredient string, i, n int) float64 {
+func newsFactor(claims []claim, subject game.Subject, ingredient string, i, n int) float64 {
 	var made []claim
 	for _, c := range claims {
 		if c.Subject == subject && c.Ingredient == ingredient {

@@ -55,7 +55,7 @@ type Plan struct {
 
 // Planner answers for one turn. It is safe for concurrent use.
 type Planner struct {
-	pantry    *pantry
+	catalogue *indexedCatalogue
 	scenarios []scenario
 	options   [][]option // by ingredient
 	budget    int
@@ -66,49 +66,49 @@ type Planner struct {
 	pricing  func(game.Recipe) int
 	probe    int // how many rungs from its price to try a dish; 0 for no trial
 
-	intent intent
+	candidate candidate
 }
 
 // New learns what it can from the situation.
 func New(s Situation, o Options) *Planner {
-	p := &Planner{pantry: newPantry(s.Catalogue), budget: s.Budget, pricing: o.Pricing}
-	seen, past := evenings(p.pantry, &s), auctions(p.pantry, &s)
+	p := &Planner{catalogue: indexCatalogue(s.Catalogue), budget: s.Budget, pricing: o.Pricing}
+	seen, past := observedTurns(p.catalogue, &s), auctions(p.catalogue, &s)
 
 	var demands []Demand
 	var supply [][]lot
 	if o.Truth != nil {
-		demands, supply = slices.Repeat([]Demand{o.Truth.Demand}, scenarios), trueLots(p.pantry, past, o.Truth.Supply)
+		demands, supply = slices.Repeat([]Demand{o.Truth.Demand}, scenarios), trueLots(p.catalogue, past, o.Truth.Supply)
 	} else {
 		f := learn(seen)
 		claims := weighNews(&s, func(fact game.Fact, turn int) (float64, bool) {
 			if fact.Subject == game.AboutSupply || fact.Subject == game.AboutBids {
-				return auctionShift(p.pantry, past, fact, turn)
+				return auctionShift(p.catalogue, past, fact, turn)
 			}
 			return f.shift(fact.Subject, turn)
 		})
-		demands, supply = f.foresee(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), lots(p.pantry, past, claims)
+		demands, supply = f.sampleDemand(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), lots(p.catalogue, past, claims)
 		p.cheapest = cheapestRung(seen)
 		if o.Pricing == nil {
 			p.probe = probeSteps[max(s.Turn, 0)%len(probeSteps)]
 		}
 	}
 	for i, d := range demands {
-		p.scenarios = append(p.scenarios, newScenario(p.pantry, d, rivalStreet(seen, i)))
+		p.scenarios = append(p.scenarios, newScenario(p.catalogue, d, rivalMenus(seen, i)))
 	}
 	for _, lots := range supply {
 		p.options = append(p.options, options(lots))
 	}
 	p.goodwill = newGoodwill(s.reputation(), demands)
-	p.intent = p.intend()
+	p.candidate = p.bestCandidate()
 	return p
 }
 
 // Plan decides the auction. The bids never cost more than the budget.
 func (p *Planner) Plan() Plan {
-	plan := Plan{Menu: p.pantry.menu(p.intent.menu), Forecast: p.intent.Forecast}
-	for i, buy := range p.intent.list {
+	plan := Plan{Menu: p.catalogue.menu(p.candidate.menu), Forecast: p.candidate.Forecast}
+	for i, buy := range p.candidate.list {
 		if buy.quantity > 0 {
-			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.pantry.Ingredients()[i], Price: buy.price, Quantity: buy.quantity})
+			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.catalogue.Ingredients()[i], Price: buy.price, Quantity: buy.quantity})
 		}
 	}
 	return plan
@@ -116,12 +116,12 @@ func (p *Planner) Plan() Plan {
 
 // Menu plans again, for the stock really held.
 func (p *Planner) Menu(stock game.Stock) game.Menu {
-	return p.pantry.menu(p.replan(p.pantry.larder(stock)))
+	return p.catalogue.menu(p.replan(p.catalogue.indexedStock(stock)))
 }
 
 // Forecast is what a menu should earn from a stock.
 func (p *Planner) Forecast(menu game.Menu, stock game.Stock) game.Forecast {
-	return p.rehearse(p.pantry.offers(menu), p.pantry.larder(stock)).Forecast
+	return p.simulate(p.catalogue.offers(menu), p.catalogue.indexedStock(stock)).Forecast
 }
 
 func (s *Situation) reputation() int {
@@ -137,14 +137,14 @@ func (s *Situation) reputation() int {
 
 // trueLots knows the supply, but must still guess the rivals' bids from past
 // ones, so it keeps half of the usual margin.
-func trueLots(p *pantry, past []auction, supply game.Stock) [][]lot {
+func trueLots(p *indexedCatalogue, past []auction, supply game.Stock) [][]lot {
 	all := lots(p, past, nil)
 	for i, name := range p.Ingredients() {
 		for v := range all[i] {
 			if l := &all[i][v]; supply == nil {
 				*l = lot{supply: unlimited, floor: 1}
 			} else {
-				l.supply = int(float64(supply[name]) * math.Sqrt(harvests[v%len(harvests)]))
+				l.supply = int(float64(supply[name]) * math.Sqrt(supplyFactors[v%len(supplyFactors)]))
 			}
 		}
 	}

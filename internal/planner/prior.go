@@ -2,11 +2,11 @@ package planner
 
 import "math"
 
-// theory is the numbers that a Demand is built from. It has three tastes:
+// demandParams is the numbers that a Demand is built from. It has three tastes:
 // thrifty, middling and lavish.
-type theory [parameters]float64
+type demandParams [parameters]float64
 
-// The parameters of a theory. The first few may shift from turn to turn.
+// The parameters of a parameter vector. The first few may shift from turn to turn.
 const (
 	logCustomers = iota
 	logBudget    // of the middling taste
@@ -22,7 +22,7 @@ const (
 	priceTilt    // how much more the thrifty mind the price, and the lavish less
 	prestigeTilt // how much more the lavish care for prestige, and the thrifty less
 	sizeExponent
-	fameExponent
+	reputationExponent
 	pickyOdds
 
 	parameters
@@ -32,29 +32,29 @@ const (
 // prior is the belief before any evidence: the curve fitted to the recordings,
 // with room for the budgets and tastes that the rules describe.
 var prior = [parameters]struct{ mean, deviation float64 }{
-	logCustomers:     {math.Log(250), 0.8},
-	logBudget:        {math.Log(340), 0.9},
-	prestigeExponent: {1, 0.6},
-	thriftyGap:       {0.5, 0.4},
-	lavishGap:        {0.5, 0.4},
-	logSpread:        {math.Log(0.12), 0.6},
-	thriftyOdds:      {0, 0.6},
-	lavishOdds:       {0, 0.6},
-	priceExponent:    {0.6, 0.4},
-	hasteExponent:    {0.2, 0.4},
-	priceTilt:        {0.2, 0.4},
-	prestigeTilt:     {0.2, 0.4},
-	sizeExponent:     {0.8, 0.2},
-	fameExponent:     {0.5, 0.6},
-	pickyOdds:        {0, 2},
+	logCustomers:       {math.Log(250), 0.8},
+	logBudget:          {math.Log(340), 0.9},
+	prestigeExponent:   {1, 0.6},
+	thriftyGap:         {0.5, 0.4},
+	lavishGap:          {0.5, 0.4},
+	logSpread:          {math.Log(0.12), 0.6},
+	thriftyOdds:        {0, 0.6},
+	lavishOdds:         {0, 0.6},
+	priceExponent:      {0.6, 0.4},
+	hasteExponent:      {0.2, 0.4},
+	priceTilt:          {0.2, 0.4},
+	prestigeTilt:       {0.2, 0.4},
+	sizeExponent:       {0.8, 0.2},
+	reputationExponent: {0.5, 0.6},
+	pickyOdds:          {0, 2},
 }
 
 // demand bounds every figure, so that no evidence can make one overflow.
-func (t *theory) demand() Demand {
+func (t *demandParams) demand() Demand {
 	d := Demand{
 		Customers: math.Exp(clamp(t[logCustomers], 0, math.Log(mostCustomers))),
 		Size:      clamp(t[sizeExponent], -1, 2),
-		Fame:      clamp(t[fameExponent], -1, 4),
+		Fame:      clamp(t[reputationExponent], -1, 4),
 		Picky:     logistic(t[pickyOdds]),
 		Tastes:    make([]Taste, 3),
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// sweeps is the most times that each course is reconsidered.
+// sweeps is the most times that each tier is reconsidered.
 const sweeps = 3
 
-// search starts from the best menu at one price or on a slope, then moves one course at a time.
+// search starts from the best menu at one price or on a slope, then moves one tier at a time.
 func (d *designer) search() layout {
 	var best layout
 	bestValue := math.Inf(-1)
@@ -17,20 +17,20 @@ func (d *designer) search() layout {
 			best, bestValue = l, value
 		}
 	}
-	for _, n := range []int{1, (len(d.courses) + 3) / 4, (len(d.courses) + 1) / 2, len(d.courses)} {
+	for _, n := range []int{1, (len(d.tiers) + 3) / 4, (len(d.tiers) + 1) / 2, len(d.tiers)} {
 		for rung := rungs - 1; rung >= d.cheapest; rung -= 3 {
 			try(d.flat(n, rung))
 		}
 	}
 	if d.pricing == nil {
-		for top := rungs - 1; top >= d.cheapest+courses; top -= 3 {
+		for top := rungs - 1; top >= d.cheapest+tiers; top -= 3 {
 			try(d.sloped(top, 1))
 			try(d.sloped(top, 2))
 		}
 	}
 	for sweep := range sweeps {
 		before := bestValue
-		for i := range d.courses {
+		for i := range d.tiers {
 			for _, rung := range d.moves(&best, i, sweep) {
 				l := best
 				l[i] = rung
@@ -64,22 +64,22 @@ func (d *designer) flat(n, rung int) (l layout) {
 
 // sloped lists everything, at prices that fall ever faster down the ranking.
 func (d *designer) sloped(top, steepness int) layout {
-	l := d.flat(len(d.courses), top)
-	for i := range d.courses {
-		l[i] = max(top-steepness*i*i/courses, d.cheapest)
+	l := d.flat(len(d.tiers), top)
+	for i := range d.tiers {
+		l[i] = max(top-steepness*i*i/tiers, d.cheapest)
 	}
 	return l
 }
 
 func (d *designer) fixedRung(i int) int {
 	total := 0
-	for _, j := range d.courses[i].dishes {
+	for _, j := range d.tiers[i].dishes {
 		total += d.price(j, 0)
 	}
-	return nearestRung(total / len(d.courses[i].dishes))
+	return nearestRung(total / len(d.tiers[i].dishes))
 }
 
-// moves is where course i might go: off, a little either way, to its
+// moves is where tier i might go: off, a little either way, to its
 // neighbour's price, or far off, on a comb that each sweep lays differently.
 func (d *designer) moves(l *layout, i, sweep int) []int {
 	if d.pricing != nil {

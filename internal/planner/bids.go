@@ -4,14 +4,15 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // purchase is a bid for one ingredient.
 type purchase struct{ price, quantity int }
 
-// wish is what is known about one ingredient before bidding.
-type wish struct {
+// requirement is what is known about one ingredient before bidding.
+type requirement struct {
 	worth float64   // of a unit that a customer is waiting for
 	least int       // without which some dish cannot be listed
 	tail  []float64 // tail[q] is the chance that orders call for more than q units
@@ -46,14 +47,14 @@ func options(lots []lot) []option {
 	return all
 }
 
-// wishes turns a menu's orders into each ingredient's distribution of need.
-func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
-	wishes := make([]wish, len(p.options))
-	rates := make([][scenarios]float64, len(wishes))
+// requirements turns a menu's orders into each ingredient's distribution of need.
+func (p *Planner) requirements(menu []offer, orders [][]float64) []requirement {
+	requirements := make([]requirement, len(p.options))
+	rates := make([][scenarios]float64, len(requirements))
 	for j, o := range menu {
-		d := &p.pantry.dishes[o.dish]
+		d := &p.catalogue.dishes[o.dish]
 		for _, n := range d.needs {
-			w := &wishes[n.ingredient]
+			w := &requirements[n.ingredient]
 			w.least = max(w.least, n.quantity)
 			for s := range orders {
 				rates[n.ingredient][s] += orders[s][j] * float64(n.quantity)
@@ -61,10 +62,10 @@ func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
 			}
 		}
 	}
-	slight := p.goodwill.slight(takings(menu, orders))
-	for i := range wishes {
-		if w := &wishes[i]; w.least > 0 {
-			w.worth = w.worth/max(sum(rates[i][:]), 1e-9) + slight
+	lostSaleCost := p.goodwill.lostSaleCost(revenueOf(menu, orders))
+	for i := range requirements {
+		if w := &requirements[i]; w.least > 0 {
+			w.worth = w.worth/max(floats.Sum(rates[i][:]), 1e-9) + lostSaleCost
 			w.tail, w.bids = poissonTail(rates[i][:], w.least), p.options[i]
 			w.used = make([]float64, len(w.tail)+1)
 			for q, chance := range w.tail {
@@ -72,7 +73,7 @@ func (p *Planner) wishes(menu []offer, orders [][]float64) []wish {
 			}
 		}
 	}
-	return wishes
+	return requirements
 }
 
 // poissonTail is the survival function of an even mixture of Poisson counts,
@@ -96,12 +97,12 @@ func poissonTail(rates []float64, n int) []float64 {
 	return tail
 }
 
-// best is the newsvendor's answer when a credit is worth dearness credits.
-func (w *wish) best(dearness float64) purchase {
+// best is the newsvendor's answer when costs are scaled by a Lagrange multiplier.
+func (w *requirement) best(multiplier float64) purchase {
 	var best purchase
 	bestGain := math.Inf(-1)
 	for _, o := range w.bids {
-		cost := float64(o.price) * dearness
+		cost := float64(o.price) * multiplier
 		quantity, _ := slices.BinarySearchFunc(w.tail, cost, func(chance, cost float64) int {
 			if chance*w.worth > cost {
 				return -1
@@ -109,7 +110,7 @@ func (w *wish) best(dearness float64) purchase {
 			return 1
 		})
 		quantity = max(quantity, w.least)
-		if gain := w.gain(o, quantity, dearness); gain > bestGain {
+		if gain := w.gain(o, quantity, multiplier); gain > bestGain {
 			// Asking for much more than is likely to be there only ties up the budget.
 			best, bestGain = purchase{o.price, max(min(quantity, slices.Max(o.left)*5/4), w.least)}, gain
 		}
@@ -119,23 +120,23 @@ func (w *wish) best(dearness float64) purchase {
 
 // gain is what a bid is worth on average. Units that are not won are charged
 // for all the same, or a bid that always loses would look thrifty.
-func (w *wish) gain(o option, quantity int, dearness float64) float64 {
+func (w *requirement) gain(o option, quantity int, multiplier float64) float64 {
 	lost := 0.0
 	for _, left := range o.left {
 		lost += w.used[quantity] - w.used[min(quantity, left)]
 	}
 	used := w.used[quantity] - lost/float64(len(o.left))
-	return w.worth*used - dearness*float64(o.price*quantity)
+	return w.worth*used - multiplier*float64(o.price*quantity)
 }
 
-// shop decides the bids. Over budget, money is made dearer until they fit. It
-// returns nil if the budget does not buy one portion of each dish.
-func shop(wishes []wish, budget int) []purchase {
-	at := func(dearness float64) []purchase {
-		list := make([]purchase, len(wishes))
-		for i := range wishes {
-			if wishes[i].least > 0 {
-				list[i] = wishes[i].best(dearness)
+// chooseBids decides the bids. If they exceed the budget, a Lagrange
+// multiplier on cost is raised until they fit. It returns nil if the budget does not buy one portion of each dish.
+func chooseBids(requirements []requirement, budget int) []purchase {
+	at := func(multiplier float64) []purchase {
+		list := make([]purchase, len(requirements))
+		for i := range requirements {
+			if requirements[i].least > 0 {
+				list[i] = requirements[i].best(multiplier)
 			}
 		}
 		return list
@@ -161,7 +162,7 @@ func shop(wishes []wish, budget int) []purchase {
 }
 
 // topUp spends what is left on the way from one list to the other. Where
-// demand far exceeds the budget, no dearness falls between all and nothing.
+// demand far exceeds the budget, no multiplier falls between all and nothing.
 func topUp(within, over []purchase, budget int) []purchase {
 	extra := make([]purchase, len(within))
 	for i := range extra {

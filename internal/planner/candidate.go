@@ -5,20 +5,20 @@ import (
 	"slices"
 )
 
-// intent is a menu, the shopping for it, and how they are expected to do.
-type intent struct {
+// candidate is a menu, the shopping for it, and how they are expected to do.
+type candidate struct {
 	menu []offer
 	list []purchase
 	service
 }
 
-// intend designs a menu at rough costs and shops for it. If the shopping cannot
+// bestCandidate designs a menu at rough costs and shops for it. If the shopping cannot
 // keep up with the menu, the menu is shortened for as long as that pays.
-func (p *Planner) intend() intent {
-	menu := p.design(p.roughMeans())
-	var best intent
+func (p *Planner) bestCandidate() candidate {
+	menu := p.design(p.auctionResources())
+	var best candidate
 	for len(menu) > 0 {
-		tried, affordable := p.provide(menu)
+		tried, affordable := p.provision(menu)
 		if !affordable {
 			menu = menu[:len(menu)*2/3]
 			continue
@@ -29,13 +29,13 @@ func (p *Planner) intend() intent {
 		if best = tried; tried.Served >= wellServed*tried.Customers {
 			break
 		}
-		menu = p.relieve(menu, tried.refused, 3*trimShare)
+		menu = p.dropStrained(menu, tried.refused, 3*trimShare)
 	}
 	return best
 }
 
-// roughMeans costs each ingredient at the bid that usually wins a fair part of it.
-func (p *Planner) roughMeans() means {
+// auctionResources costs each ingredient at the bid that usually wins a fair part of it.
+func (p *Planner) auctionResources() resources {
 	const fairPart = 0.4
 	prices, market := make([]float64, len(p.options)), 0.0
 	for i, bids := range p.options {
@@ -47,8 +47,8 @@ func (p *Planner) roughMeans() means {
 		prices[i] = float64(bids[at].price)
 		market += prices[i] * float64(most)
 	}
-	m := means{costs: make([]float64, len(p.pantry.dishes)), funds: math.Min(float64(p.budget), 0.7*market)}
-	for j, d := range p.pantry.dishes {
+	m := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: math.Min(float64(p.budget), 0.7*market)}
+	for j, d := range p.catalogue.dishes {
 		for _, n := range d.needs {
 			m.costs[j] += prices[n.ingredient] * float64(n.quantity)
 		}
@@ -56,20 +56,20 @@ func (p *Planner) roughMeans() means {
 	return m
 }
 
-// provide shops for a menu, and rehearses it on the stock likely to be won.
-func (p *Planner) provide(menu []offer) (intent, bool) {
-	list := shop(p.wishes(menu, p.orders(menu)), p.budget)
+// provision shops for a menu, and simulates it on the stock likely to be won.
+func (p *Planner) provision(menu []offer) (candidate, bool) {
+	list := chooseBids(p.requirements(menu, p.orders(menu)), p.budget)
 	if list == nil {
-		return intent{}, false
+		return candidate{}, false
 	}
-	stock, spend := make(larder, len(list)), 0
+	stock, spend := make(indexedStock, len(list)), 0
 	for i, buy := range list {
 		if at := slices.IndexFunc(p.options[i], func(o option) bool { return o.price == buy.price }); at >= 0 {
 			stock[i] = min(buy.quantity, median(p.options[i][at].left))
 			spend += stock[i] * buy.price
 		}
 	}
-	it := intent{menu, list, p.rehearse(menu, stock)}
+	it := candidate{menu, list, p.simulate(menu, stock)}
 	it.Spend = float64(spend)
 	return it, true
 }

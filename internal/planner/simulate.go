@@ -10,39 +10,39 @@ import (
 
 const (
 	// rehearsals is how many services each scenario is played out for.
-	rehearsals = 2
-	// slots is how finely a rehearsal orders its arrivals.
+	simulations = 2
+	// slots is how finely a simulation orders its arrivals.
 	slots = 24
 )
 
-// gaps is a fixed run of exponential waiting times. A dish always reads it
+// arrivalGaps is a fixed run of exponential waiting times. A dish always reads it
 // from the same place, so two forecasts differ only by what was changed.
-var gaps = func() (gaps [4099]float64) {
+var arrivalGaps = func() (arrivalGaps [4099]float64) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for i := range gaps {
-		gaps[i] = rng.ExpFloat64()
+	for i := range arrivalGaps {
+		arrivalGaps[i] = rng.ExpFloat64()
 	}
-	return gaps
+	return arrivalGaps
 }()
 
 // orders is the expected orders of each menu item, in each scenario.
 func (p *Planner) orders(menu []offer) [][]float64 {
 	type part struct {
 		item int
-		shelf
+		dishGroup
 	}
 	// A price between two rungs is a part of the dish on each, which keeps forecasts smooth.
 	var parts []part
 	for j, o := range menu {
 		rung, above := straddle(o.price)
-		if parts = append(parts, part{j, rungShelf(rung, 1-above)}); above > 0 {
-			parts = append(parts, part{j, rungShelf(rung+1, above)})
+		if parts = append(parts, part{j, groupAtRung(rung, 1-above)}); above > 0 {
+			parts = append(parts, part{j, groupAtRung(rung+1, above)})
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return a.rung - b.rung })
-	own := stall{logSize: math.Log(float64(max(len(menu), 1))), logFame: logFame(p.goodwill.reputation)}
+	own := menuModel{logSize: math.Log(float64(max(len(menu), 1))), logReputation: logReputation(p.goodwill.reputation)}
 	for _, part := range parts {
-		own.shelves = append(own.shelves, part.shelf)
+		own.groups = append(own.groups, part.dishGroup)
 	}
 
 	orders := make([][]float64, len(p.scenarios))
@@ -50,13 +50,13 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 	for i := range p.scenarios {
 		s := &p.scenarios[i]
 		clear(byPart)
-		for k := range s.crowds {
-			c, scale := &s.crowds[k], s.scale(&own)
+		for k := range s.segments {
+			c, scale := &s.segments[k], s.scale(&own)
 			for at := range parts {
 				part := &parts[at]
 				pulls[at] = scale * part.dishes * c.byDish[menu[part.item].dish] * c.byPrice[part.rung]
 			}
-			s.compete(c, own.shelves, pulls, byPart)
+			s.compete(c, own.groups, pulls, byPart)
 		}
 		orders[i] = make([]float64, len(menu))
 		for at := range parts {
@@ -66,8 +66,8 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 	return orders
 }
 
-// takings is the mean number of orders and their value, were all served.
-func takings(menu []offer, orders [][]float64) (customers, revenue float64) {
+// revenueOf is the mean number of orders and their value, were all served.
+func revenueOf(menu []offer, orders [][]float64) (customers, revenue float64) {
 	for _, scenario := range orders {
 		for j, n := range scenario {
 			customers, revenue = customers+n, revenue+n*float64(menu[j].price)
@@ -83,13 +83,13 @@ type service struct {
 	refused []float64 // by ingredient: the share of the orders calling for it that found it gone
 }
 
-// rehearse serves sampled customers from the stock, first come first served.
-func (p *Planner) rehearse(menu []offer, stock larder) service {
+// simulate serves sampled customers from the stock, first come first served.
+func (p *Planner) simulate(menu []offer, stock indexedStock) service {
 	orders := p.orders(menu)
-	r := rehearsal{pantry: p.pantry, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
+	r := simulation{catalogue: p.catalogue, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
 	var total outcome
 	value := 0.0
-	for i := range rehearsals * len(orders) {
+	for i := range simulations * len(orders) {
 		r.arrive(orders[i%len(orders)], i)
 		o := r.serve(slices.Clone(stock))
 		total.add(o)
@@ -99,7 +99,7 @@ func (p *Planner) rehearse(menu []offer, stock larder) service {
 		r.refused[i] /= max(r.asked[i], 1)
 	}
 	// The samples give only the shares served. The totals are known exactly.
-	customers, revenue := takings(menu, orders)
+	customers, revenue := revenueOf(menu, orders)
 	perCustomer, perCredit := customers/max(total.customers, 1), revenue/max(total.ordered, 1)
 	return service{value: perCredit * value, refused: r.refused, Forecast: game.Forecast{
 		Customers: customers,
@@ -109,14 +109,14 @@ func (p *Planner) rehearse(menu []offer, stock larder) service {
 	}}
 }
 
-type rehearsal struct {
-	pantry         *pantry
+type simulation struct {
+	catalogue      *indexedCatalogue
 	menu           []offer
 	queue          [slots][]int // menu items, by when they are ordered
 	asked, refused []float64    // by ingredient
 }
 
-// outcome is one rehearsed service, or the sum of several.
+// outcome is one simulated service, or the sum of several.
 type outcome struct {
 	customers, served float64
 	unserved          float64 // not counting those who found the door shut
@@ -133,32 +133,32 @@ func (o *outcome) add(other outcome) {
 }
 
 // arrive fills the queue with each dish's own Poisson stream.
-func (r *rehearsal) arrive(orders []float64, sample int) {
+func (r *simulation) arrive(orders []float64, sample int) {
 	for slot := range r.queue {
 		r.queue[slot] = r.queue[slot][:0]
 	}
 	for j, rate := range orders {
-		at := (r.menu[j].dish*617 + sample*1531) % len(gaps)
-		for clock := gaps[at]; clock < rate; clock += gaps[at] {
+		at := (r.menu[j].dish*617 + sample*1531) % len(arrivalGaps)
+		for clock := arrivalGaps[at]; clock < rate; clock += arrivalGaps[at] {
 			slot := min(int(clock/rate*slots), slots-1)
-			r.queue[slot], at = append(r.queue[slot], j), (at+1)%len(gaps)
+			r.queue[slot], at = append(r.queue[slot], j), (at+1)%len(arrivalGaps)
 		}
 	}
 }
 
 // serve shuts the door once nothing can be cooked, as the Maitre does.
-func (r *rehearsal) serve(stock larder) outcome {
+func (r *simulation) serve(stock indexedStock) outcome {
 	var o outcome
 	cookable := r.menu // begins with a dish that still can be
 	for _, slot := range &r.queue {
 		for _, j := range slot {
-			d, price := &r.pantry.dishes[r.menu[j].dish], float64(r.menu[j].price)
+			d, price := &r.catalogue.dishes[r.menu[j].dish], float64(r.menu[j].price)
 			o.customers, o.ordered = o.customers+1, o.ordered+price
 			if r.cook(d, stock) {
 				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.units)
 				continue
 			}
-			for len(cookable) > 0 && !stock.covers(&r.pantry.dishes[cookable[0].dish]) {
+			for len(cookable) > 0 && !stock.covers(&r.catalogue.dishes[cookable[0].dish]) {
 				cookable = cookable[1:]
 			}
 			if len(cookable) > 0 {
@@ -169,7 +169,7 @@ func (r *rehearsal) serve(stock larder) outcome {
 	return o
 }
 
-func (r *rehearsal) cook(d *dish, stock larder) bool {
+func (r *simulation) cook(d *dish, stock indexedStock) bool {
 	covered := stock.covers(d)
 	for _, n := range d.needs {
 		r.asked[n.ingredient]++

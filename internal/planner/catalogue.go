@@ -15,8 +15,8 @@ const (
 
 var logUsualPrice = math.Log(usualPrice)
 
-// pantry is the catalogue by position, since the searches are too hot for maps.
-type pantry struct {
+// indexedCatalogue is the catalogue by position, since the searches are too hot for maps.
+type indexedCatalogue struct {
 	*game.Catalogue
 	dishes   []dish
 	position map[string]int // of an ingredient
@@ -35,8 +35,8 @@ type traits struct{ prestige, wait float64 }
 
 type need struct{ ingredient, quantity int }
 
-func newPantry(c *game.Catalogue) *pantry {
-	p := &pantry{Catalogue: c, position: map[string]int{}}
+func indexCatalogue(c *game.Catalogue) *indexedCatalogue {
+	p := &indexedCatalogue{Catalogue: c, position: map[string]int{}}
 	for i, name := range c.Ingredients() {
 		p.position[name] = i
 	}
@@ -53,18 +53,18 @@ func newPantry(c *game.Catalogue) *pantry {
 	return p
 }
 
-// larder is a stock, by the ingredient's position.
-type larder []int
+// indexedStock is a stock, by the ingredient's position.
+type indexedStock []int
 
-func (p *pantry) larder(stock game.Stock) larder {
-	l := make(larder, len(p.position))
+func (p *indexedCatalogue) indexedStock(stock game.Stock) indexedStock {
+	l := make(indexedStock, len(p.position))
 	for i, name := range p.Ingredients() {
 		l[i] = max(stock[name], 0)
 	}
 	return l
 }
 
-func (l larder) covers(d *dish) bool {
+func (l indexedStock) covers(d *dish) bool {
 	for _, n := range d.needs {
 		if l[n.ingredient] < n.quantity {
 			return false
@@ -73,7 +73,7 @@ func (l larder) covers(d *dish) bool {
 	return true
 }
 
-func (l larder) units() int {
+func (l indexedStock) units() int {
 	units := 0
 	for _, quantity := range l {
 		units += quantity
@@ -85,7 +85,7 @@ func (l larder) units() int {
 type offer struct{ dish, price int }
 
 // offers leaves out dishes that the catalogue does not have.
-func (p *pantry) offers(menu game.Menu) []offer {
+func (p *indexedCatalogue) offers(menu game.Menu) []offer {
 	offers := make([]offer, 0, len(menu))
 	for _, item := range menu {
 		if id := p.DishID(item.Name); id > 0 {
@@ -95,7 +95,7 @@ func (p *pantry) offers(menu game.Menu) []offer {
 	return offers
 }
 
-func (p *pantry) menu(offers []offer) game.Menu {
+func (p *indexedCatalogue) menu(offers []offer) game.Menu {
 	var menu game.Menu
 	for _, o := range offers {
 		menu = append(menu, game.MenuItem{Name: p.dishes[o.dish].name, Price: o.price})
