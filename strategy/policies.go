@@ -4,22 +4,52 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// policies is every way of playing. To add one, write its fit function and list it here.
-var policies = map[string]func(Snapshot) Policy{
-	"adaptive": fitAdaptive,
-	"classic":  fitClassic,
+var (
+	policiesMu sync.RWMutex
+	policies   = map[string]func(Snapshot) Policy{
+		"adaptive": fitAdaptive,
+		"classic":  fitClassic,
+	}
+	policyName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+)
+
+// Register adds a policy that STRATEGY and the tournament can name. Call it
+// before cli.Main. It panics if the name is taken, or is not a lower-case word.
+//
+// A policy need only bid and list: if its forecasts are zero, the daemon uses
+// those of adaptive.
+func Register(name string, fit func(Snapshot) Policy) {
+	policiesMu.Lock()
+	defer policiesMu.Unlock()
+	switch {
+	case !policyName.MatchString(name):
+		panic(fmt.Sprintf("strategy.Register: %q is not a name of lower-case letters, digits, - and _", name))
+	case policies[name] != nil:
+		panic(fmt.Sprintf("strategy.Register: there is a policy named %q already", name))
+	case fit == nil:
+		panic(fmt.Sprintf("strategy.Register: %q has no fit function", name))
+	}
+	policies[name] = fit
 }
 
 // Names lists the policies, sorted.
-func Names() []string { return slices.Sorted(maps.Keys(policies)) }
+func Names() []string {
+	policiesMu.RLock()
+	defer policiesMu.RUnlock()
+	return slices.Sorted(maps.Keys(policies))
+}
 
 // Fit prepares the named policy for the turn that s describes.
 func Fit(name string, s Snapshot) (Policy, error) {
+	policiesMu.RLock()
 	fit, ok := policies[name]
+	policiesMu.RUnlock()
 	if !ok {
 		return nil, fmt.Errorf("unknown strategy %q: choose one of %s", name, strings.Join(Names(), ", "))
 	}
@@ -28,14 +58,6 @@ func Fit(name string, s Snapshot) (Policy, error) {
 	}
 	s.History = last(s.History, Window)
 	return fit(s), nil
-}
-
-// budget is the most that this turn's auction may take.
-func (s Snapshot) budget() int {
-	if s.Balance <= 0 || !(s.MaxAuctionShare > 0) {
-		return 0
-	}
-	return int(float64(s.Balance) * min(s.MaxAuctionShare, 1))
 }
 
 func last[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }

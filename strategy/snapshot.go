@@ -25,6 +25,20 @@ type Snapshot struct {
 	Profiles map[string]game.Profile // by the customer's folded name
 }
 
+// Budget is the most that this turn's bids may cost.
+func (s Snapshot) Budget() int {
+	budget := game.Share(min(s.MaxAuctionShare, 1), s.Balance)
+	if s.Limits.MaxSpend > 0 {
+		return min(budget, s.Limits.MaxSpend)
+	}
+	return budget
+}
+
+func (s Snapshot) budget() int { return s.Budget() }
+
+// Intel sums up the competition.
+func (s Snapshot) Intel() Intel { return s.intel(s.orders()) }
+
 // TurnRecord is one finished turn. Any part may be empty, if its route failed.
 type TurnRecord struct {
 	Turn int
