@@ -2,10 +2,11 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // BlogKind is the index that a post is listed in.
@@ -41,9 +42,6 @@ type BlogPost struct {
 	Records []record.Record
 }
 
-var blogPagesTable = newTable("intel_blog_pages", "slug",
-	"kind match_id turn_id title text fetched_at attempts next_attempt_at last_error processed")
-
 // BlogPages returns every known post. Those that are processed come without their text.
 func (s *Store) BlogPages(ctx context.Context) ([]BlogPage, error) {
 	return selectAll(ctx, s, func(p *BlogPage) []any {
@@ -57,31 +55,16 @@ func (s *Store) BlogPages(ctx context.Context) ([]BlogPage, error) {
 // SaveBlogPosts writes posts in one transaction, so that no page is marked as
 // processed without what was read from it.
 func (s *Store) SaveBlogPosts(ctx context.Context, posts []BlogPost) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		statements := map[*table]*sql.Stmt{} // closed with the transaction
-		for _, p := range posts {
-			if p.Kind == BlogNews && p.Records != nil {
-				_, err := tx.ExecContext(ctx, `DELETE FROM intel_blog_facts WHERE match_id = $1 AND slug = $2`, p.Match, CleanText(p.Slug))
-				if err != nil {
-					return err
-				}
-			}
-			for _, row := range s.blogRows(p) {
-				if err := s.upsert(ctx, tx, statements, row); err != nil {
-					return err
-				}
-			}
+	var rows []engine.Statement
+	for _, p := range posts {
+		if p.Kind == BlogNews && p.Records != nil {
+			rows = append(rows, engine.NewStatement(tables.Facts.Name, `DELETE FROM intel_blog_facts WHERE match_id = $1 AND slug = $2`, p.Match, p.Slug))
 		}
-		return nil
-	})
-}
-
-func (s *Store) blogRows(p BlogPost) []row {
-	c := &change{}
-	c.put(blogPagesTable, p.Slug, string(p.Kind), p.Match, p.Turn, p.Title, p.Text,
-		micros(p.FetchedAt), p.Attempts, micros(p.NextAttempt), p.LastError, p.Processed)
-	for _, r := range p.Records {
-		c.rows = append(c.rows, s.encode(r).rows...)
+		rows = append(rows, tables.BlogPages.Upsert(p.Slug, string(p.Kind), p.Match, p.Turn, p.Title, p.Text,
+			tables.Micros(p.FetchedAt), p.Attempts, tables.Micros(p.NextAttempt), p.LastError, p.Processed))
+		for _, r := range p.Records {
+			rows = append(rows, tables.Encode(r).Rows...)
+		}
 	}
-	return c.rows
+	return s.Apply(ctx, rows)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
 
@@ -188,17 +189,23 @@ func TestWritesWaitForALockedSQLite(t *testing.T) {
 	checkWholeMatch(t, s, "m1")
 }
 
+// limitPages makes a SQLite store fill up, as it would on a full disk. The limit
+// belongs to a connection, and a store that only writes has just one.
+func limitPages(t *testing.T, s *store.Store, pages int) {
+	must(t, s.Apply(t.Context(), []engine.Statement{{SQL: fmt.Sprintf("PRAGMA max_page_count = %d", pages)}}))
+}
+
 func TestWritesWaitForAFullSQLite(t *testing.T) {
 	t.Parallel()
 	s := storetest.New(t)
-	must(t, s.LimitPages(1))
+	limitPages(t, s, 1)
 	journal, _ := newJournal(s)
 	serve(t, journal)
 
 	long := message("m1", strings.Repeat("long ", 10_000))
 	journal.Add(long)
 	eventually(t, "the database is full", func() bool { return strings.Contains(journal.Stats().Error, "full") })
-	must(t, s.LimitPages(1_000_000))
+	limitPages(t, s, 1_000_000)
 	must(t, journal.Flush(t.Context()))
 
 	got(s.Messages(t.Context(), "m1", 6, 9)).is(t, []record.Message{long})

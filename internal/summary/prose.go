@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
@@ -39,11 +41,11 @@ func balanceParagraph(s game.Summary) string {
 
 func dishesParagraph(s game.Summary) string {
 	return fmt.Sprintf("Customers ordered %s, which brought in %d, and passed over %d on the menu.",
-		count(len(s.Dishes), "different dish", "different dishes"), s.Accounts.DishRevenue, len(s.NeverOrdered))
+		english.Plural(len(s.Dishes), "different dish", "different dishes"), s.Accounts.DishRevenue, len(s.NeverOrdered))
 }
 
 func customersParagraph(s game.Summary) string {
-	text := fmt.Sprintf("Of %s, we served %d and failed %d", count(s.Orders, "order", "orders"), s.Served, s.Failed)
+	text := fmt.Sprintf("Of %s, we served %d and failed %d", english.Plural(s.Orders, "order", "orders"), s.Served, s.Failed)
 	var reasons []string
 	for _, failure := range slices.Sorted(maps.Keys(s.Failures)) {
 		reasons = append(reasons, fmt.Sprintf("%s: %d", strings.ReplaceAll(string(failure), "_", " "), s.Failures[failure]))
@@ -63,7 +65,7 @@ func auctionParagraph(s game.Summary) string {
 		wanted, won = wanted+line.Wanted, won+line.Won
 	}
 	return fmt.Sprintf("We bid for %s of %s, won %d and paid %d.",
-		count(wanted, "unit", "units"), count(len(s.Auction), "ingredient", "ingredients"), won, s.Accounts.AuctionCost)
+		english.Plural(wanted, "unit", "units"), english.Plural(len(s.Auction), "ingredient", "ingredients"), won, s.Accounts.AuctionCost)
 }
 
 func wasteParagraph(s game.Summary) string {
@@ -71,7 +73,7 @@ func wasteParagraph(s game.Summary) string {
 		return "Nothing was left over."
 	}
 	return fmt.Sprintf("We were left with %s of %s.",
-		count(s.Waste.Units(), "unit", "units"), count(len(s.Waste), "ingredient", "ingredients"))
+		english.Plural(s.Waste.Units(), "unit", "units"), english.Plural(len(s.Waste), "ingredient", "ingredients"))
 }
 
 func intolerancesParagraph(s game.Summary) string {
@@ -85,12 +87,5 @@ func intolerancesParagraph(s game.Summary) string {
 		}
 	}
 	return fmt.Sprintf("We noted %s, and declined %s as a result.",
-		count(len(s.Intolerances), "intolerance", "intolerances"), count(declined, "order", "orders"))
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+		english.Plural(len(s.Intolerances), "intolerance", "intolerances"), english.Plural(declined, "order", "orders"))
 }

@@ -14,9 +14,11 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/matchfile"
 )
 
 type exportFlags struct {
@@ -105,12 +107,11 @@ func exportToFile(ctx context.Context, db *store.Store, match, path string, forc
 	if err := checkReplaceable(path, force); err != nil {
 		return done, err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".cucina-export-*")
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
 	if err != nil {
 		return done, fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
+	defer func() { _ = file.Cleanup() }() // does nothing once the file is in place
 
 	if compress {
 		zipped := gzip.NewWriter(file)
@@ -123,10 +124,7 @@ func exportToFile(ctx context.Context, db *store.Store, match, path string, forc
 	if err != nil {
 		return done, err
 	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return done, err
-	}
-	return done, os.Rename(file.Name(), path)
+	return done, file.CloseAtomicallyReplace()
 }
 
 // checkReplaceable keeps a slip of the hand from destroying a database or a
@@ -148,7 +146,7 @@ func checkReplaceable(path string, force bool) error {
 		return err
 	}
 	defer old.Close()
-	if !store.IsMatchFile(old) {
+	if !matchfile.Detect(old) {
 		return fmt.Errorf("%s exists and is not an export: choose another name, or give --force to replace it", path)
 	}
 	return nil

@@ -1,10 +1,12 @@
-package store
+package engine
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -27,13 +29,13 @@ type teamLock interface {
 
 // Lock decides which of a team's daemons plays. Use it from one goroutine at a time.
 type Lock struct {
-	store *Store
-	lock  teamLock
+	db   *DB
+	lock teamLock
 }
 
 // Lock returns the team's lock, not yet taken.
-func (s *Store) Lock(teamID int) *Lock {
-	return &Lock{store: s, lock: s.engine.teamLock(teamID)}
+func (d *DB) Lock(teamID int) *Lock {
+	return &Lock{db: d, lock: d.dialect.teamLock(teamID)}
 }
 
 // Try takes the lock if it is free. False with no error means that another
@@ -43,7 +45,7 @@ func (l *Lock) Try(ctx context.Context) (bool, error) {
 	defer cancel()
 	held, err := l.lock.try(ctx)
 	if err != nil {
-		return false, fmt.Errorf("lock %s: %w", l.store, err)
+		return false, fmt.Errorf("lock %s: %w", l.db, err)
 	}
 	return held, nil
 }
@@ -61,7 +63,7 @@ func (l *Lock) Wait(ctx context.Context) error {
 			pause = headStart
 		}
 		outage = err != nil
-		if err := sleep(ctx, pause); err != nil {
+		if err := wait.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
@@ -74,7 +76,7 @@ func (l *Lock) Keep(ctx context.Context) error {
 	// or a standby that is about to give way.
 	const patience = 3
 	for refusals := 0; refusals < patience; {
-		if err := sleep(ctx, lockPoll); err != nil {
+		if err := wait.Sleep(ctx, lockPoll); err != nil {
 			return err
 		}
 		// Cancelling a check would drop the connection, and the lock with it.
@@ -89,12 +91,3 @@ func (l *Lock) Keep(ctx context.Context) error {
 
 // Release gives the lock up, if it is held.
 func (l *Lock) Release() { l.lock.release() }
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -1,40 +1,40 @@
-package store
+package matchfile
 
 import (
 	"bufio"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 	"github.com/brigata-di-cucina/cucina/migrations"
 )
 
 // Export streams a match to w, as it stood at one instant, even while a daemon
-// is writing to it. The id is read as FindMatch reads it.
-func (s *Store) Export(ctx context.Context, id string, w io.Writer) (Transfer, error) {
-	match, err := s.FindMatch(ctx, id)
-	if err != nil {
-		return Transfer{}, err
-	}
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
-	if err != nil {
-		return Transfer{}, err
-	}
-	defer func() { _ = tx.Rollback() }() // it only read
+// is writing to it.
+func Export(ctx context.Context, db *engine.DB, match record.Match, w io.Writer) (done Transfer, err error) {
+	err = db.View(ctx, func(tx *engine.Tx) error {
+		done, err = export(ctx, tx, match, w)
+		return err
+	})
+	return done, err
+}
 
+func export(ctx context.Context, tx *engine.Tx, match record.Match, w io.Writer) (Transfer, error) {
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	e := exporter{tx: tx, match: match.ID, sum: newChecksum()}
 	e.lines = json.NewEncoder(io.MultiWriter(buffer, e.sum.hash))
-	header := fileHeader{fileFormat, fileVersion, migrations.Latest, match.ID, match.TeamID, micros(match.StartedAt)}
+	header := fileHeader{fileFormat, fileVersion, migrations.Latest, match.ID, match.TeamID, tables.Micros(match.StartedAt)}
 	if err := e.lines.Encode(header); err != nil {
 		return Transfer{}, err
 	}
 	for _, table := range fileTables {
 		if err := e.writeTable(ctx, table); err != nil {
-			return Transfer{}, fmt.Errorf("export %s: %w", table.name, err)
+			return Transfer{}, fmt.Errorf("export %s: %w", table.Name, err)
 		}
 	}
 	if err := e.lines.Encode(fileTrailer{Rows: e.rows, SHA256: e.sum.String()}); err != nil {
@@ -44,7 +44,7 @@ func (s *Store) Export(ctx context.Context, id string, w io.Writer) (Transfer, e
 }
 
 type exporter struct {
-	tx    *sql.Tx
+	tx    *engine.Tx
 	match string
 	lines *json.Encoder
 	sum   checksum
@@ -52,16 +52,16 @@ type exporter struct {
 }
 
 func (e *exporter) writeTable(ctx context.Context, table fileTable) error {
-	columns, err := columnsOf(ctx, e.tx, table.name)
+	columns, err := columnsOf(ctx, e.tx, table.Name)
 	if err != nil {
 		return err
 	}
 	names := columnNames(columns)
-	if err := e.lines.Encode(tableHeader{table.name, names}); err != nil {
+	if err := e.lines.Encode(tableHeader{table.Name, names}); err != nil {
 		return err
 	}
 	rows, err := e.tx.QueryContext(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE match_id = $1 %s ORDER BY %s",
-		strings.Join(names, ", "), table.name, table.only, strings.Join(table.key, ", ")), e.match)
+		strings.Join(names, ", "), table.Name, table.only, strings.Join(table.Key, ", ")), e.match)
 	if err != nil {
 		return err
 	}

@@ -5,30 +5,23 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 )
 
 // selectAll runs a query and makes a T of each row. Fields gives the places in
 // a T that the row's columns go to.
 func selectAll[T any](ctx context.Context, s *Store, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	if err := s.Ready(ctx); err != nil {
-		return nil, err
-	}
-	rows, err := s.db.QueryContext(ctx, query, cleanAll(args)...)
+	var all []T
+	err := s.Select(ctx, query, args, func(rows *sql.Rows) error {
+		var item T
+		err := rows.Scan(fields(&item)...)
+		all = append(all, item)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var all []T
-	for rows.Next() {
-		var item T
-		if err := rows.Scan(fields(&item)...); err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, rows.Err()
+	return all, nil
 }
 
 // selectOne is selectAll for the first row. It gives ErrNotFound if there is none.
@@ -45,52 +38,6 @@ func selectOne[T any](ctx context.Context, s *Store, fields func(*T) []any, quer
 
 // itself is the fields of a query with one column.
 func itself[T any](value *T) []any { return []any{value} }
-
-// transact runs write in a transaction, when the writers before it are done.
-func (s *Store) transact(ctx context.Context, write func(*sql.Tx) error) error {
-	if err := s.Ready(ctx); err != nil {
-		return err
-	}
-	if err := s.writing.enter(ctx); err != nil {
-		return err
-	}
-	defer s.writing.leave()
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := write(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// CleanText returns text as it is stored. PostgreSQL takes neither NUL nor
-// invalid UTF-8, so each becomes U+FFFD.
-func CleanText(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-}
-
-// cleanAll applies CleanText to the strings among values, in place.
-func cleanAll(values []any) []any {
-	for i, value := range values {
-		if text, ok := value.(string); ok {
-			if clean := CleanText(text); clean != text {
-				values[i] = clean
-			}
-		}
-	}
-	return values
-}
-
-// micros is a time as the *_at columns hold it.
-func micros(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMicro()
-}
 
 type scanner func(column any) error
 

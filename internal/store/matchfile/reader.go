@@ -1,4 +1,4 @@
-package store
+package matchfile
 
 import (
 	"bufio"
@@ -15,11 +15,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/store/journal"
 	"github.com/brigata-di-cucina/cucina/migrations"
 )
 
 // maxLineBytes allows for the largest record with every character escaped.
-const maxLineBytes = 8 * maxRecordBytes
+const maxLineBytes = 8 * journal.MaxRecordBytes
 
 var (
 	errNotAMatch = errors.New("it is not a match file: those are made by `cucina export`, and hold one JSON value a line")
@@ -33,8 +34,8 @@ type fileReader struct {
 	sum    checksum
 }
 
-// IsMatchFile reports whether r begins as a match file does.
-func IsMatchFile(r io.Reader) bool {
+// Detect reports whether r begins as a match file does.
+func Detect(r io.Reader) bool {
 	_, _, err := openMatchFile(r)
 	return err == nil
 }

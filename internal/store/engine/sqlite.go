@@ -1,4 +1,4 @@
-package store
+package engine
 
 import (
 	"context"
@@ -20,13 +20,13 @@ import (
 // FileName is the SQLite database's name in the data folder.
 const FileName = "cucina.db"
 
-type sqliteEngine struct {
+type sqliteDialect struct {
 	db       *sql.DB
 	path     string
 	readOnly bool
 }
 
-func openSQLite(opts Options) (*sql.DB, engine, error) {
+func openSQLite(opts Options) (*sql.DB, dialect, error) {
 	if opts.Dir == "" {
 		return nil, nil, errors.New("no database: set DATA_DIR or DATABASE_URL")
 	}
@@ -44,12 +44,12 @@ func openSQLite(opts Options) (*sql.DB, engine, error) {
 	}
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: params.Encode()}
 	db, err := sql.Open("sqlite", dsn.String())
-	return db, sqliteEngine{db: db, path: path, readOnly: opts.ReadOnly}, err
+	return db, sqliteDialect{db: db, path: path, readOnly: opts.ReadOnly}, err
 }
 
-func (e sqliteEngine) String() string { return "SQLite database " + e.path }
+func (e sqliteDialect) String() string { return "SQLite database " + e.path }
 
-func (e sqliteEngine) prepare() error {
+func (e sqliteDialect) prepare() error {
 	if !e.readOnly {
 		return os.MkdirAll(filepath.Dir(e.path), 0o750)
 	}
@@ -60,11 +60,11 @@ func (e sqliteEngine) prepare() error {
 	return err
 }
 
-func (sqliteEngine) versionTableQuery() string {
+func (sqliteDialect) versionTableQuery() string {
 	return `SELECT COUNT(*) FROM sqlite_master WHERE name = 'goose_db_version'`
 }
 
-func (e sqliteEngine) migrate(ctx context.Context) error {
+func (e sqliteDialect) migrate(ctx context.Context) error {
 	lock := flock.New(e.path + ".migrate.lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return err
@@ -77,7 +77,24 @@ func (e sqliteEngine) migrate(ctx context.Context) error {
 	return migrateUp(ctx, e.db, goose.DialectSQLite3)
 }
 
-func (sqliteEngine) rejects(err error) bool {
+// begin prepares each statement once, since parsing is most of a small write's cost.
+func (e sqliteDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
+	tx, err := e.db.BeginTx(ctx, opts)
+	return &Tx{Tx: tx, prepared: map[string]*sql.Stmt{}}, err
+}
+
+func (e sqliteDialect) write(ctx context.Context, statements []Statement) error {
+	return inTransaction(ctx, e, nil, func(tx *Tx) error {
+		for _, statement := range statements {
+			if err := tx.Run(ctx, statement.SQL, statement.Args...); err != nil {
+				return statement.failed(err)
+			}
+		}
+		return nil
+	})
+}
+
+func (sqliteDialect) rejects(err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return false
@@ -89,9 +106,9 @@ func (sqliteEngine) rejects(err error) bool {
 	return false
 }
 
-func (sqliteEngine) rowsPerInsert() int { return 1 }
+func (sqliteDialect) rowsPerInsert() int { return 1 }
 
-func (e sqliteEngine) teamLock(teamID int) teamLock {
+func (e sqliteDialect) teamLock(teamID int) teamLock {
 	return fileLock{flock.New(fmt.Sprintf("%s.team-%d.lock", e.path, teamID))}
 }
 

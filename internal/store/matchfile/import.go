@@ -1,9 +1,8 @@
-package store
+package matchfile
 
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,20 +10,23 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // Import streams a match file into the database, under a fresh id and in one
 // transaction: after an error, nothing has changed.
-func (s *Store) Import(ctx context.Context, r io.Reader) (Transfer, error) {
+func Import(ctx context.Context, db *engine.DB, r io.Reader) (Transfer, error) {
 	file, header, err := openMatchFile(r)
 	if err != nil {
 		return Transfer{}, err
 	}
-	in := importer{file: file, engine: s.engine, match: "import-" + strings.ToLower(rand.Text()[:8])}
-	err = s.transact(ctx, func(tx *sql.Tx) error {
+	in := importer{file: file, db: db, match: "import-" + strings.ToLower(rand.Text()[:8])}
+	err = db.Update(ctx, func(tx *engine.Tx) error {
 		in.tx = tx
 		_, err := tx.ExecContext(ctx, `INSERT INTO matches (match_id, team_id, started_at, imported_at, origin) VALUES ($1, $2, $3, $4, $5)`,
-			in.match, header.TeamID, header.StartedAt, micros(time.Now()), header.Match)
+			in.match, header.TeamID, header.StartedAt, tables.Micros(time.Now()), header.Match)
 		if err != nil {
 			return err
 		}
@@ -37,16 +39,15 @@ func (s *Store) Import(ctx context.Context, r io.Reader) (Transfer, error) {
 }
 
 type importer struct {
-	file   *fileReader
-	engine engine
-	tx     *sql.Tx
-	match  string
-	rows   int
+	file  *fileReader
+	db    *engine.DB
+	tx    *engine.Tx
+	match string
+	rows  int
 
 	// The table being filled, and its rows that wait to share a statement.
 	table        fileTable
 	columns      []column
-	statement    *sql.Stmt // for a full batch
 	waiting      []any
 	waitingRows  int
 	waitingBytes int
@@ -91,12 +92,12 @@ func (in *importer) readHeading(ctx context.Context, line []byte) (closed bool, 
 
 // beginTable lets no name into SQL that the schema does not have.
 func (in *importer) beginTable(ctx context.Context, header tableHeader) error {
-	at := slices.IndexFunc(fileTables, func(t fileTable) bool { return t.name == header.Table })
+	at := slices.IndexFunc(fileTables, func(t fileTable) bool { return t.Name == header.Table })
 	if at < 0 {
 		return in.file.damaged(fmt.Errorf("a match has no table %.60q", header.Table))
 	}
-	in.table, in.statement = fileTables[at], nil
-	columns, err := columnsOf(ctx, in.tx, in.table.name)
+	in.table = fileTables[at]
+	columns, err := columnsOf(ctx, in.tx, in.table.Name)
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,7 @@ func (in *importer) readRow(ctx context.Context, line []byte) error {
 	in.waiting = append(append(in.waiting, in.match), row...)
 	in.waitingRows++
 	in.waitingBytes += len(line)
-	if in.waitingRows < in.engine.rowsPerInsert() && in.waitingBytes < maxWaitingBytes {
+	if in.waitingRows < in.db.RowsPerInsert() && in.waitingBytes < maxWaitingBytes {
 		return nil
 	}
 	return in.insertWaiting(ctx)
@@ -129,30 +130,16 @@ func (in *importer) insertWaiting(ctx context.Context) error {
 	if in.waitingRows == 0 {
 		return nil
 	}
-	err := in.insert(ctx)
+	err := in.tx.Run(ctx, in.query(), in.waiting...)
 	in.waiting, in.waitingRows, in.waitingBytes = in.waiting[:0], 0, 0
-	if in.engine.rejects(err) {
-		return fmt.Errorf("the file is damaged: a row of %s, at or shortly before line %d, is repeated or incomplete: %w", in.table.name, in.file.number, err)
+	if in.db.Rejects(err) {
+		return fmt.Errorf("the file is damaged: a row of %s, at or shortly before line %d, is repeated or incomplete: %w", in.table.Name, in.file.number, err)
 	}
-	return err
-}
-
-func (in *importer) insert(ctx context.Context) (err error) {
-	if in.waitingRows < in.engine.rowsPerInsert() {
-		_, err = in.tx.ExecContext(ctx, in.query(), in.waiting...)
-		return err
-	}
-	if in.statement == nil {
-		if in.statement, err = in.tx.PrepareContext(ctx, in.query()); err != nil {
-			return err
-		}
-	}
-	_, err = in.statement.ExecContext(ctx, in.waiting...)
 	return err
 }
 
 func (in *importer) query() string {
-	query := insertSQL(in.table.name, append([]string{"match_id"}, columnNames(in.columns)...), in.waitingRows)
+	query := tables.InsertSQL(in.table.Name, append([]string{"match_id"}, columnNames(in.columns)...), in.waitingRows)
 	if in.table.shared {
 		query += " ON CONFLICT DO NOTHING"
 	}

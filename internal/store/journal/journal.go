@@ -1,4 +1,6 @@
-package store
+// Package journal is the write queue: it takes records at once, and writes them
+// in batches, the most urgent first.
+package journal
 
 import (
 	"context"
@@ -9,13 +11,18 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
-	maxQueueBytes  = 8 << 20
-	maxRecordBytes = maxQueueBytes / 2
+	maxQueueBytes = 8 << 20
+	// MaxRecordBytes is the size of the largest record that is kept.
+	MaxRecordBytes = maxQueueBytes / 2
 	// batchRows keeps a transaction short, so that a ticket never waits long.
 	batchRows = 400
 	// linger lets a burst of records share a transaction.
@@ -23,8 +30,8 @@ const (
 	writeTimeout = 15 * time.Second
 )
 
-// JournalStats says how a Journal is doing.
-type JournalStats struct {
+// Stats says how a Journal is doing.
+type Stats struct {
 	Queued      int       `json:"queued"`
 	QueuedBytes int       `json:"queued_bytes"`
 	Written     int       `json:"written"`
@@ -33,25 +40,25 @@ type JournalStats struct {
 	Error       string    `json:"error,omitempty"` // why writes are waiting; empty when they are not
 }
 
-// Journal is the record.Sink that writes to a Store, behind the caller's back.
+// Journal is the record.Sink that writes to a database, behind the caller's back.
 // While the database is away, records wait in a bounded queue.
 type Journal struct {
-	store   *Store
+	db      *engine.DB
 	log     *zap.Logger
 	added   chan struct{}
-	writing gate
+	writing *semaphore.Weighted
 
 	mu        sync.Mutex
 	queue     *queue
-	stats     JournalStats
+	stats     Stats
 	unlogged  int   // losses that Add counted, since Add must not wait for a log
 	lossCause error // of the latest of them
 	observers []func(record.Record)
 }
 
-// NewJournal returns a Journal that writes once Serve or Flush is called.
-func NewJournal(s *Store, log *zap.Logger) *Journal {
-	return &Journal{store: s, log: log.Named("store"), added: make(chan struct{}, 1), writing: newGate(), queue: newQueue(maxQueueBytes)}
+// New returns a Journal that writes once Serve or Flush is called.
+func New(db *engine.DB, log *zap.Logger) *Journal {
+	return &Journal{db: db, log: log.Named("store"), added: make(chan struct{}, 1), writing: semaphore.NewWeighted(1), queue: newQueue(maxQueueBytes)}
 }
 
 // Observe has Add show every record to observe, which must not block.
@@ -65,14 +72,14 @@ var errQueueFull = errors.New("the write queue is full")
 
 // Add queues a record. It never blocks.
 func (j *Journal) Add(r record.Record) {
-	c := j.store.encode(r)
-	if c.bytes > maxRecordBytes {
-		c.err = fmt.Errorf("it takes %d bytes, and the limit is %d", c.bytes, maxRecordBytes)
+	c := tables.Encode(r)
+	if c.Bytes > MaxRecordBytes {
+		c.Err = fmt.Errorf("it takes %d bytes, and the limit is %d", c.Bytes, MaxRecordBytes)
 	}
 
 	j.mu.Lock()
-	if c.err != nil {
-		j.lose(1, fmt.Errorf("a %T cannot be stored: %w", r, c.err))
+	if c.Err != nil {
+		j.lose(1, fmt.Errorf("a %T cannot be stored: %w", r, c.Err))
 	} else if shed := j.queue.push(c); shed > 0 {
 		j.lose(shed, errQueueFull)
 	}
@@ -96,7 +103,7 @@ func (j *Journal) lose(records int, cause error) {
 }
 
 // Stats returns the Journal's counts.
-func (j *Journal) Stats() JournalStats {
+func (j *Journal) Stats() Stats {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	stats := j.stats
@@ -109,7 +116,7 @@ func (j *Journal) Serve(ctx context.Context) error {
 	for j.drain(ctx) == nil {
 		select {
 		case <-j.added:
-			_ = sleep(ctx, linger)
+			_ = wait.Sleep(ctx, linger)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -147,7 +154,7 @@ func (j *Journal) drain(ctx context.Context) error {
 		j.noteOutcome(err)
 		if err == nil {
 			pause.Reset()
-		} else if err := sleep(ctx, pause.NextBackOff()); err != nil {
+		} else if err := wait.Sleep(ctx, pause.NextBackOff()); err != nil {
 			return err
 		}
 	}
@@ -155,10 +162,10 @@ func (j *Journal) drain(ctx context.Context) error {
 
 func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 	// With two writers, an old version of a row could land on a newer one.
-	if err := j.writing.enter(ctx); err != nil {
+	if err := j.writing.Acquire(ctx, 1); err != nil {
 		return false, err
 	}
-	defer j.writing.leave()
+	defer j.writing.Release(1)
 	j.mu.Lock()
 	batch := j.queue.next(batchRows)
 	j.mu.Unlock()
@@ -167,17 +174,17 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	if err := j.write(ctx, batch); !errors.Is(err, errRejected) {
+	if err := j.write(ctx, batch); !errors.Is(err, engine.ErrRejected) {
 		return false, err
 	}
 	return false, j.writeApart(ctx, batch)
 }
 
 // writeApart finds the changes that the database rejects, and writes the rest.
-func (j *Journal) writeApart(ctx context.Context, batch []*change) error {
+func (j *Journal) writeApart(ctx context.Context, batch []*tables.Change) error {
 	for _, c := range batch {
-		err := j.write(ctx, []*change{c})
-		if errors.Is(err, errRejected) {
+		err := j.write(ctx, []*tables.Change{c})
+		if errors.Is(err, engine.ErrRejected) {
 			j.mu.Lock()
 			if j.queue.remove(c) {
 				j.lose(1, err)
@@ -190,8 +197,12 @@ func (j *Journal) writeApart(ctx context.Context, batch []*change) error {
 	return nil
 }
 
-func (j *Journal) write(ctx context.Context, batch []*change) error {
-	if err := j.store.apply(ctx, batch); err != nil {
+func (j *Journal) write(ctx context.Context, batch []*tables.Change) error {
+	var rows []engine.Statement
+	for _, c := range batch {
+		rows = append(rows, c.Rows...)
+	}
+	if err := j.db.Apply(ctx, rows); err != nil {
 		return err
 	}
 	j.mu.Lock()

@@ -1,14 +1,17 @@
-package store
+// Package matchfile exports a match to a file, and imports one into any database.
+package matchfile
 
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash"
 	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // A match file is JSON Lines: a fileHeader, then a tableHeader and its rows
@@ -46,7 +49,7 @@ type Transfer struct {
 
 // fileTable is a table that goes into a match file.
 type fileTable struct {
-	*table
+	*tables.Table
 	only   string // narrows which of the match's rows go
 	shared bool   // its key has no match in it, so an import may find a row there already
 }
@@ -54,19 +57,19 @@ type fileTable struct {
 // fileTables leaves out checkpoints, so that no daemon resumes an imported
 // match, and blog pages still to be read, so that none takes them for news.
 var fileTables = []fileTable{
-	{table: summariesTable}, {table: serviceTable}, {table: intolerancesTable}, {table: stepsTable},
-	{table: modelCallsTable}, {table: messagesTable}, {table: notesTable},
-	{table: snapshotsTable}, {table: rankingsTable}, {table: menusTable}, {table: mealsTable}, {table: trafficTable},
-	{table: bidsTable}, {table: ownBidsTable}, {table: benchmarksTable}, {table: entriesTable}, {table: historyTable},
-	{table: factsTable}, {table: profilesTable, shared: true},
-	{table: blogPagesTable, only: "AND processed", shared: true},
+	{Table: tables.Summaries}, {Table: tables.Service}, {Table: tables.Intolerances}, {Table: tables.Steps},
+	{Table: tables.ModelCalls}, {Table: tables.Messages}, {Table: tables.Notes},
+	{Table: tables.Snapshots}, {Table: tables.Rankings}, {Table: tables.Menus}, {Table: tables.Meals}, {Table: tables.Traffic},
+	{Table: tables.Bids}, {Table: tables.OwnBids}, {Table: tables.Benchmarks}, {Table: tables.Entries}, {Table: tables.History},
+	{Table: tables.Facts}, {Table: tables.Profiles, shared: true},
+	{Table: tables.BlogPages, only: "AND processed", shared: true},
 }
 
 // column is a column's name and its type, as the driver calls it.
 type column struct{ name, kind string }
 
 // columnsOf asks the database for a table's columns, all but match_id.
-func columnsOf(ctx context.Context, tx *sql.Tx, table string) ([]column, error) {
+func columnsOf(ctx context.Context, tx *engine.Tx, table string) ([]column, error) {
 	rows, err := tx.QueryContext(ctx, "SELECT * FROM "+table+" LIMIT 0")
 	if err != nil {
 		return nil, err
@@ -109,7 +112,7 @@ func newRow(columns []column) []any {
 func cleanRow(row []any) []any {
 	for _, value := range row {
 		if text, ok := value.(*string); ok {
-			*text = CleanText(*text)
+			*text = engine.CleanText(*text)
 		}
 	}
 	return row

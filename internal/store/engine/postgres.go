@@ -1,4 +1,4 @@
-package store
+package engine
 
 import (
 	"context"
@@ -27,12 +27,12 @@ var errBadURL = errors.New("DATABASE_URL is not a usable PostgreSQL address: wri
 // password would be read as the host or the database, which errors name.
 var strayAt = regexp.MustCompile(`^\w+://([^@/?#]*@[^/?#]*@|[^@/?#]*:[^@/?#]*[/?#][^=]*@|[^/?#]*/[^?]*@)`)
 
-type postgresEngine struct {
+type postgresDialect struct {
 	db     *sql.DB
 	config *pgx.ConnConfig
 }
 
-func openPostgres(opts Options) (*sql.DB, engine, error) {
+func openPostgres(opts Options) (*sql.DB, dialect, error) {
 	address := opts.URL.Reveal()
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
 		address = parsed.String() // encodes an @ in the password, where pgx would end it
@@ -48,20 +48,20 @@ func openPostgres(opts Options) (*sql.DB, engine, error) {
 		config.RuntimeParams["default_transaction_read_only"] = "on"
 	}
 	db := stdlib.OpenDB(*config)
-	return db, postgresEngine{db: db, config: config}, nil
+	return db, postgresDialect{db: db, config: config}, nil
 }
 
-func (e postgresEngine) String() string {
+func (e postgresDialect) String() string {
 	return fmt.Sprintf("PostgreSQL database %q at %s:%d", e.config.Database, e.config.Host, e.config.Port)
 }
 
-func (postgresEngine) prepare() error { return nil }
+func (postgresDialect) prepare() error { return nil }
 
-func (postgresEngine) versionTableQuery() string {
+func (postgresDialect) versionTableQuery() string {
 	return `SELECT COUNT(to_regclass('goose_db_version'))`
 }
 
-func (e postgresEngine) migrate(ctx context.Context) error {
+func (e postgresDialect) migrate(ctx context.Context) error {
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 60))
 	if err != nil {
 		return err
@@ -69,7 +69,36 @@ func (e postgresEngine) migrate(ctx context.Context) error {
 	return migrateUp(ctx, e.db, goose.DialectPostgres, goose.WithSessionLocker(locker))
 }
 
-func (postgresEngine) rejects(err error) bool {
+func (e postgresDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
+	tx, err := e.db.BeginTx(ctx, opts)
+	return &Tx{Tx: tx}, err
+}
+
+// write sends all the statements before it reads any answer. PostgreSQL runs
+// such a batch as one transaction, so it costs one round trip at any size.
+func (e postgresDialect) write(ctx context.Context, statements []Statement) error {
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	var batch pgx.Batch
+	for _, statement := range statements {
+		batch.Queue(statement.SQL, statement.Args...)
+	}
+	return conn.Raw(func(driver any) error {
+		results := driver.(*stdlib.Conn).Conn().SendBatch(ctx, &batch)
+		defer results.Close()
+		for _, statement := range statements {
+			if _, err := results.Exec(); err != nil {
+				return statement.failed(err)
+			}
+		}
+		return results.Close()
+	})
+}
+
+func (postgresDialect) rejects(err error) bool {
 	const noPrivilege = "42501" // the operator can mend that, so the write should wait
 	// Bad data, a broken constraint, a bad statement, a size limit, a trigger.
 	classes := []string{"22", "23", "42", "54", "P0"}
@@ -77,9 +106,9 @@ func (postgresEngine) rejects(err error) bool {
 	return ok && failure.Code != noPrivilege && len(failure.Code) == 5 && slices.Contains(classes, failure.Code[:2])
 }
 
-func (postgresEngine) rowsPerInsert() int { return 200 }
+func (postgresDialect) rowsPerInsert() int { return 200 }
 
-func (e postgresEngine) teamLock(teamID int) teamLock {
+func (e postgresDialect) teamLock(teamID int) teamLock {
 	const namespace = 0x63756369 << 32 // "cuci"
 	return &advisoryLock{config: e.config, key: namespace + int64(teamID)}
 }

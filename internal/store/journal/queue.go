@@ -1,0 +1,77 @@
+package journal
+
+import (
+	"container/list"
+
+	"github.com/brigata-di-cucina/cucina/internal/store/tables"
+)
+
+// queue holds changes until they are written, within a size. A change stays in
+// it while it is being written, so a failed write has nothing to put back.
+type queue struct {
+	maxBytes int
+	bytes    int
+	lanes    [tables.Priorities]list.List // of *tables.Change, oldest first
+	places   map[*tables.Change]*list.Element
+	latest   map[tables.Key]*tables.Change
+}
+
+func newQueue(maxBytes int) *queue {
+	return &queue{maxBytes: maxBytes, places: map[*tables.Change]*list.Element{}, latest: map[tables.Key]*tables.Change{}}
+}
+
+func (q *queue) len() int { return len(q.places) }
+
+// push adds c in place of any change that it makes needless, and returns how
+// many changes were shed to make room.
+func (q *queue) push(c *tables.Change) (shed int) {
+	if c.Key != (tables.Key{}) {
+		q.remove(q.latest[c.Key])
+		q.latest[c.Key] = c
+	}
+	q.places[c] = q.lanes[c.Priority].PushBack(c)
+	q.bytes += c.Bytes
+	for ; q.bytes > q.maxBytes; shed++ {
+		q.remove(q.leastValuable())
+	}
+	return shed
+}
+
+// leastValuable is the oldest change of the last priority.
+func (q *queue) leastValuable() *tables.Change {
+	for w := tables.Priorities - 1; w >= 0; w-- {
+		if oldest := q.lanes[w].Front(); oldest != nil {
+			return oldest.Value.(*tables.Change)
+		}
+	}
+	return nil
+}
+
+// remove reports whether c was still in the queue.
+func (q *queue) remove(c *tables.Change) bool {
+	place, ok := q.places[c]
+	if !ok {
+		return false
+	}
+	q.lanes[c.Priority].Remove(place)
+	q.bytes -= c.Bytes
+	delete(q.places, c)
+	delete(q.latest, c.Key)
+	return true
+}
+
+// next returns the most urgent changes: at least one, unless the queue is
+// empty, and otherwise no more than fit in so many rows.
+func (q *queue) next(rows int) []*tables.Change {
+	var batch []*tables.Change
+	for w := range q.lanes {
+		for place := q.lanes[w].Front(); place != nil; place = place.Next() {
+			c := place.Value.(*tables.Change)
+			if rows -= len(c.Rows); rows < 0 && len(batch) > 0 {
+				return batch
+			}
+			batch = append(batch, c)
+		}
+	}
+	return batch
+}
