@@ -14,7 +14,7 @@ type adaptive struct {
 }
 
 func fitAdaptive(s Snapshot) Policy {
-	situation := planner.Situation{Self: s.Self, Turn: s.Turn, Budget: s.budget(), Seed: s.Seed, Catalogue: s.Catalogue, Facts: s.Facts}
+	situation := planner.Situation{Self: s.Self, Turn: s.Turn, Budget: s.Budget(), Seed: s.Seed, Catalogue: s.Catalogue, Facts: s.Facts, Limits: s.Limits}
 	for _, turn := range s.History {
 		situation.History = append(situation.History, planner.Turn(turn))
 	}
@@ -22,14 +22,20 @@ func fitAdaptive(s Snapshot) Policy {
 }
 
 func (a adaptive) Plan() Plan {
-	decided := a.Planner.Plan()
+	plan := a.complete(a.Planner.Plan())
+	plan.Reasons = a.snapshot.explain(plan, func() Plan { return a.complete(a.Unlimited(a.snapshot.unlimited().Budget())) })
+	return plan
+}
+
+func (a adaptive) complete(decided planner.Plan) Plan {
 	plan := Plan{
 		Policy:           "adaptive",
 		RecipePool:       decided.Menu,
 		BidPrices:        map[string]int{},
 		IngredientNeeds:  game.Stock{},
 		NRecipes:         len(decided.Menu),
-		MaxAuctionBudget: a.snapshot.budget(),
+		MaxAuctionBudget: a.snapshot.Budget(),
+		Limits:           a.snapshot.Limits,
 		CompetitiveIntel: a.snapshot.intel(a.snapshot.orders()),
 		Forecast:         decided.Forecast,
 	}

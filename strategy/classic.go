@@ -41,29 +41,46 @@ type classic struct {
 	pool        []game.Recipe // best first
 }
 
-func fitClassic(s Snapshot) Policy {
+func fitClassic(s Snapshot) Policy { return newClassic(s) }
+
+func newClassic(s Snapshot) *classic {
 	c := &classic{snapshot: s, orders: s.orders(), rivalPrices: rivalPrices(s), customers: lastCustomers(s)}
-	c.pool = c.choose(s.Catalogue.Recipes(), classicRecipes)
+	c.pool = c.choose(s.Catalogue.Recipes(), c.size(), s.Limits.MaxBidRows)
 	return c
 }
 
+// size is how many dishes the menu aims at.
+func (c *classic) size() int {
+	return min(classicRecipes, cmp.Or(c.snapshot.Limits.MaxMenuSize, classicRecipes))
+}
+
 func (c *classic) Plan() Plan {
+	plan := c.decide()
+	plan.Reasons = c.snapshot.explain(plan, func() Plan { return newClassic(c.snapshot.unlimited()).decide() })
+	plan.Reasons = append(plan.Reasons, "The classic policy lists popular and simple dishes 10% under the rivals' prices, "+
+		"bids 10% over their winning bids, and expects as many customers as last time.")
+	return plan
+}
+
+func (c *classic) decide() Plan {
 	plan := Plan{
 		Policy:           "classic",
 		BidPrices:        map[string]int{},
 		IngredientNeeds:  game.Stock{},
-		MaxAuctionBudget: c.snapshot.budget(),
+		MaxAuctionBudget: c.snapshot.Budget(),
+		Limits:           c.snapshot.Limits,
 		CompetitiveIntel: c.snapshot.intel(c.orders),
 	}
 	bought, spend := c.snapshot.rivalPurchases(), 0
 	// Round by round, so that a short budget cuts servings before it cuts dishes.
 	for serving := 1; serving <= c.servings(); serving++ {
 		for _, recipe := range c.pool {
-			cost := 0
+			cost, most := 0, 0
 			for name, quantity := range recipe.Ingredients {
-				cost += quantity * classicBid(bought[name])
+				cost += quantity * c.bid(bought[name])
+				most = max(most, plan.IngredientNeeds[name]+quantity)
 			}
-			if spend+cost > plan.MaxAuctionBudget {
+			if spend+cost > plan.MaxAuctionBudget || most > cmp.Or(c.snapshot.Limits.MaxQuantity, most) {
 				continue
 			}
 			spend += cost
@@ -75,7 +92,7 @@ func (c *classic) Plan() Plan {
 		}
 	}
 	for name := range plan.IngredientNeeds {
-		plan.BidPrices[name] = classicBid(bought[name])
+		plan.BidPrices[name] = c.bid(bought[name])
 	}
 	plan.NRecipes = len(plan.RecipePool)
 	plan.Forecast = c.Forecast(plan.RecipePool, plan.IngredientNeeds)
@@ -90,7 +107,7 @@ func (c *classic) Menu(stock game.Stock) game.Menu {
 			listed := slices.ContainsFunc(recipes, func(other game.Recipe) bool { return other.Name == r.Name })
 			return listed || len(r.Ingredients) > backupIngredients || !stock.Covers(r.Ingredients)
 		})
-		recipes = append(recipes, c.choose(backups, classicRecipes-len(recipes))...)
+		recipes = append(recipes, c.choose(backups, c.size()-len(recipes), 0)...)
 	}
 	var menu game.Menu
 	for _, recipe := range recipes {
@@ -125,11 +142,13 @@ func (c *classic) Forecast(menu game.Menu, stock game.Stock) game.Forecast {
 
 // servings starts at one, and rises when the last service had more customers than dishes.
 func (c *classic) servings() int {
-	return min(max((c.customers+classicRecipes-1)/classicRecipes, 1), classicMaxServings)
+	return min(max((c.customers+c.size()-1)/c.size(), 1), classicMaxServings)
 }
 
-// choose picks n recipes one at a time, since overlap depends on those already picked.
-func (c *classic) choose(candidates []game.Recipe, n int) []game.Recipe {
+// choose picks n allowed recipes one at a time, since overlap depends on those
+// already picked. Unless kinds is zero, they use at most that many ingredients.
+func (c *classic) choose(candidates []game.Recipe, n, kinds int) []game.Recipe {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(r game.Recipe) bool { return !c.snapshot.Limits.AllowsRecipe(r) })
 	mostOrders := 1
 	for _, count := range c.orders {
 		mostOrders = max(mostOrders, count)
@@ -144,9 +163,16 @@ func (c *classic) choose(candidates []game.Recipe, n int) []game.Recipe {
 		}
 	}
 	var chosen []game.Recipe
-	for range min(n, len(candidates)) {
+	used := game.Stock{}
+	for tried := 0; tried < len(candidates) && len(chosen) < n; tried++ {
 		best := slices.Index(scores, slices.Max(scores))
-		chosen, scores[best] = append(chosen, candidates[best]), math.Inf(-1)
+		scores[best] = math.Inf(-1)
+		added := used.Missing(candidates[best].Ingredients)
+		if kinds > 0 && len(used)+len(added) > kinds {
+			continue
+		}
+		chosen = append(chosen, candidates[best])
+		used.Add(added, 1)
 		for name := range candidates[best].Ingredients {
 			for _, i := range users[name] {
 				scores[i] += overlapWeight / float64(len(candidates[i].Ingredients))
@@ -164,14 +190,17 @@ func (c *classic) item(recipe game.Recipe) game.MenuItem {
 			price = tier.price
 		}
 	}
-	return game.MenuItem{Name: recipe.Name, Price: min(max(price, 1), game.MaxPrice)}
+	least, most := c.snapshot.Limits.PriceRange()
+	return game.MenuItem{Name: recipe.Name, Price: min(max(price, least), most)}
 }
 
-func classicBid(bought purchases) int {
-	if bought.units == 0 {
-		return openingBid
+func (c *classic) bid(bought purchases) int {
+	bid := openingBid
+	if bought.units > 0 {
+		bid = int(math.Ceil(bought.meanPrice() * bidMargin))
 	}
-	return int(math.Ceil(bought.meanPrice() * bidMargin))
+	bid = max(bid, c.snapshot.Limits.MinBid)
+	return min(bid, cmp.Or(c.snapshot.Limits.MaxBid, bid))
 }
 
 // rivalPrices is the middle price that rivals last asked for each dish. Of two

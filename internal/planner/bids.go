@@ -1,11 +1,14 @@
 package planner
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // purchase is a bid for one ingredient.
@@ -13,8 +16,9 @@ type purchase struct{ price, quantity int }
 
 // requirement is what is known about one ingredient before bidding.
 type requirement struct {
-	worth float64   // of a unit that a customer is waiting for
-	least int       // without which some dish cannot be listed
+	worth float64 // of a unit that a customer is waiting for
+	least int     // without which some dish cannot be listed
+	most  int
 	tail  []float64 // tail[q] is the chance that orders call for more than q units
 	used  []float64 // used[q] is how many of q units they use on average
 	bids  []option  // cheapest first
@@ -27,7 +31,7 @@ type option struct {
 }
 
 // options lists the prices at which more becomes available.
-func options(lots []lot) []option {
+func options(lots []lot, limits game.Limits) []option {
 	var prices []int
 	for _, l := range lots {
 		prices = append(prices, l.floor)
@@ -35,12 +39,15 @@ func options(lots []lot) []option {
 			prices = append(prices, min(s.price+1, dearestBid))
 		}
 	}
+	for i, price := range prices {
+		prices[i] = min(max(price, limits.MinBid), cmp.Or(limits.MaxBid, unlimited))
+	}
 	slices.Sort(prices)
 	var all []option
 	for _, price := range slices.Compact(prices) {
 		o := option{price, make([]int, len(lots))}
 		for i := range lots {
-			o.left[i] = lots[i].left(price)
+			o.left[i] = min(lots[i].left(price), cmp.Or(limits.MaxQuantity, unlimited))
 		}
 		all = append(all, o)
 	}
@@ -67,6 +74,7 @@ func (p *Planner) requirements(menu []offer, orders [][]float64) []requirement {
 		if w := &requirements[i]; w.least > 0 {
 			w.worth = w.worth/max(floats.Sum(rates[i][:]), 1e-9) + lostSaleCost
 			w.tail, w.bids = poissonTail(rates[i][:], w.least), p.options[i]
+			w.most = cmp.Or(p.limits.MaxQuantity, unlimited)
 			w.used = make([]float64, len(w.tail)+1)
 			for q, chance := range w.tail {
 				w.used[q+1] = w.used[q] + chance
@@ -109,7 +117,7 @@ func (w *requirement) best(multiplier float64) purchase {
 			}
 			return 1
 		})
-		quantity = max(quantity, w.least)
+		quantity = max(min(quantity, w.most), w.least)
 		if gain := w.gain(o, quantity, multiplier); gain > bestGain {
 			// Asking for much more than is likely to be there only ties up the budget.
 			best, bestGain = purchase{o.price, max(min(quantity, slices.Max(o.left)*5/4), w.least)}, gain

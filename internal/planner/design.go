@@ -49,7 +49,7 @@ type designer struct {
 // design chooses dishes and prices. The best dishes come first.
 func (p *Planner) design(m resources) []offer {
 	d := &designer{Planner: p, resources: m, pulls: make([]float64, tiers), orders: make([]float64, tiers)}
-	if d.cut(p.rank(m)); len(d.tiers) == 0 {
+	if d.cut(p.shortlist(p.rank(m), m.spent)); len(d.tiers) == 0 {
 		return nil
 	}
 	var menu []offer
@@ -66,9 +66,9 @@ func (p *Planner) design(m resources) []offer {
 
 func (p *Planner) price(dish, rung int) int {
 	if p.pricing != nil {
-		return legalPrice(p.pricing(p.catalogue.Recipes()[dish]))
+		return p.limits.price(p.pricing(p.catalogue.Recipes()[dish]))
 	}
-	return ladder[rung]
+	return p.limits.price(ladder[rung])
 }
 
 // rank orders the dishes that can be had by their appeal, and by cost, which
@@ -78,7 +78,7 @@ func (p *Planner) rank(m resources) []int {
 	var ranked []int
 	var customers, costs float64
 	for j, cost := range m.costs {
-		if cost <= m.funds {
+		if cost <= m.funds && !p.limits.banned[j] {
 			ranked, costs = append(ranked, j), costs+cost
 		}
 	}

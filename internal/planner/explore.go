@@ -17,7 +17,7 @@ func (p *Planner) explore(menu []offer, stock indexedStock, value float64) []off
 	for _, every := range []int{8, 24, 72} {
 		trial := slices.Clone(menu)
 		for j := every / 2; j < len(trial); j += every {
-			trial[j].price = ladder[clamp(nearestRung(trial[j].price)+p.probe, p.cheapest, rungs-1)]
+			trial[j].price = p.price(trial[j].dish, clamp(nearestRung(trial[j].price)+p.probe, p.cheapest, rungs-1))
 		}
 		if p.simulate(trial, stock).value >= (1-probeCost)*value {
 			return trial

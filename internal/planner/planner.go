@@ -4,6 +4,7 @@
 package planner
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -20,6 +21,7 @@ type Situation struct {
 	Catalogue *game.Catalogue
 	History   []Turn // oldest first
 	Facts     []game.Fact
+	Limits    game.Limits
 }
 
 // Turn is a finished turn. It converts from a strategy.TurnRecord.
@@ -58,20 +60,22 @@ type Planner struct {
 	catalogue *indexedCatalogue
 	scenarios []scenario
 	options   [][]option // by ingredient
+	lots      [][]lot
+	limits    constraints
 	budget    int
 	goodwill  goodwill
 	// cheapest is the lowest rung that may be asked. It stays near the prices
 	// at which orders were seen, since the curve is only a guess beyond them.
-	cheapest int
-	pricing  func(game.Recipe) int
-	probe    int // how many rungs from its price to try a dish; 0 for no trial
+	cheapest, supported int
+	pricing             func(game.Recipe) int
+	probe               int // how many rungs from its price to try a dish; 0 for no trial
 
 	candidate candidate
 }
 
 // New learns what it can from the situation.
 func New(s Situation, o Options) *Planner {
-	p := &Planner{catalogue: indexCatalogue(s.Catalogue), budget: s.Budget, pricing: o.Pricing}
+	p := &Planner{catalogue: indexCatalogue(s.Catalogue), pricing: o.Pricing}
 	seen, past := observedTurns(p.catalogue, &s), auctions(p.catalogue, &s)
 
 	var demands []Demand
@@ -87,7 +91,7 @@ func New(s Situation, o Options) *Planner {
 			return f.shift(fact.Subject, turn)
 		})
 		demands, supply = f.sampleDemand(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), lots(p.catalogue, past, claims)
-		p.cheapest = cheapestRung(seen)
+		p.supported = cheapestRung(seen)
 		if o.Pricing == nil {
 			p.probe = probeSteps[max(s.Turn, 0)%len(probeSteps)]
 		}
@@ -95,12 +99,23 @@ func New(s Situation, o Options) *Planner {
 	for i, d := range demands {
 		p.scenarios = append(p.scenarios, newScenario(p.catalogue, d, rivalMenus(seen, i)))
 	}
-	for _, lots := range supply {
-		p.options = append(p.options, options(lots))
-	}
 	p.goodwill = newGoodwill(s.reputation(), demands)
+	p.lots = supply
+	return p.within(s.Limits, s.Budget)
+}
+
+// Unlimited is the plan that would be made with no limits but a budget.
+func (p *Planner) Unlimited(budget int) Plan { return p.within(game.Limits{}, budget).Plan() }
+
+// within plans inside the limits, with what has been learnt.
+func (p Planner) within(limits game.Limits, budget int) *Planner {
+	p.limits, p.budget, p.options = newConstraints(p.catalogue, limits), min(budget, cmp.Or(limits.MaxSpend, budget)), nil
+	p.cheapest = clamp(p.supported, p.limits.lowest, p.limits.highest)
+	for _, lots := range p.lots {
+		p.options = append(p.options, options(lots, limits))
+	}
 	p.candidate = p.bestCandidate()
-	return p
+	return &p
 }
 
 // Plan decides the auction. The bids never cost more than the budget.

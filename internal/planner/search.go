@@ -18,12 +18,12 @@ func (d *designer) search() layout {
 		}
 	}
 	for _, n := range []int{1, (len(d.tiers) + 3) / 4, (len(d.tiers) + 1) / 2, len(d.tiers)} {
-		for rung := rungs - 1; rung >= d.cheapest; rung -= 3 {
+		for rung := d.limits.highest; rung >= d.cheapest; rung -= 3 {
 			try(d.flat(n, rung))
 		}
 	}
 	if d.pricing == nil {
-		for top := rungs - 1; top >= d.cheapest+tiers; top -= 3 {
+		for top := d.limits.highest; top >= d.cheapest+tiers; top -= 3 {
 			try(d.sloped(top, 1))
 			try(d.sloped(top, 2))
 		}
@@ -87,12 +87,12 @@ func (d *designer) moves(l *layout, i, sweep int) []int {
 	}
 	const comb = 7
 	moves := []int{off, d.cheapest, l[max(i-1, 0)]}
-	for rung := rungs - 1 - sweep*comb/sweeps; rung > d.cheapest; rung -= comb {
+	for rung := d.limits.highest - sweep*comb/sweeps; rung > d.cheapest; rung -= comb {
 		moves = append(moves, rung)
 	}
 	if l[i] != off {
 		for _, step := range []int{-2, -1, 1, 2} {
-			moves = append(moves, clamp(l[i]+step, d.cheapest, rungs-1))
+			moves = append(moves, clamp(l[i]+step, d.cheapest, d.limits.highest))
 		}
 	}
 	slices.Sort(moves)
@@ -102,7 +102,7 @@ func (d *designer) moves(l *layout, i, sweep int) []int {
 func (d *designer) shifted(l layout, step int) layout {
 	for i, rung := range l {
 		if rung != off {
-			l[i] = clamp(rung+step, d.cheapest, rungs-1)
+			l[i] = clamp(rung+step, d.cheapest, d.limits.highest)
 		}
 	}
 	return l
