@@ -14,21 +14,21 @@ import (
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // Kitchen is what the agents work with.
 type Kitchen struct {
 	Settings *config.Live
-	Board    *board.Board
-	Game     *board.Reader
+	Board    *state.State
+	Game     *state.Reader
 	Guard    *guard.Guard
 	Model    *llm.Client
 	Souls    *Souls
@@ -65,7 +65,7 @@ func NewCrew(kitchen *Kitchen) *Crew {
 	crew.Evaluator = hire(game.Evaluator, newEvaluator)
 
 	crew.Brigata = brigata.New(brigata.Options{
-		Settings: kitchen.Settings, Board: kitchen.Board, Game: kitchen.Game, Guard: kitchen.Guard,
+		Settings: kitchen.Settings, Board: kitchen.Board.Board, Tickets: kitchen.Board.Service, Game: kitchen.Game, Guard: kitchen.Guard,
 		Journal: kitchen.Journal, Log: kitchen.Log, Maitre: crew.Maitre, Magazzini: crew.Magazzini,
 	})
 	return crew

@@ -9,9 +9,9 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -116,7 +116,7 @@ func (c *chef) retryLater() {
 }
 
 // current returns the board, if the latest directive still stands.
-func (c *chef) current() (board.View, bool) {
+func (c *chef) current() (state.View, bool) {
 	view := c.Board.View()
 	return view, c.orders.ctx != nil && c.orders.ctx.Err() == nil &&
 		view.Round == c.orders.view.Round && view.Plan != nil && view.Policy != nil

@@ -7,13 +7,13 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-func (c *chef) bid(ctx context.Context, view board.View) error {
+func (c *chef) bid(ctx context.Context, view state.View) error {
 	if view.Bids != nil && c.redo == "" {
 		return nil
 	}
@@ -30,7 +30,7 @@ func (c *chef) bid(ctx context.Context, view board.View) error {
 	if c.bidCut = !slices.Equal(bids, view.Plan.Bids()); c.bidCut {
 		forecast = chefForecastBids(view, bids)
 	}
-	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Forecast, v.Edits = forecast, nil })
+	c.Board.Choices.InRound(view.Round, func(v *state.Choices) { v.Forecast, v.Edits = forecast, nil })
 	c.log.Info("bid_placed", zap.Int("ingredients", len(bids)), zap.Int("units", chefBidStock(bids).Units()), zap.Int("cost", game.BidCost(bids)))
 	return nil
 }
@@ -59,13 +59,13 @@ func (c *chef) checkBudget(ctx context.Context) error {
 	return c.bid(ctx, view)
 }
 
-func (c *chef) engineBids(view board.View) []game.Bid {
+func (c *chef) engineBids(view state.View) []game.Bid {
 	return chefScaleBids(*view.Plan, view.Catalogue, c.budget(view))
 }
 
 // budget is the auction's share of the balance, as it opened or as it is now,
 // whichever is less.
-func (c *chef) budget(view board.View) int {
+func (c *chef) budget(view state.View) int {
 	limits, now := c.Settings.Get().Limits, view
 	now.Opening = nil
 	return min(guard.AuctionBudget(view, limits), guard.AuctionBudget(now, limits))
@@ -124,7 +124,7 @@ func chefBidStock(bids []game.Bid) game.Stock {
 
 // chefForecastBids expects bids to fill as well as the plan expects its own to.
 // Taking them all as won would make a cut look free when supply is scarce.
-func chefForecastBids(view board.View, bids []game.Bid) game.Forecast {
+func chefForecastBids(view state.View, bids []game.Bid) game.Forecast {
 	fill := 1.0
 	if cost := float64(game.BidCost(view.Plan.Bids())); view.Plan.Forecast.Spend > 0 && view.Plan.Forecast.Spend < cost {
 		fill = view.Plan.Forecast.Spend / cost

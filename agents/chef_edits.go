@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // chefBaseline is the engine's own choice. Every edit is applied to it and
 // measured against it, so edits cannot add up past a limit.
 type chefBaseline struct {
-	view   board.View
+	view   state.View
 	limits config.Limits
 	bids   []game.Bid
 	budget int

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // chefMenuEdits drops dishes, adds dishes and scales prices.
@@ -60,7 +60,7 @@ func chefDiscount(engine, menu game.Menu) float64 {
 	return float64(max(off, 0)) / float64(max(asked, 1))
 }
 
-func (e chefMenuEdits) chooseDishes(view board.View, engine game.Menu) (game.Menu, error) {
+func (e chefMenuEdits) chooseDishes(view state.View, engine game.Menu) (game.Menu, error) {
 	menu := slices.Clone(engine)
 	for _, name := range e.Drop {
 		recipe, err := chefOnMenu(view.Catalogue, engine, name)

@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -35,14 +35,14 @@ func chefSmallBaseline() chefBaseline {
 	}
 	return chefBaseline{
 		menu: plan.RecipePool, bids: plan.Bids(), budget: 122, limits: config.Limits{EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.12},
-		view: board.View{
-			Policy: chefFlatDemand{}, Me: game.Restaurant{Inventory: stock}, Tally: board.Tally{Plan: &plan, Won: stock},
-			Catalogue: game.NewCatalogue([]game.Recipe{
+		view: state.View{
+			Tally: state.Tally{Planning: state.Planning{Plan: &plan, Policy: chefFlatDemand{}}, Choices: state.Choices{Won: stock}},
+			Server: state.Server{Me: game.Restaurant{Inventory: stock}, Catalogue: game.NewCatalogue([]game.Recipe{
 				{Name: "Brodo", Prestige: 30, Ingredients: game.Stock{"Sale": 1}},
 				{Name: "Caffè d'Orbita", Prestige: 90, Ingredients: game.Stock{"Pepe": 1}},
 				{Name: "Zuppa", Prestige: 40, Ingredients: game.Stock{"Sale": 1, "Pepe": 1}},
 				{Name: "Torta", Prestige: 50, Ingredients: game.Stock{"Miele": 1}},
-			}),
+			})},
 		},
 	}
 }

@@ -18,13 +18,13 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/memnet"
@@ -73,15 +73,15 @@ func atChefBench(t *testing.T, script llmtest.Script, test func(*testing.T, *che
 }
 
 func (b *chefBench) furnish(settings *config.Live, transport http.RoundTripper) {
-	client, whiteboard := gameapi.New(gameapi.Options{Game: settings.Get().Game, Transport: transport, Log: zap.NewNop()}), board.New(1)
+	client, whiteboard := gameapi.New(gameapi.Options{Game: settings.Get().Game, Transport: transport, Log: zap.NewNop()}), state.New(1)
 	souls, _ := LoadSouls("")
 	b.Kitchen = &Kitchen{
-		Settings: settings, Board: whiteboard, Game: board.NewReader(client, whiteboard), Souls: souls, Journal: b, Log: zap.NewNop(),
+		Settings: settings, Board: whiteboard, Game: state.NewReader(client, whiteboard), Souls: souls, Journal: b, Log: zap.NewNop(),
 		Store: storetest.Open(b.t, store.Options{Dir: "/dev/null/down"}),
-		Guard: guard.New(guard.Options{Board: whiteboard, Settings: settings, Game: client, Journal: b, Log: zap.NewNop()}),
+		Guard: guard.New(guard.Options{Board: whiteboard.Board, Calls: whiteboard.Calls, Settings: settings, Game: client, Journal: b, Log: zap.NewNop()}),
 		Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: whiteboard.Moment}),
 	}
-	whiteboard.Update(func(v *board.View) { v.Catalogue = b.arena.Catalogue() })
+	whiteboard.Load(func(v *state.View) { v.Catalogue = b.arena.Catalogue() })
 }
 
 // hire starts a Chef that remembers nothing, as after a restart.
@@ -120,7 +120,7 @@ func (b *chefBench) reach(phase game.Phase) {
 	for {
 		moment := <-b.phases
 		b.endPhase()
-		b.Board.Update(func(v *board.View) { v.Moment, v.Round = moment, moment.Turn })
+		b.Board.Load(func(v *state.View) { v.Moment, v.Round = moment, moment.Turn })
 		if moment.Phase == game.Speaking {
 			b.plan()
 		}
@@ -136,13 +136,13 @@ func (b *chefBench) plan() {
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	b.Board.Update(func(v *board.View) { v.Policy, v.Plan, v.Opening = policy, new(policy.Plan()), &me.Balance })
+	b.Board.Load(func(v *state.View) { v.Policy, v.Plan, v.Opening = policy, new(policy.Plan()), &me.Balance })
 }
 
 // direct tells the Chef of a phase, and gives it a moment.
 func (b *chefBench) direct(phase game.Phase) {
 	b.endPhase()
-	b.Board.Update(func(v *board.View) { v.Phase = phase })
+	b.Board.Load(func(v *state.View) { v.Phase = phase })
 	ctx, cancel := context.WithCancel(b.t.Context())
 	b.orders, b.endPhase = directive{ctx: ctx, view: b.Board.View(), notes: "Turn 0: quiet."}, cancel
 	b.tell(b.orders)

@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // chefStockReads, with the pauses between them, give the stock about three
@@ -21,7 +21,7 @@ var errNoStockYet = errors.New("the stock won is not all visible yet")
 
 // insure saves the planned dishes as a menu, so that the restaurant can open
 // even if the short waiting phase is missed.
-func (c *chef) insure(ctx context.Context, view board.View) error {
+func (c *chef) insure(ctx context.Context, view state.View) error {
 	if view.Menu != nil || len(view.Plan.RecipePool) == 0 || len(c.engineBids(view)) == 0 {
 		return nil
 	}
@@ -33,7 +33,7 @@ func (c *chef) insure(ctx context.Context, view board.View) error {
 	return nil
 }
 
-func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
+func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 	if view.MenuFinal && c.redo == "" {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
 	}
 	c.engineMenu, view.Won = menu, c.Board.View().Won
 	forecast := chefForecastMenu(view, menu, stock)
-	c.Board.UpdateRound(view.Round, func(v *board.View) {
+	c.Board.Choices.InRound(view.Round, func(v *state.Choices) {
 		v.MenuFinal, v.Forecast, v.Edits = true, forecast, chefEditsBefore(game.ToolSaveMenu, v.Edits)
 	})
 	if len(menu) > 0 {
@@ -67,7 +67,7 @@ func (c *chef) chooseMenu(ctx context.Context, view board.View) error {
 
 // chefBestMenu is the policy's menu for the stock, unless the saved one can
 // still be cooked and forecasts more: a search may do worse with more stock.
-func chefBestMenu(view board.View, saved game.Menu, stock game.Stock) game.Menu {
+func chefBestMenu(view state.View, saved game.Menu, stock game.Stock) game.Menu {
 	fresh := view.Policy.Menu(stock)
 	cookable := len(saved) > 0 && !slices.ContainsFunc(saved, func(item game.MenuItem) bool {
 		recipe, _ := view.Catalogue.Recipe(item.Name)
@@ -80,7 +80,7 @@ func chefBestMenu(view board.View, saved game.Menu, stock game.Stock) game.Menu 
 }
 
 // readStock returns what is held, and notes what the auction gave.
-func (c *chef) readStock(ctx context.Context, view board.View) (game.Stock, error) {
+func (c *chef) readStock(ctx context.Context, view state.View) (game.Stock, error) {
 	me, err := c.Game.Me(ctx)
 	if err != nil {
 		if c.orders.ctx.Err() == nil {
@@ -108,12 +108,12 @@ func (c *chef) readStock(ctx context.Context, view board.View) (game.Stock, erro
 	if c.stockReads, c.lastWon = c.stockReads+1, won; !settled && c.stockReads < chefStockReads {
 		return nil, errNoStockYet
 	}
-	c.Board.UpdateRound(view.Round, func(v *board.View) { v.Won = won })
+	c.Board.Choices.InRound(view.Round, func(v *state.Choices) { v.Won = won })
 	return me.Inventory, nil
 }
 
 // chefForecastMenu is a menu's forecast once the auction has been paid for.
-func chefForecastMenu(view board.View, menu game.Menu, stock game.Stock) game.Forecast {
+func chefForecastMenu(view state.View, menu game.Menu, stock game.Stock) game.Forecast {
 	forecast := view.Policy.Forecast(menu, stock)
 	forecast.Spend = float64(game.BidCost(chefBidsFor(*view.Plan, view.Won)))
 	return forecast

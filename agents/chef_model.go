@@ -9,11 +9,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // chefRounds gives the model one more try after a refusal.
@@ -40,13 +40,13 @@ type chefVerdict struct {
 
 // chefReview is how one phase of the conversation ended.
 type chefReview struct {
-	view   board.View
+	view   state.View
 	talk   chefTalk
 	answer string
 	err    error
 }
 
-func chefTalkOf(view board.View) chefTalk {
+func chefTalkOf(view state.View) chefTalk {
 	var talk chefTalk
 	if json.Unmarshal(view.Conversation, &talk) != nil {
 		return chefTalk{} // none yet
@@ -56,7 +56,7 @@ func chefTalkOf(view board.View) chefTalk {
 
 func (c *chef) keepTalk(round int, talk chefTalk) {
 	saved, _ := json.Marshal(talk) // only strings
-	c.Board.UpdateRound(round, func(v *board.View) { v.Conversation = saved })
+	c.Board.Choices.InRound(round, func(v *state.Choices) { v.Conversation = saved })
 }
 
 // consult asks the model about this phase, once, after the engine's choice has
@@ -89,7 +89,7 @@ func (c *chef) consult() {
 }
 
 // question is empty while there is nothing to review.
-func (c *chef) question(phase game.Phase, view board.View) (string, []llm.Tool) {
+func (c *chef) question(phase game.Phase, view state.View) (string, []llm.Tool) {
 	switch {
 	case phase == game.Speaking:
 		return "Step 1: give your analysis.", nil
@@ -103,7 +103,7 @@ func (c *chef) question(phase game.Phase, view board.View) (string, []llm.Tool) 
 	return "", nil
 }
 
-func (c *chef) baseline(view board.View) chefBaseline {
+func (c *chef) baseline(view state.View) chefBaseline {
 	if view.MenuFinal && c.engineMenu == nil { // after a restart
 		c.engineMenu = view.Policy.Menu(view.Me.Inventory)
 	}
@@ -158,7 +158,7 @@ func (c *chef) consider(proposal chefProposal) chefVerdict {
 	if edits, ok := proposal.edits.(chefMenuEdits); ok {
 		c.menuEdits = &edits
 	}
-	c.Board.UpdateRound(view.Round, func(v *board.View) {
+	c.Board.Choices.InRound(view.Round, func(v *state.Choices) {
 		v.Forecast, v.Edits = edit.After, append(chefEditsBefore(edit.Tool, v.Edits), edit)
 	})
 	gain := edit.After.Profit() - edit.Before.Profit()

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // The Chef's model has tools, so everything here is built from numbers and the
@@ -91,7 +91,7 @@ func (p *chefPrompt) bands(catalogue *game.Catalogue, menu game.Menu) {
 }
 
 // chefBriefing opens the turn's conversation.
-func chefBriefing(view board.View, lastTurn string, notes []record.Note) string {
+func chefBriefing(view state.View, lastTurn string, notes []record.Note) string {
 	var p chefPrompt
 	plan, intel := view.Plan, view.Plan.CompetitiveIntel
 	p.line("Turn %d. Our balance is %d.", view.Turn, view.Me.Balance)

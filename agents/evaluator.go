@@ -12,10 +12,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/summary"
 )
 
@@ -137,7 +137,7 @@ func (e evaluator) reword(ctx context.Context, s game.Summary) game.Summary {
 
 func (e evaluator) publish(match string, s game.Summary) {
 	e.Journal.Add(record.Summary{Match: match, At: time.Now(), Summary: s})
-	e.Board.Update(func(v *board.View) {
+	e.Board.Load(func(v *state.View) {
 		if v.Match == match && (v.LastSummary == nil || v.LastSummary.Turn <= s.Turn) {
 			v.LastSummary = &s
 		}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/trading"
 )
 
@@ -100,7 +100,7 @@ func (s *magazziniShift) visit(ctx context.Context) {
 // tellChef has the menu chosen again if stock has come in, and gives that a
 // moment, since the next deal is valued on the menu. A sale needs no new one:
 // it was valued on the present one, and leaves every dish cookable.
-func (s *magazziniShift) tellChef(ctx context.Context, before board.View) {
+func (s *magazziniShift) tellChef(ctx context.Context, before state.View) {
 	if before.Me.Inventory.Covers(s.Board.View().Me.Inventory) {
 		return
 	}

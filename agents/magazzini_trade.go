@@ -7,7 +7,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
@@ -105,7 +104,6 @@ func (m *magazzini) withdrawAll(ctx context.Context) (done bool) {
 		done = done && err == nil
 	}
 	if len(ours) > 0 {
-		m.Board.UpdateRound(view.Round, func(v *board.View) { v.Withdrawn += len(ours) })
 		m.readStock(ctx)
 	}
 	return done

@@ -3,8 +3,8 @@ package agents
 import (
 	"context"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // Phase tells the Patron where the game stands. It is repeated whenever that
@@ -18,7 +18,7 @@ type Phase struct {
 
 // TurnEnded hands a finished turn to the Patron, and so to the Evaluator.
 type TurnEnded struct {
-	View    board.View
+	View    state.View
 	Tickets []game.Ticket
 	// Late means that the stopped phase was missed: the next turn has begun, and
 	// its stipend is in the balance.
@@ -36,7 +36,7 @@ type Arrival struct {
 // phase, its view always has the turn's Policy and Plan.
 type directive struct {
 	ctx   context.Context // ends with the phase
-	view  board.View
+	view  state.View
 	notes string // how the last turn went, in numbers
 }
 
@@ -52,7 +52,7 @@ type menuReady struct {
 
 // turnEnded is the Evaluator's cue. All of its tickets are closed.
 type turnEnded struct {
-	view    board.View
+	view    state.View
 	tickets []game.Ticket
 	late    bool
 }

@@ -6,8 +6,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -32,12 +32,16 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 			return 0, errNoStipendYet
 		}
 		if err == nil {
-			p.Board.UpdateRound(round, func(v *board.View) { noteOpening(v, me) })
+			p.Board.Load(func(v *state.View) {
+				if v.Round == round {
+					noteOpening(v, me)
+				}
+			})
 			return me.Balance, nil
 		}
 		if known := p.Board.View().Me.Balance; tries >= balanceTries && known > 0 && ctx.Err() == nil {
 			p.log.Warn("balance_not_read", zap.Int("planning_on", known), zap.Error(err))
-			p.Board.UpdateRound(round, allowForReset)
+			p.Board.Load(allowForReset)
 			return known, nil
 		}
 		return 0, err
@@ -49,7 +53,7 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 }
 
 // noteOpening takes a balance for the turn's opening, if no money can have moved yet.
-func noteOpening(v *board.View, me game.Restaurant) {
+func noteOpening(v *state.View, me game.Restaurant) {
 	if v.Opening == nil && v.Phase.Before(game.Waiting) && len(v.Trades) == 0 && me.Inventory.Units() == 0 {
 		v.Opening = &me.Balance
 	}
@@ -57,7 +61,7 @@ func noteOpening(v *board.View, me game.Restaurant) {
 
 // allowForReset is for a balance that cannot be read. If the older one may be from
 // before a reset, budgets are held to what a reset leaves, until the next reading.
-func allowForReset(v *board.View) {
+func allowForReset(v *state.View) {
 	if sameMatch := !v.Unsure && v.LastSummary != nil; !sameMatch && v.Opening == nil {
 		v.Me.Balance = min(v.Me.Balance, balanceAfterReset)
 	}
@@ -65,7 +69,7 @@ func allowForReset(v *board.View) {
 
 // awaitsStipend reports whether a turn that has just begun still shows the
 // balance that the last one left.
-func awaitsStipend(view board.View, balance int) bool {
+func awaitsStipend(view state.View, balance int) bool {
 	before := game.OpeningBalance
 	if view.LastSummary != nil {
 		before = view.LastSummary.Balance

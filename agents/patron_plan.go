@@ -8,8 +8,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -39,7 +39,10 @@ func (p *patron) plan(phase Phase, cautious bool) bool {
 		return false
 	}
 	plan := policy.Plan()
-	p.Board.UpdateRound(phase.Round, func(v *board.View) {
+	p.Board.Load(func(v *state.View) {
+		if v.Round != phase.Round {
+			return
+		}
 		if v.Policy = policy; v.Plan == nil { // else the checkpoint's is the one being played
 			v.Plan, v.Forecast = &plan, plan.Forecast
 		}

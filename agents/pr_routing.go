@@ -9,11 +9,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/parley"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 
 // route reads a message by the first of four layers that can: known tricks, an
 // open negotiation, the model, and the rules. The route is "layer:finding".
-func (c *prCorrespondent) route(ctx context.Context, view board.View, line record.Message) (parley.Reading, string, game.Source) {
+func (c *prCorrespondent) route(ctx context.Context, view state.View, line record.Message) (parley.Reading, string, game.Source) {
 	if trick, found := parley.Screen(line.Text); found {
 		return parley.Reading{Intent: parley.Manipulation}, prTrickRoute + string(trick), game.FromRules
 	}
@@ -51,7 +51,7 @@ func (c *prCorrespondent) route(ctx context.Context, view board.View, line recor
 	return reading, "default:" + string(reading.Intent), source
 }
 
-func (c *prCorrespondent) mayAskModel(view board.View) bool {
+func (c *prCorrespondent) mayAskModel(view state.View) bool {
 	return c.Model.Enabled() && !c.distrusted(view.Turn) &&
 		c.readings.take(view.Round, prMaxReadings) && c.office.modelCalls.take(view.Round, prMaxModelCalls)
 }

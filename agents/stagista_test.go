@@ -9,11 +9,11 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 )
@@ -23,9 +23,9 @@ type stagistaBin struct{}
 func (stagistaBin) Add(record.Record) {}
 
 func stagistaWith(t *testing.T, answer string) (intel.Extractor, *llmtest.Server) {
-	model, settings, whiteboard := llmtest.New(llmtest.Sequence(llmtest.Say(answer))), config.Defaults(), board.New(1)
+	model, settings, whiteboard := llmtest.New(llmtest.Sequence(llmtest.Say(answer))), config.Defaults(), state.New(1)
 	settings.LLM = model.Start(t)
-	whiteboard.Update(func(v *board.View) {
+	whiteboard.Load(func(v *state.View) {
 		v.Catalogue = game.NewCatalogue([]game.Recipe{{Name: "Zuppa", Ingredients: game.Stock{"Sale": 1, "Sale di Luna": 1, "Tè Nero": 1}}})
 	})
 	souls, err := agents.LoadSouls("")

@@ -9,18 +9,18 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // Phase tells the Brigata where the game stands. Besides the messages of this
 // package, it takes game.DishReady, and the []record.Intolerance of an earlier run.
 type Phase struct {
 	Ctx  context.Context // ends with the phase
-	View board.View
+	View state.View
 	// Resumed means that events may have been missed.
 	Resumed bool
 }
@@ -69,8 +69,9 @@ type SoldOut struct {
 // Options are what the Brigata works with.
 type Options struct {
 	Settings *config.Live
-	Board    *board.Board
-	Game     *board.Reader
+	Board    *state.Board
+	Tickets  state.TicketWriter
+	Game     *state.Reader
 	Guard    *guard.Guard
 	Journal  record.Sink
 	Log      *zap.Logger

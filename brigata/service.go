@@ -129,7 +129,7 @@ func outcomeOf(err error) outcome {
 }
 
 func (s *service) publish(ticket game.Ticket) {
-	s.Board.PinTicket(s.round, ticket)
+	s.Tickets.Put(s.round, ticket)
 	if s.moment.Turn > 0 {
 		s.Journal.Add(record.Service{Match: s.moment.Match, Turn: s.moment.Turn, Ticket: ticket})
 	}

@@ -9,10 +9,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -48,7 +48,7 @@ type Extractor interface {
 type BlogOptions struct {
 	Settings  *config.Live
 	Transport http.RoundTripper
-	Board     *board.Board
+	Board     *state.Board
 	Archive   *Archive
 	Store     *store.Store
 	Extractor Extractor

@@ -16,11 +16,11 @@ import (
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/memnet"
@@ -33,7 +33,7 @@ type newsroom struct {
 	t        *testing.T
 	network  *memnet.Network
 	site     *blog.Blog
-	board    *board.Board
+	board    *state.State
 	archive  *intel.Archive
 	settings config.Settings
 	store    *store.Store // down, unless a test replaces it
@@ -52,13 +52,13 @@ type blogVisit struct {
 
 func newNewsroom(t *testing.T, customers ...world.Customer) *newsroom {
 	n := &newsroom{
-		t: t, network: memnet.New(t), site: blog.New(customers), board: board.New(1), archive: intel.NewArchive(),
+		t: t, network: memnet.New(t), site: blog.New(customers), board: state.New(1), archive: intel.NewArchive(),
 		settings: config.Defaults(), store: storetest.Open(t, store.Options{Dir: "/dev/null/cucina"}),
 		overrides: map[string]http.HandlerFunc{},
 	}
 	n.settings.BlogURL = n.network.Serve("blog", n)
 	n.archive.StartMatch("m")
-	n.board.Update(func(v *board.View) {
+	n.board.Load(func(v *state.View) {
 		v.Match, v.Turn = "m", 3
 		v.Catalogue = game.NewCatalogue([]game.Recipe{{Name: "Zuppa", Ingredients: game.Stock{"Sale di Luna": 1}}})
 	})
@@ -113,7 +113,7 @@ func (n *newsroom) read(span time.Duration) {
 		n.t.Fatal(err)
 	}
 	n.reader = intel.NewBlog(intel.BlogOptions{
-		Settings: settings, Transport: transport, Board: n.board, Archive: n.archive, Store: n.store, Log: zap.NewNop(),
+		Settings: settings, Transport: transport, Board: n.board.Board, Archive: n.archive, Store: n.store, Log: zap.NewNop(),
 		Extractor: agents.NewStagista(&agents.Kitchen{
 			Board: n.board, Souls: souls, Journal: n,
 			Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: n.board.Moment}),

@@ -16,8 +16,8 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -79,7 +79,7 @@ func TestNewsOvertakesTheBacklogOfBios(t *testing.T) {
 			t.Fatalf("after %d calls the backlog left the news no tokens: %+v", read, facts)
 		}
 
-		n.board.Update(func(v *board.View) { v.Turn++ })
+		n.board.Load(func(v *state.View) { v.Turn++ })
 		n.nudge(time.Minute)
 		for name, profile := range n.archive.Profiles() {
 			if profile.Archetype != game.Astrobaron {
@@ -203,7 +203,7 @@ func TestReadingsReachADatabaseThatComesBackAndOutliveARestart(t *testing.T) {
 			t.Fatal(diff)
 		}
 
-		n.board.Update(func(v *board.View) { v.Turn++ })
+		n.board.Load(func(v *state.View) { v.Turn++ })
 		n.settings.LLM = llmtest.Settings(n.network.Serve("mended", llmtest.New(llmtest.Sequence(llmtest.Say(
 			`{"archetype":"Astrobarone","facts":[{"kind":"demand_shift","subject":"customers","factor":5,"confidence":1}]}`)))))
 		n.read(10 * time.Second)

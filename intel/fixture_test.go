@@ -14,10 +14,10 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/memnet"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -112,7 +112,7 @@ func (g *routes) rows(path string, turn, restaurant int) []object {
 type scraping struct {
 	t       testing.TB
 	game    *routes
-	board   *board.Board
+	board   *state.State
 	archive *intel.Archive
 	opts    store.Options
 	store   *store.Store
@@ -128,13 +128,13 @@ func setUpScraping(t testing.TB, server *routes, opts store.Options, pace config
 	settings.Game.BaseURL, settings.Game.TeamID = network.Serve("game", server), ownID
 	core, logs := observer.New(zap.DebugLevel)
 	log := zap.New(core)
-	s := &scraping{t: t, game: server, board: board.New(ownID), archive: intel.NewArchive(), opts: opts, store: storetest.Open(t, opts), logs: logs}
+	s := &scraping{t: t, game: server, board: state.New(ownID), archive: intel.NewArchive(), opts: opts, store: storetest.Open(t, opts), logs: logs}
 	s.journal = store.NewJournal(s.store, log)
 	s.archive.StartMatch(matchOne)
-	s.board.Update(func(v *board.View) { v.Match, v.Connected = matchOne, true })
+	s.board.Load(func(v *state.View) { v.Match, v.Connected = matchOne, true })
 	client := gameapi.New(gameapi.Options{Game: settings.Game, Transport: network.Transport(), Log: log})
 	s.scraper = intel.NewScraper(intel.ScraperOptions{
-		Game: board.NewReader(client, s.board), Board: s.board, Archive: s.archive, Store: s.store,
+		Game: state.NewReader(client, s.board), Board: s.board.Board, Archive: s.archive, Store: s.store,
 		Journal: s.journal, Settings: config.NewLive(settings), Log: log,
 	})
 	return s
@@ -160,7 +160,7 @@ func (s *scraping) moveGame(turn int, phase game.Phase) {
 
 // hear does what the router does with a phase's event.
 func (s *scraping) hear(turn int, phase game.Phase) {
-	s.board.Update(func(v *board.View) { v.Round, v.Turn, v.Phase = turn, turn, phase })
+	s.board.Load(func(v *state.View) { v.Round, v.Turn, v.Phase = turn, turn, phase })
 	if phase == game.Waiting || phase == game.Stopped {
 		s.scraper.Nudge()
 	}
@@ -180,7 +180,7 @@ func (s *scraping) play(phaseLength time.Duration, turns ...int) {
 	for _, turn := range turns {
 		for _, phase := range game.Phases {
 			s.phase(turn, phase, phaseLength)
-			s.board.Update(func(v *board.View) { v.Bids = offerAt(turn) })
+			s.board.Load(func(v *state.View) { v.Bids = offerAt(turn) })
 		}
 	}
 }

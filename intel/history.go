@@ -10,10 +10,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
@@ -56,7 +56,7 @@ func (j *historyJob) run(ctx context.Context) error {
 	return firstFailure
 }
 
-func (j *historyJob) readTurn(ctx context.Context, view board.View, p *turnProgress) error {
+func (j *historyJob) readTurn(ctx context.Context, view state.View, p *turnProgress) error {
 	current := p.turn == view.Turn
 	finished := !current || view.Phase == game.Stopped
 	if p.expired || (current && view.Phase.Before(game.Waiting)) {
@@ -95,7 +95,7 @@ func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
 	return nil
 }
 
-func (j *historyJob) readAllMeals(ctx context.Context, view board.View, p *turnProgress) (firstFailure error) {
+func (j *historyJob) readAllMeals(ctx context.Context, view state.View, p *turnProgress) (firstFailure error) {
 	for _, id := range ownFirst(view) {
 		known, _ := j.archive.turn(p.match, p.turn)
 		// One refusal may be about one rival. Two, and no rival read, is a rule.
@@ -111,7 +111,7 @@ func (j *historyJob) readAllMeals(ctx context.Context, view board.View, p *turnP
 	return firstFailure
 }
 
-func ownFirst(view board.View) []int {
+func ownFirst(view state.View) []int {
 	ids := []int{view.Me.ID}
 	for _, restaurant := range view.Restaurants {
 		if restaurant.ID != view.Me.ID {

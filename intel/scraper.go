@@ -10,17 +10,17 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // ScraperOptions is what a Scraper works with. All of it is required.
 type ScraperOptions struct {
-	Game     *board.Reader
-	Board    *board.Board
+	Game     *state.Reader
+	Board    *state.Board
 	Archive  *Archive
 	Store    *store.Store
 	Journal  record.Sink
@@ -32,8 +32,8 @@ type ScraperOptions struct {
 // tables. It runs three jobs side by side, so that a slow or failing route
 // holds up no other, and never the reading at a turn's end.
 type Scraper struct {
-	game     *board.Reader
-	board    *board.Board
+	game     *state.Reader
+	board    *state.Board
 	archive  *Archive
 	store    *store.Store
 	journal  record.Sink

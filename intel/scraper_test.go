@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
@@ -80,12 +80,12 @@ func TestAReadingFromTheNextTurnIsNotFiled(t *testing.T) {
 func TestNothingIsFiledUnderAGuess(t *testing.T) {
 	scrapingTest(t, func(t *testing.T, s *scraping) {
 		s.phase(1, game.Waiting, ample)
-		s.board.Update(func(v *board.View) { v.Phase, v.Unsure = game.Stopped, true })
+		s.board.Load(func(v *state.View) { v.Phase, v.Unsure = game.Stopped, true })
 		s.moveGame(2, game.Serving)
 		time.Sleep(10 * time.Minute)
 		s.wantHistory("turn 1: balance unknown, 2 bids, meals of 0")
 
-		s.board.Update(func(v *board.View) { v.Turn, v.Phase, v.Unsure = 2, game.Speaking, false })
+		s.board.Load(func(v *state.View) { v.Turn, v.Phase, v.Unsure = 2, game.Speaking, false })
 		s.scraper.Nudge()
 		time.Sleep(ample)
 		s.wantHistory("turn 1: balance unknown, 2 bids, meals of 4")
@@ -160,7 +160,7 @@ func TestTurnOneAfterAResetIsANewTurnOne(t *testing.T) {
 	scrapingTest(t, func(t *testing.T, s *scraping) {
 		s.play(ample, 1, 2)
 		s.archive.StartMatch("m2")
-		s.board.Update(func(v *board.View) { v.Match = "m2" })
+		s.board.Load(func(v *state.View) { v.Match = "m2" })
 		s.phase(1, game.Waiting, ample)
 
 		s.wantHistory("turn 1: balance unknown, 2 bids, meals of 0")

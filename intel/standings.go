@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
@@ -43,7 +43,7 @@ func (s *Scraper) readStandings(ctx context.Context) error {
 // stillIn reports whether a reply just received belongs to the turn that the
 // board showed before the request. The reply does not say, and one from the
 // next turn would pass that turn's stipend off as revenue.
-func (s *Scraper) stillIn(ctx context.Context, before board.View) bool {
+func (s *Scraper) stillIn(ctx context.Context, before state.View) bool {
 	if !placed(before) || !before.Connected {
 		return false
 	}
@@ -58,10 +58,10 @@ func (s *Scraper) stillIn(ctx context.Context, before board.View) bool {
 
 // placed reports whether the board knows which turn it is. Nothing is filed
 // under a guess.
-func placed(view board.View) bool { return view.Match != "" && view.Turn > 0 && !view.Unsure }
+func placed(view state.View) bool { return view.Match != "" && view.Turn > 0 && !view.Unsure }
 
 // keepOffer files our own bids, once the auction has closed.
-func (s *Scraper) keepOffer(view board.View) {
+func (s *Scraper) keepOffer(view state.View) {
 	if !placed(view) || len(view.Bids) == 0 || view.Phase.Before(game.Waiting) {
 		return
 	}

@@ -13,19 +13,19 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // Options is what the console shows. All of it is required, but for the last three.
 type Options struct {
 	Settings *config.Live
-	Board    *board.Board
+	Board    *state.Board
 	Store    *store.Store
 	Journal  *store.Journal
 	Guard    *guard.Guard

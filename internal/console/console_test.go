@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -53,9 +53,9 @@ func TestHealthIsDownOnlyWhenTurnsAreAtRisk(t *testing.T) {
 		status, part string
 	}{
 		"all is well": {func(*kitchen) {}, "ok", ""},
-		"no stream":   {func(k *kitchen) { k.Board.Update(func(v *board.View) { v.Connected = false }) }, "down", "stream"},
+		"no stream":   {func(k *kitchen) { k.Board.Load(func(v *state.View) { v.Connected = false }) }, "down", "stream"},
 		"silent stream": {func(k *kitchen) {
-			k.Board.Update(func(v *board.View) { v.LastHeartbeat = time.Now().Add(-time.Minute) })
+			k.Board.Load(func(v *state.View) { v.LastHeartbeat = time.Now().Add(-time.Minute) })
 		}, "down", "stream"},
 		"stuck agent":    {func(k *kitchen) { k.setAgents(actor.Health{Name: "chef", Running: true, Busy: time.Minute}) }, "down", "chef"},
 		"failing model":  {func(k *kitchen) { k.Journal.Add(record.ModelCall{Agent: game.Chef, Error: "401 for " + key}) }, "degraded", "model"},

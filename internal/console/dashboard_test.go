@@ -13,11 +13,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
@@ -95,9 +95,9 @@ func updatesWithoutDisturbing(t *testing.T, page tab, k *kitchen) {
 	const place = `[document.activeElement.textContent, scrollY, document.getElementById("report").scrollTop, document.querySelectorAll("#steps [open]").length].join()`
 	equal(t, evaluate[string](page, place), "Luna Blù,500,60,1")
 
-	k.Board.PinTicket(4, game.Ticket{Number: 4, Customer: "Nuova Cliente", State: game.TicketCooking})
+	k.Board.Service.Put(4, game.Ticket{Number: 4, Customer: "Nuova Cliente", State: game.TicketCooking})
 	k.Journal.Add(record.Step{Moment: k.Board.Moment(), At: time.Now(), Agent: game.Chef, Action: "plan", Outcome: record.Done})
-	k.Board.Update(func(v *board.View) {
+	k.Board.Load(func(v *state.View) {
 		v.Restaurants = match.Standings(4)
 		v.Restaurants[2].Balance = 99_000 // the focused row moves to the top
 	})
@@ -107,7 +107,7 @@ func updatesWithoutDisturbing(t *testing.T, page tab, k *kitchen) {
 }
 
 func fitsAPhone(t *testing.T, page tab, k *kitchen) {
-	k.Board.Update(func(v *board.View) { v.Turn, v.Me.Balance = 1004, 123_456_789_000_000 })
+	k.Board.Load(func(v *state.View) { v.Turn, v.Me.Balance = 1004, 123_456_789_000_000 })
 	page.await("#figures", "123,456,789,000,")
 	for _, width := range []int64{320, 360} {
 		page.do(chromedp.EmulateViewport(width, 740))

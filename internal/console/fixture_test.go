@@ -16,12 +16,12 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -31,6 +31,7 @@ import (
 // kitchen is a console on loopback, with the real parts that it shows.
 type kitchen struct {
 	console.Options
+	Board   *state.State
 	t       testing.TB
 	console *console.Console
 	url     string
@@ -55,11 +56,12 @@ func newKitchen(t testing.TB, s *store.Store, edits ...func(*config.Settings)) *
 	}
 	core, logs := observer.New(zap.InfoLevel)
 	k := &kitchen{t: t, logs: logs, agents: []actor.Health{{Name: "chef", Running: true}}}
-	k.Settings, k.Board, k.Store, k.Metrics = config.NewLive(settings), board.New(sample.TeamID), s, metrics.New()
+	k.Settings, k.Board, k.Store, k.Metrics = config.NewLive(settings), state.New(sample.TeamID), s, metrics.New()
+	k.Options.Board = k.Board.Board
 	k.Log = zap.New(core, zap.Hooks(k.Metrics.CountLog))
 	k.Journal = store.NewJournal(s, k.Log)
 	k.Scraped = func() time.Time { return time.Now().Add(-time.Duration(k.scrapeAge.Load())) }
-	k.Guard = guard.New(guard.Options{Board: k.Board, Settings: k.Settings, Game: k, Journal: k.Journal, Log: k.Log})
+	k.Guard = guard.New(guard.Options{Board: k.Board.Board, Calls: k.Board.Calls, Settings: k.Settings, Game: k, Journal: k.Journal, Log: k.Log})
 	k.Health = func() []actor.Health {
 		k.mu.Lock()
 		defer k.mu.Unlock()
@@ -119,8 +121,8 @@ func (k *kitchen) awaitListener() *kitchen {
 func (k *kitchen) serve(match sample.Match) *kitchen {
 	turn := match.Turns + 1
 	restaurants, summary := match.Standings(turn), match.Summary(turn)
-	k.Board.Update(func(v *board.View) { v.Round = turn })
-	k.Board.Update(func(v *board.View) {
+	k.Board.Load(func(v *state.View) { v.Round = turn })
+	k.Board.Load(func(v *state.View) {
 		v.Moment = game.Moment{Match: match.ID, Turn: turn, Phase: game.Serving}
 		v.Connected, v.LastHeartbeat = true, time.Now()
 		v.Me, v.Restaurants, v.LastSummary = restaurants[0], restaurants, new(match.Summary(match.Turns))
@@ -133,7 +135,7 @@ func (k *kitchen) serve(match sample.Match) *kitchen {
 	})
 	for _, ticket := range match.Tickets(turn) {
 		ticket.ReadyAt = time.Now().Add(time.Second) // after the balance was read
-		k.Board.PinTicket(turn, ticket)
+		k.Board.Service.Put(turn, ticket)
 	}
 	return k
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -41,7 +41,7 @@ func (c *Console) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, code, health)
 }
 
-func (c *Console) health(view board.View) health {
+func (c *Console) health(view state.View) health {
 	settings := c.options.Settings.Get()
 	parts := []part{streamPart(view), databasePart(c.options.Journal.Stats()), c.scraperPart(settings)}
 	if settings.LLM.Live {
@@ -65,7 +65,7 @@ func (c *Console) health(view board.View) health {
 	return health{Status: status, Parts: parts}
 }
 
-func streamPart(view board.View) part {
+func streamPart(view state.View) part {
 	p := part{Name: "stream", Essential: true, LastSuccess: view.LastHeartbeat, Detail: "not connected to the game"}
 	if view.Connected {
 		p.OK, p.Detail = time.Since(view.LastHeartbeat) <= maxSilence, lastDone("heard", view.LastHeartbeat)

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // status is the answer of /api/status. Scripts depend on its names.
@@ -36,7 +36,7 @@ func (c *Console) serveStatus(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, c.status(c.options.Board.View()))
 }
 
-func (c *Console) status(view board.View) status {
+func (c *Console) status(view state.View) status {
 	settings := c.options.Settings.Get()
 	s := status{
 		Version: c.options.Version, StartedAt: c.started, TeamID: view.Me.ID, Moment: view.Moment,

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -26,7 +26,7 @@ type turnInPlay struct {
 	MenuFinal      bool         `json:"menu_final"`
 }
 
-func newTurnInPlay(view board.View, tickets []game.Ticket) turnInPlay {
+func newTurnInPlay(view state.View, tickets []game.Ticket) turnInPlay {
 	t := turnInPlay{
 		Standings: newStandings(view), Service: newService(tickets),
 		Auction: newAuction(view), AuctionSettled: view.Won != nil,
@@ -52,7 +52,7 @@ type standing struct {
 	Balance int    `json:"balance"`
 }
 
-func newStandings(view board.View) []standing {
+func newStandings(view state.View) []standing {
 	var standings []standing
 	for _, r := range view.Restaurants {
 		standings = append(standings, standing{ID: r.ID, Name: store.Shorten(r.Name, maxText), Rank: game.Rank(view.Restaurants, r.ID), Balance: r.Balance})
@@ -116,7 +116,7 @@ type plan struct {
 }
 
 // uncooked is what would be wasted if the turn ended now, market trades aside.
-func uncooked(view board.View, tickets []game.Ticket) game.Stock {
+func uncooked(view state.View, tickets []game.Ticket) game.Stock {
 	stock := view.Won.Clone()
 	for _, ticket := range tickets {
 		if recipe, known := view.Catalogue.Recipe(ticket.Dish); known && !ticket.CookingAt.IsZero() {
@@ -134,7 +134,7 @@ type auctionRow struct {
 }
 
 // newAuction puts first the bids that fell furthest short.
-func newAuction(view board.View) []auctionRow {
+func newAuction(view state.View) []auctionRow {
 	var rows []auctionRow
 	for _, bid := range view.Bids {
 		rows = append(rows, auctionRow{Ingredient: bid.Ingredient, Bid: bid.Price, Wanted: bid.Quantity, Won: min(view.Won[bid.Ingredient], bid.Quantity)})
@@ -159,7 +159,7 @@ type menuRow struct {
 }
 
 // newMenu puts first the dishes most ordered, and then the dearest.
-func newMenu(view board.View, tickets []game.Ticket) []menuRow {
+func newMenu(view state.View, tickets []game.Ticket) []menuRow {
 	orders, served := map[string]int{}, map[string]int{}
 	for _, ticket := range tickets {
 		orders[ticket.Dish]++

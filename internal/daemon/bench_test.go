@@ -12,9 +12,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
@@ -62,10 +62,10 @@ func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
 	}
 	// No first turn's budget buys for such a crowd, so the neighbour gives us its stock.
 	r.Until(1, game.ClosedBid)
-	r.AwaitView(func(v board.View) bool { return len(v.Bids) > 0 })
+	r.AwaitView(func(v state.View) bool { return len(v.Bids) > 0 })
 	do(rig.Team, game.PlaceBids{Bids: bids})
 	do(neighbour, game.PlaceBids{Bids: bids})
-	r.AwaitView(func(v board.View) bool { return v.MenuFinal })
+	r.AwaitView(func(v state.View) bool { return v.MenuFinal })
 	for i, bid := range bids {
 		do(neighbour, game.CreateEntry{Side: game.Sell, Ingredient: bid.Ingredient, Quantity: bid.Quantity})
 		do(rig.Team, game.TakeEntry{EntryID: i + 1})

@@ -9,9 +9,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -27,7 +27,7 @@ const (
 type checkpoint struct {
 	game.Moment
 	Unsure bool        `json:"unsure"`
-	Tally  board.Tally `json:"tally"`
+	Tally  state.Tally `json:"tally"`
 }
 
 // keepCheckpoint saves the board whenever its checkpointed part changes.
@@ -51,16 +51,17 @@ func (d *Daemon) keepCheckpoint(ctx context.Context) error {
 func (d *Daemon) saveCheckpoint(saved checkpoint) checkpoint {
 	view := d.board.View()
 	current := checkpoint{Moment: view.Moment, Unsure: view.Unsure, Tally: view.Tally}
+	current.Tally.Policy = nil
 	// A dry run's bids were never sent, and a real run must not take them for done.
 	if d.dryRun || view.Round == 0 || reflect.DeepEqual(current, saved) {
 		return saved
 	}
-	state, err := json.Marshal(current)
+	encoded, err := json.Marshal(current)
 	if err != nil {
 		d.log.Error("checkpoint_not_saved", zap.Error(err))
 		return current
 	}
-	d.journal.Add(record.Checkpoint{TeamID: view.Me.ID, Match: view.Match, At: time.Now(), State: state})
+	d.journal.Add(record.Checkpoint{TeamID: view.Me.ID, Match: view.Match, At: time.Now(), State: encoded})
 	return current
 }
 
@@ -86,8 +87,8 @@ func (r *router) restore(ctx context.Context) {
 	r.turn.renew(r.life)
 	r.phase.renew(r.turn.ctx)
 	r.archive.StartMatch(last.Match)
-	r.board.Update(func(v *board.View) { v.Moment, v.Round, v.Unsure = last.Moment, 1, true })
-	r.board.Update(func(v *board.View) { v.Tally, v.Me.Menu = last.Tally, last.Tally.Menu })
+	r.board.Load(func(v *state.View) { v.Moment, v.Round, v.Unsure = last.Moment, 1, true })
+	r.board.Load(func(v *state.View) { v.Tally, v.Me.Menu = last.Tally, last.Tally.Menu })
 	if err := r.restoreRecords(ctx, last.Moment); err != nil {
 		r.log.Warn("checkpoint_not_read", zap.Error(err))
 	}
@@ -109,7 +110,7 @@ func (r *router) lastCheckpoint(ctx context.Context) (checkpoint, error) {
 func (r *router) restoreRecords(ctx context.Context, at game.Moment) error {
 	tickets, ticketsErr := r.store.Tickets(ctx, at.Match, at.Turn)
 	for _, ticket := range tickets {
-		r.board.PinTicket(r.position.round, ticket)
+		r.board.Service.Put(r.position.round, ticket)
 	}
 	intolerances, intolerancesErr := r.store.Intolerances(ctx, at.Match)
 	r.crew.Brigata.Send(intolerances)
@@ -117,7 +118,7 @@ func (r *router) restoreRecords(ctx context.Context, at game.Moment) error {
 	summary, err := r.store.Summary(ctx, at.Match, 0)
 	if err == nil {
 		r.evaluated = summary.Turn == at.Turn
-		r.board.Update(func(v *board.View) { v.LastSummary = &summary })
+		r.board.Load(func(v *state.View) { v.LastSummary = &summary })
 	} else if errors.Is(err, store.ErrNotFound) {
 		err = nil
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
@@ -22,13 +21,14 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // Options configure a Daemon.
 type Options struct {
 	Settings  *config.Live
-	Board     *board.Board
+	Board     *state.State
 	Log       *zap.Logger
 	Transport http.RoundTripper // for the game, the model and the blog; nil for the network
 	Record    io.Writer         // gets the event stream, if not nil
@@ -39,7 +39,7 @@ type Options struct {
 // Daemon is one restaurant. It runs once.
 type Daemon struct {
 	settings *config.Live
-	board    *board.Board
+	board    *state.State
 	log      *zap.Logger
 	dryRun   bool
 
@@ -75,9 +75,9 @@ func New(o Options) (*Daemon, error) {
 	d.journal = store.NewJournal(d.store, o.Log)
 	d.archive = intel.NewArchive()
 	d.client = gameapi.New(gameapi.Options{Game: settings.Game, Transport: o.Transport, Log: o.Log.Named("game")})
-	reader := board.NewReader(d.client, o.Board)
+	reader := state.NewReader(d.client, o.Board)
 	d.guard = guard.New(guard.Options{
-		Board: o.Board, Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
+		Board: o.Board.Board, Calls: o.Board.Calls, Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
 	})
 	model := llm.New(llm.Options{
 		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, Log: o.Log,
@@ -88,14 +88,14 @@ func New(o Options) (*Daemon, error) {
 	}
 	d.crew = agents.NewCrew(kitchen)
 	d.scraper = intel.NewScraper(intel.ScraperOptions{
-		Game: reader, Board: o.Board, Archive: d.archive, Store: d.store, Journal: d.journal, Settings: o.Settings, Log: o.Log,
+		Game: reader, Board: o.Board.Board, Archive: d.archive, Store: d.store, Journal: d.journal, Settings: o.Settings, Log: o.Log,
 	})
 	d.blog = intel.NewBlog(intel.BlogOptions{
-		Settings: o.Settings, Transport: o.Transport, Board: o.Board, Archive: d.archive, Store: d.store,
+		Settings: o.Settings, Transport: o.Transport, Board: o.Board.Board, Archive: d.archive, Store: d.store,
 		Extractor: agents.NewStagista(kitchen), Log: o.Log,
 	})
 	d.console = console.New(console.Options{
-		Settings: o.Settings, Board: o.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
+		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
 	})
 	d.locator = locator{client: d.client, reader: reader, guard: d.guard, team: settings.Game.TeamID}

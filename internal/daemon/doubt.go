@@ -8,8 +8,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -69,7 +69,7 @@ func (r *router) handleDoubt(message any) {
 }
 
 func (r *router) connectionChanged(up bool) {
-	r.board.Update(func(v *board.View) {
+	r.board.Load(func(v *state.View) {
 		if v.Connected = up; up {
 			v.LastHeartbeat = time.Now()
 		}

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // maxTurn ends the search on a server that calls every turn too old.
@@ -20,7 +20,7 @@ const maxTurn = 1 << 20
 // server allows and refuses.
 type locator struct {
 	client *gameapi.Client
-	reader *board.Reader
+	reader *state.Reader
 	guard  *guard.Guard
 	team   int
 }

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
@@ -232,7 +232,7 @@ func TestAStandbyTakesOverInMidService(t *testing.T) {
 		}
 		first.Kill()
 		died := time.Now()
-		second.AwaitView(func(v board.View) bool { return v.Connected && !v.Unsure })
+		second.AwaitView(func(v state.View) bool { return v.Connected && !v.Unsure })
 		if took := time.Since(died); took > 5*time.Second {
 			t.Errorf("took over after %s", took)
 		}

@@ -11,10 +11,10 @@ import (
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // router sends each event to its agent, and is the only one to say what turn
@@ -99,7 +99,7 @@ func (r *router) Handle(_ context.Context, message any) {
 		r.evaluated = true // the balance that it would be checked against is gone
 		r.hear((*position).reset)
 	case game.Heartbeat:
-		r.board.Update(func(v *board.View) { v.LastHeartbeat = time.Now() })
+		r.board.Load(func(v *state.View) { v.LastHeartbeat = time.Now() })
 	case game.CosmicRay:
 		r.log.Warn("cosmic_ray", zap.String("reason", message.Reason))
 	default:
@@ -142,7 +142,7 @@ func (r *router) move(change func(*position)) {
 	if now.Match != before.Match {
 		r.openMatch(now.Match)
 	}
-	r.board.Update(func(v *board.View) {
+	r.board.Load(func(v *state.View) {
 		if v.Match != now.Match {
 			v.LastSummary = nil
 		}

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
@@ -155,7 +155,7 @@ func TestASearchForTheTurnIsNotBegunAfreshAtEachPhase(t *testing.T) {
 	config.Arena.Phases = map[game.Phase]time.Duration{game.ClosedBid: 2 * time.Second, game.Waiting: 3 * time.Second}
 	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
 		r.Await(1, game.ClosedBid)
-		r.Start().AwaitView(func(v board.View) bool { return v.Turn == 77 })
+		r.Start().AwaitView(func(v state.View) bool { return v.Turn == 77 })
 		if searches.Load() != 1 {
 			t.Errorf("%d searches from the start", searches.Load())
 		}
@@ -224,7 +224,7 @@ func TestRecipesThatCannotBeReadAgainDoNotHoldUpTheBid(t *testing.T) {
 		return throttled
 	}).wrap
 	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
-		r.Start().AwaitView(func(v board.View) bool { return v.Connected && len(v.Catalogue.Recipes()) > 0 })
+		r.Start().AwaitView(func(v state.View) bool { return v.Connected && len(v.Catalogue.Recipes()) > 0 })
 		for _, turn := range r.Play() {
 			wantFlawless(t, turn)
 		}
@@ -249,7 +249,7 @@ func TestAGameThatOpensItsDoorsBeforeItBeginsIsPlannedForAgain(t *testing.T) {
 		return true
 	}).wrap
 	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
-		r.Start().AwaitView(func(v board.View) bool { return v.Plan != nil && v.Opened })
+		r.Start().AwaitView(func(v state.View) bool { return v.Plan != nil && v.Opened })
 		time.Sleep(5 * time.Second)
 		begun.Store(true)
 		wantFlawless(t, r.Play()[0])

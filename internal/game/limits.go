@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -79,6 +80,55 @@ func (l Limits) Describe() []string {
 		say(name+" is banned", name)
 	}
 	return sentences
+}
+
+// Merge adds other limits to l, keeping the tighter of each bound. A bound of the
+// other's that cannot hold together with l's is left out.
+func (l Limits) Merge(other Limits) Limits {
+	l.Sources = maps.Clone(l.Sources)
+	credit := func(key string) {
+		if l.Sources == nil {
+			l.Sources = map[string]LimitSource{}
+		}
+		l.Sources[key] = other.Sources[key]
+	}
+	for _, bound := range Bounds {
+		if value := *bound.Of(&other); bound.Tightens(l, value) && !bound.Contradicts(l, value) {
+			*bound.Of(&l) = value
+			credit(bound.Name)
+		}
+	}
+	ban := func(names *[]string, more []string) {
+		for _, name := range more {
+			if !listed(*names, name) {
+				*names = append(slices.Clip(*names), name)
+				credit(name)
+			}
+		}
+	}
+	ban(&l.BannedDishes, other.BannedDishes)
+	ban(&l.BannedIngredients, other.BannedIngredients)
+	return l
+}
+
+// Tightens reports whether this value of the bound forbids something that l allows.
+func (b Bound) Tightens(l Limits, value int) bool {
+	now := *b.Of(&l)
+	return value > 0 && (now == 0 || value != now && b.Lower == (value > now))
+}
+
+// Contradicts reports whether this value of the bound would leave no price within l.
+func (b Bound) Contradicts(l Limits, value int) bool {
+	crossed := func() bool { return l.MaxPrice > 0 && l.MinPrice > l.MaxPrice || l.MaxBid > 0 && l.MinBid > l.MaxBid }
+	already := crossed()
+	*b.Of(&l) = value
+	return value > 0 && crossed() && !already
+}
+
+// Equal reports whether two limits allow the same, whoever set them.
+func (l Limits) Equal(other Limits) bool {
+	return !slices.ContainsFunc(Bounds, func(b Bound) bool { return *b.Of(&l) != *b.Of(&other) }) &&
+		slices.Equal(l.BannedDishes, other.BannedDishes) && slices.Equal(l.BannedIngredients, other.BannedIngredients)
 }
 
 // PriceRange is the least and the most that a dish may cost.

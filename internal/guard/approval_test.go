@@ -6,10 +6,10 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 func supervised(phase game.Phase) *kitchen {
@@ -48,7 +48,7 @@ func TestAWaitingCallGoesOnlyIfConfirmedAndStillSound(t *testing.T) {
 			true, isNotPending, guard.RuleOperator, "approval_lapsed",
 		},
 		"the board's phase moved on": {
-			func(k *kitchen, _ func()) { k.board.Update(func(v *board.View) { v.Phase = game.Serving }) },
+			func(k *kitchen, _ func()) { k.board.Load(func(v *state.View) { v.Phase = game.Serving }) },
 			true, isNotPending, guard.RuleOperator, "approval_lapsed",
 		},
 	} {

@@ -10,11 +10,11 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -29,7 +29,7 @@ const (
 // of 2000: 400 for the auction and 200 for the market.
 type kitchen struct {
 	*guard.Guard
-	board    *board.Board
+	board    *state.State
 	settings *config.Live
 	logs     *observer.ObservedLogs
 	answer   func() error // what the game does with a call
@@ -47,9 +47,9 @@ func newKitchen(phase game.Phase, options ...func(*guard.Options)) *kitchen {
 	settings.HTTPToken = "pin7"
 	settings.DatabaseURL = "postgres://cook:hunter%32two@localhost/cucina"
 
-	k := &kitchen{board: board.New(us), settings: config.NewLive(settings), answer: func() error { return nil }}
-	k.board.Update(func(v *board.View) { v.Round = 1 })
-	k.board.Update(func(v *board.View) {
+	k := &kitchen{board: state.New(us), settings: config.NewLive(settings), answer: func() error { return nil }}
+	k.board.Load(func(v *state.View) { v.Round = 1 })
+	k.board.Load(func(v *state.View) {
 		v.Moment = game.Moment{Match: "m", Turn: 3, Phase: phase}
 		v.Catalogue = game.NewCatalogue([]game.Recipe{
 			{Name: "Comet Soup", Ingredients: game.Stock{"Salt": 1, "Kelp": 1}},
@@ -71,7 +71,7 @@ func newKitchen(phase game.Phase, options ...func(*guard.Options)) *kitchen {
 	k.board.AddCustomers([]game.Meal{{CustomerID: customer}})
 
 	core, logs := observer.New(zap.InfoLevel)
-	o := guard.Options{Board: k.board, Settings: k.settings, Game: k, Journal: k, Log: zap.New(core)}
+	o := guard.Options{Board: k.board.Board, Calls: k.board.Calls, Settings: k.settings, Game: k, Journal: k, Log: zap.New(core)}
 	for _, option := range options {
 		option(&o)
 	}

@@ -12,11 +12,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // Caller makes a tool call. It is a gameapi.Client.
@@ -26,7 +26,8 @@ type Caller interface {
 
 // Options is what a Guard needs.
 type Options struct {
-	Board    *board.Board
+	Board    *state.Board
+	Calls    state.CallWriter
 	Settings *config.Live
 	Game     Caller
 	Journal  record.Sink
@@ -54,7 +55,8 @@ func (b *Blocked) Error() string { return fmt.Sprintf("%s blocked: %s", b.Tool, 
 
 // Guard is safe for concurrent use.
 type Guard struct {
-	board    *board.Board
+	board    *state.Board
+	calls    state.CallWriter
 	settings *config.Live
 	game     Caller
 	journal  record.Sink
@@ -63,15 +65,14 @@ type Guard struct {
 
 	approvals approvals
 
-	mu        sync.Mutex
-	inFlight  int       // credits of market calls that were sent and are not yet on the board
-	rulesMenu game.Menu // the last menu that no model chose
+	mu       sync.Mutex
+	inFlight int // credits of market calls that were sent and are not yet on the board
 }
 
 // New returns a guard.
 func New(o Options) *Guard {
 	return &Guard{
-		board: o.Board, settings: o.Settings, game: o.Game,
+		board: o.Board, calls: o.Calls, settings: o.Settings, game: o.Game,
 		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun,
 	}
 }
@@ -94,6 +95,9 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 	} else {
 		reply, err = g.send(ctx, p)
 	}
+	if err != nil && ctx.Err() == nil {
+		g.calls.Failed(p.view.Round, p.Call, err.Error())
+	}
 	g.report(p, started, reply, err)
 	return reply, err
 }
@@ -113,9 +117,18 @@ func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
 			return "", err
 		}
 	}
-	g.note(p)
+	if trade, ok := p.trade(); ok {
+		g.NoteTrade(p.view.Round, trade)
+	} else {
+		g.calls.Accepted(p.view.Round, p.Call, p.Source)
+	}
 	return reply, nil
 }
+
+// NoteTrade counts a trade in its round's tally and budget. Do does this
+// itself; call it for a trade whose reply was lost, once the game's state shows
+// that it took place.
+func (g *Guard) NoteTrade(round int, trade game.Trade) { g.calls.Traded(round, trade) }
 
 // reserve holds a trade's cost against the turn's budget while its call is
 // under way, so that calls made at once cannot each spend the same credits.
@@ -174,23 +187,16 @@ func outcomeOf(err error) record.Outcome {
 type proposal struct {
 	Request
 	arguments json.RawMessage
-	view      board.View
+	view      state.View
 	settings  config.Settings
-	rulesMenu game.Menu
 	// hasCustomer reports whether the game gave us a customer id this turn.
 	hasCustomer func(id int) bool
 }
 
 func (g *Guard) propose(req Request) proposal {
 	arguments, _ := json.Marshal(req.Call) // calls hold only strings, integers and booleans
-	p := proposal{
+	return proposal{
 		Request: req, arguments: arguments,
 		view: g.board.View(), settings: g.settings.Get(), hasCustomer: g.board.HasCustomer,
 	}
-	if req.Call.Tool() == game.ToolSaveMenu {
-		g.mu.Lock()
-		p.rulesMenu = g.rulesMenu
-		g.mu.Unlock()
-	}
-	return p
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 func TestOnlySoundCallsReachTheGame(t *testing.T) {
@@ -204,14 +204,14 @@ func TestAcceptedCallsAreTallied(t *testing.T) {
 		k.mustDo(t, trade(guard.Selling, post(game.Sell, 2, 40)))
 
 		view := k.board.View()
-		want := board.Tally{
-			Plan: view.Plan, Bids: bid("Salt", 3, 7).Bids, Menu: menu("Kelp Tart", 90).Items, Opened: true,
+		want := state.Accepted{
+			Bids: bid("Salt", 3, 7).Bids, Menu: menu("Kelp Tart", 90).Items, RulesMenu: menu("Kelp Tart", 90).Items, Opened: true,
 			Trades: []game.Trade{
 				{EntryID: cheapSalt, Side: game.Buy, Ingredient: "Salt", Quantity: 4, Price: 120},
 				{Posted: true, Side: game.Sell, Ingredient: "Kelp", Quantity: 2, Price: 40},
 			},
 		}
-		if diff := cmp.Diff(want, view.Tally); diff != "" || view.Me.Open {
+		if diff := cmp.Diff(want, view.Accepted); diff != "" || view.Me.Open {
 			t.Errorf("dry run %v: open %v, tally %s", dry, view.Me.Open, diff)
 		}
 		if sent, skipped := len(k.sent()), k.logs.FilterMessage("call_skipped").Len(); sent+skipped != 6 || (sent == 0) != dry {
@@ -238,7 +238,7 @@ func TestACallThatFailsIsRecordedAndNotTallied(t *testing.T) {
 
 func TestAReplyFromLastTurnIsNotTalliedInThisOne(t *testing.T) {
 	k := newKitchen(game.Waiting)
-	k.answer = func() error { k.board.Update(func(v *board.View) { v.Round++ }); return nil }
+	k.answer = func() error { k.board.Load(func(v *state.View) { v.Round++ }); return nil }
 	k.mustDo(t, by(game.Patron, game.SetOpen{Open: true}))
 	if k.board.View().Opened {
 		t.Error("the new turn counts as opened")

@@ -4,19 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // AuctionBudget is the most that this turn's bids may cost.
-func AuctionBudget(view board.View, limits config.Limits) int {
+func AuctionBudget(view state.View, limits config.Limits) int {
 	return share(limits.AuctionShare, funds(view))
 }
 
 // MarketBudget is what may still be spent on the market this turn. Sales do
 // not refill it.
-func MarketBudget(view board.View, limits config.Limits) int {
+func MarketBudget(view state.View, limits config.Limits) int {
 	left := share(limits.MarketShare, funds(view))
 	for _, trade := range view.Trades {
 		left -= trade.Outlay()
@@ -26,7 +26,7 @@ func MarketBudget(view board.View, limits config.Limits) int {
 
 // funds is the balance that budgets are shares of. The opening one is preferred:
 // it is what the plan was made for, and no late reply can put it out of date.
-func funds(view board.View) int {
+func funds(view state.View) int {
 	if view.Opening != nil {
 		return *view.Opening
 	}
@@ -92,9 +92,9 @@ func (p proposal) checkMenuPrices(menu game.Menu) *Blocked {
 	if p.Source != game.FromModel {
 		return nil
 	}
-	planned := p.rulesMenu
+	planned := p.view.RulesMenu
 	if planned == nil {
-		planned = p.view.Menu // after a restart
+		planned = p.view.Menu // a checkpoint may hold only this
 	}
 	if len(planned) == 0 {
 		return nil
@@ -146,7 +146,7 @@ func (p proposal) checkSale(trade game.Trade) *Blocked {
 
 // UnitCost is the least that we paid this turn for a unit of an ingredient,
 // and never under 1. A sale must bring in more than that.
-func UnitCost(view board.View, ingredient string) float64 {
+func UnitCost(view state.View, ingredient string) float64 {
 	least := math.Inf(1)
 	for _, bid := range view.Bids {
 		if bid.Ingredient == ingredient {
@@ -165,7 +165,7 @@ func UnitCost(view board.View, ingredient string) float64 {
 }
 
 // dearestDish bounds what one more unit of anything can earn.
-func dearestDish(view board.View) int {
+func dearestDish(view state.View) int {
 	if len(view.Me.Menu) == 0 {
 		return game.MaxPrice
 	}

@@ -6,13 +6,13 @@ package summary
 import (
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // Evidence is all that is known of a finished turn.
 type Evidence struct {
-	View    board.View // the board as the turn ended
+	View    state.View // the board as the turn ended
 	Tickets []game.Ticket
 	Profile func(customer string) (game.Profile, bool)
 
@@ -82,7 +82,7 @@ func reconcile(s *game.Summary, e Evidence) {
 	s.Accounts.Opening, s.Balance = opening, closing
 }
 
-func openingBalance(view board.View) (int, bool) {
+func openingBalance(view state.View) (int, bool) {
 	if view.Opening != nil {
 		return *view.Opening, true
 	}

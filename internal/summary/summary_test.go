@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/summary"
 )
 
@@ -29,28 +29,34 @@ func turn() summary.Evidence {
 		return game.MarketEntry{ID: id, RestaurantID: 1, Side: game.Sell, Ingredient: "Kelp", Quantity: 1, Price: price, Status: status}
 	}
 	return summary.Evidence{
-		View: board.View{
-			Moment: game.Moment{Turn: 4},
-			Me:     game.Restaurant{ID: 1, Balance: 1959},
-			Catalogue: game.NewCatalogue([]game.Recipe{
-				{Name: soup, Ingredients: game.Stock{"Salt": 1, "Kelp": 1}},
-				{Name: tart, Ingredients: game.Stock{"Kelp": 1, "Flour": 1}},
-				{Name: stew, Ingredients: game.Stock{"Salt": 1, "Ash": 1}},
-			}),
-			Restaurants: []game.Restaurant{{ID: 1, Balance: 1959}, {ID: 2, Balance: 2100}},
-			Tally: board.Tally{
-				Opening: new(2000),
-				Bids: []game.Bid{
-					{Ingredient: "Ash", Price: 1, Quantity: 2}, {Ingredient: "Kelp", Price: 2, Quantity: 5}, {Ingredient: "Salt", Price: 4, Quantity: 4},
+		View: state.View{
+			Position: state.Position{Moment: game.Moment{Turn: 4}},
+			Server: state.Server{
+				Me: game.Restaurant{ID: 1, Balance: 1959},
+				Catalogue: game.NewCatalogue([]game.Recipe{
+					{Name: soup, Ingredients: game.Stock{"Salt": 1, "Kelp": 1}},
+					{Name: tart, Ingredients: game.Stock{"Kelp": 1, "Flour": 1}},
+					{Name: stew, Ingredients: game.Stock{"Salt": 1, "Ash": 1}},
+				}),
+				Restaurants: []game.Restaurant{{ID: 1, Balance: 1959}, {ID: 2, Balance: 2100}},
+			},
+			Tally: state.Tally{
+				Planning: state.Planning{Opening: new(2000)},
+				Choices: state.Choices{
+					Edits:    []game.Edit{{Description: "prices up 5%", Before: game.Forecast{Revenue: 790, Spend: 28}, After: game.Forecast{Revenue: 810, Spend: 28}}},
+					Won:      game.Stock{"Kelp": 5, "Salt": 3},
+					Forecast: game.Forecast{Customers: 5.2, Served: 3.6, Revenue: 810, Spend: 28, Waste: 2},
 				},
-				Won:      game.Stock{"Kelp": 5, "Salt": 3},
-				Menu:     game.Menu{{Name: soup, Price: 300}, {Name: tart, Price: 200}, {Name: stew, Price: 90}},
-				Forecast: game.Forecast{Customers: 5.2, Served: 3.6, Revenue: 810, Spend: 28, Waste: 2},
-				Trades: []game.Trade{
-					{EntryID: 7, Side: game.Buy, Ingredient: "Flour", Quantity: 1, Price: 15},
-					posted(0, 40, "").Terms(), posted(0, 55, "").Terms(),
+				Accepted: state.Accepted{
+					Bids: []game.Bid{
+						{Ingredient: "Ash", Price: 1, Quantity: 2}, {Ingredient: "Kelp", Price: 2, Quantity: 5}, {Ingredient: "Salt", Price: 4, Quantity: 4},
+					},
+					Menu: game.Menu{{Name: soup, Price: 300}, {Name: tart, Price: 200}, {Name: stew, Price: 90}},
+					Trades: []game.Trade{
+						{EntryID: 7, Side: game.Buy, Ingredient: "Flour", Quantity: 1, Price: 15},
+						posted(0, 40, "").Terms(), posted(0, 55, "").Terms(),
+					},
 				},
-				Edits: []game.Edit{{Description: "prices up 5%", Before: game.Forecast{Revenue: 790, Spend: 28}, After: game.Forecast{Revenue: 810, Spend: 28}}},
 			},
 		},
 		Tickets: []game.Ticket{

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -46,7 +46,7 @@ func (d Deal) String() string {
 
 // Desk values trades against one view of the board, which must have a Policy.
 type Desk struct {
-	view   board.View
+	view   state.View
 	flags  config.Flags
 	budget int
 	// The forecasts that trades are measured from, made when first needed: with
@@ -55,7 +55,7 @@ type Desk struct {
 }
 
 // NewDesk returns a desk for the market and the stock that the view shows.
-func NewDesk(view board.View, settings config.Settings) *Desk {
+func NewDesk(view state.View, settings config.Settings) *Desk {
 	d := &Desk{view: view, flags: settings.Flags, budget: guard.MarketBudget(view, settings.Limits)}
 	d.asSaved = sync.OnceValue(func() game.Forecast { return d.forecast(view.Me.Inventory) })
 	d.replanned = sync.OnceValue(func() game.Forecast { return d.forecastNewMenu(view.Me.Inventory) })

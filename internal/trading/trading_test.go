@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/trading"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
@@ -24,7 +24,7 @@ var catalogue = game.NewCatalogue([]game.Recipe{
 
 // view has the classic policy, which prices each dish at 250 and expects three
 // customers. The stock makes one soup, and 200 may be spent.
-func view(t rapid.TB, market ...game.MarketEntry) board.View {
+func view(t rapid.TB, market ...game.MarketEntry) state.View {
 	policy, err := strategy.Fit("classic", strategy.Snapshot{Self: 1, Turn: 1, Balance: 2000, MaxAuctionShare: 0.2, Catalogue: catalogue})
 	if err != nil {
 		t.Fatal(err)
@@ -33,19 +33,24 @@ func view(t rapid.TB, market ...game.MarketEntry) board.View {
 		market[i].ID = i + 1
 	}
 	stock := game.Stock{"Salt": 1, "Kelp": 8}
-	return board.View{
-		Catalogue: catalogue, Policy: policy, Market: market,
-		Me: game.Restaurant{ID: 1, Balance: 2000, Inventory: stock},
-		Restaurants: []game.Restaurant{
-			{ID: 2, Menu: game.Menu{{Name: "Kelp Tart"}}, Inventory: game.Stock{"Kelp": 9}},
-			{ID: 3, Menu: game.Menu{{Name: "Comet Soup"}}},
-			{ID: 4, Menu: game.Menu{{Name: "Moon Stew"}}},
+	return state.View{
+		Server: state.Server{
+			Catalogue: catalogue, Market: market,
+			Me: game.Restaurant{ID: 1, Balance: 2000, Inventory: stock},
+			Restaurants: []game.Restaurant{
+				{ID: 2, Menu: game.Menu{{Name: "Kelp Tart"}}, Inventory: game.Stock{"Kelp": 9}},
+				{ID: 3, Menu: game.Menu{{Name: "Comet Soup"}}},
+				{ID: 4, Menu: game.Menu{{Name: "Moon Stew"}}},
+			},
 		},
-		Tally: board.Tally{Plan: new(policy.Plan()), Menu: policy.Menu(stock), Bids: []game.Bid{{Ingredient: "Kelp", Price: 3, Quantity: 8}}},
+		Tally: state.Tally{
+			Planning: state.Planning{Plan: new(policy.Plan()), Policy: policy},
+			Accepted: state.Accepted{Menu: policy.Menu(stock), Bids: []game.Bid{{Ingredient: "Kelp", Price: 3, Quantity: 8}}},
+		},
 	}
 }
 
-func desk(v board.View, flags config.Flags) *trading.Desk {
+func desk(v state.View, flags config.Flags) *trading.Desk {
 	settings := config.Defaults()
 	settings.Flags = flags
 	return trading.NewDesk(v, settings)
@@ -112,7 +117,7 @@ func TestListedStockIsNeitherSoldNorListedAgain(t *testing.T) {
 	wanted := []game.MarketEntry{entry(2, game.Buy, 4, "Kelp", 400), entry(2, game.Buy, 2, "Kelp", 30)}
 	inTheTally, onTheMarket := view(t, wanted...), view(t, append(wanted, ours)...)
 	inTheTally.Trades = []game.Trade{ours.Terms()}
-	for _, v := range []board.View{inTheTally, onTheMarket} {
+	for _, v := range []state.View{inTheTally, onTheMarket} {
 		if got := describe(desk(v, config.Flags{MarketSelling: true}).Deals()...); got != "selling SELL 2 Kelp for 30 (#2), gains 30" {
 			t.Error(got)
 		}

@@ -16,11 +16,11 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/logging"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 const (
@@ -95,7 +95,7 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	}
 	defer release()
 
-	live, whiteboard := config.NewLive(d.seat(settings, speed, dir, f.logs)), board.New(demoSeat.ID)
+	live, whiteboard := config.NewLive(d.seat(settings, speed, dir, f.logs)), state.New(demoSeat.ID)
 	log, stopLog := logging.New(logging.Options{Settings: live, Moment: whiteboard.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
 	if d.restaurant, err = daemon.New(daemon.Options{Settings: live, Board: whiteboard, Log: log, Version: buildVersion()}); err != nil {

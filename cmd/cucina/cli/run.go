@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/logging"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/systemd"
 )
 
@@ -58,7 +58,7 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	s := &service{loaded: loaded, settings: config.NewLive(loaded.Settings), board: board.New(loaded.Game.TeamID)}
+	s := &service{loaded: loaded, settings: config.NewLive(loaded.Settings), board: state.New(loaded.Game.TeamID)}
 	log, stopLog := logging.New(logging.Options{Settings: s.settings, Moment: s.board.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
 	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}

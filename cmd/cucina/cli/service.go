@@ -11,9 +11,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/systemd"
 )
 
@@ -28,7 +28,7 @@ const (
 // and systemd is kept informed.
 type service struct {
 	daemon   *daemon.Daemon
-	board    *board.Board
+	board    *state.State
 	settings *config.Live
 	loaded   *config.Loaded
 	log      *zap.Logger

@@ -6,32 +6,32 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // Sources are read at each scrape.
 type Sources struct {
-	Board   *board.Board
+	Board   *state.Board
 	Health  func() []actor.Health
 	Journal func() store.JournalStats
 }
 
 // Watch adds the metrics that tell how things stand. Call it once.
 func (m *Metrics) Watch(sources Sources) {
-	m.registry.MustRegister(state{Sources: sources, since: time.Now()})
+	m.registry.MustRegister(gauges{Sources: sources, since: time.Now()})
 }
 
-type state struct {
+type gauges struct {
 	Sources
 	since time.Time
 }
 
 // Describe says nothing, so that no source is read before the first scrape.
-func (state) Describe(chan<- *prometheus.Desc) {}
+func (gauges) Describe(chan<- *prometheus.Desc) {}
 
-func (s state) Collect(out chan<- prometheus.Metric) {
+func (s gauges) Collect(out chan<- prometheus.Metric) {
 	view, journal, all := s.Board.View(), s.Journal(), series{out: out}
 	heard := view.LastHeartbeat
 	if heard.IsZero() {

@@ -13,10 +13,10 @@ import (
 	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 // logTail is how many lines of its daemon's log a failed test prints.
@@ -25,7 +25,7 @@ const logTail = 60
 // Process is one run of the daemon.
 type Process struct {
 	Daemon *daemon.Daemon
-	Board  *board.Board
+	Board  *state.State
 	Live   *config.Live
 	Logs   *observer.ObservedLogs // info and above
 
@@ -45,7 +45,7 @@ func (r *Rig) Start() *Process {
 	ctx, stop := context.WithCancel(context.Background())
 	wired, sever := context.WithCancel(context.Background())
 	p := &Process{
-		Board: board.New(r.Settings.Game.TeamID), Live: config.NewLive(r.Settings), Logs: logs,
+		Board: state.New(r.Settings.Game.TeamID), Live: config.NewLive(r.Settings), Logs: logs,
 		t: r.t, stop: stop, sever: sever, done: make(chan struct{}),
 	}
 	var err error
@@ -73,11 +73,11 @@ func (r *Rig) Start() *Process {
 // AwaitStream waits until the daemon has the event stream.
 func (p *Process) AwaitStream() {
 	p.t.Helper()
-	p.AwaitView(func(v board.View) bool { return v.Connected })
+	p.AwaitView(func(v state.View) bool { return v.Connected })
 }
 
 // AwaitView waits until the daemon's board shows something.
-func (p *Process) AwaitView(shows func(board.View) bool) {
+func (p *Process) AwaitView(shows func(state.View) bool) {
 	p.t.Helper()
 	for {
 		changed := p.Board.Changed()

@@ -1,4 +1,4 @@
-package board
+package state
 
 import (
 	"context"
@@ -11,12 +11,12 @@ import (
 // That is how the guard knows which names and ids the game has supplied.
 type Reader struct {
 	client *gameapi.Client
-	board  *Board
+	state  *State
 }
 
-// NewReader returns a Reader that posts on board.
-func NewReader(client *gameapi.Client, board *Board) *Reader {
-	return &Reader{client: client, board: board}
+// NewReader returns a Reader that writes the Server part of a state.
+func NewReader(client *gameapi.Client, state *State) *Reader {
+	return &Reader{client: client, state: state}
 }
 
 // Recipes reads the catalogue.
@@ -24,7 +24,7 @@ func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
 	recipes, err := r.client.Recipes(ctx)
 	if err == nil {
 		catalogue := game.NewCatalogue(recipes)
-		r.board.Update(func(v *View) { v.Catalogue = catalogue })
+		r.state.update(func(v *View) { v.Catalogue = catalogue })
 	}
 	return recipes, err
 }
@@ -34,7 +34,7 @@ func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
 func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
 	restaurants, err := r.client.Restaurants(ctx)
 	if err == nil {
-		r.board.Update(func(v *View) { v.Restaurants = restaurants })
+		r.state.update(func(v *View) { v.Restaurants = restaurants })
 	}
 	return restaurants, err
 }
@@ -43,7 +43,7 @@ func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
 func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
 	me, err := r.client.Me(ctx)
 	if err == nil {
-		r.board.Update(func(v *View) { v.Me = me })
+		r.state.update(func(v *View) { v.Me = me })
 	}
 	return me, err
 }
@@ -53,16 +53,21 @@ func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
 func (r *Reader) Balance(ctx context.Context) (game.Restaurant, error) {
 	me, err := r.client.Me(ctx)
 	if err == nil {
-		r.board.Update(func(v *View) { v.Me.Balance = me.Balance })
+		r.state.update(func(v *View) { v.Me.Balance = me.Balance })
 	}
 	return me, err
+}
+
+// CapBalance holds the balance on the board to at most this, until it is next read.
+func (r *Reader) CapBalance(most int) {
+	r.state.update(func(v *View) { v.Me.Balance = min(v.Me.Balance, most) })
 }
 
 // Meals reads one restaurant's customers of a turn.
 func (r *Reader) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal, error) {
 	meals, err := r.client.Meals(ctx, turn, restaurantID)
-	if view := r.board.View(); err == nil && turn == view.Turn && restaurantID == view.Me.ID {
-		r.board.AddCustomers(meals)
+	if view := r.state.View(); err == nil && turn == view.Turn && restaurantID == view.Me.ID {
+		r.state.AddCustomers(meals)
 	}
 	return meals, err
 }
@@ -74,7 +79,7 @@ func (r *Reader) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, er
 
 // MarketEntries reads the whole market history, and posts the open entries.
 func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) {
-	round := r.board.View().Round
+	round := r.state.View().Round
 	entries, err := r.client.MarketEntries(ctx)
 	if err != nil {
 		return nil, err
@@ -85,6 +90,6 @@ func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) 
 			open = append(open, entry)
 		}
 	}
-	r.board.UpdateRound(round, func(v *View) { v.Market = open })
+	r.state.inRound(round, func(v *View) { v.Market = open })
 	return entries, nil
 }

@@ -1,23 +1,23 @@
-package board_test
+package state_test
 
 import (
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/board"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
 func TestTheBalanceCountsEachPaymentOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := board.New(1)
+		b := state.New(1)
 		read := func(balance int) {
-			b.Update(func(v *board.View) { v.Me.Balance = balance })
+			b.Load(func(v *state.View) { v.Me.Balance = balance })
 			time.Sleep(time.Second)
 		}
 		pin := func(number int, state game.TicketState) {
-			b.PinTicket(0, game.Ticket{Number: number, State: state, Price: 50, ReadyAt: time.Now()})
+			b.Service.Put(0, game.Ticket{Number: number, State: state, Price: 50, ReadyAt: time.Now()})
 			time.Sleep(time.Second)
 		}
 		read(1000)

@@ -1,0 +1,120 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Board is the state as everyone may read it. It is safe for concurrent use.
+type Board struct {
+	mu        sync.RWMutex
+	view      View
+	tickets   []game.Ticket
+	service   serviceCount
+	customers map[int]bool
+	balanceAt time.Time // when Me.Balance last changed
+	changed   chan struct{}
+
+	endRound, endPhase context.CancelFunc
+}
+
+// View returns the board as it stands.
+func (b *Board) View() View {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.view
+}
+
+// Moment returns the current match, turn and phase.
+func (b *Board) Moment() game.Moment {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.view.Moment
+}
+
+// Balance is for showing: the balance as last read, and what customers have
+// paid since. Service has no requests to spare for reading it after each dish.
+func (b *Board) Balance() int {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	balance := b.view.Me.Balance
+	for _, ticket := range b.tickets {
+		// A dish that was ready before the reading may be in it already.
+		if ticket.State == game.TicketServed && ticket.ReadyAt.After(b.balanceAt) {
+			balance += ticket.Price
+		}
+	}
+	return balance
+}
+
+// Tickets returns the current round's tickets in order of arrival.
+func (b *Board) Tickets() []game.Ticket {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return slices.Clone(b.tickets)
+}
+
+// HasCustomer reports whether the server gave us this customer id this round.
+func (b *Board) HasCustomer(id int) bool {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.customers[id]
+}
+
+// Changed returns a channel that is closed at the board's next change.
+func (b *Board) Changed() <-chan struct{} {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.changed
+}
+
+// Await waits until something holds, and reports whether it did before ctx ended.
+func (b *Board) Await(ctx context.Context, holds func(View) bool) bool {
+	for {
+		changed := b.Changed()
+		if holds(b.View()) {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// update makes an edit, and works out all that follows from it.
+func (b *Board) update(edit func(*View)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	v := &b.view
+	before, balance := v.Position, v.Me.Balance
+	edit(v)
+	if v.Me.Balance != balance {
+		b.balanceAt = time.Now()
+	}
+	if v.Match != before.Match && before.Match != "" {
+		v.Memory, v.Play = Memory{}, Play{}
+	}
+	if v.Round != before.Round {
+		b.beginRound()
+	}
+	if v.Round != before.Round || v.Phase != before.Phase {
+		b.endPhase()
+		v.PhaseCtx, b.endPhase = context.WithCancel(v.RoundCtx)
+	}
+	v.Play.judge(v, b.service)
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+func (b *Board) beginRound() {
+	b.endRound()
+	b.view.RoundCtx, b.endRound = context.WithCancel(context.Background())
+	b.view.Tally, b.view.Market, b.view.Play.excused = Tally{}, nil, false
+	b.tickets, b.service, b.customers = nil, serviceCount{}, map[int]bool{}
+}
