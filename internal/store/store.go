@@ -39,9 +39,11 @@ var ErrNotFound = errors.New("not found")
 
 // The engine's errors that callers act on.
 var (
-	ErrNewer      = engine.ErrNewer
-	ErrNoDatabase = engine.ErrNoDatabase
-	ErrLockLost   = engine.ErrLockLost
+	ErrNewer          = engine.ErrNewer
+	ErrNoTransactions = engine.ErrNoTransactions
+	ErrDamaged        = engine.ErrDamaged
+	ErrNoDatabase     = engine.ErrNoDatabase
+	ErrLockLost       = engine.ErrLockLost
 )
 
 // Store is a database with its queries. It is safe for concurrent use.

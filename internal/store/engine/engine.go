@@ -20,9 +20,13 @@ import (
 var (
 	// ErrNewer means that a later release made the database. It is left untouched.
 	ErrNewer = errors.New("the database was made by a newer release of cucina")
+	// ErrNoTransactions means that a pooler stands in the way of the team's lock.
+	ErrNoTransactions = errors.New("DATABASE_URL names a pooler that allows no transactions: set its pool_mode to transaction or session, or connect to PostgreSQL itself")
 	// ErrNoDatabase means that a read-only DB found nothing to read.
 	ErrNoDatabase = errors.New("no match has been recorded there yet")
 )
+
+const maxConnections, maxIdleConnections = 6, 3
 
 // Options says which database to use.
 type Options struct {
@@ -60,6 +64,8 @@ type DB struct {
 	dialect  dialect
 	readOnly bool
 
+	suspect atomic.Bool         // a SQLite file may be damaged
+	users   *semaphore.Weighted // each use takes one, and Repair takes all
 	ready   atomic.Bool
 	opening *semaphore.Weighted
 	writing *semaphore.Weighted // writers take turns here, in order, and not in SQLite's busy loop
@@ -75,9 +81,12 @@ func New(opts Options) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(6)
-	db.SetMaxIdleConns(3)
-	return &DB{pool: db, dialect: dialect, readOnly: opts.ReadOnly, opening: semaphore.NewWeighted(1), writing: semaphore.NewWeighted(1)}, nil
+	db.SetMaxOpenConns(maxConnections)
+	db.SetMaxIdleConns(maxIdleConnections)
+	return &DB{
+		pool: db, dialect: dialect, readOnly: opts.ReadOnly,
+		users: semaphore.NewWeighted(maxConnections), opening: semaphore.NewWeighted(1), writing: semaphore.NewWeighted(1),
+	}, nil
 }
 
 // String names the database, without its password.
@@ -89,6 +98,34 @@ func (d *DB) Close() error { return d.pool.Close() }
 // Ready connects and migrates, unless that is done. Every read and write calls
 // it, so a database that is down at first is picked up later.
 func (d *DB) Ready(ctx context.Context) error {
+	return d.use(ctx, func() error { return nil })
+}
+
+// use runs work once the database is ready. All reads and writes pass here.
+func (d *DB) use(ctx context.Context, work func() error) error {
+	if err := d.users.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer d.users.Release(1)
+	err := d.openOnce(ctx)
+	if err == nil {
+		err = work()
+	}
+	if isDamage(err) {
+		d.suspect.Store(true)
+		return fmt.Errorf("%w (%w)", err, ErrDamaged)
+	}
+	return err
+}
+
+// reconnect drops the idle connections, and has the next use check the schema.
+func (d *DB) reconnect() {
+	d.ready.Store(false)
+	d.pool.SetMaxIdleConns(0)
+	d.pool.SetMaxIdleConns(maxIdleConnections)
+}
+
+func (d *DB) openOnce(ctx context.Context) error {
 	if d.ready.Load() {
 		return nil
 	}

@@ -57,6 +57,7 @@ func (l *Lock) Wait(ctx context.Context) error {
 		pause := lockPoll
 		if held {
 			if !outage {
+				l.db.reconnect() // the last holder may have replaced a damaged file
 				return nil
 			}
 			l.Release()

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,6 +32,8 @@ var strayAt = regexp.MustCompile(`^\w+://([^@/?#]*@[^/?#]*@|[^@/?#]*:[^@/?#]*[/?
 type postgresDialect struct {
 	db     *sql.DB
 	config *pgx.ConnConfig
+	// stalled is set while the last write ran out of time. Writers take turns, so it needs no lock.
+	stalled bool
 }
 
 func openPostgres(opts Options) (*sql.DB, dialect, error) {
@@ -44,39 +48,63 @@ func openPostgres(opts Options) (*sql.DB, dialect, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	if opts.ReadOnly {
-		config.RuntimeParams["default_transaction_read_only"] = "on"
+	// Named statements belong to a session, and a pooler may change the session
+	// between two statements.
+	if config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "cucina")
 	db := stdlib.OpenDB(*config)
-	return db, postgresDialect{db: db, config: config}, nil
+	return db, &postgresDialect{db: db, config: config}, nil
 }
 
-func (e postgresDialect) String() string {
+func (e *postgresDialect) String() string {
 	return fmt.Sprintf("PostgreSQL database %q at %s:%d", e.config.Database, e.config.Host, e.config.Port)
 }
 
-func (postgresDialect) prepare() error { return nil }
+func (*postgresDialect) prepare() error { return nil }
 
-func (postgresDialect) versionTableQuery() string {
+func (*postgresDialect) versionTableQuery() string {
 	return `SELECT COUNT(to_regclass('goose_db_version'))`
 }
 
-func (e postgresDialect) migrate(ctx context.Context) error {
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 60))
-	if err != nil {
-		return err
-	}
-	return migrateUp(ctx, e.db, goose.DialectPostgres, goose.WithSessionLocker(locker))
+// migrate holds goose's lock in a transaction, and not in a session as goose
+// would, so that it also holds behind a pooler.
+func (e *postgresDialect) migrate(ctx context.Context) error {
+	return inTransaction(ctx, e, nil, func(tx *Tx) error {
+		if _, err := tx.ExecContext(ctx, fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d)`, lock.DefaultLockID)); err != nil {
+			return err
+		}
+		return migrateUp(ctx, e.db, goose.DialectPostgres)
+	})
 }
 
-func (e postgresDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
+func (e *postgresDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
 	tx, err := e.db.BeginTx(ctx, opts)
-	return &Tx{Tx: tx}, err
+	return &Tx{Tx: tx}, explainPooler(err)
 }
+
+// explainPooler recognises PgBouncer's answer to BEGIN in statement mode.
+func explainPooler(err error) error {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && strings.Contains(failure.Message, "statement pooling") {
+		return fmt.Errorf("%w: %w", ErrNoTransactions, err)
+	}
+	return err
+}
+
+// endHalfSentWrites ends our sessions whose connection died in the middle of a
+// batch. They would keep its rows locked for as long as the server keeps them.
+const endHalfSentWrites = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+	WHERE usename = current_user AND datname = current_database() AND application_name = current_setting('application_name')
+		AND backend_xid IS NOT NULL AND state = 'active' AND wait_event = 'ClientRead' AND query_start < now() - interval '2s'`
 
 // write sends all the statements before it reads any answer. PostgreSQL runs
 // such a batch as one transaction, so it costs one round trip at any size.
-func (e postgresDialect) write(ctx context.Context, statements []Statement) error {
+func (e *postgresDialect) write(ctx context.Context, statements []Statement) error {
+	if e.stalled {
+		_, _ = e.db.ExecContext(ctx, endHalfSentWrites) // if that is not allowed, the write may still succeed
+	}
+	defer func() { e.stalled = ctx.Err() != nil }()
 	conn, err := e.db.Conn(ctx)
 	if err != nil {
 		return err
@@ -98,7 +126,7 @@ func (e postgresDialect) write(ctx context.Context, statements []Statement) erro
 	})
 }
 
-func (postgresDialect) rejects(err error) bool {
+func (*postgresDialect) rejects(err error) bool {
 	const noPrivilege = "42501" // the operator can mend that, so the write should wait
 	// Bad data, a broken constraint, a bad statement, a size limit, a trigger.
 	classes := []string{"22", "23", "42", "54", "P0"}
@@ -106,54 +134,4 @@ func (postgresDialect) rejects(err error) bool {
 	return ok && failure.Code != noPrivilege && len(failure.Code) == 5 && slices.Contains(classes, failure.Code[:2])
 }
 
-func (postgresDialect) rowsPerInsert() int { return 200 }
-
-func (e postgresDialect) teamLock(teamID int) teamLock {
-	const namespace = 0x63756369 << 32 // "cuci"
-	return &advisoryLock{config: e.config, key: namespace + int64(teamID)}
-}
-
-// advisoryLock lasts as long as its connection, which is why it has its own.
-type advisoryLock struct {
-	config *pgx.ConnConfig
-	key    int64
-	conn   *pgx.Conn
-	held   bool
-}
-
-func (l *advisoryLock) try(ctx context.Context) (bool, error) {
-	err := l.connect(ctx)
-	switch {
-	case err != nil:
-	case l.held:
-		err = l.conn.Ping(ctx)
-	default:
-		err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, l.key).Scan(&l.held)
-	}
-	if err != nil {
-		l.release()
-	}
-	return l.held, err
-}
-
-func (l *advisoryLock) connect(ctx context.Context) (err error) {
-	if l.conn != nil {
-		return nil
-	}
-	if l.conn, err = pgx.ConnectConfig(ctx, l.config); err != nil {
-		return err
-	}
-	// Without these, the server keeps the lock for hours after our machine dies.
-	_, err = l.conn.Exec(ctx, `SET tcp_keepalives_idle = 1; SET tcp_keepalives_interval = 1;
-		SET tcp_keepalives_count = 3; SET tcp_user_timeout = 4000`)
-	return err
-}
-
-func (l *advisoryLock) release() {
-	if l.conn != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		_ = l.conn.Close(ctx)
-	}
-	l.conn, l.held = nil, false
-}
+func (*postgresDialect) rowsPerInsert() int { return 200 }

@@ -27,10 +27,11 @@ func (s Statement) failed(err error) error { return fmt.Errorf("write to %s: %w"
 
 // Select runs a query, and calls scan at each row.
 func (d *DB) Select(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
-	if err := d.Ready(ctx); err != nil {
-		return err
-	}
-	rows, err := d.pool.QueryContext(ctx, query, cleanAll(args)...)
+	return d.use(ctx, func() error { return eachRow(ctx, d.pool, query, cleanAll(args), scan) })
+}
+
+func eachRow(ctx context.Context, db *sql.DB, query string, args []any, scan func(*sql.Rows) error) error {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,9 @@ func (d *DB) Apply(ctx context.Context, statements []Statement) error {
 		}
 		return err
 	})
-	if err != nil {
+	if ctx.Err() != nil {
+		d.reconnect() // if this connection died silently, so did the idle ones
+	} else if err != nil {
 		d.ready.Store(false) // the database that comes back may be an empty one
 	}
 	return err
@@ -65,10 +68,9 @@ func (d *DB) Update(ctx context.Context, write func(*Tx) error) error {
 
 // View runs read on the database as it stands at one instant.
 func (d *DB) View(ctx context.Context, read func(*Tx) error) error {
-	if err := d.Ready(ctx); err != nil {
-		return err
-	}
-	return inTransaction(ctx, d.dialect, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, read)
+	return d.use(ctx, func() error {
+		return inTransaction(ctx, d.dialect, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, read)
+	})
 }
 
 // Rejects reports whether err is about what was written, so that writing the
@@ -80,14 +82,14 @@ func (d *DB) RowsPerInsert() int { return d.dialect.rowsPerInsert() }
 
 // asWriter runs write when the writers before it are done.
 func (d *DB) asWriter(ctx context.Context, write func() error) error {
-	if err := d.Ready(ctx); err != nil {
-		return err
+	if d.readOnly {
+		return fmt.Errorf("%s is open for reading only", d)
 	}
 	if err := d.writing.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer d.writing.Release(1)
-	return write()
+	return d.use(ctx, write)
 }
 
 // Tx is a transaction.

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -34,17 +35,26 @@ func openSQLite(opts Options) (*sql.DB, dialect, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	db, err := connectSQLite(path, opts.ReadOnly)
+	return db, sqliteDialect{db: db, path: path, readOnly: opts.ReadOnly}, err
+}
+
+func connectSQLite(path string, readOnly bool, pragmas ...string) (*sql.DB, error) {
 	// With a write-ahead log, synchronous(NORMAL) loses nothing to kill -9. Each
 	// connection has a page cache of its own, on top of the kernel's, so it is small.
-	params := url.Values{"_pragma": {"busy_timeout(2000)", "synchronous(NORMAL)", "cache_size(-512)", "journal_size_limit(8388608)"}}
-	if opts.ReadOnly {
+	params := url.Values{"_pragma": append(pragmas, "busy_timeout(2000)", "synchronous(NORMAL)", "cache_size(-512)", "journal_size_limit(8388608)")}
+	if readOnly {
 		params.Set("mode", "ro")
 	} else {
 		params.Set("_txlock", "immediate")
 	}
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: params.Encode()}
 	db, err := sql.Open("sqlite", dsn.String())
-	return db, sqliteDialect{db: db, path: path, readOnly: opts.ReadOnly}, err
+	if err == nil {
+		// An open connection sees neither a spoilt header nor that Repair has replaced the file.
+		db.SetConnMaxLifetime(30 * time.Second)
+	}
+	return db, err
 }
 
 func (e sqliteDialect) String() string { return "SQLite database " + e.path }
@@ -95,15 +105,12 @@ func (e sqliteDialect) write(ctx context.Context, statements []Statement) error 
 }
 
 func (sqliteDialect) rejects(err error) bool {
+	return hasCode(err, sqlitelib.SQLITE_ERROR, sqlitelib.SQLITE_CONSTRAINT, sqlitelib.SQLITE_MISMATCH, sqlitelib.SQLITE_TOOBIG) && !isDamage(err)
+}
+
+func hasCode(err error, codes ...int) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return false
-	}
-	switch failure.Code() & 0xff { // the rest is an extended code
-	case sqlitelib.SQLITE_ERROR, sqlitelib.SQLITE_CONSTRAINT, sqlitelib.SQLITE_MISMATCH, sqlitelib.SQLITE_TOOBIG:
-		return true
-	}
-	return false
+	return ok && slices.Contains(codes, failure.Code()&0xff) // the rest is an extended code
 }
 
 func (sqliteDialect) rowsPerInsert() int { return 1 }

@@ -24,7 +24,7 @@ const (
 	// MaxRecordBytes is the size of the largest record that is kept.
 	MaxRecordBytes = maxQueueBytes / 2
 	// batchRows keeps a transaction short, so that a ticket never waits long.
-	batchRows = 400
+	batchRows = 2000
 	// linger lets a burst of records share a transaction.
 	linger       = 10 * time.Millisecond
 	writeTimeout = 15 * time.Second
@@ -54,6 +54,8 @@ type Journal struct {
 	unlogged  int   // losses that Add counted, since Add must not wait for a log
 	lossCause error // of the latest of them
 	observers []func(record.Record)
+	match     record.Match   // the one being played
+	repair    *engine.Repair // the latest
 }
 
 // New returns a Journal that writes once Serve or Flush is called.
@@ -83,15 +85,20 @@ func (j *Journal) Add(r record.Record) {
 	} else if shed := j.queue.push(c); shed > 0 {
 		j.lose(shed, errQueueFull)
 	}
+	j.followMatch(r)
 	observers := j.observers
 	j.mu.Unlock()
 
+	j.wake()
+	for _, observe := range observers {
+		observe(r)
+	}
+}
+
+func (j *Journal) wake() {
 	select {
 	case j.added <- struct{}{}:
 	default:
-	}
-	for _, observe := range observers {
-		observe(r)
 	}
 }
 
@@ -113,6 +120,12 @@ func (j *Journal) Stats() Stats {
 
 // Serve writes records as they come, until ctx ends. Call Flush after it.
 func (j *Journal) Serve(ctx context.Context) error {
+	var checking sync.WaitGroup
+	defer checking.Wait()
+	checking.Go(func() {
+		j.db.Inspect(ctx)
+		j.wake()
+	})
 	for j.drain(ctx) == nil {
 		select {
 		case <-j.added:
@@ -166,6 +179,9 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 		return false, err
 	}
 	defer j.writing.Release(1)
+	if err := j.repairDamage(ctx); err != nil {
+		return false, err
+	}
 	j.mu.Lock()
 	batch := j.queue.next(batchRows)
 	j.mu.Unlock()

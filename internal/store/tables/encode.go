@@ -74,6 +74,13 @@ func Encode(r record.Record) *Change {
 	return c
 }
 
+// EnsureMatch writes a match's row only if it is missing.
+func EnsureMatch(m record.Match) *Change {
+	c := Encode(m)
+	c.Rows[0].SQL = `INSERT INTO matches (match_id, team_id, started_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`
+	return c
+}
+
 // rawJSON keeps a model's arguments even when they are not JSON: as a JSON string.
 func (c *Change) rawJSON(raw []byte) string {
 	if len(raw) == 0 || json.Valid(raw) {

@@ -12,12 +12,7 @@ import (
 func create(t testing.TB) *Server {
 	t.Helper()
 	server := &Server{bin: binaries(t)}
-	// Not t.TempDir: a socket's path must be short, and its owner may not be us.
-	dir, err := os.MkdirTemp("/tmp", "cucina-pg-")
-	if err != nil {
-		t.Fatal(err)
-	}
-	server.dir = dir
+	server.dir, server.owner = socketDir(t)
 	started := false
 	defer func() {
 		if !started {
@@ -25,13 +20,6 @@ func create(t testing.TB) *Server {
 		}
 	}()
 
-	if os.Geteuid() == 0 { // PostgreSQL will not run as root
-		const nobody = 65534
-		server.owner = &syscall.Credential{Uid: nobody, Gid: nobody}
-		if err := os.Chown(dir, nobody, nobody); err != nil {
-			t.Fatal(err)
-		}
-	}
 	initdb := server.command(filepath.Join(server.bin, "initdb"), "-D", "data", "-U", "cucina", "-A", "trust",
 		"-E", "UTF8", "--no-locale", "--no-sync", "--wal-segsize=1")
 	initdb.Env = append(os.Environ(), "TZ=UTC") // spares it a search of every time zone
@@ -43,6 +31,21 @@ func create(t testing.TB) *Server {
 	return server
 }
 
+// socketDir makes a folder for a server, and says whom to run it as. It is not
+// t.TempDir: a socket's path must be short, and its owner may not be us.
+func socketDir(t testing.TB) (dir string, owner *syscall.Credential) {
+	t.Helper()
+	dir, err := os.MkdirTemp("/tmp", "cucina-pg-")
+	if err == nil && os.Geteuid() == 0 { // the servers will not run as root
+		const nobody = 65534
+		owner, err = &syscall.Credential{Uid: nobody, Gid: nobody}, os.Chown(dir, nobody, nobody)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir, owner
+}
+
 // binaries finds the folder of the server's programs, or ends the test.
 func binaries(t testing.TB) string {
 	t.Helper()
@@ -52,10 +55,14 @@ func binaries(t testing.TB) string {
 	if initdb, err := exec.LookPath("initdb"); err == nil {
 		return filepath.Dir(initdb)
 	}
-	const missing = "PostgreSQL is not installed: initdb is neither in /usr/lib/postgresql/*/bin nor on PATH"
+	skipWithout(t, "PostgreSQL is not installed: initdb is neither in /usr/lib/postgresql/*/bin nor on PATH")
+	return ""
+}
+
+func skipWithout(t testing.TB, missing string) {
+	t.Helper()
 	if os.Getenv("CUCINA_REQUIRE_ALL") != "" {
 		t.Fatal(missing)
 	}
 	t.Skip("SKIPPED: " + missing)
-	return ""
 }
