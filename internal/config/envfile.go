@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -19,9 +23,18 @@ import (
 
 const maxFileSize = 1 << 20
 
-// assignment is one NAME=value of an env file.
-type assignment struct {
-	name, value, origin string
+// writeEnvFile replaces the file in one step, so that a crash leaves the old
+// one or the new. Only its owner can read it.
+func writeEnvFile(path, comment string, values map[string]string) error {
+	content := "# " + comment + "\n"
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		content += name + `="` + escape.Replace(values[name]) + "\"\n"
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, []byte(content), 0o600)
 }
 
 func readEnvFile(path string) (string, error) {
@@ -51,7 +64,7 @@ var (
 )
 
 // parseEnvFile returns what it could read, and a problem for each line that it could not.
-func parseEnvFile(path, content string) (assignments []assignment, problems []Problem) {
+func parseEnvFile(path, content string) (assignments []given, problems []Problem) {
 	for i, line := range lineBreak.Split(content, -1) {
 		origin := fmt.Sprintf("%s:%d", path, i+1)
 		for line = trim(line); line != "" && line[0] != '#' && line[0] != ';'; {
@@ -60,7 +73,7 @@ func parseEnvFile(path, content string) (assignments []assignment, problems []Pr
 				problems = append(problems, Problem{knownName(line), origin, err.Error()})
 				break
 			}
-			assignments, line = append(assignments, assignment{name, value, origin}), rest
+			assignments, line = append(assignments, given{name, value, origin}), rest
 		}
 	}
 	return assignments, problems

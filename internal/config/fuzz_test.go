@@ -41,7 +41,7 @@ func checkShownValuesReadBack(t *testing.T, loaded *Loaded) {
 		_, secret := d.get(&loaded.Settings).(Secret)
 		if shown := d.show(&loaded.Settings); !secret && shown != "" && loaded.given[d.name()].text != "" {
 			var again Settings
-			if err := d.set(&again, shown); err != nil || d.get(&again) != d.get(&loaded.Settings) {
+			if err := d.set(&again, shown); err != nil || !d.same(&again, &loaded.Settings) {
 				t.Errorf("%s is shown as %q, which reads as %v (%v)", d.name(), shown, d.get(&again), err)
 			}
 		}

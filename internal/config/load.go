@@ -1,17 +1,25 @@
 package config
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 )
 
 const (
+	defaultEnvFile = ".env"
+	serviceDataDir = "/var/lib/cucina" // the unit's StateDirectory
+
 	regoloKey = "REGOLO_API_KEY"
 	regoloURL = "https://api.regolo.ai/v1"
 
@@ -24,6 +32,11 @@ type Source struct {
 	EnvFile  string         // when empty, .env is read if it exists
 	Flags    *pflag.FlagSet // may be nil; see FlagName
 	NeedGame bool           // the game's address, id and key must be given
+	// Service reads the settings as the systemd unit does: without the caller's
+	// environment, and with the unit's data folder as the default.
+	Service bool
+	// Strategy checks STRATEGY, and returns its usual spelling. Nil takes any text.
+	Strategy func(text string) (string, error)
 }
 
 // flag returns the flag for a setting, if it was given.
@@ -34,7 +47,26 @@ func (s Source) flag(d setting) *pflag.Flag {
 	return nil
 }
 
-// Loaded is the settings, and what was learnt while reading them.
+func (s Source) path() string { return cmp.Or(s.EnvFile, defaultEnvFile) }
+
+// readFile reads the env file. That it cannot is one of the layer's problems.
+func (s Source) readFile() (layer fileLayer, readable bool) {
+	layer, err := readFileLayer(s.path())
+	// Python projects often keep a virtual environment in a folder named .env.
+	optional := s.EnvFile == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EISDIR))
+	if err == nil || optional {
+		return layer, true
+	}
+	text := "cannot read the env file: " + err.Error()
+	if s.Service && errors.Is(err, fs.ErrPermission) {
+		text += "; run the command after `sudo -u cucina`"
+	}
+	layer.problems = []Problem{{Text: text}}
+	return layer, false
+}
+
+// Loaded is the settings, and what was learnt while reading them. It never
+// changes: Reload and With return another.
 type Loaded struct {
 	Settings
 	Warnings []Problem
@@ -44,30 +76,57 @@ type Loaded struct {
 	file   map[string]given // the env file's text, in force or not
 }
 
+// Fixed is for settings that a program made, and that have no file to reload.
+func Fixed(settings Settings, strategy func(string) (string, error)) *Loaded {
+	return &Loaded{Settings: settings, source: Source{Strategy: strategy}, given: map[string]given{}}
+}
+
 // Load reads and checks the settings. Its *Error lists every problem at once.
 func Load(source Source) (*Loaded, error) {
-	layers, err := readLayers(source)
+	file, readable := source.readFile()
+	source.NeedGame = source.NeedGame && readable // or the one cause would come with three effects
+	return load(source, file)
+}
+
+func load(source Source, file fileLayer) (*Loaded, error) {
+	chosen, err := stack(source, file.lines)
 	if err != nil {
 		return nil, err
 	}
-	l := &Loaded{Settings: Defaults(), Warnings: layers.warnings, source: source, given: map[string]given{}, file: layers.file}
-	problems := layers.problems
+	l := &Loaded{Settings: Defaults(), Warnings: file.warnings, source: source, given: map[string]given{}, file: file.lines}
+	if !source.Service {
+		l.Warnings = append(l.Warnings, nearMisses()...)
+	}
+	l.Standard = standardVariables(file.lines)
+	problems := file.problems
 	for _, d := range table {
-		g := layers.get(d)
-		l.given[d.name()] = g
-		if g.text == "" {
-			continue
-		}
-		if err := d.set(&l.Settings, g.text); err != nil {
-			problems = append(problems, badValue(d, g, err))
-		}
+		problems = append(problems, l.assign(d, chosen[d.name()])...)
 	}
 	l.derive()
-	problems = append(problems, l.missing(problems)...)
+	problems = slices.Concat(problems, l.contradictions(), l.missing(problems))
 	if len(problems) > 0 {
-		return nil, &Error{Problems: problems, Warnings: l.Warnings}
+		return nil, &Error{Problems: problems, Warnings: l.Warnings, Partial: l}
 	}
 	return l, nil
+}
+
+// assign parses one setting's text. Bad text leaves the value as it was.
+func (l *Loaded) assign(d setting, g given) []Problem {
+	l.given[d.name()] = g
+	if g.text == "" {
+		return nil
+	}
+	text, err := g.text, error(nil)
+	if d.name() == strategySetting && l.source.Strategy != nil {
+		text, err = l.source.Strategy(text)
+	}
+	if err == nil {
+		err = d.set(&l.Settings, text)
+	}
+	if err != nil {
+		return []Problem{badValue(d, g, err)}
+	}
+	return nil
 }
 
 func badValue(d setting, g given, fix error) Problem {
@@ -84,9 +143,11 @@ func (l *Loaded) derive() {
 		l.LLM.BaseURL = regoloURL
 	}
 	l.LLM.resolveMode()
-	if l.DataDir == "" {
-		l.DataDir = defaultDataDir()
+	l.Bounds.Sources = operatorSources(l.Bounds)
+	if l.DataDir == "" && l.source.Service {
+		l.DataDir = serviceDataDir
 	}
+	l.DataDir = cmp.Or(l.DataDir, defaultDataDir())
 }
 
 func (m *LLM) resolveMode() {
@@ -141,7 +202,16 @@ type Value struct {
 func (l *Loaded) Values() []Value {
 	values := make([]Value, len(table))
 	for i, d := range table {
-		values[i] = Value{d.name(), d.show(&l.Settings), l.given[d.name()].origin}
+		values[i] = Value{d.name(), d.show(&l.Settings), l.origin(d.name())}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Standard)) {
+		origin := fromEnvironment
+		if line := l.file[name]; line.text == l.Standard[name].Reveal() {
+			origin = line.origin
+		}
+		values = append(values, Value{name, l.Standard[name].String(), origin})
 	}
 	return values
 }
+
+func (l *Loaded) origin(name string) string { return cmp.Or(l.given[name].origin, FromDefault) }

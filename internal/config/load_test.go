@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 
 func envFile(t testing.TB, content string) Source {
 	t.Helper()
-	source := Source{EnvFile: filepath.Join(t.TempDir(), "env")}
+	source := Source{EnvFile: filepath.Join(t.TempDir(), "env"), Strategy: ParseChoice("adaptive", "classic")}
 	rewrite(t, source, content)
 	return source
 }
@@ -95,6 +95,18 @@ func TestSettingsAreReadAsPeopleWriteThem(t *testing.T) {
 		{"INTEL_INTERVAL=1m 30S", 90 * time.Second},
 		{"STRATEGY=Classic", "classic"},
 		{"LOG_LEVEL=WARNING", "warn"},
+		{"PAUSED=Yes", true},
+		{"MAX_PRICE= 300 ", 300},
+		{"MAX_PRICE=None", 0},
+		{"BANNED_DISHES= Pasta, e  Fagioli ;L'Uovo;; pasta, E fagioli; # tonight", []string{"Pasta, e Fagioli", "L'Uovo"}},
+		{`BANNED_INGREDIENTS="Sale; Pepe"`, []string{"Sale", "Pepe"}},
+		{"BANNED_INGREDIENTS=none", []string(nil)},
+		{"CHEF_AUTHORITY=Decide", true},
+		{"LLM_REASONING_EFFORT=HIGH", "high"},
+		{"LLM_REASONING_EFFORT=auto", ""},
+		{"LLM_TEMPERATURE=0", new(0.0)},
+		{"LLM_TEMPERATURE=auto", (*float64)(nil)},
+		{"LLM_MAX_TOKENS=900", 900},
 		{"HTTP_ADDR=off", ""},
 		{"HTTP_ADDR=9000", "127.0.0.1:9000"},
 		{"HTTP_ADDR=http://[::1]:9000/", "[::1]:9000"},
@@ -105,7 +117,7 @@ func TestSettingsAreReadAsPeopleWriteThem(t *testing.T) {
 		t.Run(test.line, func(t *testing.T) {
 			loaded := mustLoad(t, envFile(t, "# a comment\n\n"+test.line))
 			d, _ := lookup(knownName(trim(test.line)))
-			if got := d.get(&loaded.Settings); got != test.want || len(loaded.Warnings) > 0 {
+			if got := d.get(&loaded.Settings); !cmp.Equal(got, test.want) || len(loaded.Warnings) > 0 {
 				t.Errorf("got %#v with warnings %v, want %#v", got, loaded.Warnings, test.want)
 			}
 		})
@@ -141,6 +153,12 @@ func TestABadSettingIsNamedWithItsFixAndNoSecret(t *testing.T) {
 		"GAME_SPEED=0":                              {"GAME_SPEED", "from 0.01"},
 		"MAX_AUCTION_SHARE=20":                      {"0.2 or 20%"},
 		"MAX_AUCTION_SHARE=0,2":                     {"0.2 or 20%"},
+		"MAX_PRICE=0":                               {"from 1", "none for no bound"},
+		"MIN_PRICE=1001":                            {"to 1000"},
+		"MIN_PRICE=500\nMAX_PRICE=300":              {"MIN_PRICE (", "env:1): 500 is above MAX_PRICE, which is 300", "env:2"},
+		"MIN_BID=5\nMAX_BID=4":                      {"5 is above MAX_BID"},
+		"CHEF_AUTHORITY=on":                         {"edit, decide"},
+		"LLM_TEMPERATURE=3":                         {"from 0 to 2"},
 		"INTEL_INTERVAL=30":                         {"with its unit"},
 		"INTEL_INTERVAL=-5m":                        {"or more"},
 		"BASE_URL=game.test":                        {"BASE_URL", "https://"},

@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // Each parser's error says what to write instead, and never repeats the text,
@@ -27,7 +29,8 @@ func parseSwitch(text string) (bool, error) {
 	return false, errors.New("write on or off (yes/no, true/false and 1/0 work too)")
 }
 
-func parseChoice(choices ...string) func(string) (string, error) {
+// ParseChoice returns a parser of one of the choices, in any letter case.
+func ParseChoice(choices ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
 		text = strings.ToLower(text)
 		if slices.Contains(choices, text) {
@@ -45,7 +48,7 @@ func parseMode(text string) (string, error) {
 	on, err := parseSwitch(text)
 	switch {
 	case err != nil:
-		return parseChoice("auto", "live", "off")(text)
+		return ParseChoice("auto", "live", "off")(text)
 	case on:
 		return "live", nil
 	}
@@ -56,14 +59,14 @@ func parseLevel(text string) (string, error) {
 	if strings.EqualFold(text, "warning") {
 		return "warn", nil
 	}
-	return parseChoice("debug", "info", "warn", "error")(text)
+	return ParseChoice("debug", "info", "warn", "error")(text)
 }
 
 func parseFormat(text string) (string, error) {
 	if strings.EqualFold(text, "text") {
 		return "console", nil
 	}
-	return parseChoice("auto", "json", "console")(text)
+	return ParseChoice("auto", "json", "console")(text)
 }
 
 func parseInt(least, most int) func(string) (int, error) {
@@ -74,6 +77,60 @@ func parseInt(least, most int) func(string) (int, error) {
 		}
 		return n, nil
 	}
+}
+
+const (
+	// none and auto are how people write the zero value of some settings.
+	none = "none"
+	auto = "auto"
+
+	maxBound = 1_000_000
+)
+
+// parseBound refuses 0, which could mean either no bound or nothing at all.
+func parseBound(most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := parseInt(1, most)(text)
+		if err != nil {
+			return 0, fmt.Errorf("%w, or none for no bound", err)
+		}
+		return n, nil
+	}
+}
+
+// parseNames splits at semicolons, since some names hold commas.
+func parseNames(text string) ([]string, error) {
+	var names []string
+	seen := map[string]bool{"": true}
+	for part := range strings.SplitSeq(text, ";") {
+		name, err := parseText(strings.Join(strings.Fields(unquote(part)), " "))
+		if err != nil {
+			return nil, err
+		}
+		if folded := game.Fold(name); !seen[folded] {
+			names, seen[folded] = append(names, name), true
+		}
+	}
+	return names, nil
+}
+
+func parseAuthority(text string) (decides bool, err error) {
+	choice, err := ParseChoice("edit", "decide")(text)
+	return choice == "decide", err
+}
+
+func showAuthority(s *Settings) string {
+	if s.ChefDecides {
+		return "decide"
+	}
+	return "edit"
+}
+
+var parseEffort = ParseChoice(auto, "none", "minimal", "low", "medium", "high")
+
+func parseTemperature(text string) (*float64, error) {
+	temperature, err := parseNumber(0, 2)(text)
+	return &temperature, err
 }
 
 // decimal leaves out what ParseFloat would also take: NaN, Inf and hexadecimal.

@@ -29,6 +29,8 @@ type Error struct {
 	Problems []Problem
 	// Warnings may hold the cause: a setting is missing because it was misspelt.
 	Warnings []Problem
+	// Partial is the settings without the bad ones. It is enough to find a daemon by.
+	Partial *Loaded
 }
 
 func (e *Error) Error() string {

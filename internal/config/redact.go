@@ -33,15 +33,19 @@ func (s Settings) Redactor() *strings.Replacer {
 
 // Secrets lists the keys and passwords in these settings. Those not set are empty.
 func (s Settings) Secrets() []string {
-	return append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal())
+	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal())
+	for name, value := range s.Standard {
+		secrets = append(secrets, standardSecrets(name, value.Reveal())...)
+	}
+	return secrets
 }
 
-func passwords(databaseURL string) []string {
+func passwords(address string) []string {
 	var found []string
-	if match := urlPassword.FindStringSubmatch(databaseURL); match != nil {
+	if match := urlPassword.FindStringSubmatch(address); match != nil {
 		found = append(found, match[1])
 	}
-	if u, err := url.Parse(databaseURL); err == nil {
+	if u, err := url.Parse(address); err == nil {
 		password, _ := u.User.Password()
 		found = append(found, password, u.Query().Get("password"), u.Query().Get("sslpassword"))
 	}

@@ -1,10 +1,17 @@
 package config
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // Change is a setting's old and new value, with secrets masked.
 type Change struct {
-	Setting, From, To string
+	Setting string `json:"setting"`
+	From    string `json:"from"`
+	To      string `json:"to"`
 }
 
 // Reload is what reading the env file again would do.
@@ -22,6 +29,9 @@ type Reload struct {
 // Reload reads the settings again, and leaves l as it is. One bad setting
 // refuses the whole edit.
 func (l *Loaded) Reload() (Reload, error) {
+	if l.file == nil {
+		return Reload{}, errors.New("these settings come from no env file, so there is nothing to reload")
+	}
 	fresh, err := Load(l.source)
 	if err != nil {
 		return Reload{}, err
@@ -33,7 +43,7 @@ func (l *Loaded) Reload() (Reload, error) {
 			reload.Masked = append(reload.Masked, Problem{d.name(), fresh.file[d.name()].origin,
 				fmt.Sprintf("the env file is outranked by %s (%s); remove that, and restart", winner.name, winner.origin)})
 		}
-		if d.get(&fresh.Settings) == d.get(&l.Settings) {
+		if d.same(&fresh.Settings, &l.Settings) {
 			continue
 		}
 		change := Change{d.name(), d.show(&l.Settings), d.show(&fresh.Settings)}
@@ -44,10 +54,24 @@ func (l *Loaded) Reload() (Reload, error) {
 			d.copy(&fresh.Settings, &l.Settings)
 		}
 	}
+	reload.NeedRestart = append(reload.NeedRestart, standardChanges(l.Standard, fresh.Standard)...)
+	fresh.Standard = l.Standard
 	// The model's address waits for a restart, so the mode may be ahead of it.
 	fresh.LLM.resolveMode()
 	fresh.LLM.Live = fresh.LLM.Live && fresh.LLM.BaseURL != ""
 	return reload, nil
+}
+
+func standardChanges(before, after map[string]Secret) (changes []Change) {
+	either := map[string]Secret{}
+	maps.Copy(either, before)
+	maps.Copy(either, after)
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		if before[name] != after[name] {
+			changes = append(changes, Change{name, before[name].String(), after[name].String()})
+		}
+	}
+	return changes
 }
 
 // masks reports whether the env file asks for another value than the one in
@@ -57,9 +81,6 @@ func (l *Loaded) masks(d setting, before given) bool {
 	if inForce.origin == inFile.origin || inForce.origin == FromDefault || inFile.text+before.text == "" {
 		return false
 	}
-	wanted := Defaults()
-	if inFile.text != "" && d.set(&wanted, inFile.text) != nil {
-		return true
-	}
-	return d.get(&wanted) != d.get(&l.Settings)
+	wanted := Fixed(Defaults(), l.source.Strategy)
+	return wanted.assign(d, inFile) != nil || !d.same(&wanted.Settings, &l.Settings)
 }

@@ -34,6 +34,10 @@ type Settings struct {
 	LogLevel      string        // LOG_LEVEL
 	LogFormat     string        // LOG_FORMAT
 	ShutdownGrace time.Duration // SHUTDOWN_GRACE
+
+	// Standard holds the proxy, certificate and OTEL_* variables, which
+	// libraries read from the environment. See Export.
+	Standard map[string]Secret
 }
 
 // Game says where the game is and who we are in it.

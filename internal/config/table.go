@@ -1,100 +1,106 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/strategy"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// The settings whose values are checked against what this package does not know.
+const (
+	BannedDishes      = "BANNED_DISHES"
+	BannedIngredients = "BANNED_INGREDIENTS"
+	strategySetting   = "STRATEGY"
 )
 
 // table lists every setting, in the order of the manual.
 var table = []setting{
-	define("GAME_BASE_URL", func(s *Settings) *string { return &s.Game.BaseURL }, parseWebURL).alias("BASE_URL").unquoted(),
-	define("TEAM_ID", func(s *Settings) *int { return &s.Game.TeamID }, parseInt(1, 1<<31-1)).unquoted(),
-	define("TEAM_API_KEY", func(s *Settings) *Secret { return &s.Game.APIKey }, parseKey).unquoted(),
+	define("GAME_BASE_URL", func(s *Settings) *string { return &s.Game.BaseURL }, parseWebURL).alias("BASE_URL").private(),
+	define("TEAM_ID", func(s *Settings) *int { return &s.Game.TeamID }, parseInt(1, 1<<31-1)).private(),
+	define("TEAM_API_KEY", func(s *Settings) *Secret { return &s.Game.APIKey }, parseKey).private(),
 	define("GAME_RATE_LIMIT", func(s *Settings) *float64 { return &s.Game.RateLimit }, parseNumber(0, 1e6)),
 	define("GAME_SPEED", func(s *Settings) *float64 { return &s.Game.Speed }, parseNumber(0.01, 1e5)),
 
-	define("STRATEGY", func(s *Settings) *string { return &s.Strategy }, parseChoice(strategy.Names()...)).live(),
+	define("PAUSED", func(s *Settings) *bool { return &s.Paused }, parseSwitch).
+		steered("Close the door, serve those who wait, and bid and trade no more"),
+	define("MIN_PRICE", func(s *Settings) *int { return &s.Bounds.MinPrice }, parseBound(game.MaxPrice)).orElse(none).
+		steered("The least that a dish may cost"),
+	define("MAX_PRICE", func(s *Settings) *int { return &s.Bounds.MaxPrice }, parseBound(maxBound)).orElse(none).
+		steered("The most that a dish may cost"),
+	define("MAX_MENU_SIZE", func(s *Settings) *int { return &s.Bounds.MaxMenuSize }, parseBound(maxBound)).orElse(none).
+		steered("The most dishes on the menu"),
+	define("MIN_BID", func(s *Settings) *int { return &s.Bounds.MinBid }, parseBound(maxBound)).orElse(none).
+		steered("The least that we bid for a unit"),
+	define("MAX_BID", func(s *Settings) *int { return &s.Bounds.MaxBid }, parseBound(maxBound)).orElse(none).
+		steered("The most that we bid for a unit"),
+	define(BannedDishes, func(s *Settings) *[]string { return &s.Bounds.BannedDishes }, parseNames).orElse(none).
+		steered("Dishes to keep off the menu, separated by ;"),
+	define(BannedIngredients, func(s *Settings) *[]string { return &s.Bounds.BannedIngredients }, parseNames).orElse(none).
+		steered("Ingredients neither to buy nor to cook with, separated by ;"),
+
+	define(strategySetting, func(s *Settings) *string { return &s.Strategy }, parseText).
+		steered("The policy that plans each turn"),
+	define("CHEF_AUTHORITY", func(s *Settings) *bool { return &s.ChefDecides }, parseAuthority).shownAs(showAuthority).
+		steered("edit: the model adjusts the plan; decide: it writes the menu"),
 	define("WARM_START_MATCH", func(s *Settings) *string { return &s.WarmStart }, parseText),
-	define("MAX_AUCTION_SHARE", func(s *Settings) *float64 { return &s.Limits.AuctionShare }, parseShare).live(),
-	define("MAX_MARKET_SHARE", func(s *Settings) *float64 { return &s.Limits.MarketShare }, parseShare).live(),
-	define("MAX_EDIT_SPEND", func(s *Settings) *float64 { return &s.Limits.EditSpend }, parseShare).live(),
-	define("MAX_EDIT_PRICE", func(s *Settings) *float64 { return &s.Limits.EditPrice }, parseShare).live(),
-	define("MAX_EDIT_LOSS", func(s *Settings) *float64 { return &s.Limits.EditLoss }, parseShare).live(),
+	define("MAX_AUCTION_SHARE", func(s *Settings) *float64 { return &s.Limits.AuctionShare }, parseShare).
+		steered("The cap on an auction's bids, as a share of the balance"),
+	define("MAX_MARKET_SHARE", func(s *Settings) *float64 { return &s.Limits.MarketShare }, parseShare).
+		steered("The cap on a turn's trades, as a share of the balance"),
+	define("MAX_EDIT_SPEND", func(s *Settings) *float64 { return &s.Limits.EditSpend }, parseShare).
+		steered("How far the model may move the plan's spend, as a share"),
+	define("MAX_EDIT_PRICE", func(s *Settings) *float64 { return &s.Limits.EditPrice }, parseShare).
+		steered("How far the model may move a dish's price, as a share"),
+	define("MAX_EDIT_LOSS", func(s *Settings) *float64 { return &s.Limits.EditLoss }, parseShare).
+		steered("The share of expected profit that the model's edits may give up"),
 
-	define("ENABLE_MARKET_BUYING", func(s *Settings) *bool { return &s.Flags.MarketBuying }, parseSwitch).live(),
-	define("ENABLE_MARKET_SELLING", func(s *Settings) *bool { return &s.Flags.MarketSelling }, parseSwitch).live(),
-	define("ENABLE_SCALPING", func(s *Settings) *bool { return &s.Flags.Scalping }, parseSwitch).live(),
-	define("ENABLE_PROACTIVE_OUTREACH", func(s *Settings) *bool { return &s.Flags.ProactiveOutreach }, parseSwitch).live(),
-	define("ENABLE_EMERGENCY_BUY", func(s *Settings) *bool { return &s.Flags.EmergencyBuy }, parseSwitch).live(),
-	define("REQUIRE_APPROVAL", func(s *Settings) *bool { return &s.Approvals }, parseSwitch).live(),
+	define("ENABLE_MARKET_BUYING", func(s *Settings) *bool { return &s.Flags.MarketBuying }, parseSwitch).
+		steered("Buy missing ingredients on the market"),
+	define("ENABLE_MARKET_SELLING", func(s *Settings) *bool { return &s.Flags.MarketSelling }, parseSwitch).
+		steered("Offer surplus on the market"),
+	define("ENABLE_SCALPING", func(s *Settings) *bool { return &s.Flags.Scalping }, parseSwitch).
+		steered("Buy cheap lots to sell again"),
+	define("ENABLE_PROACTIVE_OUTREACH", func(s *Settings) *bool { return &s.Flags.ProactiveOutreach }, parseSwitch).
+		steered("Write to rivals who could cook with our surplus"),
+	define("ENABLE_EMERGENCY_BUY", func(s *Settings) *bool { return &s.Flags.EmergencyBuy }, parseSwitch).
+		steered("Buy what a waiting order lacks"),
+	define("REQUIRE_APPROVAL", func(s *Settings) *bool { return &s.Approvals }, parseSwitch).
+		steered("Trades and messages wait for Confirm"),
 
-	define("LLM_MODE", func(s *Settings) *string { return &s.LLM.Mode }, parseMode).live(),
-	define("LLM_BASE_URL", func(s *Settings) *string { return &s.LLM.BaseURL }, parseModelURL).alias("REGOLO_BASE_URL").unquoted(),
-	define("LLM_API_KEY", func(s *Settings) *Secret { return &s.LLM.APIKey }, parseKey).alias(regoloKey).unquoted(),
-	define("LLM_MODEL", func(s *Settings) *string { return &s.LLM.Model }, parseText).alias("REGOLO_MODEL").live(),
-	define("LLM_TIMEOUT", func(s *Settings) *time.Duration { return &s.LLM.Timeout }, parseDuration(time.Millisecond)).live(),
-	define("LLM_CONCURRENCY", func(s *Settings) *int { return &s.LLM.Concurrency }, parseInt(1, 256)).live(),
-	define("LLM_TURN_TOKENS", func(s *Settings) *int { return &s.LLM.TurnTokens }, parseInt(1, 1<<31-1)).live(),
+	define("LLM_MODE", func(s *Settings) *string { return &s.LLM.Mode }, parseMode).
+		steered("Whether to use the model: live, off or auto"),
+	define("LLM_BASE_URL", func(s *Settings) *string { return &s.LLM.BaseURL }, parseModelURL).alias("REGOLO_BASE_URL").private(),
+	define("LLM_API_KEY", func(s *Settings) *Secret { return &s.LLM.APIKey }, parseKey).alias(regoloKey).private(),
+	define("LLM_MODEL", func(s *Settings) *string { return &s.LLM.Model }, parseText).alias("REGOLO_MODEL").
+		steered("The model's name on its server"),
+	define("LLM_TIMEOUT", func(s *Settings) *time.Duration { return &s.LLM.Timeout }, parseDuration(time.Millisecond)).
+		steered("How long one answer may take, such as 30s"),
+	define("LLM_CONCURRENCY", func(s *Settings) *int { return &s.LLM.Concurrency }, parseInt(1, 256)).
+		steered("How many requests the model gets at once"),
+	define("LLM_TURN_TOKENS", func(s *Settings) *int { return &s.LLM.TurnTokens }, parseInt(1, 1<<31-1)).
+		steered("The token budget of one turn"),
+	define("LLM_MAX_TOKENS", func(s *Settings) *int { return &s.LLM.MaxTokens }, parseInt(1, 1<<20)).
+		steered("The most tokens in one reply, reasoning included"),
+	define("LLM_REASONING_EFFORT", func(s *Settings) *string { return &s.LLM.ReasoningEffort }, parseEffort).orElse(auto).
+		steered("none, minimal, low, medium or high; auto leaves it to the server"),
+	define("LLM_TEMPERATURE", func(s *Settings) **float64 { return &s.LLM.Temperature }, parseTemperature).orElse(auto).
+		steered("From 0 to 2; auto leaves it to the server"),
 	define("SOULS_DIR", func(s *Settings) *string { return &s.LLM.SoulsDir }, parsePath).live(),
 
-	define("BLOG_URL", func(s *Settings) *string { return &s.BlogURL }, parseWebURL).unquoted(),
+	define("BLOG_URL", func(s *Settings) *string { return &s.BlogURL }, parseWebURL).private(),
 	define("INTEL_INTERVAL", func(s *Settings) *time.Duration { return &s.IntelInterval }, parseDuration(10*time.Millisecond)),
-	define("DATABASE_URL", func(s *Settings) *Secret { return &s.DatabaseURL }, parseDatabaseURL).unquoted(),
+	define("DATABASE_URL", func(s *Settings) *Secret { return &s.DatabaseURL }, parseDatabaseURL).private(),
 	define("DATA_DIR", func(s *Settings) *string { return &s.DataDir }, parsePath),
 
 	define("HTTP_ADDR", func(s *Settings) *string { return &s.HTTPAddr }, parseListenAddress),
-	define("HTTP_TOKEN", func(s *Settings) *Secret { return &s.HTTPToken }, parseKey).unquoted(),
-	define("LOG_LEVEL", func(s *Settings) *string { return &s.LogLevel }, parseLevel).live(),
+	define("HTTP_TOKEN", func(s *Settings) *Secret { return &s.HTTPToken }, parseKey).private(),
+	define("LOG_LEVEL", func(s *Settings) *string { return &s.LogLevel }, parseLevel).
+		steered("debug, info, warn or error"),
 	define("LOG_FORMAT", func(s *Settings) *string { return &s.LogFormat }, parseFormat),
-	define("SHUTDOWN_GRACE", func(s *Settings) *time.Duration { return &s.ShutdownGrace }, parseDuration(0)).live(),
-}
-
-// setting ties a name to a field of Settings.
-type setting struct {
-	names     []string // its own name first, then its aliases
-	reloads   bool     // takes effect without a restart
-	sensitive bool     // a bad value may hold a secret, so errors do not quote it
-
-	set  func(s *Settings, text string) error
-	get  func(s *Settings) any
-	copy func(to, from *Settings)
-}
-
-func define[T comparable](name string, field func(*Settings) *T, parse func(string) (T, error)) setting {
-	return setting{
-		names: []string{name},
-		set: func(s *Settings, text string) error {
-			value, err := parse(text)
-			if err == nil {
-				*field(s) = value
-			}
-			return err
-		},
-		get:  func(s *Settings) any { return *field(s) },
-		copy: func(to, from *Settings) { *field(to) = *field(from) },
-	}
-}
-
-func (d setting) alias(name string) setting { d.names = append(d.names, name); return d }
-func (d setting) live() setting             { d.reloads = true; return d }
-func (d setting) unquoted() setting         { d.sensitive = true; return d }
-
-func (d setting) name() string { return d.names[0] }
-
-// show writes a setting's value for people to read. Secrets come out as stars.
-func (d setting) show(s *Settings) string {
-	switch value := d.get(s); value {
-	case true:
-		return "on"
-	case false:
-		return "off"
-	default:
-		return fmt.Sprint(value)
-	}
+	define("SHUTDOWN_GRACE", func(s *Settings) *time.Duration { return &s.ShutdownGrace }, parseDuration(0)).
+		steered("How long a stop may wait for dishes that are cooking"),
 }
 
 // lookup finds a setting by its name or an alias.

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+)
+
+// standardName matches the variables that Go's HTTP client and OpenTelemetry
+// read from the environment by themselves.
+var standardName = regexp.MustCompile(`^((HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|OTEL_\w+)$`)
+
+// startingEnvironment is read before Export can add to it.
+var startingEnvironment = os.Environ()
+
+// standardVariables gives the environment's over the file's. Go takes a proxy
+// in either letter case, and prefers the upper.
+func standardVariables(file map[string]given) map[string]Secret {
+	var found map[string]Secret
+	add := func(name, value string) {
+		if value != "" && standardName.MatchString(name) {
+			if found == nil {
+				found = map[string]Secret{}
+			}
+			found[name] = Secret(value)
+		}
+	}
+	for name, line := range file {
+		add(name, line.text)
+	}
+	for _, variable := range startingEnvironment {
+		name, value, _ := strings.Cut(variable, "=")
+		if upper := strings.ToUpper(name); name == upper {
+			add(name, value)
+		} else if strings.HasSuffix(name, "_proxy") {
+			add(upper, value)
+		}
+	}
+	return found
+}
+
+// Export puts the env file's standard variables in the environment. Call it
+// before the first request: the libraries read them only once.
+func (s Settings) Export() error {
+	var errs []error
+	for name, value := range s.Standard {
+		errs = append(errs, os.Setenv(name, value.Reveal()))
+	}
+	return errors.Join(errs...)
+}
+
+// shortestToken keeps a header such as "tenant=1" from masking every 1 in the log.
+const shortestToken = 8
+
+// standardSecrets finds a proxy's password, and the keys in a collector's headers.
+func standardSecrets(name, value string) (secrets []string) {
+	if !strings.HasSuffix(name, "_HEADERS") {
+		if !strings.Contains(value, "://") {
+			value = "http://" + value
+		}
+		return passwords(value)
+	}
+	for header := range strings.SplitSeq(value, ",") {
+		if _, token, _ := strings.Cut(header, "="); len(token) >= shortestToken {
+			unescaped, _ := url.PathUnescape(token)
+			secrets = append(secrets, token, unescaped)
+		}
+	}
+	return secrets
+}
