@@ -18,7 +18,7 @@ import (
 
 const (
 	defaultEnvFile = ".env"
-	serviceDataDir = "/var/lib/cucina" // the unit's StateDirectory
+	serviceDataDir = "/var/lib/cucina" // the unit's StateDirectory and WorkingDirectory
 
 	regoloKey = "REGOLO_API_KEY"
 	regoloURL = "https://api.regolo.ai/v1"
@@ -144,8 +144,8 @@ func (l *Loaded) derive() {
 	}
 	l.LLM.resolveMode()
 	l.Bounds.Sources = operatorSources(l.Bounds)
-	if l.DataDir == "" && l.source.Service {
-		l.DataDir = serviceDataDir
+	if l.source.Service && !filepath.IsAbs(l.DataDir) && l.origin("DATA_DIR") != "--data-dir" {
+		l.DataDir = filepath.Join(serviceDataDir, l.DataDir)
 	}
 	l.DataDir = cmp.Or(l.DataDir, defaultDataDir())
 }

@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	os.Setenv("STATE_DIRECTORY", "/state")
+	startingEnvironment = nil
 	os.Exit(m.Run())
 }
 

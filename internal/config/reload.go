@@ -26,10 +26,13 @@ type Reload struct {
 	Masked []Problem
 }
 
+// Reloadable is false of Fixed settings.
+func (l *Loaded) Reloadable() bool { return l.file != nil }
+
 // Reload reads the settings again, and leaves l as it is. One bad setting
 // refuses the whole edit.
 func (l *Loaded) Reload() (Reload, error) {
-	if l.file == nil {
+	if !l.Reloadable() {
 		return Reload{}, errors.New("these settings come from no env file, so there is nothing to reload")
 	}
 	fresh, err := Load(l.source)

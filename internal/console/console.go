@@ -16,6 +16,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
@@ -29,6 +30,7 @@ type Options struct {
 	Store    *store.Store
 	Journal  *store.Journal
 	Guard    *guard.Guard
+	Control  *control.Control
 	Metrics  *metrics.Metrics
 	Health   func() []actor.Health
 	Scraped  func() time.Time // when the scraper last succeeded
@@ -86,6 +88,7 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/turns", c.stored(readTurns))
 	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))
 	mux.HandleFunc("GET /api/messages", c.stored(readMessages))
+	c.routeControl(mux)
 	return mux
 }
 

@@ -51,6 +51,13 @@ type Step struct {
 // Arguments. A turn that is planned again has several, and the last one counts.
 const PlanAction = "plan"
 
+// SettingAction is the Action of a Step in which the operator changed a setting.
+const SettingAction = "setting"
+
+// OperatorRoute is the Route of a Message that the operator wrote. It answers
+// the rival's earlier flagged messages.
+const OperatorRoute = "operator"
+
 // AnnouncementRoute is the Route of a Message that came from the organisers.
 const AnnouncementRoute = "announcement"
 

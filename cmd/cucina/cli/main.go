@@ -6,11 +6,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 // The exit codes. The systemd unit restarts after all but exitSettings.
@@ -31,7 +34,7 @@ func Main(programVersion string) {
 	}
 	code := exitCode(err)
 	if exit, ok := errors.AsType[*exitError](err); !ok || !exit.reported {
-		fmt.Fprintln(os.Stderr, "cucina:", redact(cmd, err.Error()))
+		fmt.Fprintln(os.Stderr, "cucina:", table.Lines(redact(cmd, err.Error())))
 	}
 	if code == exitUsage {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
@@ -59,6 +62,8 @@ func exitCode(err error) int {
 	}
 	_, badSetting := errors.AsType[*config.Error](err)
 	_, refusedSetting := errors.AsType[*gameapi.SettingError](err)
+	refusal, _ := errors.AsType[*control.Refusal](err)
+	badSetting = badSetting || refusal != nil && refusal.Status == http.StatusUnprocessableEntity
 	if badSetting || refusedSetting || errors.Is(err, store.ErrNewer) {
 		return exitSettings
 	}

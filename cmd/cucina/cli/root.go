@@ -20,10 +20,14 @@ func subcommands() []*cobra.Command {
 		newExportCommand(),
 		newImportCommand(),
 		newMCPCommand(),
+		newReloadCommand(),
 		newReplayCommand(),
 		newReportCommand(),
 		newRunCommand(),
+		newSayCommand(),
+		newSetCommand(),
 		newTournamentCommand(),
+		newUnsetCommand(),
 	}
 }
 

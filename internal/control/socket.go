@@ -1,0 +1,63 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+)
+
+// maxSocketPath is the longest path that a socket's address holds on every system.
+const maxSocketPath = 103
+
+// socketPath is where a team's daemon answers commands. Unlike HTTP_ADDR, the
+// socket is there whatever the port, and cannot be another program's.
+func socketPath(dataDir, team string) string {
+	return filepath.Join(dataDir, "control-"+team+".sock")
+}
+
+// atSocket calls use with a short name for the socket at path. On Linux a long
+// path is reached through its open folder.
+func atSocket[T any](path string, use func(name string) (T, error)) (result T, err error) {
+	if len(path) <= maxSocketPath {
+		return use(path)
+	}
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return result, err
+	}
+	defer dir.Close()
+	return use(fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), filepath.Base(path)))
+}
+
+func dialSocket(ctx context.Context, path string) (net.Conn, error) {
+	return atSocket(path, func(name string) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "unix", name) })
+}
+
+// SocketAnswers reports whether a daemon is listening on the team's socket.
+func SocketAnswers(ctx context.Context, dataDir string, team int) bool {
+	conn, err := dialSocket(ctx, socketPath(dataDir, fmt.Sprint(team)))
+	return err == nil && conn.Close() == nil
+}
+
+// Listen opens the team's socket, for this user alone, in place of any that
+// was there. Closing it leaves the file, which may by then be a successor's.
+func Listen(dataDir string, team int) (net.Listener, error) {
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return nil, err
+	}
+	return atSocket(socketPath(dataDir, fmt.Sprint(team)), func(name string) (net.Listener, error) {
+		_ = os.Remove(name) // if one is left, listening says so
+		listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: name})
+		if err != nil {
+			return nil, err
+		}
+		listener.SetUnlinkOnClose(false)
+		if err := os.Chmod(name, 0o600); err != nil {
+			_ = listener.Close()
+			return nil, err
+		}
+		return listener, nil
+	})
+}
