@@ -34,8 +34,6 @@ func (s Snapshot) Budget() int {
 	return budget
 }
 
-func (s Snapshot) budget() int { return s.Budget() }
-
 // Intel sums up the competition.
 func (s Snapshot) Intel() Intel { return s.intel(s.orders()) }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"go.uber.org/zap"
 
@@ -37,9 +36,7 @@ func (c *cleaner) warnf(format string, args ...any) {
 
 func (c *cleaner) plan(plan strategy.Plan) strategy.Plan {
 	s := c.snapshot
-	if plan.Policy = c.policy; !strings.HasPrefix(c.policy, "exec:") {
-		plan.Policy = strings.ToLower(c.policy)
-	}
+	plan.Policy = c.policy
 	bids := c.bids(plan)
 	plan.BidPrices, plan.IngredientNeeds = map[string]int{}, game.Stock{}
 	for _, bid := range bids {

@@ -32,9 +32,14 @@ func (r *Runner) FitStrict(ctx context.Context, name string, s strategy.Snapshot
 		return nil, errors.New("cannot plan before the recipes are known")
 	}
 	s.History = s.History[max(0, len(s.History)-strategy.Window):]
-	f := &Fitted{runner: r, name: name, author: r.author(name), deadline: deadline, cleaner: &cleaner{snapshot: s, policy: name, log: r.log}}
-	plan, err := call(ctx, f, "plan", func(ctx context.Context) (strategy.Plan, error) {
-		plan, err := f.author.plan(ctx, s)
+	name = canonical(name)
+	f := &Fitted{runner: r, name: name, deadline: deadline, cleaner: &cleaner{snapshot: s, policy: name, log: r.log}}
+	var err error
+	if f.author, err = r.author(name, f.cleaner.warnf); err != nil {
+		return nil, fmt.Errorf("the policy %q failed to start: %w", name, err)
+	}
+	plan, err := call(ctx, f, "plan", func() (strategy.Plan, error) {
+		plan, err := f.author.plan(s)
 		if err != nil {
 			return plan, err
 		}
@@ -71,11 +76,14 @@ func (f *Fitted) PlanWithForecast(ctx context.Context) (plan strategy.Plan, err 
 	return plan, err
 }
 
+// Warnings says which of the policy's rows were left out or changed so far.
+func (f *Fitted) Warnings() []string { return f.cleaner.warnings }
+
 // Menu is the dishes that the policy lists for the stock, less those that the
 // stock cannot make.
 func (f *Fitted) Menu(ctx context.Context, stock game.Stock) (game.Menu, error) {
 	own := stock.Clone()
-	menu, err := call(ctx, f, "choose a menu", func(ctx context.Context) (game.Menu, error) { return f.author.menu(ctx, own) })
+	menu, err := call(ctx, f, "choose a menu", func() (game.Menu, error) { return f.author.menu(own) })
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +102,7 @@ func (f *Fitted) Forecast(ctx context.Context, menu game.Menu, stock game.Stock)
 		return f.lender.Forecast(ctx, menu, stock)
 	}
 	menu, stock = slices.Clone(menu), stock.Clone()
-	return call(ctx, f, "forecast", func(context.Context) (game.Forecast, error) {
+	return call(ctx, f, "forecast", func() (game.Forecast, error) {
 		forecast := f.author.forecast(menu, stock)
 		return forecast, storable(forecast)
 	})
@@ -118,7 +126,7 @@ func (e *panicError) Error() string { return "it panicked: " + e.value }
 
 // call runs a policy's code on a goroutine of its own. Go cannot stop one that
 // overruns the deadline, so it is left to finish and its answer is dropped.
-func call[T any](ctx context.Context, f *Fitted, task string, do func(context.Context) (T, error)) (T, error) {
+func call[T any](ctx context.Context, f *Fitted, task string, do func() (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, f.deadline, fmt.Errorf("it gave no answer within %v", f.deadline))
 	defer cancel()
 	var none T
@@ -135,7 +143,7 @@ func call[T any](ctx context.Context, f *Fitted, task string, do func(context.Co
 			}
 			done <- err
 		}()
-		answer, err = do(ctx)
+		answer, err = do()
 	}()
 	var err error
 	select {
@@ -146,5 +154,5 @@ func call[T any](ctx context.Context, f *Fitted, task string, do func(context.Co
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	}
-	return none, fmt.Errorf("the policy %q failed to %s: %w", f.name, task, err)
+	return none, fmt.Errorf("the policy %q failed to %s: %w", f.name, task, f.author.abandon(err))
 }

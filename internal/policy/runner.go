@@ -25,7 +25,11 @@ var standIns = []string{Default, "classic"}
 
 // Check reports whether name is a policy that could be started.
 func Check(name string) error {
-	if !slices.Contains(strategy.Names(), strings.ToLower(name)) {
+	if strings.HasPrefix(name, execPrefix) {
+		_, err := parseCommand(name)
+		return err
+	}
+	if !slices.Contains(strategy.Names(), canonical(name)) {
 		return fmt.Errorf("there is no policy named %q: write one of %s, or exec:COMMAND", name, strings.Join(strategy.Names(), ", "))
 	}
 	return nil
@@ -36,8 +40,9 @@ func Check(name string) error {
 type Runner struct {
 	log *zap.Logger
 
-	mu     sync.Mutex
-	latest *supervised
+	mu      sync.Mutex
+	latest  *supervised
+	process *process
 }
 
 // NewRunner returns a Runner that logs faults, dropped rows and a program's
@@ -51,6 +56,7 @@ func NewRunner(log *zap.Logger) *Runner { return &Runner{log: log} }
 // Each call into a policy has the deadline, so a hang costs that long once a
 // turn. If ctx ends first the plan is empty; ctx does not bound later calls.
 func (r *Runner) Fit(ctx context.Context, name string, s strategy.Snapshot, deadline time.Duration) strategy.Policy {
+	name = canonical(name)
 	policy := newSupervised(r, name, s, deadline)
 	r.mu.Lock()
 	if last := r.latest; last != nil && last.name == name && last.snapshot.Turn == s.Turn && s.Turn != 0 {
@@ -58,12 +64,9 @@ func (r *Runner) Fit(ctx context.Context, name string, s strategy.Snapshot, dead
 	}
 	r.mu.Unlock()
 
-	policy.makePlan(ctx)
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if ctx.Err() == nil {
-		r.latest = policy
+	if interrupted := policy.makePlan(ctx); !interrupted {
+		r.setLatest(policy)
+		r.stopProcessUnless(name)
 	}
 	return policy
 }
@@ -81,39 +84,58 @@ func (r *Runner) Fault() error {
 // Close ends the match: it stops the policy's process and forgets its fault.
 // The Runner can be used again.
 func (r *Runner) Close() {
+	r.setLatest(nil)
+	r.stopProcessUnless("")
+}
+
+func (r *Runner) setLatest(policy *supervised) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.latest = nil
-}
-
-// author is a policy as its author wrote it, before any check.
-type author interface {
-	plan(ctx context.Context, s strategy.Snapshot) (strategy.Plan, error)
-	menu(ctx context.Context, stock strategy.Stock) (strategy.Menu, error)
-	forecast(menu strategy.Menu, stock strategy.Stock) strategy.Forecast
-}
-
-func (r *Runner) author(name string) author {
-	return &registered{name: strings.ToLower(name)}
-}
-
-// registered is a policy in this process.
-type registered struct {
-	name   string
-	policy strategy.Policy
-}
-
-func (p *registered) plan(_ context.Context, s strategy.Snapshot) (_ strategy.Plan, err error) {
-	if p.policy, err = strategy.Fit(p.name, s); err != nil {
-		return strategy.Plan{}, err
+	if r.latest != nil {
+		r.latest.replaced = true
 	}
-	return p.policy.Plan(), nil
+	r.latest = policy
 }
 
-func (p *registered) menu(_ context.Context, stock strategy.Stock) (strategy.Menu, error) {
-	return p.policy.Menu(stock), nil
+// author starts the named policy's program, unless it is running or has none.
+func (r *Runner) author(name string, warnf func(string, ...any)) (_ author, err error) {
+	if !strings.HasPrefix(name, execPrefix) {
+		return &registered{name: name}, nil
+	}
+	r.stopProcessUnless(name)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.process == nil {
+		if r.process, err = startProcess(name, r.log); err != nil {
+			return nil, err
+		}
+	}
+	return &program{runner: r, process: r.process, warnf: warnf}, nil
 }
 
-func (p *registered) forecast(menu strategy.Menu, stock strategy.Stock) strategy.Forecast {
-	return p.policy.Forecast(menu, stock)
+func (r *Runner) stopProcessUnless(name string) {
+	r.mu.Lock()
+	running := r.process
+	r.mu.Unlock()
+	if running != nil && running.name != name {
+		r.forget(running)
+		running.stop(exitGrace)
+	}
+}
+
+// forget makes the next plan start a new process in place of p.
+func (r *Runner) forget(p *process) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.process == p {
+		r.process = nil
+	}
+}
+
+// canonical folds the letter case of a name that is not a command.
+func canonical(name string) string {
+	if strings.HasPrefix(name, execPrefix) {
+		return name
+	}
+	return strings.ToLower(name)
 }

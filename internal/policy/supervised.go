@@ -31,17 +31,20 @@ type supervised struct {
 	// faults has an entry for each of the lineup that has failed this turn.
 	// Writing it takes both busy and runner.mu.
 	faults []error
+	// replaced, under runner.mu, says that a newer plan or Close may have ended
+	// the process, which is then no fault to report.
+	replaced bool
 }
 
 func newSupervised(r *Runner, name string, s strategy.Snapshot, deadline time.Duration) *supervised {
-	others := slices.DeleteFunc(slices.Clone(standIns), func(standIn string) bool { return strings.EqualFold(standIn, name) })
+	others := slices.DeleteFunc(slices.Clone(standIns), func(standIn string) bool { return standIn == name })
 	return &supervised{
 		runner: r, name: name, snapshot: s, deadline: deadline,
 		lineup: append([]string{name}, others...), busy: make(chan struct{}, 1),
 	}
 }
 
-func (p *supervised) makePlan(ctx context.Context) {
+func (p *supervised) makePlan(ctx context.Context) (interrupted bool) {
 	p.plan = strategy.Plan{Policy: p.name, Limits: p.snapshot.Limits}
 	p.try(ctx, func(f *Fitted) error {
 		plan, err := f.PlanWithForecast(ctx)
@@ -51,8 +54,13 @@ func (p *supervised) makePlan(ctx context.Context) {
 		return err
 	})
 	for _, fault := range p.faults {
-		p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf("A stand-in plays this turn, because %v.", fault))
+		cause, _, _ := strings.Cut(fault.Error(), "\n")
+		p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf("A stand-in plays this turn, because %s.", cause))
 	}
+	if interrupted = p.current == nil && ctx.Err() != nil; interrupted {
+		p.lineup, p.faults = standIns, nil // so that a later call starts no process
+	}
+	return interrupted
 }
 
 func (p *supervised) Plan() strategy.Plan { return p.plan }
@@ -98,7 +106,11 @@ func (p *supervised) try(ctx context.Context, ask func(*Fitted) error) {
 func (p *supervised) fail(err error) {
 	p.runner.mu.Lock()
 	p.faults = append(p.faults, err)
+	replaced := p.replaced
 	p.runner.mu.Unlock()
+	if replaced {
+		return
+	}
 
 	fields := []zap.Field{zap.String("policy", p.lineup[len(p.faults)-1]), zap.Error(err)}
 	if panicked, ok := errors.AsType[*panicError](err); ok {

@@ -1,0 +1,84 @@
+package policy
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+	"unicode"
+
+	"go.uber.org/zap"
+)
+
+const (
+	linesPerTurn = 200  // of standard error, in the log
+	longestLine  = 1000 // bytes
+	tailLength   = 1000 // bytes of standard error that a fault quotes
+)
+
+// stderrLog logs a program's standard error line by line, and keeps its end.
+type stderrLog struct {
+	log *zap.Logger
+
+	mu     sync.Mutex
+	line   []byte // not yet ended
+	logged int    // lines in this turn
+	end    []byte
+}
+
+func (s *stderrLog) Write(text []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.end = append(s.end, text[max(0, len(text)-tailLength):]...)
+	s.end = s.end[max(0, len(s.end)-tailLength):]
+	for part := range bytes.Lines(text) {
+		if s.logged > linesPerTurn {
+			break
+		}
+		s.line = append(s.line, part[:min(len(part), longestLine-len(s.line))]...)
+		if part[len(part)-1] == '\n' {
+			s.logLine()
+		}
+	}
+	return len(text), nil
+}
+
+func (s *stderrLog) logLine() {
+	line := printable(s.line)
+	s.line = s.line[:0]
+	if line == "" {
+		return
+	}
+	if s.logged++; s.logged > linesPerTurn {
+		line = "(the rest of this turn's lines are left out)"
+	}
+	s.log.Info("policy_stderr", zap.String("text", line))
+}
+
+// flush logs a last line that has no newline.
+func (s *stderrLog) flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.logLine()
+}
+
+func (s *stderrLog) newTurn() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.logged = 0
+}
+
+func (s *stderrLog) tail() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return printable(s.end)
+}
+
+// printable leaves nothing in text that could steer a terminal.
+func printable(text []byte) string {
+	return strings.TrimRight(strings.Map(func(r rune) rune {
+		if r == '\n' || unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, string(text)), " \n")
+}
