@@ -11,6 +11,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -156,10 +157,8 @@ func (b *Blog) load(ctx context.Context) {
 // saveAll writes what has changed. It pauses first, so that a backlog goes in
 // batches rather than in a transaction for each post.
 func (b *Blog) saveAll(ctx context.Context) {
-	select {
-	case <-time.After(b.options.Settings.Get().Game.Scale(blogSaveEvery)):
+	if wait.Sleep(ctx, b.options.Settings.Get().Game.Scale(blogSaveEvery)) == nil {
 		b.flush(ctx)
-	case <-ctx.Done():
 	}
 }
 

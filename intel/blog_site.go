@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -126,8 +126,7 @@ func (s *blogSite) checkStatus(response *http.Response) error {
 	case http.StatusNotFound:
 		return errBlogNotFound
 	case http.StatusTooManyRequests:
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		asked := time.Duration(min(seconds, int(blogLongestRest.Seconds()))) * time.Second
+		asked := wait.RetryAfter(response.Header, blogLongestRest)
 		s.restUntil = time.Now().Add(max(asked, s.game.Scale(blogRest)))
 		return errBlogBusy
 	default:

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 // ScraperOptions is what a Scraper works with. All of it is required.
@@ -83,10 +84,8 @@ func (s *Scraper) Serve(ctx context.Context) error {
 
 	for {
 		s.Nudge()
-		select {
-		case <-time.After(s.settings.Get().IntelInterval):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := wait.Sleep(ctx, s.settings.Get().IntelInterval); err != nil {
+			return err
 		}
 	}
 }

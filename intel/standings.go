@@ -9,6 +9,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -47,9 +48,7 @@ func (s *Scraper) stillIn(ctx context.Context, before state.View) bool {
 	if !placed(before) || !before.Connected {
 		return false
 	}
-	select {
-	case <-time.After(s.lag()): // the next turn's event may be on its way
-	case <-ctx.Done():
+	if wait.Sleep(ctx, s.lag()) != nil { // the next turn's event may be on its way
 		return false
 	}
 	now := s.board.View()

@@ -17,6 +17,11 @@ type PhaseChanged struct {
 	Phase Phase `json:"phase"`
 }
 
+// UnknownPhase is a change of phase under a name that we do not know.
+type UnknownPhase struct {
+	Name string `json:"phase"`
+}
+
 // ClientSpawned is a customer's order. It carries no customer id.
 type ClientSpawned struct {
 	Customer string `json:"clientName"`
@@ -58,6 +63,7 @@ type CosmicRay struct {
 
 func (GameStarted) Type() string   { return "game_started" }
 func (PhaseChanged) Type() string  { return "game_phase_changed" }
+func (UnknownPhase) Type() string  { return PhaseChanged{}.Type() }
 func (ClientSpawned) Type() string { return "client_spawned" }
 func (DishReady) Type() string     { return "preparation_complete" }
 func (DirectMessage) Type() string { return "new_message" }

@@ -16,11 +16,14 @@ type Schema struct {
 	Items                *Schema           `json:"items,omitempty"`
 	Enum                 []string          `json:"enum,omitempty"`
 	MinItems             int               `json:"minItems,omitempty"`
+	MaxItems             int               `json:"maxItems,omitempty"`
 	MinLength            int               `json:"minLength,omitempty"`
 	MaxLength            int               `json:"maxLength,omitempty"`
 	Minimum              *float64          `json:"minimum,omitempty"`
 	ExclusiveMinimum     *float64          `json:"exclusiveMinimum,omitempty"`
 	Maximum              *float64          `json:"maximum,omitempty"`
+	ExclusiveMaximum     *float64          `json:"exclusiveMaximum,omitempty"`
+	Not                  *Schema           `json:"not,omitempty"`
 }
 
 // JSON encodes the schema.

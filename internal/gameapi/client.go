@@ -7,17 +7,22 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	mcpclient "github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
 	serviceTimeout    = 5 * time.Second // a real round trip took under 200 ms
 	backgroundTimeout = 30 * time.Second
+	shortestTimeout   = 2 * time.Second
+	quietBeforePing   = 5 * time.Second
 	maxErrorBody      = 512
 	// idleConnections is enough for a burst of orders to find theirs open.
 	idleConnections = 128
@@ -35,17 +40,18 @@ type Client struct {
 	game    config.Game
 	log     *zap.Logger
 	http    *http.Client
-	tools   func() (*mcpclient.Client, error)
 	limiter *limiter
 	pauses  *pauses
+	learnt  learnt
+
+	mcp       func() (*transport.StreamableHTTP, error)
+	requestID atomic.Int64
 }
 
 // New returns a client. It makes no request.
 func New(options Options) *Client {
 	if options.Transport == nil {
-		network := http.DefaultTransport.(*http.Transport).Clone()
-		network.MaxIdleConns, network.MaxIdleConnsPerHost = idleConnections, idleConnections
-		options.Transport = network
+		options.Transport = newTransport(options.Game)
 	}
 	if options.Log == nil {
 		options.Log = zap.NewNop()
@@ -57,8 +63,22 @@ func New(options Options) *Client {
 		limiter: newLimiter(options.Game.RateLimit * options.Game.Speed),
 		pauses:  newPauses(options.Game),
 	}
-	c.tools = c.toolClient()
+	c.mcp = sync.OnceValues(c.newMCP)
 	return c
+}
+
+// newTransport pings an HTTP/2 connection that has gone quiet. Every request
+// shares that one connection, and a request that times out does not close it,
+// so without pings a dead one would be used for ever.
+func newTransport(game config.Game) *http.Transport {
+	network := http.DefaultTransport.(*http.Transport).Clone()
+	network.MaxIdleConns, network.MaxIdleConnsPerHost = idleConnections, idleConnections
+	network.HTTP2 = &http.HTTP2Config{
+		SendPingTimeout:  max(game.Scale(quietBeforePing), time.Second/2),
+		PingTimeout:      max(game.Scale(serviceTimeout), shortestTimeout),
+		WriteByteTimeout: max(game.Scale(serviceTimeout), shortestTimeout),
+	}
+	return network
 }
 
 // Close drops the connections that are kept open between requests.
@@ -81,7 +101,7 @@ func (c *Client) withDeadline(ctx context.Context) (context.Context, context.Can
 	if inBackground(ctx) {
 		timeout = backgroundTimeout
 	}
-	return context.WithTimeout(ctx, max(c.game.Scale(timeout), 2*time.Second))
+	return context.WithTimeout(ctx, max(c.game.Scale(timeout), shortestTimeout))
 }
 
 // keyed adds the API key, and turns every reply but a success into a
@@ -99,22 +119,26 @@ func (k keyed) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, err
 	}
 	defer response.Body.Close()
+	start, _ := io.ReadAll(io.LimitReader(response.Body, int64(8*maxErrorBody+len(k.key.Reveal())))) // the status says enough
 	return nil, &StatusError{
 		Code:       response.StatusCode,
-		Body:       k.excerpt(response.Body),
-		retryAfter: response.Header.Get("Retry-After"),
+		Body:       excerpt(string(start), k.key),
+		retryAfter: wait.RetryAfter(response.Header, time.Hour),
 	}
 }
 
-// excerpt reads the start of an error's body, without the key if it echoes it.
-func (k keyed) excerpt(body io.Reader) string {
-	key := k.key.Reveal()
-	start, _ := io.ReadAll(io.LimitReader(body, int64(8*maxErrorBody+len(key)))) // the status says enough
-	text := string(start)
-	if key != "" {
-		text = strings.ReplaceAll(text, key, k.key.String())
-	}
+// excerpt is the start of something that the server said.
+func excerpt(text string, key config.Secret) string {
+	text = withoutKey(text, key)
 	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxErrorBody)], ""))
+}
+
+// withoutKey hides the key, which a server may echo.
+func withoutKey(text string, key config.Secret) string {
+	if key == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, key.Reveal(), key.String())
 }
 
 func (k keyed) CloseIdleConnections() {

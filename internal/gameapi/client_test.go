@@ -50,7 +50,7 @@ func TestUnknownWordsAndBothMenuShapesAreRead(t *testing.T) {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
 		}
 		meals, err := serve(t, 0, reply(`[{"id":2,"status":"served"},{"id":1,"status":"hungry","servedDishId":null}]`)).Meals(t.Context(), 1, 4)
-		if diff := cmp.Diff([]game.Meal{{ID: 1, Status: game.MealWaiting}, {ID: 2, Status: game.MealServed}}, meals); diff != "" || err != nil {
+		if diff := cmp.Diff([]game.Meal{{ID: 1, Turn: 1, RestaurantID: 4, Status: game.MealWaiting}, {ID: 2, Turn: 1, RestaurantID: 4, Status: game.MealServed}}, meals); diff != "" || err != nil {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
 		}
 	})
@@ -178,15 +178,18 @@ func TestTheKeyFollowsNoRedirectAndAppearsInNoError(t *testing.T) {
 
 func TestAReplyWithoutEndIsRefused(t *testing.T) {
 	t.Parallel()
-	for want, c := range map[string]struct{ start, filler string }{
-		"longer than 32 MiB":    {"[", " "},
-		"more than 200000 rows": {"[", "{},"},
+	for want, c := range map[string]struct {
+		filler string
+		chunks int
+	}{
+		"longer than 32 MiB":    {" ", 256},
+		"more than 200000 rows": {"0,", 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client := serve(t, 0, func(w http.ResponseWriter, _ *http.Request) {
-				fmt.Fprint(w, c.start)
-				chunk := []byte(strings.Repeat(c.filler, 1<<20))
-				for range 64 {
+				fmt.Fprint(w, "[")
+				chunk := []byte(strings.Repeat(c.filler, 1<<18))
+				for range c.chunks {
 					_, _ = w.Write(chunk)
 				}
 			})

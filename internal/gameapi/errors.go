@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -13,7 +14,7 @@ import (
 type StatusError struct {
 	Code       int
 	Body       string // its start
-	retryAfter string
+	retryAfter time.Duration
 }
 
 func (e *StatusError) Error() string {

@@ -2,111 +2,143 @@ package gameapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// wireEvent has the fields of every kind of event's data.
-type wireEvent struct {
-	Turn          integer         `json:"turn_id"`
-	Phase         game.Phase      `json:"phase"`
-	ClientName    string          `json:"clientName"`
-	OrderText     string          `json:"orderText"`
-	Dish          string          `json:"dish"`
-	DishCamelCase string          `json:"dishName"`
-	DishSnakeCase string          `json:"dish_name"`
-	MessageID     label           `json:"messageId"`
-	SenderID      integer         `json:"senderId"`
-	SenderName    string          `json:"senderName"`
-	Text          string          `json:"text"`
-	Datetime      label           `json:"datetime"`
-	Sender        label           `json:"sender"`
-	Payload       json.RawMessage `json:"payload"`
-	Timestamp     integer         `json:"ts"`
-	Reason        string          `json:"reason"`
-}
-
 // envelope is an event as the game frames it.
 type envelope struct {
-	Type string          `json:"type"`
-	Data json.RawMessage `json:"data,omitempty"`
+	kind string
+	data value
 }
 
-// openEnvelope reads an event's type from the data, as the game sends it, or
-// else takes the name that standard SSE gave it.
-func openEnvelope(name string, data []byte) (envelope, error) {
-	var e envelope
-	if err := json.Unmarshal(data, &e); err != nil {
-		return e, fmt.Errorf("malformed event: %w", err)
-	}
-	if e.Type == "" {
-		e = envelope{Type: name, Data: data}
-	}
-	return e, nil
+// eventReaders is keyed by an event's type, as plain gives it.
+var eventReaders = map[string]func(data value) (game.Event, error){
+	plain(game.GameStarted{}.Type()):   readStart,
+	plain(game.PhaseChanged{}.Type()):  readPhase,
+	plain(game.ClientSpawned{}.Type()): readOrder,
+	plain(game.DishReady{}.Type()):     readDish,
+	plain(game.DirectMessage{}.Type()): readMessage,
+	plain(game.Notice{}.Type()):        readNotice,
+	plain(game.GameReset{}.Type()):     func(value) (game.Event, error) { return game.GameReset{}, nil },
+	plain(game.Heartbeat{}.Type()): func(data value) (game.Event, error) {
+		return game.Heartbeat{UnixMilli: int64(data.part("ts").integer())}, nil
+	},
+	plain(game.CosmicRay{}.Type()): func(data value) (game.Event, error) {
+		return game.CosmicRay{Reason: data.part("reason").text()}, nil
+	},
 }
 
+// openEnvelopes reads a frame's event, or its list of events. The type is in the
+// data, as the game sends it, or else is the name that standard SSE gave it.
+func openEnvelopes(name string, data []byte) ([]envelope, error) {
+	frame, err := parse(data)
+	if err != nil && name == "" {
+		return nil, fmt.Errorf("malformed event: %w", err)
+	} else if err != nil {
+		frame = value{string(data)}
+	}
+	items := []value{frame}
+	if list, ok := frame.raw.([]any); ok && len(list) > 0 {
+		items = frame.members()
+	}
+	var envelopes []envelope
+	for _, item := range items {
+		kind := item.field("type", "event", "eventType")
+		switch contents := item.field("data"); {
+		case kind.blank():
+			envelopes = append(envelopes, envelope{name, contents.or(item)})
+		case contents.blank() && kind.keyword() != plain(game.Notice{}.Type()):
+			envelopes = append(envelopes, envelope{kind.text(), item.field("payload").or(item)})
+		default:
+			envelopes = append(envelopes, envelope{kind.text(), contents.or(item)})
+		}
+	}
+	return envelopes, nil
+}
+
+// line frames the event as the real server does.
+func (e envelope) line() []byte {
+	return fmt.Appendf(nil, "{\"type\":%s,\"data\":%s}\n", value{e.kind}.json(), e.data.json())
+}
+
+// event reads the event. One of an unknown type may be a known one renamed, but
+// may as well say that a customer has left, so only a look at the server can tell.
 func (e envelope) event() (game.Event, error) {
-	var w wireEvent
-	if len(e.Data) > 0 {
-		if err := json.Unmarshal(e.Data, &w); err != nil {
-			return nil, fmt.Errorf("malformed %.40s event: %w", e.Type, err)
-		}
+	if read, known := eventReaders[plain(e.kind)]; known {
+		return read(e.data)
 	}
-	event := w.as(e.Type)
-	if event == nil {
-		return nil, fmt.Errorf("unknown event type %.40q", e.Type)
+	if phase := e.data.field("phase").text(); phase != "" {
+		return game.UnknownPhase{Name: fmt.Sprintf("%.40s %.40s", e.kind, phase)}, nil
 	}
-	return event, check(event)
+	return nil, fmt.Errorf("unknown event type %.40q", e.kind)
 }
 
-func (w wireEvent) as(eventType string) game.Event {
-	switch eventType {
-	case game.GameStarted{}.Type():
-		return game.GameStarted{Turn: max(int(w.Turn), 0)}
-	case game.PhaseChanged{}.Type():
-		return game.PhaseChanged{Phase: w.Phase}
-	case game.ClientSpawned{}.Type():
-		return game.ClientSpawned{Customer: w.ClientName, Order: w.OrderText}
-	case game.DishReady{}.Type():
-		return game.DishReady{Dish: cmp.Or(w.Dish, w.DishCamelCase, w.DishSnakeCase)}
-	case game.DirectMessage{}.Type():
-		var id integer
-		_ = id.UnmarshalJSON([]byte(w.MessageID)) // a message with an odd id is still a message
-		return game.DirectMessage{
-			ID: int(id), SenderID: int(w.SenderID), SenderName: w.SenderName, Text: w.Text, SentAt: string(w.Datetime),
-		}
-	case game.Notice{}.Type():
-		text := string(w.Payload)
-		_ = json.Unmarshal(w.Payload, &text) // a payload that is not a string stays as its JSON
-		return game.Notice{Sender: string(w.Sender), Text: text}
-	case game.Heartbeat{}.Type():
-		return game.Heartbeat{UnixMilli: int64(w.Timestamp)}
-	case game.GameReset{}.Type():
-		return game.GameReset{}
-	case game.CosmicRay{}.Type():
-		return game.CosmicRay{Reason: w.Reason}
+// part returns a field of an event's data, or the data itself if that is one bare value.
+func (v value) part(names ...string) value {
+	if v.object() == nil && len(v.members()) == 0 {
+		return value{v.text()}
 	}
-	return nil
+	return v.within(names...).field(names...)
 }
 
-// check refuses an event that lacks what it is for.
-func check(event game.Event) error {
-	switch event := event.(type) {
-	case game.PhaseChanged:
-		if !event.Phase.Known() {
-			return fmt.Errorf("unknown phase %.40q", event.Phase)
-		}
-	case game.ClientSpawned:
-		if event.Customer == "" || event.Order == "" {
-			return errors.New("an order without a customer or a text")
-		}
-	case game.DishReady:
-		if event.Dish == "" {
-			return errors.New("a ready dish without a name")
+func readStart(data value) (game.Event, error) {
+	turn := data.part("turn_id", "turn", "turnNumber")
+	if !turn.blank() && !turn.isNumber() {
+		return nil, fmt.Errorf("a turn with the id %.40q", turn.text())
+	}
+	return game.GameStarted{Turn: max(turn.integer(), 0)}, nil
+}
+
+func readPhase(data value) (game.Event, error) {
+	name := data.part("phase", "newPhase", "currentPhase", "to")
+	for _, phase := range game.Phases {
+		if strings.TrimSuffix(name.keyword(), "phase") == plain(string(phase)) {
+			return game.PhaseChanged{Phase: phase}, nil
 		}
 	}
-	return nil
+	if name.text() == "" {
+		return nil, errors.New("a phase without a name")
+	}
+	return game.UnknownPhase{Name: fmt.Sprintf("%.40s", name.text())}, nil
+}
+
+func readOrder(data value) (game.Event, error) {
+	data = data.within("orderText", "order", "request")
+	order := game.ClientSpawned{
+		Customer: data.field("clientName", "customerName", "client", "customer", "name").text(),
+		Order:    data.field("orderText", "order", "request").text(),
+	}
+	if order.Customer == "" || order.Order == "" {
+		return nil, errors.New("an order without a customer or a text")
+	}
+	return order, nil
+}
+
+func readDish(data value) (game.Event, error) {
+	dish := data.part("dish", "dishName", "name").text()
+	if dish == "" {
+		return nil, errors.New("a ready dish without a name")
+	}
+	return game.DishReady{Dish: dish}, nil
+}
+
+func readMessage(data value) (game.Event, error) {
+	sender := data.field("sender")
+	return game.DirectMessage{
+		ID:         data.field("messageId", "id").integer(),
+		SenderID:   data.field("senderId").or(sender).integer(),
+		SenderName: data.field("senderName").or(sender).text(),
+		Text:       data.field("text", "message").text(),
+		SentAt:     data.field("datetime").text(),
+	}, nil
+}
+
+func readNotice(data value) (game.Event, error) {
+	payload := data.field("payload", "text", "message").or(data)
+	text, _ := payload.raw.(string)
+	return game.Notice{Sender: data.field("sender").text(), Text: cmp.Or(text, payload.json())}, nil
 }

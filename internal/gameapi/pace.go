@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -42,7 +41,7 @@ func (l *limiter) wait(ctx context.Context) error {
 	}
 	for !l.slots.Allow() {
 		untilFree := (1 - l.slots.Tokens()) / float64(l.slots.Limit())
-		if err := sleep(ctx, max(time.Duration(untilFree*float64(time.Second)), time.Microsecond)); err != nil {
+		if err := wait.Sleep(ctx, max(time.Duration(untilFree*float64(time.Second)), time.Microsecond)); err != nil {
 			return err
 		}
 	}
@@ -70,8 +69,7 @@ func (c *Client) PhasesLast(shortest time.Duration) {
 	c.pauses.longest = min(c.game.Scale(longestPause), max(shortest/3, c.game.Scale(firstPause)))
 }
 
-func (p *pauses) begin(kind, retryAfter string, attempt int) time.Duration {
-	pause := parseRetryAfter(retryAfter)
+func (p *pauses) begin(kind string, pause time.Duration, attempt int) time.Duration {
 	if pause <= 0 {
 		pause = p.game.Scale(firstPause) << attempt
 	}
@@ -86,18 +84,7 @@ func (p *pauses) wait(ctx context.Context, kind string) error {
 	p.mu.Lock()
 	until := p.until[kind]
 	p.mu.Unlock()
-	return sleep(ctx, time.Until(until))
-}
-
-// parseRetryAfter reads seconds or a date, and gives 0 for anything else.
-func parseRetryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseFloat(strings.TrimSpace(header), 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, time.Hour.Seconds()) * float64(time.Second))
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return time.Until(date)
-	}
-	return 0
+	return wait.Sleep(ctx, time.Until(until))
 }
 
 // paced makes a request of some kind (a route or a tool), and repeats it after
@@ -114,17 +101,5 @@ func (c *Client) paced(ctx context.Context, kind string, request func() error) e
 		}
 		pause := c.pauses.begin(kind, status.retryAfter, attempt)
 		c.log.Debug("rate_limited", zap.String("kind", kind), zap.Duration("pause", pause))
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d <= 0 {
-		return ctx.Err()
-	}
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

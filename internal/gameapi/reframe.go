@@ -28,11 +28,12 @@ type reframer struct {
 	out     bytes.Buffer
 	skipped func(reason string)
 
-	afterCR bool   // a line just ended in CR, so an LF now belongs to it
-	name    []byte // the pending event's "event:" field
-	data    []byte // its "data:" fields so far
-	tooLong bool   // it has outgrown MaxEventBytes
-	err     error  // why the input ended
+	afterCR  bool   // a line just ended in CR, so an LF now belongs to it
+	name     []byte // the pending event's "event:" field
+	data     []byte // its "data:" fields so far
+	tooLong  bool   // it has outgrown MaxEventBytes
+	indented bool   // it is bare JSON on several lines
+	err      error  // why the input ended
 }
 
 func newReframer(in io.Reader, skipped func(reason string)) *reframer {
@@ -77,8 +78,7 @@ func (r *reframer) take(line []byte, last bool) {
 		complete = len(r.data) == 0 && isWhole(value)
 		r.add(value)
 	default:
-		r.flush()
-		r.add(bytes.TrimSpace(line))
+		complete = r.takeBare(line)
 	}
 	if last && len(r.data) > 0 && !isWhole(r.data) {
 		r.skipped("the stream ended in the middle of an event")
@@ -87,6 +87,18 @@ func (r *reframer) take(line []byte, last bool) {
 	if complete || last {
 		r.flush()
 	}
+}
+
+// takeBare files a line of bare JSON, and reports whether that ends its event.
+// Only indented JSON, which opens with a brace on a line of its own, goes on.
+func (r *reframer) takeBare(line []byte) (complete bool) {
+	continues := r.indented && bytes.IndexAny(line, " \t}") == 0
+	if !continues {
+		r.flush()
+		r.indented = string(bytes.TrimSpace(line)) == "{"
+	}
+	r.add(bytes.TrimSpace(line))
+	return !r.indented || line[0] == '}'
 }
 
 func isWhole(data []byte) bool {
@@ -112,7 +124,7 @@ func (r *reframer) flush() {
 	case len(r.data) > 0:
 		fmt.Fprintf(&r.out, "event: %s\ndata: %s\n\n", r.name, r.data)
 	}
-	r.name, r.data, r.tooLong = nil, nil, false
+	r.name, r.data, r.tooLong, r.indented = nil, nil, false, false
 }
 
 // readLine reads up to the next CR, LF or CRLF. It never waits to see what

@@ -3,7 +3,6 @@ package gameapi
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -69,7 +69,7 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 			c.log.Warn("stream_down", zap.String("reason", problem))
 			lastProblem = problem
 		}
-		if err := sleep(ctx, retry.NextBackOff()); err != nil {
+		if err := wait.Sleep(ctx, retry.NextBackOff()); err != nil {
 			return err
 		}
 	}
@@ -79,12 +79,14 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 func (c *Client) listenOnce(ctx context.Context, listener Listener) (connected bool, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	patience := max(c.game.Scale(3*heartbeatPeriod), 2*time.Second)
+	patience := max(c.game.Scale(3*heartbeatPeriod), shortestTimeout)
 	watchdog := time.AfterFunc(patience, func() { cancel(errStreamSilent) })
 	defer watchdog.Stop()
 
 	url := fmt.Sprintf("%s/events/%d", c.game.BaseURL, c.game.TeamID)
 	err = subscribe(ctx, url, listener, func(request *http.Request) (*http.Response, error) {
+		// A proxy that compresses holds events back until it has a block's worth.
+		request.Header.Set("Accept-Encoding", "identity")
 		response, err := c.http.Transport.RoundTrip(request)
 		if err != nil {
 			return nil, err
@@ -129,19 +131,19 @@ func (l Listener) deliver(frame *sse.Event) {
 		}
 		return
 	}
-	sealed, err := openEnvelope(string(frame.Event), frame.Data)
+	envelopes, err := openEnvelopes(string(frame.Event), frame.Data)
 	if err != nil {
 		l.skip(err.Error())
-		return
 	}
-	if event, err := sealed.event(); err != nil {
-		l.skip(err.Error())
-	} else {
-		l.Event(event)
-	}
-	if l.Line != nil {
-		line, _ := json.Marshal(sealed) // it was just decoded from JSON
-		l.Line(append(line, '\n'))
+	for _, sealed := range envelopes {
+		if event, err := sealed.event(); err != nil {
+			l.skip(err.Error())
+		} else {
+			l.Event(event)
+		}
+		if l.Line != nil {
+			l.Line(sealed.line())
+		}
 	}
 }
 

@@ -42,14 +42,17 @@ func replayAll(t testing.TB, stream io.Reader) (events []game.Event, skipped int
 func TestEveryFramingGivesTheSameEventsInAnyChunking(t *testing.T) {
 	t.Parallel()
 	for name, stream := range map[string]string{
-		"bare":                  "data: connected\n" + started + "\n" + ready + "\n",
-		"bare with blanks":      "data: connected\n\n" + started + "\n\n" + ready + "\n\n",
-		"no last newline":       started + "\n" + ready,
-		"standard":              ": hello\nretry: 5\n\nid: 1\ndata: " + started + "\n\ndata:" + ready + "\n\n",
-		"data without blanks":   "data: " + started + "\ndata: " + ready + "\n",
-		"data on several lines": "data: {\"type\":\"game_started\",\ndata: \"data\":{\"turn_id\":7}\ndata: }\n\n" + ready + "\n",
-		"named":                 "event: game_started\ndata: {\"turn_id\":\"7\"}\n\nevent: preparation_complete\ndata: {\"dish_name\":\"Ragù\"}\n\n",
-		"BOM and indent":        "\ufeffdata: connected \n" + started + "\n  " + ready + " \n",
+		"bare":                    "data: connected\n" + started + "\n" + ready + "\n",
+		"bare with blanks":        "data: connected\n\n" + started + "\n\n" + ready + "\n\n",
+		"no last newline":         started + "\n" + ready,
+		"standard":                ": hello\nretry: 5\n\nid: 1\ndata: " + started + "\n\ndata:" + ready + "\n\n",
+		"data without blanks":     "data: " + started + "\ndata: " + ready + "\n",
+		"data on several lines":   "data: {\"type\":\"game_started\",\ndata: \"data\":{\"turn_id\":7}\ndata: }\n\n" + ready + "\n",
+		"named":                   "event: game_started\ndata: {\"turn_id\":\"7\"}\n\nevent: preparation_complete\ndata: {\"dish_name\":\"Ragù\"}\n\n",
+		"indented JSON":           "{\n  \"type\": \"game_started\",\n  \"data\": {\n    \"turn_id\": 7\n  }\n}\n" + ready + "\n",
+		"a batch":                 "[" + started + "," + ready + "]\n",
+		"named, with bare values": "event: game_started\ndata: 7\n\nevent: preparation_complete\ndata: Ragù\n\n",
+		"BOM and indent":          "\ufeffdata: connected \n" + started + "\n  " + ready + " \n",
 	} {
 		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			text := strings.ReplaceAll(stream, "\n", newline)
@@ -77,7 +80,8 @@ func TestABadEventIsSkippedAndTheStreamGoesOn(t *testing.T) {
 		"half an event":       ready[:20],
 		"half a data line":    "data: " + ready[:20],
 		"unknown type":        `{"type":"solar_wind","data":{}}`,
-		"unknown phase":       `{"type":"game_phase_changed","data":{"phase":"brunch"}}`,
+		"nameless phase":      `{"type":"game_phase_changed","data":{}}`,
+		"turn in words":       `{"type":"game_started","data":{"turn_id":"soon"}}`,
 		"wrong type of field": `{"type":"client_spawned","data":{"clientName":3}}`,
 		"empty order":         `{"type":"client_spawned","data":{}}`,
 	} {

@@ -6,111 +6,135 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
+	"regexp"
+	"strings"
 
-	mcpclient "github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-const (
-	protocolVersion   = "2025-06-18"
-	maxToolReplyBytes = 1 << 20
-)
-
-// toolClient skips MCP's handshake. The server is stateless and does not need
-// one, and a handshake is one more thing to fail just before a bid.
-func (c *Client) toolClient() func() (*mcpclient.Client, error) {
-	return sync.OnceValues(func() (*mcpclient.Client, error) {
-		wire, err := transport.NewStreamableHTTP(c.game.BaseURL+"/mcp",
-			transport.WithHTTPBasicClient(c.http), transport.WithHTTPMaxMessageBytes(maxToolReplyBytes))
-		if err != nil {
-			return nil, err
-		}
-		wire.SetProtocolVersion(protocolVersion)
-		return mcpclient.NewClient(wire, mcpclient.WithSession(), mcpclient.WithProtocolVersion(protocolVersion)), nil
-	})
-}
-
 // Call calls a tool and returns its reply. The error is a *Refusal when the
-// game said no; for any other, ask MayHaveHappened.
+// game said no; for any other, ask MayHaveHappened. An internal error is both:
+// it has the server's words, and the call may have taken effect before it.
 func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
-	tools, err := c.tools()
+	tool := call.Tool()
+	reply, err := c.request(ctx, string(tool), mcp.MethodToolsCall, mcp.CallToolParams{Name: string(tool), Arguments: c.arguments(call)})
 	if err != nil {
-		return "", err
+		return "", classify(tool, err)
 	}
-	request := mcp.CallToolRequest{Params: mcp.CallToolParams{Name: string(call.Tool()), Arguments: call}}
-	var result *mcp.CallToolResult
-	err = c.paced(ctx, string(call.Tool()), func() (err error) {
-		attempt, cancel := c.withDeadline(ctx)
-		defer cancel()
-		if result, err = tools.CallTool(attempt, request); err != nil {
-			return classify(call.Tool(), err)
-		}
-		return nil
-	})
-	if err != nil {
-		return "", err
+	text, failed := readResult(reply)
+	if !failed {
+		return text, nil
 	}
-	if result.IsError {
-		return "", &Refusal{Tool: call.Tool(), Text: firstText(result)}
+	refusal := &Refusal{Tool: tool, Text: withoutKey(text, c.game.APIKey)}
+	if reply.field("error").field("code").integer() == mcp.INTERNAL_ERROR {
+		return "", &lostReply{tool: tool, cause: refusal}
 	}
-	return firstText(result), nil
+	return "", refusal
 }
+
+// failureText matches a failure that is reported without isError. It looks at
+// how the text begins, or for phrases that no dish's name or success would hold.
+var failureText = regexp.MustCompile(`(?i)^\W*(error|errore|mcp error|exception|failed|failure|cannot|can't|could not|unable|invalid|` +
+	`missing|insufficient|not enough|too many|minimum|maximum|refused|rejected|impossibile|non è)\b|` +
+	`\b(internal (server )?error|not found|not allowed|not waiting|not ready|does not have ordered|at most|must be|is full|` +
+	`please retry|try again|riprova)\b`)
+
+// readResult reads a tool's result, or a JSON-RPC error, in any of their shapes.
+func readResult(result value) (text string, failed bool) {
+	var parts []string
+	content := result.field("content")
+	if _, isList := content.raw.([]any); !isList {
+		content = value{[]any{content.or(result).raw}}
+	}
+	for _, part := range content.members() {
+		if part.text() != "" {
+			parts = append(parts, part.text())
+		}
+	}
+	text = strings.Join(parts, "\n")
+	structured := result.field("structuredContent")
+	for _, report := range []value{{text}, structured} {
+		if reason := report.failure(); reason != "" {
+			return reason, true
+		}
+	}
+	if reason := result.failure(); reason != "" {
+		return value{text}.or(structured.field("message", "result")).or(value{reason}).text(), true
+	}
+	return text, value{text}.object() == nil && failureText.MatchString(text)
+}
+
+var aboutTheKey = regexp.MustCompile(`(?i)key|token|auth|forbidden|^$`)
 
 // classify sorts a failure by whether the call can have taken effect.
 func classify(tool game.Tool, err error) error {
-	if errors.Is(err, mcp.ErrInvalidParams) || errors.Is(err, mcp.ErrMethodNotFound) {
-		return &Refusal{Tool: tool, Text: err.Error()}
+	status, ok := errors.AsType[*StatusError](err)
+	if !ok || status.Code >= http.StatusInternalServerError {
+		return &lostReply{tool: tool, cause: withoutURL(err)}
 	}
-	if code := StatusCode(err); code != 0 && code < http.StatusInternalServerError {
-		return fmt.Errorf("%s: %w", tool, withoutURL(err))
+	switch code := status.Code; {
+	case code < http.StatusBadRequest, code == http.StatusUnauthorized, code == http.StatusProxyAuthRequired,
+		code == http.StatusRequestTimeout, code == http.StatusTooManyRequests,
+		code == http.StatusForbidden && aboutTheKey.MatchString(status.Body):
+		return fmt.Errorf("%s: %w", tool, status)
 	}
-	return &lostReply{tool: tool, cause: withoutURL(err)}
+	refusal := &Refusal{Tool: tool, Text: status.Body}
+	if body := (value{status.Body}); body.has("result") {
+		refusal.Text, _ = readResult(body.field("result"))
+	} else if body.object() != nil {
+		refusal.Text = body.reason()
+	}
+	if refusal.Text == "" {
+		refusal.Text = http.StatusText(status.Code)
+	}
+	return refusal
 }
 
-func firstText(result *mcp.CallToolResult) string {
-	if len(result.Content) == 0 {
-		return ""
+// arguments writes a call as the server's own schema asks for it, if that was read.
+func (c *Client) arguments(call game.Call) any {
+	schema := c.learnt.schema(call.Tool())
+	serve, _ := call.(game.ServeDish)
+	textID := c.learnt.textID(serve.CustomerID)
+	if schema.Properties == nil && textID == "" {
+		return call
 	}
-	text, _ := result.Content[0].(mcp.TextContent)
-	return text.Text
+	encoded, _ := json.Marshal(call) // calls are plain data
+	arguments, _ := parse(encoded)
+	if textID != "" {
+		arguments.object()["client_id"] = textID
+	}
+	return conform(arguments, schema)
 }
 
-// ListTools returns the input schema of each tool that the server offers.
-func (c *Client) ListTools(ctx context.Context) (map[game.Tool]game.Schema, error) {
-	tools, err := c.tools()
-	if err != nil {
-		return nil, err
-	}
-	var listed *mcp.ListToolsResult
-	err = c.paced(ctx, "tools/list", func() (err error) {
-		attempt, cancel := c.withDeadline(ctx)
-		defer cancel()
-		listed, err = tools.ListTools(attempt, mcp.ListToolsRequest{})
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("tools/list: %w", withoutURL(err))
-	}
-	schemas := map[game.Tool]game.Schema{}
-	for _, tool := range listed.Tools {
-		if schemas[game.Tool(tool.Name)], err = inputSchema(tool); err != nil {
-			return nil, fmt.Errorf("the schema of %s: %w", tool.Name, err)
+// conform respells keys, and turns text into numbers and back, to fit a schema.
+func conform(v value, schema game.Schema) any {
+	switch raw := v.raw.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(raw))
+		for key, field := range raw {
+			if _, exact := schema.Properties[key]; !exact {
+				for name := range schema.Properties {
+					if sameWord(name, key) {
+						key = name
+					}
+				}
+			}
+			object[key] = conform(value{field}, schema.Properties[key])
+		}
+		return object
+	case []any:
+		for i := 0; schema.Items != nil && i < len(raw); i++ {
+			raw[i] = conform(value{raw[i]}, *schema.Items)
+		}
+	case string, json.Number:
+		if schema.Type == "string" {
+			return v.text()
+		}
+		if (schema.Type == "integer" || schema.Type == "number") && v.isNumber() {
+			return v.integer()
 		}
 	}
-	return schemas, nil
-}
-
-func inputSchema(tool mcp.Tool) (game.Schema, error) {
-	var decoded struct {
-		InputSchema game.Schema `json:"inputSchema"`
-	}
-	encoded, err := json.Marshal(tool)
-	if err == nil {
-		err = json.Unmarshal(encoded, &decoded)
-	}
-	return decoded.InputSchema, err
+	return v.raw
 }

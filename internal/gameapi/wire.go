@@ -1,181 +1,256 @@
 package gameapi
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"math"
-	"strconv"
-	"strings"
+	"cmp"
+	"errors"
+	"hash/crc32"
+	"slices"
 	"time"
 	"unique"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// integer reads a number whether or not it is quoted: ids are strings on some
-// routes and numbers on others.
-type integer int
+// What a recipe is taken to have when the server does not say: the middle of the real ones.
+const (
+	usualCookingMs = 9000
+	usualPrestige  = 60
+)
 
-func (n *integer) UnmarshalJSON(data []byte) error {
-	text := string(bytes.Trim(data, `"`))
-	if text == "null" {
-		return nil
+// The words that servers use for how something ended, as plain gives them.
+var (
+	doneWords = []string{
+		"served", "completed", "complete", "done", "finished", "success", "delivered", "fulfilled", "filled", "executed",
+		"paid", "won", "bought", "sold", "traded", "servito", "completato",
 	}
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(math.Abs(value) < 1<<53) {
-		return fmt.Errorf("%.40s is not a usable number", data)
+	abandonedWords = []string{
+		"cancelled", "canceled", "expired", "left", "timeout", "timedout", "failed", "abandoned", "deleted", "annullato", "scaduto",
 	}
-	*n = integer(math.Round(value))
-	return nil
-}
+	readyWords   = []string{"ready", "cooked", "prepared", "completed", "complete", "done", "finished", "pronto"}
+	cookingWords = []string{"cooking", "preparing", "inprogress", "pending", "queued"}
+)
 
-// label reads an id as text whether or not it is quoted.
-type label string
+func (v value) oneOf(words ...string) bool { return slices.Contains(words, v.keyword()) }
 
-func (l *label) UnmarshalJSON(data []byte) error {
-	*l = label(bytes.Trim(data, `"`))
-	return nil
-}
+// name reads a name that replies repeat thousands of times, and keeps one copy of it.
+func (v value) name() string { return unique.Make(v.text()).Value() }
 
-// instant reads a time, leaving it zero in any form but RFC 3339. No decision
-// rests on one, so an odd time must not cost us the whole reply.
-type instant time.Time
+// unpriced is what amounts gives for a menu's dish that has no price.
+const unpriced = -1
 
-func (t *instant) UnmarshalJSON(data []byte) error {
-	parsed, _ := time.Parse(time.RFC3339, string(bytes.Trim(data, `"`)))
-	*t = instant(parsed)
-	return nil
-}
-
-type named struct {
-	Name string `json:"name"`
-}
-
-// shared returns one copy of a name that replies repeat thousands of times.
-func shared(name string) string { return unique.Make(name).Value() }
-
-type wireItem struct {
-	Name  string  `json:"name"`
-	Price integer `json:"price"`
-}
-
-// wireMenu is {"items": […]} as seen, or the bare array that the rules describe.
-type wireMenu struct {
-	Items []wireItem `json:"items"`
-}
-
-func (m *wireMenu) UnmarshalJSON(data []byte) error {
-	if bytes.HasPrefix(data, []byte("[")) {
-		return json.Unmarshal(data, &m.Items)
-	}
-	type object wireMenu
-	return json.Unmarshal(data, (*object)(m))
-}
-
-func (m wireMenu) menu() game.Menu {
-	var menu game.Menu
-	for _, item := range m.Items {
-		menu = append(menu, game.MenuItem{Name: shared(item.Name), Price: int(item.Price)})
-	}
-	return menu
-}
-
-type wireRestaurant struct {
-	ID         integer            `json:"id"`
-	Name       string             `json:"name"`
-	Balance    *integer           `json:"balance"`
-	Reputation integer            `json:"reputation"`
-	IsOpen     bool               `json:"isOpen"`
-	Inventory  map[string]integer `json:"inventory"`
-	Menu       wireMenu           `json:"menu"`
-	Kitchen    []struct {
-		ID     label  `json:"preparationId"`
-		Dish   string `json:"dish"`
-		Status string `json:"status"`
-	} `json:"kitchen"`
-}
-
-func (w wireRestaurant) restaurant() game.Restaurant {
-	r := game.Restaurant{
-		ID: int(w.ID), Name: w.Name, Reputation: int(w.Reputation), Open: w.IsOpen,
-		Inventory: game.Stock{}, Menu: w.Menu.menu(),
-	}
-	if w.Balance != nil {
-		r.Balance = int(*w.Balance)
-	}
-	for name, quantity := range w.Inventory {
-		if quantity > 0 {
-			r.Inventory[name] = int(quantity)
+// amounts reads names with a number each, from an object, a list of objects or
+// pairs, or a list with a bare name for each unit. A name with no number gets unstated.
+func (v value) amounts(unstated int, each func(name string, amount int)) {
+	numberKeys := []string{"quantity", "price", "qty", "amount", "count"}
+	nameKeys := []string{"name", "ingredient", "ingredientName", "dish", "dishName"}
+	add := func(name, amount value) {
+		if amount.has(numberKeys...) {
+			amount = amount.field(numberKeys...)
+		}
+		if name.text() != "" && amount.isNumber() {
+			each(name.name(), amount.integer())
+		} else if name.text() != "" {
+			each(name.name(), unstated)
 		}
 	}
-	for _, entry := range w.Kitchen {
-		ready := strings.EqualFold(entry.Status, "ready")
-		r.Kitchen = append(r.Kitchen, game.Preparation{ID: string(entry.ID), Dish: entry.Dish, Ready: ready})
+	if _, isList := v.opened().raw.([]any); !isList && v.has(wrappers...) {
+		v.field(wrappers...).amounts(unstated, each)
+		return
 	}
+	if object := v.object(); object != nil {
+		for _, name := range sortedKeys(object) {
+			add(value{name}, value{object[name]})
+		}
+		return
+	}
+	counts := map[string]int{}
+	for _, item := range v.members() {
+		switch pair, _ := item.raw.([]any); {
+		case len(pair) == 2:
+			add(value{pair[0]}, value{pair[1]})
+		case item.object() != nil:
+			add(item.field(nameKeys...), item.field(numberKeys...))
+		case unstated != unpriced:
+			counts[item.text()]++
+			add(item, value{counts[item.text()]})
+		}
+	}
+}
+
+// stock takes a name that is listed twice with a quantity for a repeated row.
+func (v value) stock(unstated int) game.Stock {
+	stock := game.Stock{}
+	v.amounts(unstated, func(name string, quantity int) {
+		if quantity > 0 {
+			stock[name] = quantity
+		}
+	})
+	return stock
+}
+
+func readRecipe(row value) (game.Recipe, error) {
+	recipe := game.Recipe{
+		Name:              row.field("name", "dishName", "dish").text(),
+		PreparationTimeMs: row.field("preparationTimeMs", "prepTimeMs", "cookingTimeMs").integer(),
+		Ingredients:       row.field("ingredients").stock(1),
+		Prestige:          usualPrestige,
+	}
+	if recipe.PreparationTimeMs <= 0 {
+		recipe.PreparationTimeMs = usualCookingMs
+	}
+	if prestige := row.field("prestige"); prestige.isNumber() {
+		recipe.Prestige = max(prestige.integer(), 1)
+	}
+	if (value{recipe.Name}).blank() || len(recipe.Ingredients) == 0 {
+		return recipe, errors.New("a recipe needs a name and ingredients")
+	}
+	return recipe, nil
+}
+
+func readRestaurant(row value) (game.Restaurant, error) {
+	r := restaurantIn(row)
+	if r.ID == 0 || !row.field("balance").isNumber() {
+		return r, errors.New("a restaurant needs an id and a balance")
+	}
+	return r, nil
+}
+
+func restaurantIn(row value) game.Restaurant {
+	r := game.Restaurant{
+		ID:         row.field("id", "restaurantId").integer(),
+		Name:       row.field("name").text(),
+		Balance:    row.field("balance").integer(),
+		Reputation: row.field("reputation").integer(),
+		Open:       row.field("isOpen", "open").truth(),
+		Inventory:  row.field("inventory", "stock").stock(0),
+		Kitchen:    kitchenIn(row.field("kitchen")),
+	}
+	listed := map[string]bool{}
+	row.field("menu").amounts(unpriced, func(name string, price int) {
+		if price > 0 && !listed[name] {
+			r.Menu, listed[name] = append(r.Menu, game.MenuItem{Name: name, Price: price}), true
+		}
+	})
 	return r
 }
 
-type wireMeal struct {
-	ID           integer `json:"id"`
-	Turn         integer `json:"turnId"`
-	RestaurantID integer `json:"restaurantId"`
-	CustomerID   integer `json:"customerId"`
-	Customer     named   `json:"customer"`
-	Request      string  `json:"request"`
-	StartTime    instant `json:"startTime"`
-	Status       string  `json:"status"`
-	ServedDishID integer `json:"servedDishId"`
+func kitchenIn(kitchen value) (preparations []game.Preparation) {
+	dishKeys := []string{"dish", "dishName", "name"}
+	rows, _ := kitchen.rows(dishKeys...)
+	for _, row := range rows {
+		status, due := row.field("status", "state"), row.field("completionTime").time()
+		p := game.Preparation{
+			ID:    row.field("preparationId", "id").text(),
+			Dish:  row.field(dishKeys...).text(),
+			Ready: status.oneOf(readyWords...) || row.field("ready", "isReady").truth(),
+		}
+		if !status.oneOf(cookingWords...) && !due.IsZero() && !due.After(time.Now()) {
+			p.Ready = true
+		}
+		gone := status.oneOf("served", "delivered") || status.oneOf(abandonedWords...)
+		if p.Dish != "" && !gone && (p.ID == "" || !slices.Contains(preparations, p)) {
+			preparations = append(preparations, p)
+		}
+	}
+	return preparations
 }
 
-func (w wireMeal) meal() game.Meal {
-	status := game.MealStatus(strings.ToLower(w.Status))
-	if status != game.MealServed && status != game.MealCancelled {
-		status = game.MealWaiting
+// firstTextID is where the numbers that stand for ids in words begin. They fit
+// a 32-bit column, and are the same after a restart.
+const firstTextID = 1 << 30
+
+// id reads an id, which may be text such as a UUID.
+func (v value) id() int {
+	if v.object() != nil {
+		v = v.field("id")
 	}
-	return game.Meal{
-		ID: int(w.ID), Turn: int(w.Turn), RestaurantID: int(w.RestaurantID),
-		CustomerID: int(w.CustomerID), Customer: w.Customer.Name, Request: w.Request,
-		StartedAt: time.Time(w.StartTime), Status: status, ServedDishID: int(w.ServedDishID),
+	if v.isNumber() || v.text() == "" {
+		return v.integer()
 	}
+	return firstTextID | int(crc32.ChecksumIEEE([]byte(v.text()))>>2)
 }
 
-type wireBid struct {
-	ID           integer `json:"id"`
-	Turn         integer `json:"turnId"`
-	RestaurantID integer `json:"restaurantId"`
-	Ingredient   named   `json:"ingredient"`
-	Price        integer `json:"priceForEach"`
-	Quantity     integer `json:"quantity"`
-	Status       string  `json:"status"`
+func (c *Client) readMeal(row value) (game.Meal, error) {
+	customer := row.field("customer", "client")
+	customerID := row.field("customerId", "clientId").or(customer.field("id"))
+	meal := game.Meal{
+		ID:           row.field("id", "mealId").id(),
+		Turn:         row.field("turnId", "turn").integer(),
+		RestaurantID: row.field("restaurantId", "restaurant").integer(),
+		CustomerID:   customerID.id(),
+		Customer:     customer.or(row.field("customerName", "clientName")).text(),
+		Request:      row.field("request", "orderText", "order").text(),
+		StartedAt:    row.field("startTime", "createdAt").time(),
+		Status:       game.MealWaiting,
+		ServedDishID: row.field("servedDishId").integer(),
+	}
+	switch status := row.field("status", "state"); {
+	case status.oneOf(abandonedWords...):
+		meal.Status = game.MealCancelled
+	case status.oneOf(doneWords...), !status.oneOf("waiting") && (meal.ServedDishID > 0 || row.field("executed").truth()):
+		meal.Status = game.MealServed
+	}
+	if meal.ID == 0 && meal.CustomerID == 0 {
+		return meal, errors.New("a meal needs an id or a customer")
+	}
+	if meal.ID == 0 {
+		meal.ID = value{customerID.text() + " " + meal.Request + row.field("startTime", "createdAt").text()}.id()
+	}
+	if meal.CustomerID >= firstTextID && !customerID.isNumber() {
+		c.learnt.keepTextID(meal.CustomerID, customerID.text())
+	}
+	meal.ServedDishID = c.learnt.dishID(meal.ServedDishID)
+	return meal, nil
 }
 
-func (w wireBid) record() game.BidRecord {
-	return game.BidRecord{
-		ID: int(w.ID), Turn: int(w.Turn), RestaurantID: int(w.RestaurantID), Ingredient: shared(w.Ingredient.Name),
-		Price: int(w.Price), Quantity: int(w.Quantity), Status: game.BidStatus(strings.ToUpper(w.Status)),
+// byArrival orders meals by id, or by time where ids say nothing of order.
+func byArrival(a, b game.Meal) int {
+	if a.ID >= firstTextID && b.ID >= firstTextID {
+		return a.StartedAt.Compare(b.StartedAt)
 	}
+	return cmp.Compare(a.ID, b.ID)
 }
 
-type wireEntry struct {
-	ID           integer `json:"id"`
-	RestaurantID integer `json:"createdByRestaurantId"`
-	Side         string  `json:"side"`
-	Ingredient   named   `json:"ingredient"`
-	Quantity     integer `json:"quantity"`
-	Price        integer `json:"totalPrice"`
-	Status       string  `json:"status"`
-	InsertedAt   instant `json:"insertedAt"`
+func readBid(row value) (game.BidRecord, error) {
+	bid := game.BidRecord{
+		ID:           row.field("id").id(),
+		Turn:         row.field("turnId", "turn").integer(),
+		RestaurantID: row.field("restaurantId", "restaurant").integer(),
+		Ingredient:   row.field("ingredient", "ingredientName").name(),
+		Price:        row.field("priceForEach", "price", "bid").integer(),
+		Quantity:     row.field("quantity").integer(),
+		Status:       game.BidSuperseded,
+	}
+	if status := row.field("status", "state"); status.blank() || status.oneOf(doneWords...) {
+		bid.Status = game.BidBought
+	}
+	if bid.RestaurantID == 0 || bid.Ingredient == "" || bid.Price <= 0 || bid.Quantity <= 0 {
+		return bid, errors.New("a bid needs a restaurant, an ingredient, a price and a quantity")
+	}
+	return bid, nil
 }
 
-func (w wireEntry) entry() game.MarketEntry {
-	status := game.EntryStatus(strings.ToLower(w.Status))
-	if status != game.EntryTraded && status != game.EntryExpired {
-		status = game.EntryOpen
+func readEntry(row value) (game.MarketEntry, error) {
+	price := row.field("totalPrice", "price")
+	entry := game.MarketEntry{
+		ID:           row.field("id").integer(),
+		RestaurantID: row.field("createdByRestaurantId", "restaurantId").integer(),
+		Side:         map[string]game.Side{"buy": game.Buy, "sell": game.Sell}[row.field("side").keyword()],
+		Ingredient:   row.field("ingredient", "ingredientName").name(),
+		Quantity:     row.field("quantity").integer(),
+		Price:        price.integer(),
+		Status:       game.EntryOpen,
+		InsertedAt:   row.field("insertedAt", "createdAt").time(),
 	}
-	return game.MarketEntry{
-		ID: int(w.ID), RestaurantID: int(w.RestaurantID), Side: game.Side(strings.ToUpper(w.Side)),
-		Ingredient: shared(w.Ingredient.Name), Quantity: int(w.Quantity), Price: int(w.Price),
-		Status: status, InsertedAt: time.Time(w.InsertedAt),
+	switch status := row.field("status", "state"); {
+	case status.oneOf(abandonedWords...):
+		entry.Status = game.EntryExpired
+	case status.oneOf("closed"), status.oneOf(doneWords...):
+		entry.Status = game.EntryTraded
 	}
+	// An entry whose price cannot be read must not pass for a gift.
+	if entry.ID == 0 || entry.Side == "" || entry.Ingredient == "" || entry.Quantity <= 0 || !price.isNumber() {
+		return entry, errors.New("an entry needs an id, a side, an ingredient, a quantity and a price")
+	}
+	return entry, nil
 }
