@@ -2,6 +2,7 @@ package arena
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
@@ -51,7 +52,7 @@ func NewPacedMatch(setup Setup, pace rules.Pace, guests ...Guest) (*Match, error
 	if err != nil {
 		return nil, err
 	}
-	everyone, err := setup.seat(guests)
+	everyone, err := setup.seat(w, guests)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +94,28 @@ func (m *Match) Begin(phase game.Phase, now time.Time) {
 	}
 }
 
+// Err is the faults of the policies in the turn in play.
+func (m *Match) Err() (err error) {
+	for _, seat := range m.house {
+		if policy, ok := seat.Player.(*players.Policy); ok {
+			err = errors.Join(err, policy.Err())
+		}
+	}
+	return err
+}
+
+// Close stops the processes of the players that have one.
+func (m *Match) Close() {
+	for _, seat := range m.house {
+		if policy, ok := seat.Player.(*players.Policy); ok {
+			policy.Close()
+		}
+	}
+}
+
 // Reset starts the match again, between turns.
 func (m *Match) Reset() {
+	m.Close()
 	m.Game.Reset()
 	m.memory = newMemory(m.World)
 }

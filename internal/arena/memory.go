@@ -25,11 +25,7 @@ type pastTurn struct {
 }
 
 func newMemory(w *world.World) memory {
-	m := memory{world: w, offered: map[int][]game.Bid{}}
-	if w.Shifting {
-		m.profiles = w.Profiles()
-	}
-	return m
+	return memory{world: w, profiles: w.Profiles(), offered: map[int][]game.Bid{}}
 }
 
 // remember files the turn that has just stopped, and the news of the next.

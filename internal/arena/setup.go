@@ -27,7 +27,10 @@ const (
 // Setup describes a match. Its zero value is the real game's size, in the
 // recorded world.
 type Setup struct {
-	World     string // one of world.Names
+	World string      // one of world.All, or the name of Spec
+	Spec  *world.Spec // a world of the user's; nil for a built-in one
+	// Rivals is the field, as players.Named takes it. Empty leaves it to the world.
+	Rivals    []string
 	Seed      uint64
 	Recipes   []game.Recipe // nil for a catalogue generated from the seed
 	Seats     int           // in all: rivals take those that guests leave. 0 for FieldSize
@@ -48,6 +51,8 @@ func (s Setup) validate() error {
 	switch {
 	case s.Seats < 0 || s.Seats > maxSeats:
 		return fmt.Errorf("a match has from 1 to %d seats, not %d", maxSeats, s.Seats)
+	case len(s.Rivals) >= maxSeats:
+		return fmt.Errorf("a match has at most %d rivals, not %d", maxSeats-1, len(s.Rivals))
 	case s.Customers < 0 || s.Customers > maxCustomers:
 		return fmt.Errorf("a turn has from 1 to %d customers, not %d", maxCustomers, s.Customers)
 	case s.FirstTurn < 0:
@@ -63,11 +68,26 @@ func (s Setup) world() (*world.World, error) {
 	if recipes == nil {
 		recipes = world.Recipes(s.Seed, world.CatalogueSize)
 	}
+	if s.Spec != nil {
+		return s.Spec.Build(s.Seed, game.NewCatalogue(recipes)), nil
+	}
 	return world.New(cmp.Or(s.World, world.Names[0]), s.Seed, game.NewCatalogue(recipes))
 }
 
+// rivals is the field for so many free seats. Only the user's own list may take more.
+func (s Setup) rivals(w *world.World, free int) ([]players.Rival, error) {
+	switch {
+	case len(s.Rivals) > 0:
+		return players.Named(s.Rivals, s.Seed, free)
+	case len(w.Rivals) == 0:
+		return players.Field(s.Seed, free), nil
+	}
+	field, err := players.Named(w.Rivals, s.Seed, free)
+	return field[:min(free, len(field))], err
+}
+
 // seat gives the rivals the lowest ids that the guests leave free.
-func (s Setup) seat(guests []Guest) ([]Guest, error) {
+func (s Setup) seat(w *world.World, guests []Guest) ([]Guest, error) {
 	var all []Guest
 	taken := map[int]bool{}
 	for _, guest := range guests {
@@ -78,8 +98,12 @@ func (s Setup) seat(guests []Guest) ([]Guest, error) {
 		guest.Name = cmp.Or(guest.Name, fmt.Sprintf("Restaurant %d", guest.ID))
 		all = append(all, guest)
 	}
+	rivals, err := s.rivals(w, max(0, cmp.Or(s.Seats, FieldSize)-len(guests)))
+	if err != nil {
+		return nil, err
+	}
 	id := 0
-	for _, rival := range players.Field(s.Seed, max(0, cmp.Or(s.Seats, FieldSize)-len(guests))) {
+	for _, rival := range rivals {
 		for id++; taken[id]; {
 			id++
 		}

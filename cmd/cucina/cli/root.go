@@ -28,6 +28,7 @@ func subcommands() []*cobra.Command {
 		newSetCommand(),
 		newTournamentCommand(),
 		newUnsetCommand(),
+		newWorldCommand(),
 	}
 }
 

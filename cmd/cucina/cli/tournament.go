@@ -2,10 +2,16 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -17,43 +23,50 @@ import (
 )
 
 func newTournamentCommand() *cobra.Command {
-	var config tournament.Config
+	config := tournament.Config{Baselines: []string{"ceiling", "classic"}}
+	var worlds []string
 	var recipesPath, chartPath string
 	cmd := &cobra.Command{
 		Use:   "tournament",
 		Short: "Compare policies over many simulated matches",
 		Long: `Tournament plays seeded matches in memory, with a policy in our seat and the arena's
-24 rivals in the others, and prints each player's mean profit: its final balance
-less the opening balance and the stipends. Each baseline then takes our seat in
-matches with the same seeds. The same flags give the same result on any number of cores.
+rivals in the others, and prints each player's mean profit: its final balance less
+the opening balance and the stipends. Each baseline then takes our seat in matches
+with the same seeds, and gets a verdict: better, worse, or cannot tell. The same
+flags give the same result on any number of cores. Ctrl-C prints what there is.
 
-Besides the policies, these can take our seat:
-  ceiling      buys as the champion does, and asks 1000 for every dish
-  champion     plays as the winner of the real contest did
-  oracle       adaptive's planner, told the world's true parameters
-  flat-N       adaptive, but with every dish at N
-  prestige-N   adaptive, but with every dish at N × (prestige + 1)`,
-		Example: `  cucina tournament --world rulebook
-  cucina tournament --world volatile --matches 100 --baselines oracle,flat-400 --json
+Besides the policies and the rivals, these can take our seat:
+  exec:COMMAND        a program that speaks the policy protocol
+  best-fixed          the best of 54 fixed rules, picked on other seeds
+  fixed-D-flat-N      the D most prestigious dishes (or all), each at N
+  fixed-D-prestige-N  the same, each at N × prestige
+  ceiling             buys as the champion does, and asks 1000 for every dish
+  oracle              adaptive's planner, told the true parameters of a world's curve
+  flat-N              adaptive, but with every dish at N
+  prestige-N          adaptive, but with every dish at N × (prestige + 1)
+
+See 'cucina world' for the worlds.`,
+		Example: `  cucina tournament --world contest --policy 'exec:python3 mine.py' --baselines adaptive
+  cucina tournament --world tuning --baselines best-fixed
+  cucina tournament --rivals adaptive,adaptive,usual --world logit,mine.yaml --json
   cucina tournament --policy classic --baselines= --chart balances.svg`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&config.World, "world", world.Names[0], "one of "+strings.Join(world.Names, ", "))
+	flags.StringSliceVar(&worlds, "world", world.Names[:1], "`worlds` to play in, separated by commas: names, files, tuning, held-out or all")
+	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions(world.All, cobra.ShellCompDirectiveDefault))
+	addRivalsFlag(cmd, &config.Rivals)
 	flags.IntVar(&config.Matches, "matches", 20, "how many matches to play")
 	flags.IntVar(&config.Turns, "turns", 12, "turns in each match")
 	flags.Uint64Var(&config.Seed, "seed", 1, "the first match's seed; each match takes the next")
-	flags.StringVar(&config.Policy, "policy", "adaptive", "who takes our seat: "+strings.Join(tournament.Entrants(), ", "))
-	flags.StringSliceVar(&config.Baselines, "baselines", []string{"ceiling", "classic"}, "others to try in our seat, separated by commas")
+	flags.StringVar(&config.Policy, "policy", "adaptive", "the `player` who takes our seat")
+	flags.Var(&playerList{names: &config.Baselines}, "baselines", "others to try in our seat, separated by commas")
 	flags.IntVar(&config.Workers, "workers", 0, "matches to play at once (default one on each core)")
 	flags.StringVar(&recipesPath, "recipes", "", "play with the catalogue in this `file` (default one generated from each seed)")
 	flags.StringVar(&chartPath, "chart", "", "draw the mean balances in this SVG `file`")
 	asJSON := addJSONFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if err := config.Validate(); err != nil {
-			return usageErrorf("%w", err)
-		}
 		// A long run should not end by finding that its chart has nowhere to go.
 		if _, err := os.Stat(filepath.Dir(chartPath)); err != nil {
 			return usageErrorf("--chart: %w", err)
@@ -63,35 +76,84 @@ Besides the policies, these can take our seat:
 				return err
 			}
 		}
-		result, err := runTournament(cmd, config)
+		configs, err := inEachWorld(config, worlds)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			err = printJSON(cmd, result)
-		} else {
-			err = result.WriteTable(cmd.OutOrStdout())
+		if chartPath != "" && len(configs) > 1 {
+			return usageErrorf("--chart draws one world, not %d", len(configs))
 		}
-		if err != nil || chartPath == "" {
+		series, err := runTournaments(cmd, configs)
+		interrupted := errors.Is(err, context.Canceled)
+		switch {
+		case interrupted && len(series.Worlds) == 0:
+			return &exitError{error: errors.New("interrupted before all had played a match"), code: exitInterrupted}
+		case interrupted:
+			err = &exitError{error: err, code: exitInterrupted, reported: true}
+		case err != nil:
 			return err
 		}
-		return saveChart(chartPath, result)
+		return cmp.Or(printSeries(cmd, series, len(configs) > 1, *asJSON), saveChart(chartPath, series.Worlds[0]), err)
 	}
 	return cmd
 }
 
-// runTournament shows a progress bar if someone is watching.
-func runTournament(cmd *cobra.Command, config tournament.Config) (tournament.Result, error) {
+// exitInterrupted is the exit code of a tournament that Ctrl-C cut short.
+const exitInterrupted = exitSignal + int(syscall.SIGINT)
+
+// inEachWorld checks every tournament before any is played.
+func inEachWorld(config tournament.Config, worlds []string) (configs []tournament.Config, err error) {
+	for i := range worlds {
+		worlds[i] = strings.TrimSpace(worlds[i])
+	}
+	if len(worlds) == 0 {
+		worlds = world.Names[:1]
+	}
+	for _, name := range world.Expand(worlds) {
+		config.World = name
+		if config.Spec, err = readWorld(name); err != nil {
+			return nil, err
+		}
+		if err := config.Validate(); err != nil {
+			return nil, usageErrorf("%w", err)
+		}
+		configs = append(configs, config)
+	}
+	return configs, nil
+}
+
+// runTournaments stops at Ctrl-C, and shows a progress bar if someone is watching.
+func runTournaments(cmd *cobra.Command, configs []tournament.Config) (tournament.Series, error) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		bar := progressbar.NewOptions(config.Size(),
+		bar := progressbar.NewOptions(len(configs)*configs[0].Size(),
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("matches"), progressbar.OptionShowCount(),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		config.Progress = func() { _ = bar.Add(1) } // a bar that cannot be drawn is no reason to stop
+		// A bar that cannot be drawn is no reason to stop.
+		defer func() { _ = bar.Clear() }()
+		for i := range configs {
+			configs[i].Progress = func() { _ = bar.Add(1) }
+		}
 	}
-	return tournament.Run(cmd.Context(), config)
+	return tournament.RunSeries(ctx, configs)
+}
+
+func printSeries(cmd *cobra.Command, series tournament.Series, several, asJSON bool) error {
+	var report interface{ WriteTable(io.Writer) error } = series
+	if !several {
+		report = series.Worlds[0]
+	}
+	if asJSON {
+		return printJSON(cmd, report)
+	}
+	return report.WriteTable(cmd.OutOrStdout())
 }
 
 func saveChart(path string, result tournament.Result) error {
+	if path == "" {
+		return nil
+	}
 	var svg bytes.Buffer
 	if err := result.WriteChart(&svg); err != nil {
 		return err

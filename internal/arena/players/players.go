@@ -4,9 +4,13 @@ package players
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -32,6 +36,74 @@ type Rival struct {
 	Player Player
 }
 
+// Usual stands, in a list of rivals, for as much of Field as fills the other seats.
+const Usual = "usual"
+
+// builtIn makes each rival that can be asked for by name.
+var builtIn = map[string]func(seed uint64) Player{
+	"champion": Champion, "ceiling": Ceiling, "wholesaler": wholesaler, "premium": premium, "climber": climber,
+	"trickster":   func(seed uint64) Player { return newTrickster(seed) },
+	"small":       func(seed uint64) Player { return smallMenu(dice.For(seed, "small menu")) },
+	"idle":        func(uint64) Player { return Idle{} },
+	"copycat":     func(uint64) Player { return imitator(1) },
+	"undercutter": func(uint64) Player { return imitator(undercut) },
+}
+
+// Names lists the policies, and then the built-in rivals.
+func Names() []string { return append(strategy.Names(), slices.Sorted(maps.Keys(builtIn))...) }
+
+// New returns a built-in rival, a policy or an exec: program. Nothing is
+// started until the player is first asked to bid.
+func New(name string, seed uint64) (Player, error) {
+	err := policy.Check(name)
+	if err == nil {
+		return NewPolicy(name), nil
+	}
+	if build, ok := builtIn[name]; ok {
+		return build(seed), nil
+	}
+	if strings.HasPrefix(name, "exec:") {
+		return nil, err
+	}
+	return nil, &UnknownError{name, Names()}
+}
+
+// UnknownError is a name that no player has.
+type UnknownError struct {
+	Name    string
+	Choices []string
+}
+
+func (e *UnknownError) Error() string {
+	return fmt.Sprintf("there is no player named %q: choose from %s, or exec:COMMAND", e.Name, strings.Join(e.Choices, ", "))
+}
+
+// Named returns a rival for each name. If Usual is among them, Field fills
+// what they leave of the seats. Repeated names are numbered.
+func Named(names []string, seed uint64, seats int) ([]Rival, error) {
+	var field []Rival
+	for i, name := range names {
+		if name == Usual {
+			continue
+		}
+		player, err := New(name, dice.For(seed, "rival", i).Uint64())
+		if err != nil {
+			return nil, err
+		}
+		field = append(field, Rival{name, player})
+	}
+	if slices.Contains(names, Usual) {
+		field = append(field, Field(seed, max(0, seats-len(field)))...)
+	}
+	copies := map[string]int{}
+	for i, rival := range field {
+		if copies[rival.Name]++; copies[rival.Name] > 1 {
+			field[i].Name = fmt.Sprintf("%s #%d", rival.Name, copies[rival.Name])
+		}
+	}
+	return field, nil
+}
+
 // Field returns n rivals. A small field has the notable ones; a full one of 24
 // adds small menus and idle seats in about the recorded proportions.
 func Field(seed uint64, n int) []Rival {
@@ -40,7 +112,7 @@ func Field(seed uint64, n int) []Rival {
 		{"trickster", newTrickster(seed)},
 		{"wholesaler", wholesaler(seed)},
 		{"premium", premium(seed)},
-		{"classic", &classic{}},
+		{"classic", NewPolicy("classic")},
 	}
 	field := notable[:min(n, len(notable))]
 	var small, idle int
@@ -59,19 +131,8 @@ func Field(seed uint64, n int) []Rival {
 // Idle never bids and never opens.
 type Idle struct{}
 
+// Bids is always empty.
 func (Idle) Bids(strategy.Snapshot) []game.Bid { return nil }
-func (Idle) Menu(game.Stock) game.Menu         { return nil }
 
-// classic plays the strategy engine's classic policy.
-type classic struct{ policy strategy.Policy }
-
-func (c *classic) Bids(snapshot strategy.Snapshot) []game.Bid {
-	policy, err := strategy.Fit("classic", snapshot)
-	if err != nil {
-		panic(err) // the name is built in
-	}
-	c.policy = policy
-	return policy.Plan().Bids()
-}
-
-func (c *classic) Menu(stock game.Stock) game.Menu { return c.policy.Menu(stock) }
+// Menu is always empty.
+func (Idle) Menu(game.Stock) game.Menu { return nil }

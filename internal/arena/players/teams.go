@@ -1,8 +1,6 @@
 package players
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
@@ -61,14 +59,8 @@ func (t *team) Menu(stock game.Stock) game.Menu {
 	for name := range stock.Missing(t.needs) {
 		t.raises[name] = min(maxRaise, t.raises[name]+1)
 	}
-	var menu game.Menu
-	for _, recipe := range t.candidates {
-		if stock.Covers(recipe.Ingredients) {
-			price := min(game.MaxPrice, max(1, int(math.Round(t.price(recipe)))))
-			menu = append(menu, game.MenuItem{Name: recipe.Name, Price: price})
-		}
-	}
-	return menu
+	cookable := slices.DeleteFunc(slices.Clone(t.candidates), func(r game.Recipe) bool { return !stock.Covers(r.Ingredients) })
+	return priced(cookable, t.price)
 }
 
 // Champion plays as the winner of the real contest did: five portions of 50
@@ -97,9 +89,8 @@ func wholesaler(seed uint64) Player {
 	size, markup := d.Roll(60, 162), d.Between(2.1, 2.45)
 	return &team{
 		shop: func(all []game.Recipe) ([]game.Recipe, int) {
-			best := slices.SortedStableFunc(slices.Values(all), func(a, b game.Recipe) int { return cmp.Compare(b.Prestige, a.Prestige) })
 			// A recipe takes about 7 units, so this is 170 to 340 portions in all.
-			return best[:min(size, len(best))], d.Roll((170+size-1)/size, 340/size)
+			return finest(all, size), d.Roll((170+size-1)/size, 340/size)
 		},
 		bid: 1,
 		price: func(r game.Recipe) float64 {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/strategy"
@@ -11,20 +12,20 @@ import (
 
 // witness is a policy's player that keeps what it was shown lately.
 type witness struct {
-	policyPlayer
+	*players.Policy
 	snapshots []strategy.Snapshot
 }
 
 func (w *witness) Bids(s strategy.Snapshot) []game.Bid {
 	const kept = 8 // since some turns take more fitting than others
 	w.snapshots = append(w.snapshots[max(0, len(w.snapshots)-kept+1):], s)
-	return w.policyPlayer.Bids(s)
+	return w.Policy.Bids(s)
 }
 
 // snapshotsAt plays adaptive up to a turn.
 func snapshotsAt(tb testing.TB, setup arena.Setup, turn int) []strategy.Snapshot {
 	tb.Helper()
-	player := &witness{policyPlayer: policyPlayer{name: "adaptive"}}
+	player := &witness{Policy: players.NewPolicy("adaptive")}
 	match, err := arena.NewMatch(setup, arena.Guest{ID: seat, Player: player})
 	if err != nil {
 		tb.Fatal(err)
@@ -46,7 +47,7 @@ func BenchmarkPlan(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			snapshots := snapshotsAt(b, c.setup, c.turn)
 			for i := 0; b.Loop(); i++ {
-				(&policyPlayer{name: "adaptive"}).Bids(snapshots[i%len(snapshots)])
+				players.NewPolicy("adaptive").Bids(snapshots[i%len(snapshots)])
 			}
 		})
 	}

@@ -1,9 +1,9 @@
 package tournament
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,50 +20,61 @@ const seat = 1
 // entrant builds the player for one match. Only the oracle asks for the truth.
 type entrant func(seed uint64, truth func() world.Conditions) players.Player
 
-// Entrants lists what can take our seat. N stands for a number.
+// Entrants lists what can take our seat. N and D stand for numbers.
 func Entrants() []string {
-	return append(strategy.Names(), "ceiling", "champion", "oracle", "flat-N", "prestige-N")
+	return append(players.Names(), bestFixed, "oracle", "flat-N", "prestige-N", "fixed-D-flat-N", "fixed-D-prestige-N")
+}
+
+// IsEntrant reports whether the name can take our seat.
+func IsEntrant(name string) bool {
+	_, err := findEntrant(name)
+	return err == nil || name == bestFixed
 }
 
 func findEntrant(name string) (entrant, error) {
+	if name == "oracle" {
+		return oracle, nil
+	}
+	if price, ok := priceRule(name, 1); ok {
+		return fixedPricing(price), nil
+	}
+	if dishes, price, ok := fixedRule(name); ok {
+		return func(uint64, func() world.Conditions) players.Player { return players.Fixed(dishes, price) }, nil
+	}
+	_, err := players.New(name, 0)
+	if unknown, ok := errors.AsType[*players.UnknownError](err); ok {
+		unknown.Choices = Entrants()
+		return nil, fmt.Errorf("%w, with N above 0 and up to %d", err, game.MaxPrice)
+	}
+	return func(seed uint64, _ func() world.Conditions) players.Player {
+		player, _ := players.New(name, seed) // the name was checked above
+		return player
+	}, err
+}
+
+// priceRule reads flat-N, or prestige-N for N × (prestige + offset).
+func priceRule(name string, offset int) (price func(game.Recipe) float64, ok bool) {
 	rule, figure, _ := strings.Cut(name, "-")
 	n, err := strconv.ParseFloat(figure, 64)
-	priced := err == nil && n > 0 && n <= game.MaxPrice
-	switch {
-	case slices.Contains(strategy.Names(), name):
-		return func(uint64, func() world.Conditions) players.Player { return &policyPlayer{name: name} }, nil
-	case name == "ceiling":
-		return func(seed uint64, _ func() world.Conditions) players.Player { return players.Ceiling(seed) }, nil
-	case name == "champion":
-		return func(seed uint64, _ func() world.Conditions) players.Player { return players.Champion(seed) }, nil
-	case name == "oracle":
-		return oracle, nil
-	case rule == "flat" && priced:
-		return fixedPricing(func(game.Recipe) float64 { return n }), nil
-	case rule == "prestige" && priced:
-		return fixedPricing(func(r game.Recipe) float64 { return n * float64(r.Prestige+1) }), nil
+	ok = err == nil && n > 0 && n <= game.MaxPrice
+	if rule == "flat" {
+		return func(game.Recipe) float64 { return n }, ok
 	}
-	return nil, fmt.Errorf("there is no player named %q: choose from %s, with N above 0 and up to %d",
-		name, strings.Join(Entrants(), ", "), game.MaxPrice)
+	return func(r game.Recipe) float64 { return n * float64(r.Prestige+offset) }, ok && rule == "prestige"
 }
 
-// policyPlayer plays a policy as the daemon does.
-type policyPlayer struct {
-	name   string
-	policy strategy.Policy
-}
-
-func (p *policyPlayer) Bids(s strategy.Snapshot) []game.Bid {
-	s.Seed = uint64(s.Self) // the daemon does not know the match's seed
-	policy, err := strategy.Fit(p.name, s)
-	if err != nil {
-		panic(err) // findEntrant checked the name, and a match always has a catalogue
+// fixedRule reads fixed-D-PRICE, where D is a number of dishes or "all".
+func fixedRule(name string) (dishes int, price func(game.Recipe) float64, ok bool) {
+	parts := strings.SplitN(name, "-", 3)
+	if len(parts) < 3 || parts[0] != "fixed" {
+		return 0, nil, false
 	}
-	p.policy = policy
-	return policy.Plan().Bids()
+	if dishes, _ = strconv.Atoi(parts[1]); parts[1] == "all" {
+		dishes = math.MaxInt
+	}
+	price, ok = priceRule(parts[2], 0)
+	return dishes, price, ok && dishes > 0
 }
-
-func (p *policyPlayer) Menu(stock game.Stock) game.Menu { return p.policy.Menu(stock) }
 
 // plannerPlayer is adaptive's planner, with a part of its work done for it.
 type plannerPlayer struct {
@@ -99,18 +110,18 @@ func oracle(_ uint64, truth func() world.Conditions) players.Player {
 }
 
 func trueDemand(c world.Conditions) planner.Demand {
-	d := planner.Demand{Customers: c.Customers, Size: c.SizeExponent, Fame: c.ReputationExponent}
-	if c.Picky {
+	d := planner.Demand{Customers: c.Customers, Size: c.Tastes[0].Size, Fame: c.Tastes[0].Reputation}
+	if c.Tastes[0].Orders == world.ByAppeal {
 		d.Picky = 1
 	}
 	for _, t := range c.Tastes {
 		d.Tastes = append(d.Tastes, planner.Taste{
-			Share: t.Share, Price: t.PriceExponent, Prestige: t.PrestigeExponent, Haste: t.HasteExponent,
+			Share: t.Share, Price: t.Price, Prestige: t.Prestige, Haste: t.Haste,
 			Affords: func(logPrice float64) float64 {
 				if t.Budget == 0 {
 					return 1
 				}
-				return min(max(0.5+(1-math.Exp(logPrice)/t.Budget)/(2*c.BudgetSpread), 0), 1)
+				return min(max(0.5+(1-math.Exp(logPrice)/t.Budget)/(2*t.Spread), 0), 1)
 			},
 		})
 	}

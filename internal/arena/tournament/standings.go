@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 )
 
@@ -22,6 +22,13 @@ type Standing struct {
 	ServedShare float64   `json:"served_share"` // of its orders
 	WasteShare  float64   `json:"waste_share"`  // of the units that it bought
 	Balances    []float64 `json:"balances"`     // the mean after each turn
+	// ForecastError is how far its forecasts of its own customers were off from
+	// turn 7 on, as a share of those who came. It is nil if it made none.
+	ForecastError *float64 `json:"forecast_error,omitempty"`
+	// Rule is the fixed rule that best-fixed picked.
+	Rule string `json:"rule,omitempty"`
+	// Comparison is nil but for a baseline.
+	*Comparison
 }
 
 // score is one seat's match.
@@ -29,6 +36,21 @@ type score struct {
 	name                                  string
 	profit, orders, served, bought, waste int
 	balances                              []int
+	// Over the turns whose forecast was checked: how many, by how many customers they missed, and how many came.
+	forecasts, missed, came float64
+	warnings                []string
+}
+
+// audit keeps a policy's warnings, and sets its forecast against those who came.
+func (s *score) audit(policy *players.Policy, t rules.Tally, turn int) {
+	s.warnings = addWarnings(s.warnings, policy.Warnings())
+	if turn < firstCheckedTurn {
+		return
+	}
+	if forecast, ok := policy.ExpectedCustomers(); ok {
+		came := float64(t.Orders + t.TurnedAway)
+		s.forecasts, s.missed, s.came = s.forecasts+1, s.missed+math.Abs(forecast-came), s.came+came
+	}
 }
 
 func (s *score) add(t rules.Tally) {
@@ -44,7 +66,7 @@ func (s *score) add(t rules.Tally) {
 func standing(matches [][]score, i int) Standing {
 	n := float64(len(matches))
 	s := Standing{Name: matches[0][i].name, Ours: i == seat-1, Balances: make([]float64, len(matches[0][i].balances))}
-	var profits []float64
+	var profits, errors []float64
 	var orders, served, bought, waste int
 	for _, scores := range matches {
 		own := scores[i]
@@ -53,13 +75,16 @@ func standing(matches [][]score, i int) Standing {
 		for turn, balance := range own.balances {
 			s.Balances[turn] += float64(balance) / n
 		}
+		if own.forecasts > 0 {
+			errors = append(errors, own.missed/max(own.came, own.forecasts))
+		}
 		if won(scores, i) {
 			s.Wins++
 		}
 	}
-	s.MeanProfit = stat.Mean(profits, nil)
-	if n > 1 {
-		s.Interval = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(profits, nil) / math.Sqrt(n)
+	s.MeanProfit, s.Interval = meanInterval(profits)
+	if len(errors) > 0 {
+		s.ForecastError = new(stat.Mean(errors, nil))
 	}
 	s.ServedShare, s.WasteShare = float64(served)/float64(max(orders, 1)), float64(waste)/float64(max(bought, 1))
 	return s

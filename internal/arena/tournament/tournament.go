@@ -1,5 +1,6 @@
 // Package tournament plays many seeded matches in memory and compares the
-// players. The result depends on the Config alone, not on the number of cores.
+// players in pairs. The result depends on the Config alone, not on the number
+// of cores.
 package tournament
 
 import (
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -19,12 +21,17 @@ import (
 const (
 	maxMatches = 10_000
 	maxTurns   = 1000
+	// firstCheckedTurn leaves a policy six turns to learn before its forecasts count.
+	firstCheckedTurn = 7
+	mostWarnings     = 10
 )
 
 // Config describes a tournament.
 type Config struct {
 	World   string
-	Seed    uint64 // of the first match; the next has Seed+1
+	Spec    *world.Spec // a world of the user's, which World names; nil for a built-in one
+	Rivals  []string    // empty for the world's own field
+	Seed    uint64      // of the first match; the next has Seed+1
 	Matches int
 	Turns   int
 	Recipes []game.Recipe // nil for a catalogue generated from each match's seed
@@ -44,13 +51,34 @@ type Result struct {
 	Matches int    `json:"matches"`
 	Turns   int    `json:"turns"`
 	Policy  string `json:"policy"`
+	// Interrupted is whether it was stopped early. Matches counts those that all had played.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Leads is whether the policy's mean profit is above every rival's.
+	Leads bool `json:"leads"`
+	// Warnings is the first few different ones that the policy's plans gave.
+	Warnings []string `json:"warnings,omitempty"`
+	// PerMatch is what our seat made in each match, under the policy and each baseline.
+	PerMatch []MatchProfit `json:"per_match"`
 	// Players is the policy and its rivals, best first.
 	Players   []Standing `json:"players"`
 	Baselines []Standing `json:"baselines"`
 }
 
+// MatchProfit is one player's profit in one match.
+type MatchProfit struct {
+	Seed   uint64 `json:"seed"`
+	Name   string `json:"name"`
+	Profit int    `json:"profit"`
+}
+
 // Size is how many matches Run plays in all.
-func (c Config) Size() int { return c.Matches * (1 + len(c.Baselines)) }
+func (c Config) Size() int {
+	size := c.Matches * len(c.names())
+	if slices.Contains(c.names(), bestFixed) {
+		size += heatMatches()
+	}
+	return size
+}
 
 // Validate names the first thing that is wrong.
 func (c Config) Validate() error {
@@ -62,11 +90,12 @@ func (c Config) Validate() error {
 	case c.Workers < 0:
 		return fmt.Errorf("the number of workers cannot be %d", c.Workers)
 	}
-	if _, err := world.New(c.World, c.Seed, game.NewCatalogue(world.Recipes(c.Seed, 1))); err != nil {
+	c.Recipes = world.Recipes(c.Seed, 1)
+	if _, err := arena.NewMatch(c.setup(c.Seed)); err != nil {
 		return err
 	}
 	for _, name := range c.names() {
-		if _, err := findEntrant(name); err != nil {
+		if _, err := findEntrant(name); err != nil && name != bestFixed {
 			return err
 		}
 	}
@@ -75,43 +104,113 @@ func (c Config) Validate() error {
 
 func (c Config) names() []string { return slices.Concat([]string{c.Policy}, c.Baselines) }
 
-// Run plays the tournament.
+func (c Config) setup(seed uint64) arena.Setup {
+	return arena.Setup{World: c.World, Spec: c.Spec, Rivals: c.Rivals, Seed: seed, Recipes: c.Recipes}
+}
+
+// Run plays the tournament. If ctx ends first, the error comes with the result
+// of the seeds that all had played, which may be none.
 func Run(ctx context.Context, c Config) (Result, error) {
 	if err := c.Validate(); err != nil {
 		return Result{}, err
 	}
-	names, scores := c.names(), make([][]score, c.Size())
-	group, ctx := errgroup.WithContext(ctx)
+	names, rule := c.names(), ""
+	for i, name := range names {
+		if name != bestFixed {
+			continue
+		}
+		if rule == "" {
+			var err error
+			if rule, err = c.pickBestFixed(ctx); err != nil {
+				return Result{}, err
+			}
+		}
+		names[i] = rule
+	}
+	played, err := c.playAll(ctx, names, c.Seed, c.Matches)
+	if len(played[0]) == 0 || err != nil && ctx.Err() == nil {
+		return Result{}, err
+	}
+	return c.result(played, rule), err
+}
+
+// result sums up the scores, which are by entrant, then seed, then seat.
+func (c Config) result(played [][][]score, rule string) Result {
+	r := Result{World: c.World, Seed: c.Seed, Matches: len(played[0]), Turns: c.Turns, Policy: c.Policy}
+	r.Interrupted = r.Matches < c.Matches
+	ours, profits := make([]Standing, len(played)), make([][]float64, len(played))
+	for i, name := range c.names() {
+		for match, scores := range played[i] {
+			r.PerMatch = append(r.PerMatch, MatchProfit{c.Seed + uint64(match), name, scores[seat-1].profit})
+			profits[i] = append(profits[i], float64(scores[seat-1].profit))
+		}
+		ours[i] = standing(played[i], seat-1)
+		if ours[i].Name = name; name == bestFixed {
+			ours[i].Rule = rule
+		}
+		if i > 0 {
+			ours[i].Comparison = compare(profits[i], profits[0])
+		}
+	}
+	r.Players, r.Baselines, r.Leads = []Standing{ours[0]}, ours[1:], true
+	for i := seat; i < len(played[0][0]); i++ {
+		rival := standing(played[0], i)
+		r.Players, r.Leads = append(r.Players, rival), r.Leads && ours[0].MeanProfit > rival.MeanProfit
+	}
+	slices.SortStableFunc(r.Players, func(a, b Standing) int { return cmp.Compare(b.MeanProfit, a.MeanProfit) })
+	for _, scores := range played[0] {
+		r.Warnings = addWarnings(r.Warnings, scores[seat-1].warnings)
+	}
+	return r
+}
+
+func addWarnings(kept, more []string) []string {
+	for _, warning := range more {
+		if len(kept) < mostWarnings && !slices.Contains(kept, warning) {
+			kept = append(kept, warning)
+		}
+	}
+	return kept
+}
+
+// playAll has each entrant play each seed, and returns the scores by entrant,
+// then seed, then seat. It goes seed by seed, so that an error leaves whole pairs.
+func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, matches int) ([][][]score, error) {
+	played := make([][][]score, len(names))
+	for i := range played {
+		played[i] = make([][]score, matches)
+	}
+	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(c.Workers, runtime.GOMAXPROCS(0)))
-	for i := range scores {
+	for job := 0; job < matches*len(names) && running.Err() == nil; job++ {
 		group.Go(func() (err error) {
-			setup := arena.Setup{World: c.World, Seed: c.Seed + uint64(i%c.Matches), Recipes: c.Recipes}
-			if scores[i], err = playMatch(ctx, setup, names[i/c.Matches], c.Turns); err == nil && c.Progress != nil {
+			entrant, match := job%len(names), job/len(names)
+			played[entrant][match], err = playMatch(running, c.setup(firstSeed+uint64(match)), names[entrant], c.Turns)
+			if err == nil && c.Progress != nil {
 				c.Progress()
 			}
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return Result{}, err
+	err := group.Wait()
+	whole := matches
+	for _, scores := range played {
+		if missing := slices.IndexFunc(scores, func(s []score) bool { return s == nil }); missing >= 0 {
+			whole = min(whole, missing)
+		}
 	}
-
-	result := Result{World: c.World, Seed: c.Seed, Matches: c.Matches, Turns: c.Turns, Policy: c.Policy, Baselines: []Standing{}}
-	for i := range scores[0] {
-		result.Players = append(result.Players, standing(scores[:c.Matches], i))
+	for i := range played {
+		played[i] = played[i][:whole]
 	}
-	slices.SortStableFunc(result.Players, func(a, b Standing) int { return cmp.Compare(b.MeanProfit, a.MeanProfit) })
-	for matches := range slices.Chunk(scores[c.Matches:], c.Matches) {
-		result.Baselines = append(result.Baselines, standing(matches, seat-1))
+	if whole < matches {
+		// Ctrl-C may also have ended a policy's process, which is no fault of its own.
+		err = cmp.Or(ctx.Err(), err)
 	}
-	return result, nil
+	return played, err
 }
 
 // playMatch seats the named entrant, and returns each seat's score, by id.
 func playMatch(ctx context.Context, setup arena.Setup, name string, turns int) ([]score, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	build, err := findEntrant(name)
 	if err != nil {
 		return nil, err
@@ -121,10 +220,21 @@ func playMatch(ctx context.Context, setup arena.Setup, name string, turns int) (
 	if match, err = arena.NewMatch(setup, arena.Guest{ID: seat, Name: name, Player: player}); err != nil {
 		return nil, err
 	}
+	defer match.Close()
 	scores := make([]score, len(match.Game.Restaurants()))
-	for range turns {
-		for i, tally := range match.PlayTurn() {
+	for turn := 1; turn <= turns; turn++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		tallies := match.PlayTurn()
+		for i, tally := range tallies {
 			scores[i].add(tally)
+		}
+		if policy, ok := player.(*players.Policy); ok {
+			scores[seat-1].audit(policy, tallies[seat-1], turn)
+		}
+		if err := match.Err(); err != nil {
+			return nil, fmt.Errorf("world %s, seed %d, turn %d: %w", setup.World, setup.Seed, turn, err)
 		}
 	}
 	return scores, nil

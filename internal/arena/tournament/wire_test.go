@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
@@ -21,7 +22,7 @@ func TestAMatchOverHTTPAgreesWithOneInMemory(t *testing.T) {
 		t.Run(c.world+"/"+c.policy, func(t *testing.T) {
 			t.Parallel()
 			setup := arena.Setup{World: c.world, Seed: 5, Recipes: world.Recipes(5, 24), Seats: 7, Customers: 40}
-			match, err := arena.NewMatch(setup, arena.Guest{ID: rig.Team.ID, Name: rig.Team.Name, Player: &policyPlayer{name: c.policy}})
+			match, err := arena.NewMatch(setup, arena.Guest{ID: rig.Team.ID, Name: rig.Team.Name, Player: players.NewPolicy(c.policy)})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -24,27 +26,37 @@ var profiles = [archetypes]game.Profile{
 type Customer struct {
 	ID          int
 	Name        string
-	Intolerance string // an ingredient, or empty
-	Profile     game.Profile
+	Intolerance string       // an ingredient, or empty
+	Profile     game.Profile // what their biography says, which may be false
 
-	wealth float64 // from -1 to 1, within their archetype
+	wealth     float64 // from -1 to 1, within their segment
+	priorities []int   // the order in which they look at the aspects of a menu
 }
 
 func (w *World) populate() {
-	d := dice.For(w.Seed, "customers")
+	d, habits := dice.For(w.Seed, "customers"), dice.For(w.Seed, "habits")
+	w.segments = make([][]*Customer, len(w.Tastes))
 	w.Customers = make([]Customer, len(firstNames)*len(lastNames))
 	for i, name := range d.Perm(len(w.Customers)) {
-		kind := i % archetypes
+		segment := i % len(w.Tastes)
+		kind := slices.Index(allArchetypes[:], w.Tastes[segment].Archetype)
+		if kind < 0 {
+			kind = i / len(w.Tastes) % archetypes
+		}
+		if other := habits.Roll(1, archetypes-1); habits.Chance(w.FalseProfiles) {
+			kind = (kind + other) % archetypes
+		}
 		w.Customers[i] = Customer{
-			ID:      i + 1,
-			Name:    firstNames[name%len(firstNames)] + " " + lastNames[name/len(firstNames)],
-			Profile: profiles[kind],
-			wealth:  d.Between(-1, 1),
+			ID:         i + 1,
+			Name:       firstNames[name%len(firstNames)] + " " + lastNames[name/len(firstNames)],
+			Profile:    profiles[kind],
+			wealth:     d.Between(-1, 1),
+			priorities: habits.Perm(len(aspects)),
 		}
 		if d.Chance(intolerantShare) {
 			w.Customers[i].Intolerance = dice.Pick(d, w.Catalogue.Ingredients())
 		}
-		w.kinds[kind] = append(w.kinds[kind], &w.Customers[i])
+		w.segments[segment] = append(w.segments[segment], &w.Customers[i])
 	}
 }
 

@@ -2,11 +2,13 @@ package world
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -33,138 +35,64 @@ type Visit struct {
 	Critic   bool
 }
 
-// Visits sends a round's customers out, in order of arrival. A positive count
-// replaces the world's own number. Each customer takes the same draws whatever
-// is on offer, so a change to one menu changes only the choices that it sways.
+// Visits sends a round's customers out, in order of arrival, and they remember
+// it. A positive count replaces the world's own number. Each customer takes the
+// same draws whatever is on offer, so a change to one menu changes only the
+// choices that it sways.
 func (w *World) Visits(round int, offers []Offer, count int) []Visit {
 	c, d := w.Conditions(round), dice.For(w.Seed, "visits", round)
 	byIngredients, noise := d.Chance(0.5), d.NormFloat64()
 	if count <= 0 {
 		count = int(c.Customers + math.Sqrt(c.Customers)*noise)
 	}
-	shares := make([]float64, archetypes)
-	for i, taste := range c.Tastes {
-		shares[i] = taste.Share
-	}
-	street, pulls := w.street(c, offers), make([]float64, len(offers))
+	shares, sets := c.shares(), w.choiceSets(c, offers)
 
-	visits := make([]Visit, 0, max(0, count))
+	visits, remembered := make([]Visit, 0, max(0, count)), map[int]*lastVisit{}
+	w.crowds = map[int]int{}
 	for range count {
-		kind := d.Weighted(shares)
-		customer := dice.Pick(d, w.kinds[kind])
-		budget := c.budget(kind, customer)
-		for i := range street {
-			pulls[i] = street[i].pull(kind, budget)
-		}
-		chosen, whim, when, critic := d.Weighted(pulls), d.Float64(), d.Float64(), d.Chance(criticShare)
-		if chosen < 0 {
+		segment := d.Weighted(shares)
+		set, customer := sets[segment], dice.Pick(d, w.segments[segment])
+		chosen := d.Weighted(set.weights(customer, w.lastVisits[customer.ID]))
+		draw, when, critic := d.Float64(), d.Float64(), d.Chance(criticShare)
+		if chosen < 0 || chosen == len(offers) {
 			continue
 		}
-		if dish, ok := street[chosen].choose(c, kind, customer, whim); ok {
+		if dish, ok := set.menus[chosen].order(set.Taste, customer, draw, w.Careless); ok {
 			visits = append(visits, Visit{
-				Customer: customer, Offer: chosen, Dish: dish.Recipe, Price: dish.price,
-				Request: request(dish.Recipe, customer.Intolerance, byIngredients),
-				When:    when, Patience: c.Tastes[kind].Patience, Critic: critic,
+				Customer: customer, Offer: chosen, Dish: *dish.Recipe, Price: dish.price,
+				Request: request(*dish.Recipe, customer.Intolerance, byIngredients),
+				When:    when, Patience: set.Patience, Critic: critic,
 			})
+			remembered[customer.ID] = &lastVisit{chosen, set.menus[chosen].price}
+			w.crowds[chosen]++
 		}
 	}
+	maps.Copy(w.lastVisits, remembered)
 	slices.SortStableFunc(visits, func(a, b Visit) int { return cmp.Compare(a.When, b.When) })
 	return visits
 }
 
-// Arrivals is how many customers each offer draws on average.
+// Arrivals is how many customers each offer would draw on average in the next round.
 func (w *World) Arrivals(c Conditions, offers []Offer) []float64 {
-	street := w.street(c, offers)
-	arrivals, pulls := make([]float64, len(offers)), make([]float64, len(offers))
-	for kind, customers := range w.kinds {
-		outings := c.Customers * c.Tastes[kind].Share / float64(len(customers))
-		for _, customer := range customers {
-			total := 0.0
-			for i := range street {
-				pulls[i] = street[i].pull(kind, c.budget(kind, customer))
-				total += pulls[i]
-			}
-			for i, pull := range pulls {
-				if pull > 0 {
-					arrivals[i] += outings * pull / total
-				}
+	arrivals, shares := make([]float64, len(offers)), c.shares()
+	for segment, set := range w.choiceSets(c, offers) {
+		outings := c.Customers * shares[segment] / floats.Sum(shares) / float64(len(w.segments[segment]))
+		for _, customer := range w.segments[segment] {
+			weights := set.weights(customer, w.lastVisits[customer.ID])
+			if total := floats.Sum(weights); total > 0 {
+				floats.AddScaled(arrivals, outings/total, weights[:len(offers)])
 			}
 		}
 	}
 	return arrivals
 }
 
-func (c *Conditions) budget(kind int, customer *Customer) float64 {
-	if c.Tastes[kind].Budget == 0 {
-		return math.Inf(1)
+func (c Conditions) shares() []float64 {
+	shares := make([]float64, len(c.Tastes))
+	for i, taste := range c.Tastes {
+		shares[i] = taste.Share
 	}
-	return c.Tastes[kind].Budget * (1 + c.BudgetSpread*customer.wealth)
-}
-
-// window is a menu laid out so that any budget's view of it is one search.
-type window struct {
-	dishes []pricedDish // cheapest first
-	scale  float64      // turns a sum of appeals into a pull
-}
-
-type pricedDish struct {
-	game.Recipe
-	price      int
-	appealUpTo [archetypes]float64 // of this dish and all before it
-}
-
-func (w *World) street(c Conditions, offers []Offer) []window {
-	street := make([]window, len(offers))
-	for i, offer := range offers {
-		// Sorting by name too makes the order in which a menu was written irrelevant.
-		menu := slices.SortedFunc(slices.Values(offer.Menu), func(a, b game.MenuItem) int {
-			return cmp.Or(cmp.Compare(a.Price, b.Price), cmp.Compare(a.Name, b.Name))
-		})
-		dishes := make([]pricedDish, len(menu))
-		var sums [archetypes]float64
-		for j, item := range menu {
-			recipe, _ := w.Catalogue.Recipe(item.Name)
-			prestige, price, wait := logOf(recipe.Prestige), logOf(item.Price), logOf(recipe.PreparationTimeMs)
-			for kind, taste := range c.Tastes {
-				sums[kind] += math.Exp(taste.PrestigeExponent*prestige - taste.PriceExponent*price - taste.HasteExponent*wait)
-			}
-			dishes[j] = pricedDish{recipe, item.Price, sums}
-		}
-		fame := math.Pow(float64(offer.Reputation+10)/110, c.ReputationExponent)
-		street[i] = window{dishes, fame * math.Pow(float64(len(menu)), c.SizeExponent-1)}
-	}
-	return street
-}
-
-func logOf(n int) float64 { return math.Log(float64(max(1, n))) }
-
-func (w *window) affordable(budget float64) []pricedDish {
-	return w.dishes[:sort.Search(len(w.dishes), func(i int) bool { return float64(w.dishes[i].price) > budget })]
-}
-
-func (w *window) pull(kind int, budget float64) float64 {
-	dishes := w.affordable(budget)
-	if len(dishes) == 0 {
-		return 0
-	}
-	return w.scale * dishes[len(dishes)-1].appealUpTo[kind]
-}
-
-// choose turns a whim, from 0 to 1, into a dish. A careful customer moves on
-// to the next safe one, and goes home if there is none.
-func (w *window) choose(c Conditions, kind int, customer *Customer, whim float64) (pricedDish, bool) {
-	dishes := w.affordable(c.budget(kind, customer))
-	first := int(whim * float64(len(dishes)))
-	if c.Picky {
-		target := whim * dishes[len(dishes)-1].appealUpTo[kind]
-		first = sort.Search(len(dishes), func(i int) bool { return dishes[i].appealUpTo[kind] > target })
-	}
-	for i := range dishes {
-		if dish := dishes[(first+i)%len(dishes)]; c.Careless || customer.Tolerates(dish.Recipe) {
-			return dish, true
-		}
-	}
-	return pricedDish{}, false
+	return shares
 }
 
 // request words an order in one of the four recorded forms.

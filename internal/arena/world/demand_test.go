@@ -155,8 +155,8 @@ func TestRandomWorldsSpanTheRange(t *testing.T) {
 		c := w.Conditions(1)
 		for trait, has := range map[string]bool{
 			"hidden meals": w.MealsHidden, "shifts": w.Shifting, "scarcity": c.Supply != nil,
-			"a nearly flat price response": c.Tastes[1].Budget == 0 && c.Tastes[1].PriceExponent < 0.3,
-			"hard ceilings":                c.Tastes[1].Budget > 0 && c.BudgetSpread < 0.1,
+			"a nearly flat price response": c.Tastes[1].Budget == 0 && c.Tastes[1].Price < 0.3,
+			"hard ceilings":                c.Tastes[1].Budget > 0 && c.Tastes[1].Spread < 0.1,
 		} {
 			if has {
 				seen[trait]++

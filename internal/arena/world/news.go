@@ -73,10 +73,10 @@ func (w *World) changes(was, now mood) []game.Fact {
 	}
 	report(game.AboutCustomers, "", now.customers/was.customers)
 	report(game.AboutPrestige, "", now.prestige/was.prestige)
-	if w.usual.Tastes[0].Budget > 0 {
+	if w.Tastes[0].Budget > 0 {
 		report(game.AboutBudgets, "", now.budgets/was.budgets)
 	}
-	if w.supply > 0 {
+	if w.Supply > 0 {
 		report(game.AboutSupply, "", now.supply/was.supply)
 		if now.shortage != "" && now.shortage != was.shortage {
 			report(game.AboutSupply, now.shortage, shortageFactor)

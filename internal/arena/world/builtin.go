@@ -1,0 +1,88 @@
+package world
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Sixteen worlds differ in the kind of choice that their customers make. Half
+// are held out: the eight whose names have the lowest SHA-256, leaving aside
+// logit and archetypes, which were written in order to be tuned on.
+var (
+	//go:embed tuning.yaml
+	tuningFile []byte
+	//go:embed heldout.yaml
+	heldOutFile []byte
+
+	tuning, heldOut = mustParse(tuningFile), mustParse(heldOutFile)
+)
+
+var (
+	// Names lists the worlds that share the form of the recorded curve. The first is the default.
+	Names = []string{"recorded", "rulebook", "volatile", "random"}
+	// Tuning lists the half of the worlds that a policy may be tuned on.
+	Tuning = slices.Sorted(maps.Keys(tuning))
+	// HeldOut lists the half that is set aside to judge it.
+	HeldOut = slices.Sorted(maps.Keys(heldOut))
+	// All lists every built-in world.
+	All = slices.Concat(Names, []string{"contest", "false-profiles"}, Tuning, HeldOut)
+)
+
+// The names of the two halves.
+const (
+	TuningHalf  = "tuning"
+	HeldOutHalf = "held-out"
+)
+
+// Expand replaces "all" and the names of the halves with their worlds, and
+// drops a world that comes again.
+func Expand(names []string) (worlds []string) {
+	groups := map[string][]string{"all": All, TuningHalf: Tuning, HeldOutHalf: HeldOut}
+	for _, name := range names {
+		members, ok := groups[name]
+		if !ok {
+			members = []string{name}
+		}
+		for _, member := range members {
+			if !slices.Contains(worlds, member) {
+				worlds = append(worlds, member)
+			}
+		}
+	}
+	return worlds
+}
+
+// presets are the worlds that take code to describe.
+var presets = map[string]func(seed uint64) Spec{
+	"contest": contest, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random,
+	"false-profiles": func(uint64) Spec {
+		s := tuning["archetypes"]
+		s.About, s.FalseProfiles = "The world archetypes, with biographies that are no better than chance.", 1-1.0/archetypes
+		return s
+	},
+}
+
+// BuiltIn describes the named world. Some worlds are drawn from the seed.
+func BuiltIn(name string, seed uint64) (Spec, error) {
+	if preset, ok := presets[name]; ok {
+		return preset(seed), nil
+	}
+	for _, half := range []map[string]Spec{tuning, heldOut} {
+		if spec, ok := half[name]; ok {
+			return spec, nil
+		}
+	}
+	return Spec{}, fmt.Errorf("there is no world named %q: choose one of %s", name, strings.Join(All, ", "))
+}
+
+func mustParse(file []byte) (specs map[string]Spec) {
+	if err := yaml.Unmarshal(file, &specs); err != nil {
+		panic(err)
+	}
+	return specs
+}
