@@ -4,11 +4,12 @@ PREFIX    ?= /usr/local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME  ?= 45s
 SEEDS     ?= 2000
+MODEL     ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
 
 BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
 SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)
 
-.PHONY: build demo test lint soak fuzz bench scenarios install dist clean help
+.PHONY: build demo test lint soak fuzz bench model scenarios install dist clean help
 
 build: ## build bin/cucina
 	$(BUILD) -o bin/cucina ./cmd/cucina
@@ -37,6 +38,9 @@ fuzz: ## run every fuzz target for FUZZTIME
 
 bench: ## run the benchmarks, one package at a time
 	$(GO) test -p 1 -run '^$$' -bench . -benchmem -timeout 0 $(or $(ARGS),./...)
+
+model: ## install llama.cpp and MODEL, and serve it on loopback
+	configs/local-model.sh '$(MODEL)' $(ARGS)
 
 scenarios: ## score the model at LLM_BASE_URL on the agents' scenarios
 	@test -n "$$LLM_BASE_URL" || { echo "Set LLM_BASE_URL to an OpenAI-compatible server, and LLM_MODEL and LLM_API_KEY if it needs them." >&2; exit 1; }

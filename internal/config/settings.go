@@ -94,7 +94,7 @@ type Flags struct {
 func Defaults() Settings {
 	return Settings{
 		Game:          Game{RateLimit: 4, Speed: 1},
-		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000, MaxTokens: 4096},
+		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000, MaxTokens: 4096, Temperature: new(0.0)},
 		Limits:        Limits{AuctionShare: 0.2, MarketShare: 0.1, EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.01},
 		Flags:         Flags{MarketBuying: true},
 		IntelInterval: 5 * time.Minute,

@@ -6,6 +6,11 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/sony/gobreaker/v2"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -13,63 +18,48 @@ const (
 	breakerRest     = 30 * time.Second
 )
 
-// breaker keeps requests from a server that is failing, or that has asked for
-// a pause. While it is open, one request in each rest goes through as a probe.
-type breaker struct {
-	mu        sync.Mutex
-	failures  int
-	nextProbe time.Time
-	pausedTo  time.Time // from Retry-After, which holds for every agent
+// newBreaker keeps requests from a server that is failing. While it is open,
+// one request in each rest goes through as a probe.
+func newBreaker(log *zap.Logger) *gobreaker.TwoStepCircuitBreaker[Message] {
+	answered := func(err error) bool { return err == nil || errors.Is(err, ErrBadReply) }
+	return gobreaker.NewTwoStepCircuitBreaker[Message](gobreaker.Settings{
+		Timeout:      breakerRest,
+		ReadyToTrip:  func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= breakerFailures },
+		IsSuccessful: answered,
+		IsExcluded:   func(err error) bool { return !answered(err) && !serverIsDown(err) },
+		OnStateChange: func(_ string, from, _ gobreaker.State) {
+			if from == gobreaker.StateClosed {
+				log.Warn("model_breaker_opened", zap.Duration("rest", breakerRest))
+			}
+		},
+	})
 }
 
-// await returns nil once a request may be sent. It does not begin a wait that
+// pause is a server's Retry-After, which holds for every agent.
+type pause struct {
+	mu    sync.Mutex
+	until time.Time
+}
+
+// await returns nil once the pause is over. It does not begin a wait that
 // would outlast ctx.
-func (b *breaker) await(ctx context.Context) error {
-	resume, open := b.admit()
-	if open {
-		return ErrUnavailable
+func (p *pause) await(ctx context.Context) error {
+	p.mu.Lock()
+	until := p.until
+	p.mu.Unlock()
+	if deadline, ok := ctx.Deadline(); ok && deadline.Before(until) {
+		return fmt.Errorf("%w: its server asked for a pause of %s", ErrUnavailable, time.Until(until).Round(time.Second))
 	}
-	pause := time.Until(resume)
-	if pause <= 0 {
-		return nil
-	}
-	if deadline, ok := ctx.Deadline(); ok && deadline.Before(resume) {
-		return fmt.Errorf("%w: its server asked for a pause of %s", ErrUnavailable, pause.Round(time.Second))
-	}
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
+	if wait.Sleep(ctx, time.Until(until)) != nil {
 		return context.Cause(ctx)
 	}
+	return nil
 }
 
-func (b *breaker) admit() (resume time.Time, open bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.failures >= breakerFailures {
-		if time.Now().Before(b.nextProbe) {
-			return time.Time{}, true
-		}
-		b.nextProbe = time.Now().Add(breakerRest)
+func (p *pause) observe(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if status, ok := errors.AsType[*StatusError](err); ok && status.RetryAfter > max(time.Until(p.until), 0) {
+		p.until = time.Now().Add(status.RetryAfter)
 	}
-	return b.pausedTo, false
-}
-
-// observe takes a request's outcome, and reports whether it opened the breaker.
-func (b *breaker) observe(err error) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if status, ok := errors.AsType[*StatusError](err); ok && status.RetryAfter > time.Until(b.pausedTo) {
-		b.pausedTo = time.Now().Add(status.RetryAfter)
-	}
-	switch {
-	case err == nil || errors.Is(err, ErrBadReply):
-		b.failures = 0
-	case serverIsDown(err):
-		b.failures++
-		b.nextProbe = time.Now().Add(breakerRest)
-		return b.failures == breakerFailures
-	}
-	return false
 }

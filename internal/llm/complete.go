@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -13,27 +14,33 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 )
 
-const maxAttempts = 3
+const (
+	maxAttempts = 3
+	maxChanges  = 10 // to one question's dialect
+)
 
 var errTimeout = errors.New("the model did not answer within LLM_TIMEOUT")
 
 // complete gets one reply. LLM_TIMEOUT covers all of it: the queue, every
 // attempt and the pauses between them.
-func (c *Client) complete(ctx context.Context, agent game.Agent, request openai.ChatCompletionRequest) (Message, error) {
+func (c *Client) complete(ctx context.Context, q question) (Message, error) {
 	if !c.Enabled() {
 		return Message{}, ErrOff
 	}
-	settings := c.options.Settings.Get().LLM
-	ctx, cancel := context.WithTimeoutCause(ctx, settings.Timeout, errTimeout)
+	q.settings = c.options.Settings.Get().LLM
+	ctx, cancel := context.WithTimeoutCause(ctx, q.settings.Timeout, errTimeout)
 	defer cancel()
 
+	serverErrors := 0
 	return backoff.Retry(ctx, func() (Message, error) {
-		reply, err := c.attempt(ctx, agent, settings, request)
+		// A server whose tool parser crashes may say no more than "500".
+		reply, err := c.negotiate(ctx, q, serverErrors == maxAttempts-1 && len(q.tools) > 0)
+		if hasStatus(err, http.StatusInternalServerError) {
+			serverErrors++
+		}
 		if err != nil && !worthRetrying(err) {
 			err = backoff.Permanent(err)
 		}
@@ -41,30 +48,100 @@ func (c *Client) complete(ctx context.Context, agent game.Agent, request openai.
 	}, backoff.WithMaxTries(maxAttempts))
 }
 
+// negotiate asks in the dialect that last worked, changes it for as long as the
+// server says what it refuses, and remembers the one that gets an answer.
+func (c *Client) negotiate(ctx context.Context, q question, avoidTools bool) (Message, error) {
+	first := c.memory.update(q.settings, nil).dialect
+	first.plainTools = first.plainTools || avoidTools
+
+	d := first
+	reply, err := c.attempt(ctx, q, d)
+	for range maxChanges {
+		next, ok := c.nextDialect(q, d, err)
+		if !ok {
+			break
+		}
+		d = next
+		reply, err = c.attempt(ctx, q, d)
+	}
+	if err == nil && !d.plainTools && c.ignoresTools(q, reply) {
+		plain := d
+		plain.plainTools = true
+		if second, err := c.attempt(ctx, q, plain); err == nil && len(second.ToolCalls) > 0 {
+			reply, d = second, plain
+		}
+	}
+	if err != nil && !errors.Is(err, ErrBadReply) {
+		return reply, err
+	}
+	c.memory.update(q.settings, func(s *server) {
+		s.refusals, s.callsTools = 0, s.callsTools || len(reply.ToolCalls) > 0 && !d.plainTools
+		if d != first && d != s.dialect {
+			s.dialect = d
+			c.options.Log.Named("llm").Info("model_requests_adapted", zap.Strings("changes", d.describe()))
+		}
+	})
+	return reply, err
+}
+
+// ignoresTools reports whether a server has more than once given words where a
+// call was needed, and never a call. Its chat template may have no place for tools.
+func (c *Client) ignoresTools(q question, reply Message) bool {
+	if !q.needsCall() || len(reply.ToolCalls) > 0 {
+		return false
+	}
+	known := c.memory.update(q.settings, func(s *server) { s.missedCalls++ })
+	return known.missedCalls > 1 && !known.callsTools
+}
+
+// nextDialect is the one to try after an error, if any may do better.
+func (c *Client) nextDialect(q question, d dialect, err error) (dialect, bool) {
+	if blamesRequest(err) {
+		return d.amended(q, err)
+	}
+	// One refusal with no reason may be the prompt's fault. Two in a row are more likely the form's.
+	if hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) &&
+		c.memory.update(q.settings, func(s *server) { s.refusals++ }).refusals > 1 {
+		return d.plainest(), q.differs(d, d.plainest())
+	}
+	return d, false
+}
+
 // attempt makes one request, if the breaker, the gate and the budget allow it.
-func (c *Client) attempt(ctx context.Context, agent game.Agent, settings config.LLM, request openai.ChatCompletionRequest) (Message, error) {
-	if err := c.breaker.await(ctx); err != nil {
+func (c *Client) attempt(ctx context.Context, q question, d dialect) (Message, error) {
+	if err := c.pause.await(ctx); err != nil {
 		return Message{}, err
 	}
-	if err := c.gate.enter(ctx, agent, settings.Concurrency); err != nil {
+	done, err := c.breaker.Allow()
+	if err != nil {
+		return Message{}, ErrUnavailable
+	}
+	outcome := errNotSent // a wait in our own queue says nothing of the server
+	defer func() { done(outcome) }()
+	if err := c.gate.enter(ctx, q.agent, q.settings.Concurrency); err != nil {
 		return Message{}, err
 	}
 	defer c.gate.leave()
 
-	call := record.ModelCall{Moment: c.options.Moment(), At: time.Now(), Agent: agent, Prompt: transcript(request.Messages)}
-	settle, err := c.budget.reserve(call.Moment, agent, estimateTokens(call.Prompt), tokenLimit(ctx, settings.TurnTokens))
+	request := q.request(d)
+	call := record.ModelCall{Moment: c.options.Moment(), At: time.Now(), Agent: q.agent, Prompt: transcript(request.messages)}
+	settle, err := c.budget.reserve(call.Moment, q.agent, estimateTokens(call.Prompt), tokenLimit(ctx, q.settings.TurnTokens))
 	if err != nil {
 		return Message{}, err
 	}
-	reply, usage, err := c.send(ctx, agent, settings, request)
-	call.Took = time.Since(call.At)
+	reply, usage, err := c.send(ctx, q.agent, q.settings, request)
+	call.Took, outcome = time.Since(call.At), err
 	describe(&call, reply, usage, err)
 	settle(call.PromptTokens + call.CompletionTokens)
 	c.record(call)
 	c.logCall(call, err)
+	c.pause.observe(err)
 
-	if c.breaker.observe(err) {
-		c.options.Log.Named("llm").Warn("model_breaker_opened", zap.Duration("rest", breakerRest), zap.Error(err))
+	if len(q.tools) > 0 && len(reply.ToolCalls) == 0 {
+		if words, calls := q.callsInText(cmp.Or(reply.Content, reply.misplaced), d.plainTools); len(calls) > 0 {
+			reply.reword(words)
+			reply.ToolCalls = calls
+		}
 	}
 	return reply, err
 }
@@ -73,8 +150,8 @@ func (c *Client) attempt(ctx context.Context, agent game.Agent, settings config.
 // they are estimated.
 func describe(call *record.ModelCall, reply Message, usage openai.Usage, err error) {
 	call.Reply = reply.Content
-	if reply.ReasoningContent != "" {
-		call.Reply = fmt.Sprintf("<think>%s</think>\n%s", reply.ReasoningContent, reply.Content)
+	if reply.reasoning != "" {
+		call.Reply = fmt.Sprintf("<think>%s</think>\n%s", reply.reasoning, reply.Content)
 	}
 	if len(reply.ToolCalls) > 0 {
 		call.ToolCalls, _ = json.Marshal(reply.ToolCalls) // only strings
@@ -83,8 +160,8 @@ func describe(call *record.ModelCall, reply Message, usage openai.Usage, err err
 		call.Error = err.Error()
 	}
 	if err == nil || errors.Is(err, ErrBadReply) {
-		call.PromptTokens = cmp.Or(max(usage.PromptTokens, 0), estimateTokens(call.Prompt))
-		call.CompletionTokens = cmp.Or(max(usage.CompletionTokens, 0), estimateTokens(call.Reply+string(call.ToolCalls)))
+		call.PromptTokens = cmp.Or(usage.PromptTokens, estimateTokens(call.Prompt))
+		call.CompletionTokens = cmp.Or(usage.CompletionTokens, estimateTokens(call.Reply+string(call.ToolCalls)))
 	}
 }
 

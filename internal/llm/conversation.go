@@ -2,6 +2,8 @@ package llm
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -14,7 +16,18 @@ const (
 )
 
 // Message is one entry of a conversation.
-type Message = openai.ChatCompletionMessage
+type Message struct {
+	Role       string            `json:"role"`
+	Content    string            `json:"content,omitempty"` // without any reasoning
+	ToolCalls  []openai.ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string            `json:"tool_call_id,omitempty"`
+	// Received is an assistant's turn as the server sent it. It goes back so,
+	// because some servers refuse a history without their reasoning or signatures.
+	Received map[string]json.RawMessage `json:"received,omitempty"`
+
+	reasoning string // for the record
+	misplaced string // the reasoning field, where a server left the whole answer in it
+}
 
 // Conversation is an exchange with the model over several requests. Its JSON
 // form holds what was said, and none of the settings. It is not safe for
@@ -51,9 +64,9 @@ func (c *Conversation) wire() []Message {
 	return append([]Message{{Role: openai.ChatMessageRoleSystem, Content: c.System}}, c.Messages...)
 }
 
-func (c *Conversation) fits() bool {
-	return estimateTokens(transcript(c.wire())) <= cmp.Or(c.TokenLimit, defaultTokenLimit)
-}
+func (c *Conversation) tokens() int { return estimateTokens(transcript(c.wire())) }
+
+func (c *Conversation) fits() bool { return c.tokens() <= cmp.Or(c.TokenLimit, defaultTokenLimit) }
 
 // compact shrinks the conversation to its limit, giving up the least useful
 // text first. The system prompt, the latest question and the latest message
@@ -70,7 +83,15 @@ func (c *Conversation) compact() {
 // shorten cuts messages to their gist, oldest first, until the whole fits.
 func (c *Conversation) shorten(from, to int) {
 	for i := from; i < to && !c.fits(); i++ {
-		c.Messages[i].Content = Clip(c.Messages[i].Content, gistBytes)
+		c.Messages[i].reword(Clip(c.Messages[i].Content, gistBytes))
+	}
+}
+
+// reword replaces a message's text, in the form that goes back to the server too.
+func (m *Message) reword(text string) {
+	if text != m.Content {
+		m.Content, m.Received = text, maps.Clone(m.Received)
+		delete(m.Received, "content")
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"net/http"
 
-	openai "github.com/sashabaranov/go-openai"
+	"github.com/sony/gobreaker/v2"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
@@ -28,6 +28,9 @@ var (
 // ErrBadReply is the cause of every error about what the model answered.
 var ErrBadReply = errors.New("the model's reply is unusable")
 
+// ErrCutOff is the bad reply of a model that ran out of tokens.
+var ErrCutOff = fmt.Errorf("%w: it was cut off at the token limit (LLM_MAX_TOKENS)", ErrBadReply)
+
 // Options configures a Client. Only Settings is required.
 type Options struct {
 	Settings  *config.Live
@@ -43,7 +46,9 @@ type Client struct {
 	options Options
 	http    *http.Client
 	gate    gate
-	breaker breaker
+	breaker *gobreaker.TwoStepCircuitBreaker[Message]
+	pause   pause
+	memory  serverMemory
 	budget  budget
 }
 
@@ -55,6 +60,7 @@ func New(options Options) *Client {
 	}
 	return &Client{
 		options: options,
+		breaker: newBreaker(options.Log.Named("llm")),
 		http: &http.Client{
 			Transport: options.Transport,
 			// The key must go to the configured address and nowhere else.
@@ -72,15 +78,11 @@ func (c *Client) Enabled() bool { return c != nil && c.options.Settings.Get().LL
 func (c *Client) JSON(ctx context.Context, agent game.Agent, system, user string, into any) error {
 	conversation := NewConversation(system)
 	conversation.Say(user)
-	reply, err := c.complete(ctx, agent, openai.ChatCompletionRequest{
-		Messages:       conversation.wire(),
-		ResponseFormat: &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject},
-	})
+	reply, err := c.complete(ctx, question{agent: agent, conversation: conversation, wantsJSON: true})
 	if err != nil {
 		return err
 	}
-	// Some servers leave a reasoning model's whole answer in its reasoning.
-	if err := decodeObject(cmp.Or(reply.Content, reply.ReasoningContent), into); err != nil {
+	if err := decodeObject(cmp.Or(reply.Content, reply.misplaced), into); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadReply, err)
 	}
 	return nil

@@ -90,32 +90,3 @@ func shapeOf(t reflect.Type) game.Schema {
 		return game.Schema{}
 	}
 }
-
-// quoteArguments turns tool arguments that a server sent as an object into the
-// string that OpenAI sends, without which go-openai rejects the whole reply.
-func quoteArguments(body []byte) []byte {
-	var completion any
-	if json.Unmarshal(body, &completion) != nil {
-		return body
-	}
-	var visit func(value any)
-	visit = func(value any) {
-		switch value := value.(type) {
-		case []any:
-			for _, item := range value {
-				visit(item)
-			}
-		case map[string]any:
-			if arguments, ok := value["arguments"].(map[string]any); ok {
-				encoded, _ := json.Marshal(arguments) // it came from JSON
-				value["arguments"] = string(encoded)
-			}
-			for _, field := range value {
-				visit(field)
-			}
-		}
-	}
-	visit(completion)
-	quoted, _ := json.Marshal(completion) // so did this
-	return quoted
-}

@@ -4,43 +4,47 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 // maxRetryAfter keeps one absurd header from silencing the model for a match.
 const maxRetryAfter = 5 * time.Minute
 
-var errUnreachable = errors.New("cannot reach the model")
+var (
+	errUnreachable = errors.New("cannot reach the model")
+	errNotSent     = errors.New("the request was not sent")
+)
 
 // StatusError is a server's answer that is not a completion.
 type StatusError struct {
 	Code       int
 	Text       string
 	RetryAfter time.Duration // 0 when the server named no time
+
+	body string // all that the server said, which may name what it refused
 }
 
 func (e *StatusError) Error() string {
 	return fmt.Sprintf("the model's server answered %d: %s", e.Code, e.Text)
 }
 
-func newStatusError(response *http.Response, text string) *StatusError {
+func newStatusError(response *http.Response, text, body string) *StatusError {
 	if response.StatusCode/100 == 3 {
 		text = "a redirect, which is not followed; set LLM_BASE_URL to the final address"
 	}
-	return &StatusError{Code: response.StatusCode, Text: text, RetryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	if strings.HasPrefix(strings.TrimSpace(body), "<") {
+		body = "" // a proxy's web page says nothing of the request
+	}
+	return &StatusError{Code: response.StatusCode, Text: text, RetryAfter: wait.RetryAfter(response.Header, maxRetryAfter), body: Clip(body, 4096)}
 }
 
-// retryAfter reads either form of the header: seconds, or a date.
-func retryAfter(header string) time.Duration {
-	seconds, err := strconv.ParseFloat(header, 64)
-	if date, dateErr := http.ParseTime(header); dateErr == nil {
-		seconds, err = time.Until(date).Seconds(), nil
-	}
-	if err == nil && seconds > 0 {
-		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
-	}
-	return 0
+func hasStatus(err error, codes ...int) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && slices.Contains(codes, status.Code)
 }
 
 // worthRetrying reports whether the same request may fare better next time.
@@ -56,9 +60,8 @@ func worthRetrying(err error) bool {
 // one prompt can cause does not count, or a rival could switch the model off
 // with a message.
 func serverIsDown(err error) bool {
-	if status, ok := errors.AsType[*StatusError](err); ok {
-		return status.Code != http.StatusBadRequest && status.Code != http.StatusRequestEntityTooLarge &&
-			status.Code != http.StatusUnprocessableEntity
+	if _, ok := errors.AsType[*StatusError](err); ok {
+		return !hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) && !blamesRequest(err)
 	}
 	return errors.Is(err, errUnreachable) || errors.Is(err, errTimeout)
 }

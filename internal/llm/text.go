@@ -29,41 +29,48 @@ const bytesPerToken = 3
 
 func estimateTokens(text string) int { return (len(text) + bytesPerToken - 1) / bytesPerToken }
 
-// splitThinking separates the <think> block that some models put first.
-func splitThinking(content string) (thought, answer string) {
-	content = strings.TrimSpace(content)
-	if rest, thinks := strings.CutPrefix(content, "<think>"); thinks {
-		thought, content, _ = strings.Cut(rest, "</think>")
-	}
-	return strings.TrimSpace(thought), strings.TrimSpace(content)
+// span is a JSON object, and where it starts in a text.
+type span struct {
+	start  int
+	object json.RawMessage
 }
 
-// findObject returns the first whole JSON object in text, whatever prose or
-// code fence surrounds it.
-func findObject(text string) (json.RawMessage, bool) {
-	for {
-		start := strings.IndexByte(text, '{')
-		if start < 0 {
-			return nil, false
+// findObjects returns the whole JSON objects in text, whatever prose or code
+// fence surrounds them.
+func findObjects(text string) (found []span) {
+	for at := 0; ; {
+		skip := strings.IndexByte(text[at:], '{')
+		if skip < 0 {
+			return found
 		}
+		at += skip
 		var object json.RawMessage
-		err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&object)
-		if err == nil {
-			return object, true
+		err := json.NewDecoder(strings.NewReader(text[at:])).Decode(&object)
+		if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
+			// Go on from the fault, so that a part of a broken object is not taken for the answer.
+			at += max(int(fault.Offset)-1, 1)
+		} else if err != nil {
+			return found
+		} else {
+			found, at = append(found, span{at, object}), at+len(object)
 		}
-		// Go on from the fault, so that a part of a broken object is not taken for the answer.
-		fault, ok := errors.AsType[*json.SyntaxError](err)
-		if !ok {
-			return nil, false
-		}
-		text = text[start+max(int(fault.Offset)-1, 1):]
 	}
 }
 
+// decodeObject takes the last object that has one of the wanted keys: those
+// before it are drafts, in reasoning that was not marked.
 func decodeObject(text string, into any) error {
-	object, ok := findObject(text)
-	if !ok {
+	found, shape := findObjects(text), shapeOf(reflect.TypeOf(into))
+	if len(found) == 0 {
 		return errors.New("it holds no JSON object")
 	}
-	return json.Unmarshal(mendObject(object, shapeOf(reflect.TypeOf(into))), into)
+	answer := found[0].object
+	for _, candidate := range found {
+		for name := range objectOf(candidate.object) {
+			if _, wanted := shape.Properties[strings.ToLower(name)]; wanted {
+				answer = candidate.object
+			}
+		}
+	}
+	return json.Unmarshal(mendObject(answer, shape), into)
 }

@@ -48,7 +48,7 @@ type Tool struct {
 func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *Conversation, tools ...Tool) (string, error) {
 	for range cmp.Or(conversation.Rounds, defaultRounds) {
 		conversation.compact()
-		reply, err := c.complete(ctx, agent, openai.ChatCompletionRequest{Messages: conversation.wire(), Tools: definitions(tools)})
+		reply, err := c.complete(ctx, question{agent: agent, conversation: conversation, tools: tools})
 		if err != nil {
 			return "", err
 		}
@@ -56,7 +56,7 @@ func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *C
 			if reply.Content == "" {
 				return "", fmt.Errorf("%w: it is empty", ErrBadReply)
 			}
-			conversation.Answer(reply.Content)
+			conversation.Messages = append(conversation.Messages, reply)
 			return reply.Content, nil
 		}
 		if c.runCalls(ctx, agent, conversation, reply, tools) {
@@ -66,21 +66,14 @@ func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *C
 	return "", ErrRounds
 }
 
-func definitions(tools []Tool) []openai.Tool {
-	var list []openai.Tool
-	for _, tool := range tools {
-		list = append(list, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: tool.Name, Description: tool.Description, Parameters: tool.Schema,
-		}})
-	}
-	return list
-}
-
 // runCalls answers each call of a reply, and reports whether one was final.
 func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *Conversation, reply Message, tools []Tool) (finished bool) {
-	asked := Message{Role: reply.Role, Content: reply.Content}
+	asked := Message{Role: reply.Role, Content: reply.Content, Received: reply.Received}
 	var results []Message
 	for i, raw := range reply.ToolCalls {
+		if slices.ContainsFunc(asked.ToolCalls, func(earlier openai.ToolCall) bool { return earlier.ID == raw.ID }) {
+			raw.ID = ""
+		}
 		call, readable := tidyCall(raw, fmt.Sprintf("call%03d%02d", len(conversation.Messages), i))
 		result := "not run: an earlier call settled the matter"
 		if !finished {
@@ -96,17 +89,15 @@ func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *C
 // tidyCall makes a call fit to send back: servers reject a history that holds
 // a call with no id, or with arguments that are not JSON.
 func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readable bool) {
-	name, _, _ := strings.Cut(raw.Function.Name, "<|") // gpt-oss can leak its channel marker
-	text := raw.Function.Arguments
-	_ = json.Unmarshal([]byte(text), &text) // they may have been encoded twice
-	arguments, readable := findObject(cmp.Or(strings.TrimSpace(text), "{}"))
-	if !readable || len(arguments) > maxArguments {
-		arguments, readable = json.RawMessage("{}"), false
+	text := textOf([]byte(raw.Function.Arguments)) // they may have been encoded twice
+	found, arguments := findObjects(cmp.Or(strings.TrimSpace(text), "{}")), json.RawMessage("{}")
+	if readable = len(found) > 0 && len(found[0].object) <= maxArguments; readable {
+		arguments = found[0].object
 	}
 	return openai.ToolCall{
-		ID:       Clip(cmp.Or(raw.ID, spareID), 128),
+		ID:       Clip(cmp.Or(raw.ID, spareID), maxArguments),
 		Type:     openai.ToolTypeFunction,
-		Function: openai.FunctionCall{Name: Clip(name, 64), Arguments: string(arguments)},
+		Function: openai.FunctionCall{Name: Clip(toolName(raw.Function.Name), 64), Arguments: string(arguments)},
 	}, readable
 }
 

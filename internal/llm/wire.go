@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,78 +21,55 @@ import (
 // AgentHeader tells a proxy, or a test's server, which agent is asking.
 const AgentHeader = "X-Cucina-Agent"
 
+// These are for servers that ignore LLM_MAX_TOKENS.
 const (
-	// maxReplyTokens leaves a reasoning model room to think before it answers.
-	maxReplyTokens = 4096
-	// These two are for servers that ignore maxReplyTokens.
-	maxReplyText  = 8 * maxReplyTokens
+	maxReplyText  = 32 << 10
 	maxReplyBytes = 1 << 20
 )
 
-// send is one HTTP request, with what go-openai leaves undone.
-//
-//nolint:staticcheck // max_tokens is deprecated by OpenAI, and is the name that all other servers know
-func (c *Client) send(ctx context.Context, agent game.Agent, settings config.LLM, request openai.ChatCompletionRequest) (Message, openai.Usage, error) {
-	exchange := &exchange{http: c.http, agent: agent, key: settings.APIKey}
-	request.Model, request.MaxTokens = settings.Model, maxReplyTokens
-	// OpenAI's own reasoning models name the limit differently, and take no temperature.
-	if errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningModelMaxTokensDeprecated) {
-		request.MaxTokens, request.MaxCompletionTokens, exchange.noTemperature = 0, maxReplyTokens, true
-	}
+// send is one HTTP request.
+func (c *Client) send(ctx context.Context, agent game.Agent, settings config.LLM, request request) (Message, openai.Usage, error) {
+	exchange := &exchange{http: c.http, agent: agent, key: settings.APIKey, request: request}
 	options := openai.DefaultConfig(settings.APIKey.Reveal())
 	options.BaseURL, options.HTTPClient = settings.BaseURL, exchange
 
-	response, err := openai.NewClientWithConfig(options).CreateChatCompletion(ctx, request)
+	response, err := openai.NewClientWithConfig(options).CreateChatCompletion(ctx, request.forLibrary())
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return Message{}, openai.Usage{}, context.Cause(ctx)
-	case err != nil && exchange.answered:
-		return Message{}, openai.Usage{}, fmt.Errorf("%w: %w", ErrBadReply, err)
+	case err != nil && !exchange.sent:
+		return Message{}, openai.Usage{}, fmt.Errorf("%w: %w", errNotSent, err)
 	case err != nil:
 		return Message{}, openai.Usage{}, err
 	}
-	reply, err := readChoice(response.Choices[0], exchange.reasoning)
+	reply, err := readChoice(response.Choices[0], exchange.received)
 	return reply, response.Usage, err
 }
 
-// readChoice reduces a server's answer to a message that is safe to keep.
-func readChoice(choice openai.ChatCompletionChoice, reasoning string) (Message, error) {
-	parts := []string{choice.Message.Content}
-	for _, part := range choice.Message.MultiContent {
-		parts = append(parts, part.Text)
-	}
-	thought, answer := splitThinking(strings.Join(parts, ""))
-	reply := Message{
-		Role:             openai.ChatMessageRoleAssistant,
-		Content:          Clip(answer, maxReplyText),
-		ReasoningContent: Clip(cmp.Or(choice.Message.ReasoningContent, reasoning, thought), maxReplyText),
-		ToolCalls:        choice.Message.ToolCalls[:min(len(choice.Message.ToolCalls), maxCallsPerReply)],
-	}
-	if choice.FinishReason == openai.FinishReasonLength {
-		return reply, fmt.Errorf("%w: it was cut off at the token limit", ErrBadReply)
-	}
-	return reply, nil
-}
-
-// exchange stands between go-openai and the network for one request.
+// exchange stands between go-openai and the network for one request, and
+// translates between the library's types and the server's dialect.
 type exchange struct {
-	http          *http.Client
-	agent         game.Agent
-	key           config.Secret
-	noTemperature bool
+	http    *http.Client
+	agent   game.Agent
+	key     config.Secret
+	request request
 
-	answered  bool   // a completion with at least one choice came
-	reasoning string // the field that go-openai drops
+	sent     bool
+	received object // the assistant's turn
 }
 
 // Do implements openai.HTTPDoer.
 func (e *exchange) Do(request *http.Request) (*http.Response, error) {
+	e.sent = true
 	request.Header.Set(AgentHeader, string(e.agent))
-	if !e.noTemperature {
-		if err := injectTemperature(request); err != nil {
-			return nil, err
-		}
+	encoded, err := io.ReadAll(request.Body)
+	if err != nil {
+		return nil, fmt.Errorf("reading the request: %w", err)
 	}
+	encoded = e.request.restore(encoded)
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(encoded)), nil }
+	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(encoded)), int64(len(encoded))
+
 	response, err := e.http.Do(request)
 	if err != nil {
 		return nil, e.unreachable(err)
@@ -105,42 +81,24 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 		return nil, e.unreachable(err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return nil, newStatusError(response, e.errorText(body))
+		return nil, newStatusError(response, e.errorText(body), e.redact(string(body)))
 	}
 	if len(body) > maxReplyBytes {
 		return nil, fmt.Errorf("%w: it is larger than 1 MiB", ErrBadReply)
 	}
-	if err := e.inspect(body); err != nil {
-		return nil, err
+	completion, received := normalize(body)
+	if received == nil { // some servers send their errors with status 200
+		return nil, newStatusError(response, "no completion in: "+e.errorText(body), e.redact(objectOf(body).text("error")))
 	}
-	response.Body = io.NopCloser(bytes.NewReader(quoteArguments(body)))
+	e.received, response.Body = received, io.NopCloser(bytes.NewReader(encode(completion)))
 	return response, nil
-}
-
-// inspect catches an error sent with status 200, and keeps the reasoning.
-func (e *exchange) inspect(body []byte) error {
-	var completion struct {
-		Choices []struct {
-			Message struct {
-				Reasoning string `json:"reasoning"`
-			} `json:"message"`
-		} `json:"choices"`
-	}
-	_ = json.Unmarshal(body, &completion) // whatever is wrong shows as no choices
-	if len(completion.Choices) == 0 {
-		return &StatusError{Code: http.StatusOK, Text: "no completion in: " + e.errorText(body)}
-	}
-	e.answered, e.reasoning = true, completion.Choices[0].Message.Reasoning
-	return nil
 }
 
 // errorText is the message in an error's body, or else its start.
 func (e *exchange) errorText(body []byte) string {
-	var reply struct {
-		Error struct{ Message string }
-	}
-	_ = json.Unmarshal(body, &reply) // it may be anything
-	return strconv.Quote(Clip(e.redact(cmp.Or(reply.Error.Message, strings.TrimSpace(string(body)))), 300))
+	reply := objectOf(body)
+	text := cmp.Or(objectOf(reply["error"]).text("message"), reply.text("message", "detail", "error"), strings.TrimSpace(string(body)))
+	return strconv.Quote(Clip(e.redact(text), 300))
 }
 
 // unreachable leaves out the URL, where some people put their key.
@@ -158,17 +116,4 @@ func (e *exchange) redact(text string) string {
 	}
 	key, stars := e.key.Reveal(), e.key.String()
 	return strings.NewReplacer(key, stars, strings.ReplaceAll(key, "/", `\/`), stars).Replace(text) // as some encoders write it
-}
-
-// injectTemperature adds the zero that go-openai omits, which a server would
-// take for its own default.
-func injectTemperature(request *http.Request) error {
-	body, err := io.ReadAll(request.Body)
-	if err != nil {
-		return fmt.Errorf("reading the request: %w", err)
-	}
-	body = bytes.Replace(body, []byte(`{`), []byte(`{"temperature":0,`), 1)
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-	return nil
 }

@@ -25,11 +25,12 @@ import (
 type Request struct {
 	Agent        game.Agent
 	Header       http.Header
-	Messages     []llm.Message // the system prompt first
+	Messages     []openai.ChatCompletionMessage // the system prompt first
 	Tools        []string
 	JSON         bool     // JSON mode
 	Temperature  *float64 // nil when it was left out
 	PromptTokens int      // a third of the request's bytes, tool definitions included
+	Body         string   // as it was sent
 }
 
 // Last is the text of the latest message: a question, or a tool's result.
@@ -125,7 +126,7 @@ func readRequest(r *http.Request) (Request, error) {
 		return Request{}, err
 	}
 	var body struct {
-		Messages       []llm.Message
+		Messages       []openai.ChatCompletionMessage
 		Tools          []openai.Tool
 		Temperature    *float64
 		ResponseFormat struct{ Type string } `json:"response_format"`
@@ -135,7 +136,7 @@ func readRequest(r *http.Request) (Request, error) {
 	}
 	request := Request{
 		Agent: game.Agent(r.Header.Get(llm.AgentHeader)), Header: r.Header, Messages: body.Messages,
-		JSON: body.ResponseFormat.Type == "json_object", Temperature: body.Temperature, PromptTokens: len(data) / 3,
+		JSON: body.ResponseFormat.Type == "json_object", Temperature: body.Temperature, PromptTokens: len(data) / 3, Body: string(data),
 	}
 	for _, tool := range body.Tools {
 		request.Tools = append(request.Tools, tool.Function.Name)
@@ -145,7 +146,7 @@ func readRequest(r *http.Request) (Request, error) {
 
 // checkHistory is as strict as real servers: each call has JSON arguments,
 // and is followed by its result.
-func checkHistory(messages []llm.Message) error {
+func checkHistory(messages []openai.ChatCompletionMessage) error {
 	var due []string
 	for _, message := range messages {
 		if message.Role == openai.ChatMessageRoleTool && len(due) > 0 && due[0] == message.ToolCallID {
@@ -164,7 +165,7 @@ func checkHistory(messages []llm.Message) error {
 }
 
 func completion(request Request, reply Reply) openai.ChatCompletionResponse {
-	message := llm.Message{Role: openai.ChatMessageRoleAssistant, Content: reply.Text}
+	message := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: reply.Text}
 	finish, size := openai.FinishReasonStop, len(reply.Text)
 	for i, call := range reply.Calls {
 		message.ToolCalls = append(message.ToolCalls, openai.ToolCall{
