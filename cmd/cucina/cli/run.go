@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/logging"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/systemd"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 // gcPercent trades a little CPU, of which a match needs next to none, for memory.
@@ -63,6 +64,7 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
 	defer stopLog()
 	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}
 	s.logStart(dryRun)
+	defer tracing.Start(tracing.Options{Version: buildVersion(), TeamID: loaded.Game.TeamID, Redact: loaded.Redactor().Replace, Log: log})()
 
 	options := daemon.Options{Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion()}
 	if record != "" {
