@@ -5,9 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -85,10 +89,12 @@ func TestSecretsAreRedactedWhereverTheyAre(t *testing.T) {
 	got := logged("json", func(log *zap.Logger, _ *config.Live) {
 		log.Error(`bad key s3cret"key`,
 			zap.Error(errors.New("dial postgres://cook:s3cret%23pw@db/cucina: s3cret#pw is wrong")),
-			zap.Any("nested", map[string][]string{"header": {`s3cret"key`}}), zap.Int("balance", 4242))
+			zap.Any("nested", map[string][]string{"header": {`s3cret"key`}}), zap.Int("balance", 4242),
+			zap.Strings("list", []string{`s3cret"key`}), zap.Errors("errors", []error{errors.New("s3cret#pw")}), zap.Any("raw", json.RawMessage(`[4242,"4242"]`)))
 	})
 	want(t, got, `{"level":"error","agent":"cucina","turn":12,"phase":"serving","event":"bad key ***",`+
-		`"error":"dial postgres://cook:***@db/cucina: *** is wrong","nested":{"header":["***"]},"balance":4242}`)
+		`"error":"dial postgres://cook:***@db/cucina: *** is wrong","nested":{"header":["***"]},"balance":4242,`+
+		`"list":["***"],"errors":[{"error":"***"}],"raw":[4242,"***"]}`)
 }
 
 func TestARivalsTextCannotForgeALineOrMoveTheCursor(t *testing.T) {
@@ -118,18 +124,19 @@ func TestLongTextIsClippedAfterItIsRedacted(t *testing.T) {
 }
 
 func TestAStuckOutputCostsLinesButNoTime(t *testing.T) {
-	for name, test := range map[string]struct{ lines, size int }{"many lines": {5000, 1}, "big lines": {10, 1 << 20}} {
+	for name, test := range map[string]struct{ lines, texts, size int }{"many lines": {5000, 1, 1}, "big lines": {10, 256, 4096}} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				reader, stuck := io.Pipe()
 				log, stop := logging.New(options("json", stuck))
 				for range test.lines {
-					log.Info("chatter", zap.String("text", strings.Repeat("x", test.size)))
+					log.Info("chatter", zap.Strings("texts", slices.Repeat([]string{strings.Repeat("x", test.size)}, test.texts)))
 				}
 				go func() { stop(); stuck.Close() }()
 
 				written, dropped := 0, 0
-				for lines := bufio.NewScanner(reader); lines.Scan(); {
+				lines := bufio.NewScanner(reader)
+				for lines.Buffer(nil, 2<<20); lines.Scan(); {
 					var line struct {
 						Event string
 						Lines int
@@ -161,4 +168,24 @@ func TestStopGivesUpOnAnOutputThatNobodyReads(t *testing.T) {
 			t.Errorf("stop waited %s", waited)
 		}
 	})
+}
+
+func TestLevelsArePrioritiesOnlyInTheJournal(t *testing.T) {
+	stream, err := os.Create(t.TempDir() + "/stream")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stat syscall.Stat_t
+	if err := syscall.Stat(stream.Name(), &stat); err != nil {
+		t.Fatal(err)
+	}
+	for _, inode := range []uint64{stat.Ino, stat.Ino + 1} { // the second is a variable that was only inherited
+		t.Setenv("JOURNAL_STREAM", fmt.Sprintf("%d:%d", stat.Dev, inode))
+		log, stop := logging.New(options("json", stream))
+		story(log, nil)
+		log.Error("exiting")
+		stop()
+	}
+	written, _ := os.ReadFile(stream.Name())
+	want(t, regexp.MustCompile(`"time.*`).ReplaceAllString(string(written), ""), "<6>{", "<4>{", "<3>{", "{", "{", "{")
 }

@@ -1,15 +1,10 @@
 package logging
 
 import (
-	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"go.uber.org/zap/zapcore"
-
-	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 const (
@@ -19,24 +14,13 @@ const (
 	stopPatience = 2 * time.Second
 )
 
-// entry is one line before it is laid out.
-type entry struct {
-	time   time.Time
-	level  zapcore.Level
-	agent  string
-	event  string
-	moment game.Moment
-	fields string // a JSON object
-}
-
 // queue stands between the callers and a slow output. When it is full, it
 // drops lines, and says how many once the output moves again.
 type queue struct {
-	out     io.Writer
-	printer *printer
-	moment  func() game.Moment
+	out    io.Writer
+	report func(dropped int64) string
 
-	entries chan entry
+	lines   chan string
 	bytes   atomic.Int64
 	dropped atomic.Int64
 
@@ -44,20 +28,17 @@ type queue struct {
 	stopping, done chan struct{}
 }
 
-func startQueue(out io.Writer, printer *printer, moment func() game.Moment) *queue {
-	q := &queue{
-		out: out, printer: printer, moment: moment,
-		entries: make(chan entry, maxQueuedLines), stopping: make(chan struct{}), done: make(chan struct{}),
-	}
+func startQueue(out io.Writer, report func(dropped int64) string) *queue {
+	q := &queue{out: out, report: report, lines: make(chan string, maxQueuedLines), stopping: make(chan struct{}), done: make(chan struct{})}
 	go q.drain()
 	return q
 }
 
-func (q *queue) offer(e entry) {
-	size := int64(len(e.fields))
+func (q *queue) offer(line string) {
+	size := int64(len(line))
 	if q.bytes.Add(size) <= maxQueuedBytes {
 		select {
-		case q.entries <- e:
+		case q.lines <- line:
 			return
 		default:
 		}
@@ -70,11 +51,11 @@ func (q *queue) drain() {
 	defer close(q.done)
 	for {
 		select {
-		case e := <-q.entries:
-			q.write(e)
+		case line := <-q.lines:
+			q.write(line)
 		case <-q.stopping:
-			for range len(q.entries) {
-				q.write(<-q.entries)
+			for range len(q.lines) {
+				q.write(<-q.lines)
 			}
 			q.reportDrops()
 			return
@@ -82,9 +63,9 @@ func (q *queue) drain() {
 	}
 }
 
-func (q *queue) write(e entry) {
-	q.bytes.Add(-int64(len(e.fields)))
-	if _, err := q.out.Write(q.printer.line(e)); err != nil {
+func (q *queue) write(line string) {
+	q.bytes.Add(-int64(len(line)))
+	if _, err := io.WriteString(q.out, line); err != nil {
 		q.dropped.Add(1)
 		return
 	}
@@ -92,16 +73,10 @@ func (q *queue) write(e entry) {
 }
 
 func (q *queue) reportDrops() {
-	lines := q.dropped.Swap(0)
-	if lines == 0 {
-		return
-	}
-	report := entry{
-		time: time.Now(), level: zapcore.WarnLevel, agent: "log", event: "lines_dropped",
-		moment: q.moment(), fields: fmt.Sprintf(`{"lines":%d}`, lines),
-	}
-	if _, err := q.out.Write(q.printer.line(report)); err != nil {
-		q.dropped.Add(lines)
+	if dropped := q.dropped.Swap(0); dropped > 0 {
+		if _, err := io.WriteString(q.out, q.report(dropped)); err != nil {
+			q.dropped.Add(dropped)
+		}
 	}
 }
 
