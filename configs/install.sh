@@ -36,7 +36,8 @@ put 755 "$binary" "$prefix/bin/cucina"
 
 rendered=$(mktemp)
 trap 'rm -f "$rendered"' EXIT
-sed "/^ExecStart=/s|=.*|=$(word "$prefix/bin/cucina") run --env-file $(word "$settings")|" "$configs/cucina.service" >"$rendered"
+sed -E "s|^(Exec[A-Za-z]+=)[^ ]+ ([a-z]+) .*|\\1$(word "$prefix/bin/cucina") \\2 --env-file $(word "$settings")|" \
+	"$configs/cucina.service" >"$rendered"
 put 644 "$rendered" "$unit"
 put 644 "$configs/cucina.sysusers" "$users"
 

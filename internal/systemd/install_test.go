@@ -37,7 +37,8 @@ func TestTheInstalledUnitPointsAtTheInstalledFiles(t *testing.T) {
 		install(t, staging, prefix)
 		read(t, staging, prefix, "bin/cucina")
 		unit := read(t, staging, prefix, "lib/systemd/system/cucina.service")
-		if !strings.Contains(unit, "\nExecStart="+want+"\n") || strings.Contains(unit, "EnvironmentFile=") {
+		reload := strings.Replace(want, " run ", " reload ", 1)
+		if !strings.Contains(unit, "\nExecStart="+want+"\nExecReload="+reload+"\n") || strings.Contains(unit, "EnvironmentFile=") {
 			t.Errorf("PREFIX=%s gives the unit:\n%s", prefix, unit)
 		}
 	}

@@ -103,6 +103,7 @@ func misdirects(p config.Problem) bool {
 
 func daemonAt(cmd *cobra.Command, settings config.Settings) (*control.Client, error) {
 	if cmd.Flags().Changed("http-addr") {
+		settings.Game.TeamID = 0 // whichever team plays there is the one meant
 		return control.AtAddress(settings), nil
 	}
 	return control.Find(cmd.Context(), settings)

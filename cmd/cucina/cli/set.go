@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/control"
+	"github.com/brigata-di-cucina/cucina/internal/logging"
 	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
@@ -77,8 +79,14 @@ func printResult(cmd *cobra.Command, result control.Result, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd, result)
 	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), table.Lines(strings.Join(result.Sentences(), "\n")))
-	return err
+	// The unit files a line that has no priority as an error, and it runs reload.
+	priority := logging.Priorities(cmd.OutOrStdout())[zap.InfoLevel]
+	for _, sentence := range result.Sentences() {
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), priority+table.Line(sentence)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func listSettings(cmd *cobra.Command) error {
