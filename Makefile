@@ -9,7 +9,7 @@ MODEL     ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
 BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
 SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)
 
-.PHONY: build demo test lint soak fuzz bench model scenarios install dist clean help
+.PHONY: build demo test lint soak fuzz bench model scenarios systemd-test install dist clean help
 
 build: ## build bin/cucina
 	$(BUILD) -o bin/cucina ./cmd/cucina
@@ -46,6 +46,10 @@ scenarios: ## score the model at LLM_BASE_URL on the agents' scenarios
 	@test -n "$$LLM_BASE_URL" || { echo "Set LLM_BASE_URL to an OpenAI-compatible server, and LLM_MODEL and LLM_API_KEY if it needs them." >&2; exit 1; }
 	CUCINA_LIVE_MODEL=1 $(GO) test ./agents -run TestScenarios -v -count 1 -timeout 0
 
+systemd-test: ## boot a throwaway Debian under QEMU, and check the unit's whole life
+	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/cucina-guest ./cmd/cucina
+	configs/systemd-test/run.sh bin/cucina-guest
+
 install: bin/cucina ## install the binary, the unit and the settings; honours PREFIX and DESTDIR
 	@PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SYSCONFDIR='$(SYSCONFDIR)' configs/install.sh bin/cucina
 
@@ -65,4 +69,4 @@ clean: ## remove bin/ and dist/
 	rm -rf bin dist
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-13s %s\n", $$1, $$2 }' Makefile

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -110,7 +111,14 @@ func checkSettings(source config.Source) (*config.Loaded, []Check) {
 		note(Failed, err.Error())
 	}
 	if loaded != nil {
-		warnings = loaded.Warnings
+		overrides, ignored := loaded.SavedOverrides()
+		warnings = slices.Concat(loaded.Warnings, ignored, leftSet(overrides))
+		if steered, err := loaded.With(overrides); err == nil {
+			loaded = steered
+		}
+		if err := loaded.Export(); err != nil {
+			note(Failed, err.Error())
+		}
 		if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
 			note(Failed, err.Error())
 		}
@@ -122,6 +130,15 @@ func checkSettings(source config.Source) (*config.Loaded, []Check) {
 		note(Warning, warning.String())
 	}
 	return loaded, checks
+}
+
+// leftSet warns of each override, since one from an earlier match is easily forgotten.
+func leftSet(overrides config.Overrides) (warnings []config.Problem) {
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		warnings = append(warnings, config.Problem{Setting: name, Origin: config.FromSet,
+			Text: fmt.Sprintf("it is %s until `cucina unset %s`", overrides[name], name)})
+	}
+	return warnings
 }
 
 func passed(format string, args ...any) Check {

@@ -1,0 +1,46 @@
+# Example Prometheus alert rules. They expect a scrape job named cucina, at
+# HTTP_ADDR, every 15 seconds. A turn of the real game takes about 8 minutes.
+groups:
+  - name: cucina
+    rules:
+      - alert: CucinaDown
+        expr: up{job="cucina"} == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: The daemon does not answer. See `systemctl status cucina`.
+
+      - alert: CucinaCannotHearTheGame
+        expr: cucina_health_ok{part="stream"} == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: The game's event stream is closed or silent.
+
+      - alert: CucinaIsNotPlaying
+        expr: cucina_play_step_ok == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The {{ $labels.step }} step of the turn is failing. See `cucina explain`."
+
+      - alert: CucinaIsDegraded
+        expr: cucina_health_ok{part!~"stream|play"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Health reports a fault in {{ $labels.part }}. See `cucina status`."
+
+      - alert: CucinaIsLosingMoney
+        expr: delta(cucina_balance[30m]) < 0 and cucina_paused == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The balance is lower than it was half an hour ago. See `cucina explain`.
+
+      - alert: CucinaIsStillPaused
+        expr: cucina_paused == 1
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: The restaurant has been paused for over two turns. `cucina unset PAUSED` reopens it.
