@@ -80,7 +80,9 @@ func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
 	if usable, err := j.check(p, err); !usable {
 		return err
 	}
-	bids = slices.DeleteFunc(bids, func(bid game.BidRecord) bool { return differs(bid.Turn, p.turn) })
+	bids = slices.DeleteFunc(bids, func(bid game.BidRecord) bool {
+		return differs(bid.Turn, p.turn) || bid.Ingredient == "" || bid.Price <= 0 || bid.Quantity <= 0
+	})
 	slices.SortStableFunc(bids, func(a, b game.BidRecord) int { return cmp.Compare(a.ID, b.ID) })
 	bids = slices.CompactFunc(bids, func(a, b game.BidRecord) bool { return a.ID == b.ID })
 	for i := range bids {

@@ -53,7 +53,7 @@ func TestChaos(t *testing.T) {
 
 func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 	config := smallGame(seed, chaosTurns+1)
-	config.Arena.Faults = server.AllFaults()
+	config.Arena.Faults = server.LinkFaults()
 	config.Arena.FirstTurn = []int{1, 1, 40}[seed%3]
 	config.Arena.World = world.Names[seed/2%uint64(len(world.Names))]
 	config.Database = seed%10 == 0

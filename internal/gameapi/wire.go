@@ -224,8 +224,9 @@ func readBid(row value) (game.BidRecord, error) {
 	if status := row.field("status", "state"); status.blank() || status.oneOf(doneWords...) {
 		bid.Status = game.BidBought
 	}
-	if bid.RestaurantID == 0 || bid.Ingredient == "" || bid.Price <= 0 || bid.Quantity <= 0 {
-		return bid, errors.New("a bid needs a restaurant, an ingredient, a price and a quantity")
+	// A row with only its turn still shows that an auction was held.
+	if bid.Turn == 0 && bid.Ingredient == "" {
+		return bid, errors.New("a bid needs a turn or an ingredient")
 	}
 	return bid, nil
 }

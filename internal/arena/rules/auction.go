@@ -60,8 +60,7 @@ func (g *Game) settleAuction() {
 		queue = dice.Sample(dice.For(g.setup.World.Seed, "ties", g.round, i), queue, len(queue))
 		slices.SortStableFunc(queue, func(a, b tender) int { return cmp.Compare(b.Price, a.Price) })
 		for _, t := range queue {
-			won := g.fill(t, supply)
-			if g.heard {
+			if won := g.fill(t, supply); won > 0 && g.heard {
 				results = append(results, t.result(won))
 			}
 		}
@@ -94,9 +93,6 @@ func (g *Game) fill(t tender, supply game.Stock) (won int) {
 }
 
 func (t tender) result(won int) string {
-	outcome := "Not bought"
-	if won > 0 {
-		outcome = fmt.Sprintf("Bought %d %s for %d", won, t.Ingredient, won*t.Price)
-	}
-	return fmt.Sprintf("Restaurant %d try to buy:%d %s at single price of: %d result:%s", t.bidder.ID, t.Quantity, t.Ingredient, t.Price, outcome)
+	return fmt.Sprintf("Restaurant %d try to buy:%d %s at single price of: %d result:Bought %d %s for %d",
+		t.bidder.ID, t.Quantity, t.Ingredient, t.Price, won, t.Ingredient, won*t.Price)
 }

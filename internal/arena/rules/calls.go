@@ -43,7 +43,8 @@ var outOfPhase = map[game.Tool]Refusal{
 const Timestamp = "2006-01-02T15:04:05.000Z"
 
 // Do makes a tool call for a restaurant and returns the game's reply. An error
-// is always a Refusal, and means that the call changed nothing.
+// is always a Refusal, and means that the call changed nothing, unless it
+// served a wrong dish.
 func (g *Game) Do(id int, call game.Call, now time.Time) (string, error) {
 	g.Advance(now)
 	r := g.restaurant(id)

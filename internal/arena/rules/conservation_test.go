@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,7 +65,8 @@ func (tb *table) callAtRandom(t *rapid.T) {
 		calls = append(calls, game.ServeDish{Dish: dish, CustomerID: meal.CustomerID})
 	}
 	before := tb.Restaurants()
-	if _, err := tb.Do(id, rapid.SampledFrom(calls).Draw(t, "call"), tb.now); err != nil && !reflect.DeepEqual(before, tb.Restaurants()) {
+	_, err := tb.Do(id, rapid.SampledFrom(calls).Draw(t, "call"), tb.now)
+	if err != nil && !strings.HasSuffix(err.Error(), "Earned 0") && !reflect.DeepEqual(before, tb.Restaurants()) {
 		t.Fatalf("a refused call (%v) changed the game", err)
 	}
 }

@@ -151,7 +151,7 @@ func (g *Game) cook(r *restaurant, dish game.Recipe, ready func(*Preparation)) {
 }
 
 // serve gives the dish to the customer's oldest waiting meal, whatever that
-// meal asked for.
+// meal asked for. A wrong dish is used up, and answered as a refusal.
 func (g *Game) serve(r *restaurant, dish string, customerID int) error {
 	if customerID < 1 || customerID > len(g.setup.World.Customers) {
 		return errUnknownID
@@ -164,7 +164,10 @@ func (g *Game) serve(r *restaurant, dish string, customerID int) error {
 	if table < 0 {
 		return errNotWaiting
 	}
-	g.hand(r, r.kitchen[plate], r.waiting[table])
+	m := r.waiting[table]
+	if g.hand(r, r.kitchen[plate], m); dish != m.visit.Dish.Name {
+		return Refusal(fmt.Sprintf("%s does not have ordered dish %s. Earned 0", m.Customer, dish))
+	}
 	return nil
 }
 

@@ -32,7 +32,7 @@ func TestOnlyTheRightDishPaysAndAServeGoesToTheOldestMeal(t *testing.T) {
 	tb.wait(1)
 	tb.refused(1, game.ServeDish{Dish: "Soup", CustomerID: customer + 1}, "Client is not waiting in your restaurant")
 	tb.refused(1, game.ServeDish{Dish: "Soup", CustomerID: 9999}, "Invalid restaurant or client ID")
-	tb.must(1, serve)
+	tb.refused(1, serve, tb.Meals(1, 1)[0].Customer+" does not have ordered dish Soup. Earned 0")
 	equal(t, "revenue once the stew's order got soup", tb.tally(1).Revenue, 0)
 	tb.must(1, serve)
 

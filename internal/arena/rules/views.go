@@ -9,6 +9,9 @@ import (
 // Turn is the id of the turn in play or just stopped, or 0 before the first.
 func (g *Game) Turn() int { return g.turn }
 
+// NextTurn is the id that the next turn will have.
+func (g *Game) NextTurn() int { return g.nextTurn }
+
 // Round is how many turns have begun, resets notwithstanding.
 func (g *Game) Round() int { return g.round }
 

@@ -36,6 +36,10 @@ type AuditedCall struct {
 type AuditedFault struct {
 	Instant
 	Fault Fault
+	// Difference is what the fault put in force, if anything, and LastRound the
+	// last turn that it may last for.
+	Difference Difference
+	LastRound  int
 }
 
 // Audit returns a client's record so far. It is empty without Config.Audit.

@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
@@ -12,11 +13,24 @@ import (
 // phaseOdds is where faults fall, by game.Phases: most where they hurt most.
 var phaseOdds = []float64{2, 2, 2, 5, 1}
 
-// strike is a seeded fault, waiting for its time.
-type strike struct {
-	at     time.Time
-	client *client
-	kind   faultKind
+// task is a seeded fault or an untimely event, waiting for its time.
+type task struct {
+	at time.Time
+	do func(now time.Time)
+}
+
+func (s *Server) schedule(at time.Time, do func(now time.Time)) {
+	i := sort.Search(len(s.tasks), func(i int) bool { return s.tasks[i].at.After(at) })
+	s.tasks = slices.Insert(s.tasks, i, task{at, do})
+	signal(s.wake)
+}
+
+func (s *Server) doWhatIsDue(now time.Time) {
+	for len(s.tasks) > 0 && !s.tasks[0].at.After(now) {
+		due := s.tasks[0]
+		s.tasks = s.tasks[1:]
+		due.do(now)
+	}
 }
 
 // Inject makes a fault strike a client now, whatever Config.Faults says.
@@ -33,11 +47,12 @@ func (s *Server) Inject(id int, fault Fault) error {
 	return nil
 }
 
-// Calm stops the seeded faults, and disarms those that wait for a call or a
-// turn's start. A spell that has begun runs its course.
+// Calm stops the seeded faults, lifts their differences, and disarms those that
+// wait for a call or a turn's start. A spell that has begun runs its course.
 func (s *Server) Calm() {
 	s.locked(func(time.Time) {
-		s.calm, s.strikes = true, nil
+		s.calm = true
+		s.lift(func(d *inForce) bool { return d.lastRound > 0 })
 		for _, c := range s.clients {
 			c.trouble.nextCalls, c.trouble.nextStart = nil, ""
 		}
@@ -47,9 +62,8 @@ func (s *Server) Calm() {
 // planStrikes draws the faults of the phase that begins now. Each fault has
 // its own stream, so choosing fewer leaves the times of the others as they were.
 func (s *Server) planStrikes(now time.Time) {
-	s.strikes = nil
 	phase := s.game.Phase()
-	for _, kind := range faultKinds {
+	for _, kind := range linkKinds {
 		if s.calm || !slices.Contains(s.config.Faults, kind.name) {
 			continue
 		}
@@ -57,23 +71,23 @@ func (s *Server) planStrikes(now time.Time) {
 			d := dice.For(s.config.Seed, "fault "+string(kind.name), s.game.Round(), c.ID)
 			if d.Chance(kind.chance) && game.Phases[d.Weighted(phaseOdds)] == phase {
 				delay := time.Duration(d.Float64() * float64(s.timing.phases[phase]))
-				s.strikes = append(s.strikes, strike{now.Add(delay), c, kind})
+				s.schedule(now.Add(delay), func(now time.Time) {
+					if !s.calm {
+						s.strike(c, kind, now)
+					}
+				})
 			}
 		}
-	}
-	slices.SortStableFunc(s.strikes, func(a, b strike) int { return a.at.Compare(b.at) })
-}
-
-func (s *Server) strikeWhatIsDue(now time.Time) {
-	for len(s.strikes) > 0 && !s.strikes[0].at.After(now) {
-		s.strike(s.strikes[0].client, s.strikes[0].kind, now)
-		s.strikes = s.strikes[1:]
 	}
 }
 
 func (s *Server) strike(c *client, kind faultKind, now time.Time) {
+	if kind.draw != nil {
+		s.differ(c, kind, c.trouble.dice, now)
+		return
+	}
 	kind.strike(s, c, now)
 	if s.config.Audit {
-		c.audit.Faults = append(c.audit.Faults, AuditedFault{s.instant(now), kind.name})
+		c.audit.Faults = append(c.audit.Faults, AuditedFault{Instant: s.instant(now), Fault: kind.name})
 	}
 }

@@ -13,7 +13,6 @@ import (
 // The real server's habits, at its own speed.
 const (
 	heartbeatPeriod = 15 * time.Second
-	usualMealLag    = 300 * time.Millisecond
 	usualRateLimit  = 5 // REST requests a second, and the most in a burst
 
 	slowest, fastest = 0.01, 10_000
@@ -31,8 +30,8 @@ type Config struct {
 	Speed float64
 	// Phases overrides the lengths of some phases. Speed does not apply to them.
 	Phases arena.Lengths
-	// MealLag overrides how long after its event a /meals row appears. Speed
-	// does not apply to it.
+	// MealLag is how long after its event a /meals row appears. Speed does not
+	// apply to it.
 	MealLag time.Duration
 	// NoRateLimit spares REST requests the 429.
 	NoRateLimit bool
@@ -41,6 +40,8 @@ type Config struct {
 
 	// Faults strike at times drawn from the seed.
 	Faults []Fault
+	// Differences hold from the start. See Server.Differ for one that ends.
+	Differences []Difference
 	// Audit keeps every client's calls, faults and tallies for Server.Audit.
 	Audit bool
 
@@ -90,8 +91,7 @@ func (c Config) validate() error {
 // timing is the config's times as they are on the clock.
 type timing struct {
 	rules.Pace
-	phases  arena.Lengths
-	mealLag time.Duration
+	phases arena.Lengths
 }
 
 func (c Config) timing() timing {
@@ -99,5 +99,5 @@ func (c Config) timing() timing {
 	for phase, length := range phases {
 		phases[phase] = cmp.Or(c.Phases[phase], pace.Scale(length))
 	}
-	return timing{phases.Pace(pace.Speed), phases, cmp.Or(c.MealLag, pace.Scale(usualMealLag))}
+	return timing{phases.Pace(pace.Speed), phases}
 }

@@ -39,55 +39,62 @@ const (
 	OversizedEvent Fault = "oversized-event" // a line of 5 MiB
 	UnknownEvent   Fault = "unknown-event"   // an event of a type that nobody knows
 	Flood          Fault = "flood"           // 2,000 message events at once
+	LateMeals      Fault = "late-meals"      // rows of /meals come 300 ms after their events, for 30 to 180 s
 )
 
 const (
-	silence     = 75 * time.Second
-	longestHang = 30 * time.Second
-	floodSize   = 2000
+	silence         = 75 * time.Second
+	longestHang     = 30 * time.Second
+	reportedMealLag = 300 * time.Millisecond
+	floodSize       = 2000
 )
 
 type faultKind struct {
 	name   Fault
 	chance float64 // of striking a client in a turn
+	// A kind has one of these.
 	strike func(s *Server, c *client, now time.Time)
+	draw   func(*Server, dice.Dice) Difference
 }
 
-var faultKinds = []faultKind{
-	{DroppedStream, 0.4, func(_ *Server, c *client, _ time.Time) { c.drop(dice.Pick(c.trouble.dice, []ending{closed, broken})) }},
-	{SilentStream, 0.15, (*Server).silence},
-	{Conflict, 0.2, func(s *Server, c *client, now time.Time) {
+var faultKinds = slices.Concat(linkKinds, differenceKinds)
+
+var linkKinds = []faultKind{
+	{name: DroppedStream, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.drop(dice.Pick(c.trouble.dice, []ending{closed, broken})) }},
+	{name: SilentStream, chance: 0.15, strike: (*Server).silence},
+	{name: Conflict, chance: 0.2, strike: func(s *Server, c *client, now time.Time) {
 		c.drop(broken)
 		c.trouble.conflictUntil = s.lasting(c, now, 5, 20)
 	}},
-	{CosmicRay, 0.2, func(s *Server, c *client, _ time.Time) {
+	{name: CosmicRay, chance: 0.2, strike: func(s *Server, c *client, _ time.Time) {
 		c.write(s.line(game.CosmicRay{Reason: "raggio_cosmico"}))
 		c.drop(closed)
 	}},
-	{MissedStart, 0.2, func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = MissedStart }},
-	{EmptyStart, 0.2, func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = EmptyStart }},
-	{SkippedTurn, 0.15, func(s *Server, _ *client, _ time.Time) { s.game.SkipTurnID() }},
-	{RepeatedEvent, 0.4, (*Server).repeat},
-	{Reset, 0.04, func(s *Server, _ *client, _ time.Time) { s.reset = Reset }},
-	{MissedReset, 0.06, func(s *Server, _ *client, _ time.Time) { s.reset = MissedReset }},
-	{LostRequest, 0.4, spoilNextCall(callFault{})},
-	{LostReply, 0.4, spoilNextCall(callFault{happens: true})},
-	{HungRequest, 0.2, spoilNextCall(callFault{hangs: true})},
-	{HungReply, 0.2, spoilNextCall(callFault{happens: true, hangs: true})},
-	{ThrottledReads, 0.3, func(s *Server, c *client, now time.Time) { c.trouble.readsThrottledUntil = s.lasting(c, now, 2, 8) }},
-	{ThrottledCalls, 0.3, func(s *Server, c *client, now time.Time) { c.trouble.callsThrottledUntil = s.lasting(c, now, 2, 8) }},
-	{FailingReads, 0.3, func(s *Server, c *client, now time.Time) { c.trouble.readsFailingUntil = s.lasting(c, now, 2, 10) }},
-	{MalformedEvent, 0.4, func(_ *Server, c *client, _ time.Time) { c.write(dice.Pick(c.trouble.dice, malformedLines) + "\n") }},
-	{CutOffEvent, 0.2, func(_ *Server, c *client, _ time.Time) {
+	{name: MissedStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = MissedStart }},
+	{name: EmptyStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = EmptyStart }},
+	{name: SkippedTurn, chance: 0.15, strike: func(s *Server, _ *client, _ time.Time) { s.game.SkipTurnID() }},
+	{name: RepeatedEvent, chance: 0.4, strike: (*Server).repeat},
+	{name: Reset, chance: 0.04, strike: func(s *Server, _ *client, _ time.Time) { s.reset = Reset }},
+	{name: MissedReset, chance: 0.06, strike: func(s *Server, _ *client, _ time.Time) { s.reset = MissedReset }},
+	{name: LostRequest, chance: 0.4, strike: spoilNextCall(callFault{})},
+	{name: LostReply, chance: 0.4, strike: spoilNextCall(callFault{happens: true})},
+	{name: HungRequest, chance: 0.2, strike: spoilNextCall(callFault{hangs: true})},
+	{name: HungReply, chance: 0.2, strike: spoilNextCall(callFault{happens: true, hangs: true})},
+	{name: ThrottledReads, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.readsThrottledUntil = s.lasting(c, now, 2, 8) }},
+	{name: ThrottledCalls, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.callsThrottledUntil = s.lasting(c, now, 2, 8) }},
+	{name: FailingReads, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.readsFailingUntil = s.lasting(c, now, 2, 10) }},
+	{name: MalformedEvent, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.write(dice.Pick(c.trouble.dice, malformedLines) + "\n") }},
+	{name: CutOffEvent, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) {
 		c.write(`{"type":"game_phase_changed","data":{"phase":"sto`)
 		c.drop(broken)
 	}},
-	{OversizedEvent, 0.05, func(_ *Server, c *client, _ time.Time) { c.write(oversizedLine()) }},
-	{UnknownEvent, 0.3, func(_ *Server, c *client, _ time.Time) { c.write(`{"type":"solar_wind","data":{"knots":9000}}` + "\n") }},
-	{Flood, 0.15, func(s *Server, c *client, _ time.Time) {
+	{name: OversizedEvent, chance: 0.05, strike: func(_ *Server, c *client, _ time.Time) { c.write(oversizedLine()) }},
+	{name: UnknownEvent, chance: 0.3, strike: func(_ *Server, c *client, _ time.Time) { c.write(`{"type":"solar_wind","data":{"knots":9000}}` + "\n") }},
+	{name: Flood, chance: 0.15, strike: func(s *Server, c *client, _ time.Time) {
 		notice := game.Notice{Sender: "server", Text: "The restaurant: trickster has created a new market entry."}
 		c.write(strings.Repeat(s.line(notice), floodSize))
 	}},
+	{name: LateMeals, chance: 0.5, strike: func(s *Server, c *client, now time.Time) { c.trouble.mealsLateUntil = s.lasting(c, now, 30, 180) }},
 }
 
 var malformedLines = []string{
@@ -107,6 +114,9 @@ var oversizedLine = sync.OnceValue(func() string {
 
 // AllFaults lists every fault.
 func AllFaults() []Fault { return each(faultKinds, func(kind faultKind) Fault { return kind.name }) }
+
+// LinkFaults lists the faults that leave what the server means unchanged.
+func LinkFaults() []Fault { return AllFaults()[:len(linkKinds)] }
 
 // ParseFaults reads the value of a --chaos flag: names, or "all".
 func ParseFaults(names []string) ([]Fault, error) {

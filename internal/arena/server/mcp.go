@@ -2,11 +2,14 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"time"
@@ -46,11 +49,15 @@ func decode[C game.Call](arguments []byte) game.Call {
 	return call
 }
 
-func schemaOf(tool game.Tool) json.RawMessage {
+func schemaOf(tool game.Tool, limits ...Limit) json.RawMessage {
+	schema := tool.Schema()
+	for _, limit := range limits {
+		schema = limit.list(tool, schema)
+	}
 	return encode(struct {
 		game.Schema
 		Draft string `json:"$schema"`
-	}{tool.Schema(), "http://json-schema.org/draft-07/schema#"})
+	}{schema, "http://json-schema.org/draft-07/schema#"})
 }
 
 // validators are compiled once for all servers. mcp-go could validate too, but
@@ -99,8 +106,46 @@ func (s *Server) mcp() keyedHandler {
 			fault.serve(w, r, transport, s.timing.Scale(longestHang))
 			return
 		}
-		transport.ServeHTTP(w, r)
+		reply := httptest.NewRecorder()
+		transport.ServeHTTP(reply, r)
+		s.answer(w, reply, c)
 	}
+}
+
+// answer sends mcp-go's reply as the real server would have written it, or as
+// the client's differences have it.
+func (s *Server) answer(w http.ResponseWriter, written *httptest.ResponseRecorder, c *client) {
+	reply, _ := decodeTree(written.Body.Bytes()).(map[string]any)
+	result, _ := reply["result"].(map[string]any)
+	if result == nil {
+		maps.Copy(w.Header(), written.Header())
+		w.WriteHeader(written.Code)
+		_, _ = written.Body.WriteTo(w)
+		return
+	}
+	var (
+		limits   []Limit
+		shapes   []RefusalShape
+		oddities []OddValue
+	)
+	s.locked(func(time.Time) {
+		limits, shapes, oddities = differences[Limit](c), differences[RefusalShape](c), differences[OddValue](c)
+	})
+	status := http.StatusOK
+	if content, ok := result["content"].([]any); ok {
+		if result["isError"] = result["isError"] == true; result["isError"] == true && len(shapes) > 0 {
+			status = shapes[0].reshape(reply, fmt.Sprint(content[0].(map[string]any)["text"]))
+		}
+	} else if listed, ok := result["tools"].([]any); ok {
+		for _, tool := range listed {
+			tool := tool.(map[string]any)
+			tool["inputSchema"] = schemaOf(game.Tool(tool["name"].(string)), limits...)
+		}
+		oddities = nil // most forms would leave no JSON Schema
+	} else if result["protocolVersion"] != nil {
+		result["protocolVersion"] = mcpVersion
+	}
+	writeJSON(w, status, rewrite(encode(reply), "/mcp", oddities))
 }
 
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -109,7 +154,7 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mc
 	var reply string
 	s.locked(func(now time.Time) {
 		if err == nil {
-			reply, err = s.game.Do(c.ID, call, now)
+			reply, err = s.do(c, call, now)
 		} else {
 			s.game.CountRefusal(c.ID)
 		}
@@ -126,6 +171,26 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mc
 	result := mcp.NewToolResultText(reply)
 	result.IsError = err != nil
 	return result, nil
+}
+
+// do puts a client's call to its differences, and then to the rules.
+func (s *Server) do(c *client, call game.Call, now time.Time) (string, error) {
+	happens, refusal := c.passingRefusal(call.Tool())
+	for _, limit := range differences[Limit](c) {
+		if err := limit.check(call, s.game.Kitchen(c.ID)); err != nil && s.game.Phase().Allows(call) {
+			happens, refusal = false, cmp.Or(refusal, err)
+		}
+	}
+	if !happens {
+		s.game.CountRefusal(c.ID)
+		return "", refusal
+	}
+	reply, err := s.game.Do(c.ID, call, now)
+	if prepare, ok := call.(game.PrepareDish); ok && err == nil {
+		kitchen := s.game.Kitchen(c.ID)
+		s.foretell(c, kitchen[len(kitchen)-1].Complete, game.DishReady(prepare))
+	}
+	return reply, cmp.Or(refusal, err)
 }
 
 func readCall(tool game.Tool, arguments map[string]any) (game.Call, error) {

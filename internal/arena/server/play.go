@@ -11,8 +11,14 @@ import (
 )
 
 // Play runs the turns. It returns nil once the last one's stopped phase is
-// over, or the error of ctx. The routes go on answering afterwards.
+// over, or the error of ctx. Then the streams end, and the routes go on answering.
 func (s *Server) Play(ctx context.Context) error {
+	defer s.locked(func(time.Time) {
+		for _, c := range s.clients {
+			c.drop(closed)
+		}
+		s.match.Close()
+	})
 	if err := s.awaitClients(ctx); err != nil {
 		return err
 	}
@@ -68,9 +74,12 @@ func (s *Server) begin(phase game.Phase) (end time.Time) {
 		s.planStrikes(now)
 		if phase == game.Stopped {
 			s.blog.Report(s.match.World.News(s.game.Round() + 1))
+			s.dispatch() // this turn's last event keeps this turn's differences
+			s.drawDifferences(now)
 		}
 		// The rivals' thinking must not come out of the clients' time.
 		turn, end = s.game.Turn(), time.Now().Add(s.timing.phases[phase])
+		s.foretellNextPhase(end)
 	})
 	if s.config.OnPhase != nil {
 		s.config.OnPhase(turn, phase)
@@ -88,12 +97,12 @@ func (s *Server) runUntil(ctx context.Context, end time.Time) error {
 	for time.Now().Before(end) {
 		next := end
 		s.locked(func(now time.Time) {
-			s.strikeWhatIsDue(now)
+			s.doWhatIsDue(now)
 			if due, ok := s.game.NextDue(); ok && due.Before(next) {
 				next = due
 			}
-			if len(s.strikes) > 0 && s.strikes[0].at.Before(next) {
-				next = s.strikes[0].at
+			if len(s.tasks) > 0 && s.tasks[0].at.Before(next) {
+				next = s.tasks[0].at
 			}
 		})
 		timer.Reset(time.Until(next))

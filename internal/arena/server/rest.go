@@ -13,13 +13,13 @@ func (s *Server) route() *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.Handle("GET /events/{id}", s.keyed(s.events))
 	routes.Handle("POST /mcp", s.keyed(s.mcp()))
-	routes.Handle("GET /recipes", s.rest(s.recipes))
-	routes.Handle("GET /restaurants", s.rest(s.restaurants))
-	routes.Handle("GET /restaurant/{id}", s.rest(s.restaurant))
-	routes.Handle("GET /restaurant/{id}/menu", s.rest(s.menu))
-	routes.Handle("GET /meals", s.rest(s.meals))
-	routes.Handle("GET /bid_history", s.rest(s.bidHistory))
-	routes.Handle("GET /market/entries", s.rest(s.marketEntries))
+	routes.Handle("GET /recipes", s.rest("/recipes", s.recipes))
+	routes.Handle("GET /restaurants", s.rest("/restaurants", s.restaurants))
+	routes.Handle("GET /restaurant/{id}", s.rest("/restaurant", s.restaurant))
+	routes.Handle("GET /restaurant/{id}/menu", s.rest("/restaurant", s.menu))
+	routes.Handle("GET /meals", s.rest("/meals", s.meals))
+	routes.Handle("GET /bid_history", s.rest("/bid_history", s.bidHistory))
+	routes.Handle("GET /market/entries", s.rest("/market/entries", s.marketEntries))
 	return routes
 }
 
@@ -39,12 +39,13 @@ func (s *Server) keyed(handle keyedHandler) http.HandlerFunc {
 
 // rest serves what read returns, within the rate limit. The read runs under
 // the lock, and the encoding outside it.
-func (s *Server) rest(read func(*http.Request, *client) (any, *problem)) http.HandlerFunc {
+func (s *Server) rest(route string, read func(*http.Request, *client) (any, *problem)) http.HandlerFunc {
 	return s.keyed(func(w http.ResponseWriter, r *http.Request, c *client) {
 		var (
-			fault   *cannedReply
-			reply   any
-			refusal *problem
+			fault    *cannedReply
+			reply    any
+			refusal  *problem
+			oddities []OddValue
 		)
 		s.locked(func(now time.Time) {
 			if fault = c.trouble.onRead(now); fault != nil {
@@ -55,6 +56,7 @@ func (s *Server) rest(read func(*http.Request, *client) (any, *problem)) http.Ha
 				return
 			}
 			reply, refusal = read(r, c)
+			oddities = differences[OddValue](c)
 		})
 		switch {
 		case fault != nil:
@@ -62,7 +64,7 @@ func (s *Server) rest(read func(*http.Request, *client) (any, *problem)) http.Ha
 		case refusal != nil:
 			refusal.write(w)
 		default:
-			writeJSON(w, http.StatusOK, reply)
+			writeJSON(w, http.StatusOK, rewrite(encode(reply), route, oddities))
 		}
 	})
 }
@@ -71,9 +73,7 @@ func (s *Server) recipes(*http.Request, *client) (any, *problem) { return s.Cata
 
 func (s *Server) restaurants(*http.Request, *client) (any, *problem) {
 	return each(s.game.Restaurants(), func(r game.Restaurant) restaurantJSON {
-		row := restaurantOnWire(r, s.game.Kitchen(r.ID))
-		row.ID = strconv.Itoa(r.ID)
-		return row
+		return restaurantOnWire(r, s.game.Kitchen(r.ID))
 	}), nil
 }
 
@@ -99,9 +99,17 @@ func (s *Server) meals(r *http.Request, c *client) (any, *problem) {
 	if s.game.MealsHidden(c.ID, owner.ID) {
 		return nil, forbidden
 	}
-	horizon := time.Now().Add(-s.timing.mealLag)
+	horizon := time.Now().Add(-s.mealLag(c))
 	meals := slices.DeleteFunc(s.game.Meals(turn, owner.ID), func(m game.Meal) bool { return m.StartedAt.After(horizon) })
 	return each(meals, mealOnWire), nil
+}
+
+func (s *Server) mealLag(c *client) time.Duration {
+	lag := max(s.config.MealLag, c.earlyBy(game.ClientSpawned{}))
+	if time.Now().Before(c.trouble.mealsLateUntil) {
+		return max(lag, s.timing.Scale(reportedMealLag))
+	}
+	return lag
 }
 
 func (s *Server) bidHistory(r *http.Request, _ *client) (any, *problem) {

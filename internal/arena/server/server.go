@@ -5,7 +5,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"sync"
@@ -29,12 +28,12 @@ type Server struct {
 	clients []*client
 	wake    chan struct{} // tells Play that something may be due sooner
 
-	mu      sync.Mutex
-	match   *arena.Match
-	game    *rules.Game
-	strikes []strike // the seeded faults still to come in this phase, soonest first
-	calm    bool
-	reset   Fault // Reset or MissedReset, when one is to follow this turn
+	mu    sync.Mutex
+	match *arena.Match
+	game  *rules.Game
+	tasks []task // soonest first
+	calm  bool
+	reset Fault // Reset or MissedReset, when one is to follow this turn
 }
 
 // client is an outside seat. The server's mutex guards all but Client and limiter.
@@ -44,6 +43,9 @@ type client struct {
 	stream  *stream // nil when none is open
 	trouble trouble
 	audit   Audit
+
+	differences []*inForce
+	foretold    []game.Event // announced early, and so not when they happen
 }
 
 // New seats the clients and the rivals.
@@ -70,6 +72,10 @@ func New(config Config) (*Server, error) {
 	}
 	s.match, s.game, s.blog = match, match.Game, blog.New(match.World.Customers)
 	s.routes = s.route()
+	for _, difference := range config.Differences {
+		s.Differ(difference)
+	}
+	s.drawDifferences(time.Now())
 	return s, nil
 }
 
@@ -82,15 +88,21 @@ func (s *Server) Blog() *blog.Blog { return s.blog }
 // Catalogue is the match's recipes.
 func (s *Server) Catalogue() *game.Catalogue { return s.match.World.Catalogue }
 
-// Serve answers on a listener until ctx ends, and then closes every
-// connection, open streams included.
+// Serve answers on a listener until ctx ends. Open streams then end cleanly, and
+// a connection that is still there a second later is cut.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	stop := context.AfterFunc(ctx, func() { server.Close() })
-	defer stop()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	defer server.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
 		return err
+	case <-ctx.Done():
 	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // Close deals with what is left
 	return nil
 }
 

@@ -93,7 +93,7 @@ func (s *Server) beat(c *client, now time.Time) {
 	if until := c.stream.silentUntil; !until.IsZero() && !now.Before(until) {
 		c.drop(broken)
 	}
-	c.write(s.line(game.Heartbeat{UnixMilli: now.UnixMilli()}))
+	s.announce(c, game.Heartbeat{UnixMilli: now.UnixMilli()})
 }
 
 // dispatch hands the game's new events to the streams that are open. As in the
@@ -105,20 +105,23 @@ func (s *Server) dispatch() {
 				continue
 			}
 			if event, ok := c.trouble.garble(delivery.Event); ok {
-				c.write(s.line(event))
+				s.announce(c, event)
 			}
 		}
 	}
 }
 
 // line frames an event as the real server did: bare JSON, with no "data:".
-// Nobody knows whether a blank line followed, so even seeds send one.
 func (s *Server) line(event game.Event) string {
-	line := string(encode(eventJSON{Type: event.Type(), Data: event}))
+	return s.frame(encode(eventJSON{Type: event.Type(), Data: event}))
+}
+
+// frame adds a blank line on even seeds, since nobody knows whether one followed.
+func (s *Server) frame(line []byte) string {
 	if s.config.Seed%2 == 0 {
-		line += "\n"
+		return string(line) + "\n"
 	}
-	return line
+	return string(line)
 }
 
 func (c *client) write(text string) {

@@ -18,6 +18,7 @@ type trouble struct {
 	readsThrottledUntil time.Time
 	callsThrottledUntil time.Time
 	readsFailingUntil   time.Time
+	mealsLateUntil      time.Time
 	nextStart           Fault // MissedStart or EmptyStart, when armed
 	nextCalls           []callFault
 }

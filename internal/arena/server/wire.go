@@ -19,7 +19,7 @@ type (
 		Data game.Event `json:"data"`
 	}
 	restaurantJSON struct {
-		ID               any               `json:"id"` // a string in /restaurants, a number elsewhere
+		ID               int               `json:"id,string"`
 		Name             string            `json:"name"`
 		Balance          int               `json:"balance"`
 		Inventory        game.Stock        `json:"inventory"`
@@ -121,6 +121,9 @@ func (s *Server) bidOnWire(b game.BidRecord) bidJSON {
 
 func (s *Server) entryOnWire(e game.MarketEntry) entryJSON {
 	ingredient := s.ingredientOnWire(e.Ingredient)
+	if e.Status == game.EntryOpen {
+		e.Status = "active"
+	}
 	return entryJSON{
 		ID: e.ID, CreatedByRestaurantID: e.RestaurantID, Side: e.Side, InsertedAt: e.InsertedAt.UTC().Format(rules.Timestamp),
 		IngredientID: ingredient.ID, Quantity: e.Quantity, TotalPrice: e.Price, Status: e.Status, Ingredient: ingredient,
@@ -150,10 +153,10 @@ func encode(value any) []byte {
 	return line.Bytes()
 }
 
-func writeJSON(w http.ResponseWriter, status int, value any) {
+func writeJSON(w http.ResponseWriter, status int, body []byte) {
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = w.Write(encode(value))
+	_, _ = w.Write(body)
 }
 
 // problem is an HTTP error.
@@ -162,4 +165,4 @@ type problem struct {
 	Message string `json:"message"`
 }
 
-func (p *problem) write(w http.ResponseWriter) { writeJSON(w, p.Status, p) }
+func (p *problem) write(w http.ResponseWriter) { writeJSON(w, p.Status, encode(p)) }
