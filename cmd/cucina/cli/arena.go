@@ -54,7 +54,7 @@ Faults for --chaos:` + faultList(),
 	flags.IntVar(&config.Seats, "seats", arena.FieldSize, "how many restaurants there are, clients included")
 	flags.IntVar(&config.Customers, "customers", 0, "customers in each turn, over all restaurants (default: as the world decides)")
 	flags.IntVar(&config.FirstTurn, "first-turn", 1, "the first turn's `id`")
-	flags.DurationVar(&config.MealLag, "meal-lag", 0, "how long after its event a /meals row appears (default 300ms / speed)")
+	flags.DurationVar(&config.MealLag, "meal-lag", 0, "how long after its event a /meals row appears")
 	flags.BoolVar(&config.WaitForClients, "wait", true, "hold the first turn until every client has connected")
 	f.json = addJSONFlag(cmd)
 	return cmd
