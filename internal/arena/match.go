@@ -89,6 +89,7 @@ func (m *Match) Begin(phase game.Phase, now time.Time) {
 		m.collectBids(now)
 	case game.Waiting:
 		m.collectMenus(now)
+		m.openMarket(now)
 	case game.Stopped:
 		m.memory.remember(m.Game)
 	}

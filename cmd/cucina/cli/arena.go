@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/signal"
 	"slices"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/arena/scoreboard"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 )
 
@@ -35,12 +37,14 @@ func newArenaCommand() *cobra.Command {
 		Long: `Arena serves a match over the real game's protocol, with built-in rivals in the
 seats that your clients leave. It prints the settings for each client, starts
 once all of them have connected, and prints the standings at the end or on Ctrl-C.
+A scoreboard page shows the balances, and why each client's calls were refused.
 
 The same seed gives the same recipes, customers, rivals and faults.
 
 Faults for --chaos:` + faultList(),
 		Example: `  cucina arena --speed 20 --turns 12            # a match in five minutes
   cucina arena --clients 3 --world volatile     # three bots, in a world that shifts
+  cucina arena --rivals trader,adaptive,usual   # a rival that trades, and one like us
   cucina arena --speed 20 --chaos               # every fault
   cucina arena --chaos=dropped-stream,conflict  # only these`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runArena(cmd, f) },
@@ -70,12 +74,13 @@ func faultList() string {
 
 // invitation is what a client needs in order to play.
 type invitation struct {
-	URL     string          `json:"url"`
-	BlogURL string          `json:"blog_url"`
-	World   string          `json:"world"`
-	Seed    uint64          `json:"seed"`
-	Speed   float64         `json:"speed"`
-	Clients []server.Client `json:"clients"`
+	URL           string          `json:"url"`
+	BlogURL       string          `json:"blog_url"`
+	ScoreboardURL string          `json:"scoreboard_url"`
+	World         string          `json:"world"`
+	Seed          uint64          `json:"seed"`
+	Speed         float64         `json:"speed"`
+	Clients       []server.Client `json:"clients"`
 }
 
 func runArena(cmd *cobra.Command, f arenaFlags) error {
@@ -105,18 +110,22 @@ func runArena(cmd *cobra.Command, f arenaFlags) error {
 	config.Clients = arenaClients(f.clients, gameListener)
 	config.OnTurn = func(standings []rules.Tally) {
 		printArenaTurn(out, standings, f.clients)
+		warnOfRivalFault(cmd, match)
 		if standings[0].Turn == f.resetAfter {
 			match.Reset()
 		}
 	}
+	board := scoreboard.New(&config)
 	if match, err = server.New(config); err != nil {
 		return usageErrorf("%w", err)
 	}
+	defer match.Close()
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	url := "http://" + gameListener.Addr().String()
 	invited := invitation{
-		"http://" + gameListener.Addr().String(), "http://" + blogListener.Addr().String(),
+		url, "http://" + blogListener.Addr().String(), url + scoreboard.Path,
 		config.World, config.Seed, config.Speed, config.Clients,
 	}
 	if !*f.json {
@@ -124,21 +133,21 @@ func runArena(cmd *cobra.Command, f arenaFlags) error {
 	} else if err := printJSON(cmd, invited); err != nil {
 		return err
 	}
-	if err := hostMatch(ctx, match, gameListener, blogListener); err != nil {
+	if err := hostMatch(ctx, match, board.Handler(match), gameListener, blogListener); err != nil {
 		return err
 	}
 	return printStandings(out, match.Standings())
 }
 
 // hostMatch serves the game and its blog until the match or ctx ends.
-func hostMatch(ctx context.Context, match *server.Server, gameListener, blogListener net.Listener) error {
+func hostMatch(ctx context.Context, match *server.Server, game http.Handler, gameListener, blogListener net.Listener) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	go func() {
 		defer end()
 		_ = match.Play(ctx) // it fails only when ctx ends
 	}()
-	return serveMatch(ctx, match, gameListener, blogListener)
+	return serveMatch(ctx, game, match.Blog(), gameListener, blogListener)
 }
 
 // arenaClients gives out keys that are the same in every run, so that an env
@@ -155,7 +164,7 @@ func arenaClients(n int, listener net.Listener) []server.Client {
 }
 
 func (i invitation) print(out io.Writer, waiting bool) {
-	fmt.Fprintf(out, "The arena is at %s: world %s, seed %d, speed %g.\n\n", i.URL, i.World, i.Seed, i.Speed)
+	fmt.Fprintf(out, "The arena is at %s: world %s, seed %d, speed %g.\nScoreboard: %s\n\n", i.URL, i.World, i.Seed, i.Speed, i.ScoreboardURL)
 	for _, client := range i.Clients {
 		fmt.Fprintf(out, "Restaurant %d:\n  GAME_BASE_URL=%s TEAM_ID=%d TEAM_API_KEY=%s GAME_SPEED=%g BLOG_URL=%s\n\n",
 			client.ID, i.URL, client.ID, client.Key, i.Speed, i.BlogURL)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
@@ -87,6 +88,7 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	if err != nil {
 		return err
 	}
+	defer d.match.Close()
 	defer d.game.Close()
 	defer d.blog.Close()
 	dir, release, err := claimDemoDir(cmd, demoDir(settings))
@@ -125,7 +127,10 @@ func (d *demo) openArena(cmd *cobra.Command, f demoFlags) (speed float64, err er
 	d.score = demoScore{World: match.World, Seed: match.Seed}
 	match.Clients, match.WaitForClients = []server.Client{demoSeat}, true
 	match.Phases = arena.Lengths{game.Stopped: config.Game{Speed: match.Speed}.Scale(demoBreak)}
-	match.OnTurn = d.turnEnded
+	match.OnTurn = func(standings []rules.Tally) {
+		d.turnEnded(standings)
+		warnOfRivalFault(cmd, d.match)
+	}
 	if d.match, err = server.New(match); err != nil {
 		return 0, usageErrorf("%w", err)
 	}
@@ -169,7 +174,7 @@ func (d *demo) play(ctx context.Context, ended func() error) error {
 	// The arena outlives the match, so that the daemon is not left calling nobody.
 	hosting, stopHosting := context.WithCancel(context.WithoutCancel(ctx))
 	hosted := make(chan error, 1)
-	go func() { hosted <- serveMatch(hosting, d.match, d.game, d.blog) }()
+	go func() { hosted <- serveMatch(hosting, d.match, d.match.Blog(), d.game, d.blog) }()
 
 	d.printDashboard(ctx)
 	err := d.match.Play(ctx)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
+	"net/http"
 	"os"
 	"text/tabwriter"
 
@@ -82,14 +83,22 @@ func readRecipes(path string) ([]game.Recipe, error) {
 }
 
 // serveMatch answers for the game and its blog until ctx ends.
-func serveMatch(ctx context.Context, match *server.Server, gameListener, blogListener net.Listener) error {
+func serveMatch(ctx context.Context, gameHandler, blog http.Handler, gameListener, blogListener net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return server.Serve(ctx, gameListener, match) })
-	group.Go(func() error { return server.Serve(ctx, blogListener, match.Blog()) })
+	group.Go(func() error { return server.Serve(ctx, gameListener, gameHandler) })
+	group.Go(func() error { return server.Serve(ctx, blogListener, blog) })
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
+}
+
+// warnOfRivalFault says why a policy among the rivals sat out a turn. A served
+// match goes on, since its clients are still playing.
+func warnOfRivalFault(cmd *cobra.Command, match *server.Server) {
+	if err := match.RivalFault(); err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning: a rival sat out the turn:", err)
+	}
 }
 
 // printStandings prints tallies that are sorted richest first. Equal balances share a rank.

@@ -41,7 +41,7 @@ const Usual = "usual"
 
 // builtIn makes each rival that can be asked for by name.
 var builtIn = map[string]func(seed uint64) Player{
-	"champion": Champion, "ceiling": Ceiling, "wholesaler": wholesaler, "premium": premium, "climber": climber,
+	"champion": Champion, "ceiling": Ceiling, "wholesaler": wholesaler, "premium": premium, "climber": climber, "trader": newTrader,
 	"trickster":   func(seed uint64) Player { return newTrickster(seed) },
 	"small":       func(seed uint64) Player { return smallMenu(dice.For(seed, "small menu")) },
 	"idle":        func(uint64) Player { return Idle{} },

@@ -126,7 +126,7 @@ func (g *Game) sendMessage(r *restaurant, call game.SendMessage) error {
 	if g.restaurant(call.RecipientID) == nil {
 		return errUnknownID
 	}
-	g.tell(call.RecipientID, game.DirectMessage{
+	g.deliver(call.RecipientID, game.DirectMessage{
 		ID: next(&g.lastID.message), SenderID: r.ID, SenderName: r.Name,
 		Text: call.Text, SentAt: g.now.UTC().Format(Timestamp),
 	})

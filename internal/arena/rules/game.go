@@ -70,7 +70,8 @@ type restaurant struct {
 	menu       game.Menu // replaced whole, so views may share it
 	bids       []game.Bid
 	kitchen    []*Preparation
-	waiting    []*meal // oldest first
+	waiting    []*meal              // oldest first
+	inbox      []game.DirectMessage // of a seat with a Waiter
 
 	tally    Tally
 	reserve  game.Stock     // what would be left had every safe order been cooked
