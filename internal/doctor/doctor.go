@@ -56,6 +56,7 @@ var examinations = []struct {
 }{
 	{"game", checkGame},
 	{"tools", checkTools},
+	{"policy", checkPolicy},
 	{"database", checkDatabase},
 	{"blog", checkBlog},
 	{"model json", checkModelJSON},

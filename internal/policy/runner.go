@@ -20,6 +20,10 @@ import (
 // Default plays when another policy fails, and forecasts for one that does not.
 const Default = "adaptive"
 
+// Deadline is how long a policy has for each answer at the real game's speed.
+// It leaves a stand-in time in the shortest phase that was seen, of 15 seconds.
+const Deadline = 10 * time.Second
+
 // standIns take over from a policy that has failed, in this order.
 var standIns = []string{Default, "classic"}
 

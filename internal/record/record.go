@@ -51,6 +51,10 @@ type Step struct {
 // Arguments. A turn that is planned again has several, and the last one counts.
 const PlanAction = "plan"
 
+// RecipesAction is the Action of a Step that holds the catalogue, as its
+// Arguments. There is one before the first plan, and one whenever it changes.
+const RecipesAction = "recipes"
+
 // SettingAction is the Action of a Step in which the operator changed a setting.
 const SettingAction = "setting"
 

@@ -15,11 +15,12 @@ import (
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the settings, the game, the database, the blog and the model",
+		Short: "Check the settings, the game, the policy, the database, the blog and the model",
 		Long: `Doctor tries what a match depends on, and says how to mend what fails: whether the
 settings parse, the game accepts the key and offers the tools that we expect, the
-database and the blog answer, and the model can write JSON and call a tool. It
-only reads, and leaves the event stream alone, so it is safe beside a running daemon.
+policy plans a turn, the database and the blog answer, and the model can write
+JSON and call a tool. It only reads, and leaves the event stream alone, so it is
+safe beside a running daemon.
 
 It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 		Example: `  cucina doctor
