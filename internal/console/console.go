@@ -1,6 +1,5 @@
-// Package console is the daemon's HTTP side: the dashboard, health, status,
-// metrics and approvals. What is live comes from memory, so it works while the
-// database is down; and nothing that plays ever waits for it.
+// Package console is the daemon's HTTP side: it serves the reports, the
+// dashboard and the metrics, and passes on what the operator decides.
 package console
 
 import (
@@ -18,12 +17,12 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// Options is what the console shows. All of it is required, but for the last three.
+// Options is what the console shows. All of it is required, but for the last four.
 type Options struct {
 	Settings *config.Live
 	Board    *state.Board
@@ -35,6 +34,7 @@ type Options struct {
 	Health   func() []actor.Health
 	Scraped  func() time.Time // when the scraper last succeeded
 
+	Faults  map[string]func() error // further parts of health, as in live.Sources
 	Log     *zap.Logger
 	Version string
 	DryRun  bool
@@ -42,12 +42,11 @@ type Options struct {
 
 // Console is safe for concurrent use.
 type Console struct {
-	options  Options
-	log      *zap.Logger
-	started  time.Time
-	activity activity
-	frames   frameCache
-	queries  chan struct{} // a slot for each query that may run at once
+	options Options
+	log     *zap.Logger
+	monitor *live.Monitor
+	frames  frameCache
+	queries chan struct{} // a slot for each query that may run at once
 
 	announce  sync.Once
 	listening chan struct{}
@@ -57,21 +56,18 @@ type Console struct {
 // New returns a console, which follows the journal from then on.
 func New(options Options) *Console {
 	c := &Console{
-		options:   options,
-		log:       cmp.Or(options.Log, zap.NewNop()).Named("console"),
-		started:   time.Now(),
+		options: options,
+		log:     cmp.Or(options.Log, zap.NewNop()).Named("console"),
+		monitor: live.New(live.Sources{
+			Settings: options.Settings, Board: options.Board, Journal: options.Journal, Guard: options.Guard,
+			Health: options.Health, Scraped: options.Scraped, Faults: options.Faults, Version: options.Version, DryRun: options.DryRun,
+		}),
 		queries:   make(chan struct{}, maxQueries),
 		listening: make(chan struct{}),
 	}
-	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats})
-	options.Journal.Observe(c.observe)
+	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats, Monitor: c.monitor})
+	options.Journal.Observe(options.Metrics.Observe)
 	return c
-}
-
-// observe runs on the goroutines that play, so it only counts and copies.
-func (c *Console) observe(r record.Record) {
-	c.options.Metrics.Observe(r)
-	c.activity.observe(r)
 }
 
 func (c *Console) routes() http.Handler {
@@ -87,6 +83,8 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/balances", c.stored(readBalances))
 	mux.HandleFunc("GET /api/turns", c.stored(readTurns))
 	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))
+	mux.HandleFunc("GET /api/rivals", c.stored(readRivals))
+	mux.HandleFunc("GET /api/rivals/{id}", c.stored(readRival))
 	mux.HandleFunc("GET /api/messages", c.stored(readMessages))
 	c.routeControl(mux)
 	return mux

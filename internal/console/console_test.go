@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -15,6 +16,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
@@ -57,8 +59,15 @@ func TestHealthIsDownOnlyWhenTurnsAreAtRisk(t *testing.T) {
 		"silent stream": {func(k *kitchen) {
 			k.Board.Load(func(v *state.View) { v.LastHeartbeat = time.Now().Add(-time.Minute) })
 		}, "down", "stream"},
-		"stuck agent":    {func(k *kitchen) { k.setAgents(actor.Health{Name: "chef", Running: true, Busy: time.Minute}) }, "down", "chef"},
-		"failing model":  {func(k *kitchen) { k.Journal.Add(record.ModelCall{Agent: game.Chef, Error: "401 for " + key}) }, "degraded", "model"},
+		"stuck agent":   {func(k *kitchen) { k.setAgents(actor.Health{Name: "chef", Running: true, Busy: time.Minute}) }, "down", "chef"},
+		"failing model": {func(k *kitchen) { k.Journal.Add(record.ModelCall{Agent: game.Chef, Error: "401 for " + key}) }, "degraded", "model"},
+		"unused model": {func(k *kitchen) {
+			for _, source := range []game.Source{game.FromFallback, game.FromModel, game.FromFallback, game.FromModel, game.FromFallback} {
+				k.Journal.Add(record.Step{Agent: game.Chef, Source: source, Action: "menu_review", Outcome: record.Done})
+			}
+		}, "degraded", "model"},
+		"refused menu":   {refuseTheMenu, "degraded", "play"},
+		"failing policy": {func(k *kitchen) { k.Faults["policy"] = func() error { return errors.New("it panicked on " + key) } }, "degraded", "policy"},
 		"no database":    {failToWrite, "degraded", "database"},
 		"stalled scrape": {func(k *kitchen) { k.scrapeAge.Store(int64(time.Hour)) }, "degraded", "scraper"},
 	} {
@@ -87,6 +96,38 @@ func TestHealthIsDownOnlyWhenTurnsAreAtRisk(t *testing.T) {
 			equal(t, []string{health.Status, strings.Join(failing, " ")}, []string{c.status, c.part})
 		})
 	}
+}
+
+func refuseTheMenu(k *kitchen) {
+	k.Board.Load(func(v *state.View) {
+		v.Menu, v.Failures = nil, map[game.Tool]string{game.ToolSaveMenu: "Menu troppo lungo"}
+	})
+}
+
+func TestPlayNamesTheStepThatFailsInHealthAndMetrics(t *testing.T) {
+	t.Parallel()
+	k := newKitchen(t, nil).open().serve(match)
+	contains(t, k.request(http.MethodGet, "/metrics").body, "\ncucina_play_ok 1\n", `cucina_health_ok{part="play"} 1`)
+	refuseTheMenu(k)
+	contains(t, k.request(http.MethodGet, "/healthz").body, `"step":"menu"`, "no menu was saved: Menu troppo lungo")
+	contains(t, k.request(http.MethodGet, "/metrics").body,
+		"\ncucina_play_ok 0\n", `cucina_play_step_ok{step="menu"} 0`, `cucina_play_step_ok{step="bids"} 1`, `cucina_health_ok{part="play"} 0`)
+}
+
+func TestARestartKeepsTheAnnouncementsAndEachAgentsLastStep(t *testing.T) {
+	t.Parallel()
+	s := storetest.New(t)
+	match.Write(t, s)
+	at := game.Moment{Match: match.ID, Turn: 2}
+	check(t, s.Write(t.Context(), record.Message{Moment: at, Text: "Prezzo massimo: 150", Route: record.AnnouncementRoute}))
+	k := newKitchen(t, s).serve(match).open()
+	k.Journal.Add(record.Message{Moment: k.Board.Moment(), Text: "Pausa pranzo", Route: record.AnnouncementRoute})
+
+	contains(t, fetch[live.Status](k, "/api/status", http.StatusOK).Text(), "- Turn 4: Pausa pranzo\n  - Turn 2: Prezzo massimo: 150")
+	agents := fetch[struct {
+		Agents []struct{ Last store.Decision }
+	}](k, "/api/live", http.StatusOK).Agents
+	equal(t, agents[slices.Index(game.Crew, game.PR)].Last.Outcome, record.Blocked)
 }
 
 func failToWrite(k *kitchen) {

@@ -67,6 +67,7 @@ func newKitchen(t testing.TB, s *store.Store, edits ...func(*config.Settings)) *
 		defer k.mu.Unlock()
 		return k.agents
 	}
+	k.Faults = map[string]func() error{}
 	k.console = console.New(k.Options)
 	return k
 }
@@ -127,7 +128,8 @@ func (k *kitchen) serve(match sample.Match) *kitchen {
 		v.Connected, v.LastHeartbeat = true, time.Now()
 		v.Me, v.Restaurants, v.LastSummary = restaurants[0], restaurants, new(match.Summary(match.Turns))
 		v.Plan = &strategy.Plan{Policy: "adaptive", MaxAuctionBudget: 900, Forecast: summary.Forecast}
-		v.Menu, v.MenuFinal, v.Won = v.Me.Menu, true, game.Stock{}
+		v.Restaurants[1].Balance += 800 // the leader has sold as much as our tickets will
+		v.Menu, v.MenuFinal, v.Opened, v.Me.Open, v.Won = v.Me.Menu, true, true, true, game.Stock{}
 		for _, line := range summary.Auction {
 			v.Bids = append(v.Bids, game.Bid{Ingredient: line.Ingredient, Price: line.Bid, Quantity: line.Wanted})
 			v.Won[line.Ingredient] = line.Won

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/console/access"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const listenAgainAfter = time.Second
@@ -18,6 +19,7 @@ const listenAgainAfter = time.Second
 // waits. A port that cannot be had is a warning, and is tried again: whoever
 // holds it may be the daemon that this one is about to replace.
 func (c *Console) Serve(ctx context.Context) error {
+	c.recall(ctx)
 	settings := c.options.Settings.Get()
 	if settings.HTTPAddr == "" {
 		<-ctx.Done()
@@ -64,10 +66,8 @@ func (c *Console) listen(ctx context.Context, address string) net.Listener {
 			c.log.Warn("console_unavailable", zap.Error(err),
 				zap.String("fix", "play goes on, and the address is tried until it is free; or change HTTP_ADDR"))
 		}
-		select {
-		case <-ctx.Done():
+		if wait.Sleep(ctx, listenAgainAfter) != nil {
 			return nil
-		case <-time.After(listenAgainAfter):
 		}
 	}
 }

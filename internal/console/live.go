@@ -7,41 +7,27 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/console/access"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/report/live"
 )
 
 // frameLife is how long one frame answers every viewer, so that many cost the
 // kitchen no more than one.
 const frameLife = 200 * time.Millisecond
 
-// frame is all that the dashboard shows of the present.
-type frame struct {
-	Status    status           `json:"status"`
-	Health    health           `json:"health"`
-	Approvals []guard.Approval `json:"approvals,omitempty"`
-	LastTurn  *store.TurnLine  `json:"last_turn,omitempty"`
-	turnInPlay
-	recent
+func (c *Console) serveStatus(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, c.monitor.Status())
 }
 
-func (c *Console) frame() frame {
-	view := c.options.Board.View()
-	f := frame{
-		Status:     c.status(view),
-		Health:     c.health(view),
-		Approvals:  c.options.Guard.Pending(),
-		turnInPlay: newTurnInPlay(view, c.options.Board.Tickets()),
-		recent:     c.activity.recent(view.Match),
+func (c *Console) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	health, code := c.monitor.Health(), http.StatusOK
+	if health.Status == live.Down {
+		code = http.StatusServiceUnavailable
 	}
-	if view.LastSummary != nil {
-		f.LastTurn = new(store.NewTurnLine(*view.LastSummary))
-	}
-	return f
+	writeJSON(w, code, health)
 }
 
 func (c *Console) serveLive(w http.ResponseWriter, _ *http.Request) {
-	encoded, err := c.frames.get(c.frame)
+	encoded, err := c.frames.get(c.monitor.Frame)
 	if err != nil {
 		access.Refuse(w, http.StatusInternalServerError, err.Error())
 		return
@@ -57,7 +43,7 @@ type frameCache struct {
 	err     error
 }
 
-func (cache *frameCache) get(build func() frame) ([]byte, error) {
+func (cache *frameCache) get(build func() live.Frame) ([]byte, error) {
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	if time.Now().After(cache.expires) {

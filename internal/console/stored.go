@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/console/access"
-	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -28,12 +28,12 @@ type reading func(context.Context, store.Query, *http.Request) (any, error)
 func (c *Console) stored(read reading) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		answer, err := c.query(r, read)
-		switch {
+		switch _, unknown := errors.AsType[*store.NameError](err); {
 		case err == nil:
 			writeJSON(w, http.StatusOK, answer)
 		case errors.Is(err, errBadParameter):
 			access.Refuse(w, http.StatusBadRequest, err.Error())
-		case errors.Is(err, store.ErrNotFound):
+		case unknown, errors.Is(err, store.ErrNotFound):
 			access.Refuse(w, http.StatusNotFound, err.Error())
 		default:
 			access.Refuse(w, http.StatusServiceUnavailable, "the database is not answering: "+c.options.Settings.Get().Redactor().Replace(err.Error()))
@@ -50,12 +50,26 @@ func (c *Console) query(r *http.Request, read reading) (any, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	return read(ctx, c.currentMatch(), r)
+}
+
+func (c *Console) currentMatch() store.Query {
 	view := c.options.Board.View()
-	return read(ctx, c.options.Store.Query(store.Match{ID: view.Match, TeamID: view.Me.ID}), r)
+	return c.options.Store.Query(store.Match{ID: view.Match, TeamID: view.Me.ID})
+}
+
+// recall brings back what the monitor knew before a restart. Without a database
+// it shows only what has happened since.
+func (c *Console) recall(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	if q := c.currentMatch(); q.Match.ID != "" {
+		_ = c.monitor.Recall(ctx, q)
+	}
 }
 
 func readBalances(ctx context.Context, q store.Query, _ *http.Request) (any, error) {
-	return q.Balances(ctx)
+	return report.ReadRace(ctx, q)
 }
 
 func readTurns(ctx context.Context, q store.Query, r *http.Request) (any, error) {
@@ -71,14 +85,7 @@ func readMessages(ctx context.Context, q store.Query, r *http.Request) (any, err
 	if err != nil {
 		return nil, err
 	}
-	return q.Letters(ctx, store.LetterFilter{Flagged: r.FormValue("flagged") == "true"}, paging)
-}
-
-// turnAccount is a turn's report, with what went wrong in it.
-type turnAccount struct {
-	Report   store.Report               `json:"report"`
-	Lost     store.Page[game.Ticket]    `json:"lost"`
-	Problems store.Page[store.Decision] `json:"problems"`
+	return report.ReadMessages(ctx, q, store.LetterFilter{Flagged: r.FormValue("flagged") == "true"}, paging)
 }
 
 func readTurn(ctx context.Context, q store.Query, r *http.Request) (any, error) {
@@ -86,16 +93,15 @@ func readTurn(ctx context.Context, q store.Query, r *http.Request) (any, error) 
 	if err != nil {
 		return nil, err
 	}
-	var account turnAccount
-	if account.Report, err = q.Report(ctx, turn); err != nil {
-		return nil, err
-	}
-	turn, paging := account.Report.Turn, store.Paging{Limit: store.MaxPageSize}
-	if account.Lost, err = q.Service(ctx, store.ServiceFilter{Turn: turn, State: game.TicketFailed}, paging); err != nil {
-		return nil, err
-	}
-	account.Problems, err = q.Decisions(ctx, store.DecisionFilter{Turn: turn, Problems: true}, paging)
-	return account, err
+	return report.ReadDetail(ctx, q, turn)
+}
+
+func readRivals(ctx context.Context, q store.Query, _ *http.Request) (any, error) {
+	return report.ReadRivals(ctx, q)
+}
+
+func readRival(ctx context.Context, q store.Query, r *http.Request) (any, error) {
+	return report.Compare(ctx, q, r.PathValue("id"))
 }
 
 func pagingOf(r *http.Request) (store.Paging, error) {

@@ -1,5 +1,8 @@
-// Package report writes a turn or a whole match for a terminal, or as Markdown,
-// JSON or CSV. In each of them, what others wrote stays plain text.
+// Package report is what the commands, the MCP server, the chat and the dashboard
+// all read: accounts and explanations of stored turns, the rivals and the
+// messages. It also writes them for a terminal, or as Markdown, JSON or CSV, and
+// in each of those what others wrote stays plain text. Package live beneath it
+// reports on the present, from the daemon's memory.
 package report
 
 import (

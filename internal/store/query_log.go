@@ -147,6 +147,10 @@ func (q Query) Letters(ctx context.Context, filter LetterFilter, paging Paging) 
 	if filter.Flagged {
 		sel.only("flagged")
 	}
+	return q.letters(ctx, sel, paging)
+}
+
+func (q Query) letters(ctx context.Context, sel *selection, paging Paging) (Page[Letter], error) {
 	return selectPage(ctx, q.s, sel, "created_at, turn_id, rival_id, rival_name, outgoing, text, route, flagged", "turn_id DESC, id DESC",
 		func(l *Letter) []any {
 			return []any{asTime(&l.At), &l.Turn, &l.RivalID, &l.RivalName, &l.Outgoing, &l.Text, &l.Route, &l.Flagged}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -49,6 +50,40 @@ func (f *queryFlags) find(ctx context.Context, s *store.Store, settings config.S
 		return match, fmt.Errorf("%w\nThe demo has played one: add --demo to read it", err)
 	}
 	return match, fmt.Errorf("%w\nPlay one with 'cucina run'; or with 'cucina demo', and add --demo here. For a service's matches, pass its --env-file and --data-dir", err)
+}
+
+// read runs a query on the chosen match.
+func (f *queryFlags) read(cmd *cobra.Command, query func(*store.Store, store.Query) error) error {
+	settings, err := loadSettings(cmd)
+	if err != nil {
+		return err
+	}
+	s, err := f.open(settings)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	match, err := f.find(cmd.Context(), s, settings)
+	if err != nil {
+		return err
+	}
+	return query(s, s.Query(match))
+}
+
+func checkTurnFlag(cmd *cobra.Command, turn int) error {
+	if cmd.Flags().Changed("turn") && turn < 1 {
+		return usageErrorf("--turn must be 1 or more, not %d", turn)
+	}
+	return nil
+}
+
+// printReport prints a report for a terminal, or as the one object that --json promises.
+func printReport(cmd *cobra.Command, r interface{ Text() string }, asJSON bool) error {
+	if asJSON {
+		return report.WriteJSON(cmd.OutOrStdout(), r)
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), r.Text())
+	return err
 }
 
 func hasDemoMatch(ctx context.Context, settings config.Settings) bool {

@@ -56,37 +56,26 @@ func runReport(cmd *cobra.Command, query *queryFlags, flags reportFlags) error {
 	if err != nil {
 		return usageErrorf("--format: %w", err)
 	}
-	if cmd.Flags().Changed("turn") && flags.turn < 1 {
-		return usageErrorf("--turn must be 1 or more, not %d", flags.turn)
-	}
-	settings, err := loadSettings(cmd)
-	if err != nil {
+	if err := checkTurnFlag(cmd, flags.turn); err != nil {
 		return err
 	}
-	s, err := query.open(settings)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	match, err := query.find(cmd.Context(), s, settings)
-	if err != nil {
-		return err
-	}
-	chosen, err := flags.read(cmd.Context(), s, match)
-	if err != nil {
-		return err
-	}
-	return report.Write(cmd.OutOrStdout(), chosen, format)
+	return query.read(cmd, func(s *store.Store, q store.Query) error {
+		chosen, err := flags.read(cmd.Context(), s, q)
+		if err != nil {
+			return err
+		}
+		return report.Write(cmd.OutOrStdout(), chosen, format)
+	})
 }
 
-func (f reportFlags) read(ctx context.Context, s *store.Store, match store.Match) (report.Report, error) {
+func (f reportFlags) read(ctx context.Context, s *store.Store, q store.Query) (report.Report, error) {
 	switch {
 	case f.list:
 		matches, err := s.Matches(ctx)
 		return report.List{Matches: matches}, err
 	case f.all:
-		return report.ReadMatch(ctx, s.Query(match))
+		return report.ReadMatch(ctx, q)
 	}
-	turn, err := s.Query(match).Report(ctx, f.turn)
+	turn, err := q.Report(ctx, f.turn)
 	return report.Turn(turn), err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
@@ -16,6 +16,7 @@ type Sources struct {
 	Board   *state.Board
 	Health  func() []actor.Health
 	Journal func() store.JournalStats
+	Monitor *live.Monitor
 }
 
 // Watch adds the metrics that tell how things stand. Call it once.
@@ -32,21 +33,30 @@ type gauges struct {
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
 func (s gauges) Collect(out chan<- prometheus.Metric) {
-	view, journal, all := s.Board.View(), s.Journal(), series{out: out}
-	heard := view.LastHeartbeat
+	status, play, journal, all := s.Monitor.Status(), s.Board.View().Play, s.Journal(), series{out: out}
+	heard := status.LastHeartbeat
 	if heard.IsZero() {
 		heard = s.since
 	}
-	all.gauge("cucina_balance", "Our balance, in credits.", float64(s.Board.Balance()))
-	all.gauge("cucina_rank", "Our place by balance, from 1; 0 until it is known.", float64(game.Rank(view.Restaurants, view.Me.ID)))
-	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(view.Me.Reputation))
-	all.gauge("cucina_turn", "The id of the turn in play.", float64(view.Turn))
-	all.gauge("cucina_connected", "1 while the game's stream is open.", oneIf(view.Connected))
+	all.gauge("cucina_balance", "Our balance, in credits.", float64(status.Balance))
+	all.gauge("cucina_rank", "Our place by balance, from 1; 0 until it is known.", float64(status.Rank))
+	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(status.Reputation))
+	all.gauge("cucina_turn", "The id of the turn in play.", float64(status.Turn))
+	all.gauge("cucina_connected", "1 while the game's stream is open.", oneIf(status.Connected))
 	all.gauge("cucina_heartbeat_age_seconds", "Time since the stream's last sign of life.", time.Since(heard).Seconds())
 	all.gauge("cucina_database_up", "0 while writes are failing.", oneIf(journal.Error == ""))
 	all.gauge("cucina_records_queued", "Records that wait for the database.", float64(journal.Queued))
 	all.counter("cucina_records_lost_total", "Records that will never be written.", journal.Lost)
+	all.gauge("cucina_paused", "1 while the operator has paused the restaurant.", oneIf(status.Paused))
+	all.gauge("cucina_play_ok", "0 while a step of the turn is failing.", oneIf(play.OK))
 
+	for _, step := range state.PlaySteps {
+		series{out: out, labels: prometheus.Labels{"step": string(step)}}.gauge(
+			"cucina_play_step_ok", "0 from a step's failure until it next succeeds.", oneIf(status.Paused || !play.Fails(step)))
+	}
+	for _, part := range status.Health.Parts {
+		series{out: out, labels: prometheus.Labels{"part": part.Name}}.gauge("cucina_health_ok", "Each part of /healthz: 1 if it is ok.", oneIf(part.OK))
+	}
 	for _, health := range s.Health() {
 		agent := series{out: out, labels: prometheus.Labels{"agent": health.Name}}
 		agent.gauge("cucina_mailbox_depth", "Messages that wait for an agent.", float64(health.Depth))

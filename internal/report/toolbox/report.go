@@ -12,7 +12,7 @@ import (
 
 var sectionNames = []string{"dishes", "never_ordered", "auction", "waste", "intolerances", "edits"}
 
-func report(ctx context.Context, q store.Query, args arguments) (any, error) {
+func turnReport(ctx context.Context, q store.Query, args arguments) (any, error) {
 	r, err := q.Report(ctx, args.Turn)
 	if err != nil {
 		return nil, err

@@ -1,5 +1,5 @@
-// Package toolbox offers the store's queries as read-only tools, to MCP clients
-// and to the model behind `cucina ask`.
+// Package toolbox offers the reports as read-only tools, to MCP clients and to
+// the model behind the chat.
 package toolbox
 
 import (

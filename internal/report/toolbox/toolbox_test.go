@@ -61,6 +61,13 @@ func TestEveryToolAnswersAnMCPClient(t *testing.T) {
 		{"decisions", `{"problems":true,"agent":"pr"}`, `"total":3`, false},
 		{"messages", `{"restaurant_id":2,"turn":2}`, `"total":1`, false},
 		{"matches", `{}`, `"id":"m1"`, false},
+		{"explain", `{"turn":1}`, `"reasons":["The turn made a loss of 50, against a forecast of 984."`, false},
+		{"rivals", `{"limit":1}`, `"name":"Luna Rossa","balance":4950`, false},
+		{"rivals", `{"restaurant":"rossa"}`, `"price":100,"our_price":100}]`, false},
+		{"rivals", `{"restaurant_id":2,"section":"bids"}`, `"bid":6,"units":1,"our_bid":3}`, false},
+		{"announcements", `{}`, `"total":0`, false},
+		{"report", `{"turn":null,"section":null,"match":null,"limit":null}`, `"turn":3`, false},
+		{"status", `null`, `"balance":4450`, false},
 
 		{"menu", `{"restaurant":"luna"}`, `"choices":[{"id":2,"name":"Luna Rossa"},{"id":3,"name":"Luna Blù"}]`, true},
 		{"menu", `{"restaurant_id":9}`, `no restaurant is known`, true},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -61,7 +62,24 @@ func New(s *store.Store, defaultMatch string) []Tool {
 		Schema: object(ofMatch, inPages, inTurn("the last finished"), fields{
 			"section": oneOf("A list to return in place of the figures.", sectionNames...),
 		}),
-		run: about(report),
+		run: about(turnReport),
+	}, {
+		Name:        "explain",
+		Description: "Why a turn was planned as it was and earned what it did, in sentences: its limits, the forecast beside the outcome, who changed the plan, why orders were lost, and the organisers' announcements. Start here.",
+		Schema:      object(ofMatch, inTurn("the last finished")),
+		run:         about(explain),
+	}, {
+		Name:        "rivals",
+		Description: "Every restaurant's balance and its trend, menu size and prices, and what it won at the latest auction. With a restaurant, its dishes or its bids beside ours.",
+		Schema: object(ofMatch, inPages, ofRestaurant, fields{
+			"section": oneOf("With a restaurant, the list to return; menu by default.", "menu", "bids"),
+		}),
+		run: about(rivals),
+	}, {
+		Name:        "announcements",
+		Description: "What the game's organisers announced, latest first.",
+		Schema:      object(ofMatch, inPages),
+		run:         about(announcements),
 	}, {
 		Name:        "ingredient_prices",
 		Description: "What a unit fetched at auction, over all buyers: every ingredient in one turn, dearest first, or one ingredient over the turns.",
@@ -155,5 +173,46 @@ func messages(ctx context.Context, q store.Query, args arguments) (any, error) {
 		}
 		filter.RivalID = rival.ID
 	}
-	return q.Letters(ctx, filter, args.Paging)
+	return report.ReadMessages(ctx, q, filter, args.Paging)
+}
+
+func announcements(ctx context.Context, q store.Query, args arguments) (any, error) {
+	return q.Announcements(ctx, 0, args.Paging)
+}
+
+func explain(ctx context.Context, q store.Query, args arguments) (any, error) {
+	x, err := report.Explain(ctx, q, args.Turn)
+	x.Changes = x.Changes[:min(len(x.Changes), args.Limit)] // which is how Call makes a result shorter
+	return x, err
+}
+
+func rivals(ctx context.Context, q store.Query, args arguments) (any, error) {
+	if args.restaurant() == "" {
+		all, err := report.ReadRivals(ctx, q)
+		return section(all.Turn, all.Rivals, args), err
+	}
+	one, err := report.Compare(ctx, q, args.restaurant())
+	if args.Section == "bids" {
+		return ofRival(one.Rival, section(one.AuctionTurn, one.Bids, args)), err
+	}
+	return ofRival(one.Rival, section(one.Turn, one.Menu, args)), err
+}
+
+type rivalPage[T any] struct {
+	Restaurant report.Rival `json:"restaurant"`
+	store.Page[T]
+}
+
+func ofRival[T any](rival report.Rival, page store.Page[T]) rivalPage[T] {
+	return rivalPage[T]{rival, page}
+}
+
+// Now returns the tool that asks the running daemon how things stand.
+func Now[T any](status func(context.Context) (T, error)) Tool {
+	return Tool{
+		Name:        "now",
+		Description: "What the running daemon knows at this moment: turn, phase, balance, rank, health, the limits in force, the settings that can be changed, and the latest announcements.",
+		Schema:      object(),
+		run:         func(ctx context.Context, _ arguments) (any, error) { return status(ctx) },
+	}
 }

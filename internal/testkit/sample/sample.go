@@ -156,7 +156,7 @@ func (m Match) intel(at game.Moment) []record.Record {
 	}
 	return []record.Record{
 		auction,
-		record.Standings{Moment: at, At: clock(at.Turn, 0), Restaurants: m.Standings(at.Turn)},
+		record.Standings{Moment: game.Moment{Match: m.ID, Turn: at.Turn, Phase: game.Stopped}, At: clock(at.Turn, 0), Restaurants: m.Standings(at.Turn)},
 		record.Meals{Match: m.ID, Turn: at.Turn, RestaurantID: 2, Meals: []game.Meal{{ID: 1, Status: game.MealServed}, {ID: 2}}},
 	}
 }

@@ -1,33 +1,35 @@
-package console
+package live
 
 import (
+	"cmp"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // Steps are kept by agent, and problems and flagged messages apart, so that a
 // busy service cannot push out what the operator most needs to see.
 const (
-	stepsKept    = 25
-	messagesKept = 25
+	stepsKept         = 25
+	messagesKept      = 25
+	announcementsKept = 3
 )
 
 // activity is the recent past of the current match, in bounded memory.
 type activity struct {
-	mu    sync.Mutex
-	model modelUse
-	match string
-	desks map[game.Agent]*desk
+	mu     sync.Mutex
+	model  modelUse
+	match  string
+	agents map[game.Agent]*agentLog
 
-	ordinary, flagged []store.Letter
+	ordinary, flagged, announced []store.Letter
 }
 
-type desk struct {
+type agentLog struct {
 	tally    agentTally
 	done     []store.Decision
 	problems []store.Decision
@@ -41,11 +43,8 @@ type agentTally struct {
 	Calls    int        `json:"calls"`
 	Blocked  int        `json:"blocked"`
 	Tokens   int        `json:"tokens"`
-}
 
-type modelUse struct {
-	answeredAt time.Time
-	failure    string // of the latest call
+	Last *store.Decision `json:"last,omitempty"`
 }
 
 func (a *activity) observe(r record.Record) {
@@ -54,44 +53,55 @@ func (a *activity) observe(r record.Record) {
 	switch r := r.(type) {
 	case record.Step:
 		a.enter(r.Match)
-		a.desk(r.Agent).add(store.NewDecision(r))
+		a.agent(r.Agent).add(store.NewDecision(r))
+		a.model.stepped(r)
 	case record.ModelCall:
 		a.enter(r.Match)
-		a.desk(r.Agent).tally.Tokens += r.PromptTokens + r.CompletionTokens
-		if a.model.failure = r.Error; r.Error == "" {
-			a.model.answeredAt = r.At
-		}
+		a.agent(r.Agent).tally.Tokens += r.PromptTokens + r.CompletionTokens
+		a.model.called(r)
 	case record.Service:
 		// An order that the rules read leaves a ticket, and no step.
 		if r.Ticket.State.Closed() && r.Ticket.Source == game.FromRules {
 			a.enter(r.Match)
-			a.desk(game.Maitre).tally.Rules++
+			a.agent(game.Maitre).readOrder(r)
 		}
 	case record.Message:
 		a.enter(r.Match)
-		if r.Flagged {
-			a.flagged = keep(a.flagged, store.NewLetter(r), messagesKept)
-		} else {
-			a.ordinary = keep(a.ordinary, store.NewLetter(r), messagesKept)
+		switch letter := store.NewLetter(r); {
+		case r.Route == record.AnnouncementRoute:
+			a.announced = keep(a.announced, letter, announcementsKept)
+		case r.Flagged:
+			a.flagged = keep(a.flagged, letter, messagesKept)
+		default:
+			a.ordinary = keep(a.ordinary, letter, messagesKept)
 		}
 	}
 }
 
 // enter forgets the last match when a record of another comes.
 func (a *activity) enter(match string) {
-	if a.desks == nil || match != a.match && match != "" {
-		a.match, a.desks, a.ordinary, a.flagged = match, map[game.Agent]*desk{}, nil, nil
+	if a.agents == nil || match != a.match && match != "" {
+		a.match, a.agents, a.ordinary, a.flagged, a.announced = match, map[game.Agent]*agentLog{}, nil, nil, nil
 	}
 }
 
-func (a *activity) desk(agent game.Agent) *desk {
-	if a.desks[agent] == nil {
-		a.desks[agent] = &desk{}
+func (a *activity) agent(agent game.Agent) *agentLog {
+	if a.agents[agent] == nil {
+		a.agents[agent] = &agentLog{}
 	}
-	return a.desks[agent]
+	return a.agents[agent]
 }
 
-func (d *desk) add(step store.Decision) {
+func (d *agentLog) readOrder(r record.Service) {
+	d.tally.Rules++
+	d.tally.Last = &store.Decision{
+		At: r.Ticket.OrderedAt, Turn: r.Turn, Phase: game.Serving, Agent: game.Maitre, Source: game.FromRules,
+		Action: "read_order", Outcome: record.Done, Detail: cmp.Or(r.Ticket.Dish, "not understood"),
+	}
+}
+
+func (d *agentLog) add(step store.Decision) {
+	d.tally.Last = &step
 	switch step.Source {
 	case game.FromRules:
 		d.tally.Rules++
@@ -118,17 +128,27 @@ func keep[T any](list []T, item T, most int) []T {
 	return append(list[max(len(list)+1-most, 0):], item)
 }
 
-func (a *activity) modelUse() modelUse {
+func (a *activity) modelPart() Part {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.model
+	return a.model.part()
+}
+
+// announcements lists the latest first.
+func (a *activity) announcements(match string) []store.Letter {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.enter(match)
+	letters := append([]store.Letter{}, a.announced...)
+	slices.Reverse(letters)
+	return letters
 }
 
 // recent is a copy of the activity, latest first.
 type recent struct {
 	Agents   []agentTally     `json:"agents"`
 	Steps    []store.Decision `json:"steps,omitempty"`
-	Messages []store.Letter   `json:"messages,omitempty"`
+	Messages []report.Message `json:"messages,omitempty"`
 }
 
 func (a *activity) recent(match string) recent {
@@ -136,15 +156,18 @@ func (a *activity) recent(match string) recent {
 	a.mu.Lock()
 	a.enter(match)
 	for _, agent := range game.Crew {
-		d := a.desk(agent)
+		d := a.agent(agent)
 		d.tally.Name = agent
 		r.Agents = append(r.Agents, d.tally)
 		r.Steps = append(append(r.Steps, d.done...), d.problems...)
 	}
-	r.Messages = slices.Concat(a.ordinary, a.flagged)
+	letters := slices.Concat(a.ordinary, a.flagged, a.announced)
 	a.mu.Unlock()
 
+	for _, letter := range letters {
+		r.Messages = append(r.Messages, report.NewMessage(letter))
+	}
 	slices.SortStableFunc(r.Steps, func(a, b store.Decision) int { return b.At.Compare(a.At) })
-	slices.SortStableFunc(r.Messages, func(a, b store.Letter) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(r.Messages, func(a, b report.Message) int { return b.At.Compare(a.At) })
 	return r
 }
