@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -76,7 +75,7 @@ func findTurn(ctx context.Context, q store.Query, turn int) (evidence, error) {
 	}
 	missing := err
 	if e.steps, err = q.Steps(ctx, e.turn); err == nil && e.report == nil && (len(e.steps) == 0 || e.turn == 0) {
-		err = fmt.Errorf("nothing is on record: %w", missing)
+		err = missing
 	}
 	return e, err
 }

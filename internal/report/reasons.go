@@ -24,7 +24,7 @@ const (
 // reasons always tells of the result, the plan, the auction and the menu, and
 // between them of whatever else made a difference.
 func (e evidence) reasons() []string {
-	sentences := slices.Concat([]string{e.result()}, e.failedSteps(), e.limitReasons(), e.causes(), []string{e.auction(), e.menuSummary(), e.planSummary()})
+	sentences := slices.Concat([]string{e.result()}, e.failedSteps(), e.limitReasons(), e.revision(), e.causes(), []string{e.auction(), e.menuSummary(), e.planSummary()})
 	if e.plan != nil {
 		sentences = append(sentences, e.plan.Reasons...)
 	}
@@ -95,6 +95,19 @@ func (e evidence) open() bool {
 	return call.Open
 }
 
+// revision tells of a forecast that had moved far from the plan's before service began.
+func (e evidence) revision() []string {
+	if e.plan == nil || e.report == nil {
+		return nil
+	}
+	planned, final := e.plan.Forecast, e.report.Forecast
+	if final == (game.Forecast{}) || math.Abs(final.Profit()-planned.Profit()) <= 2*noticeable*planned.Revenue {
+		return nil
+	}
+	return []string{sprintf("The plan expected a profit of %d from %s. For the stock that we won and the menu that we saved, that became %d from %d.",
+		round(planned.Profit()), count(round(planned.Customers), "customer"), round(final.Profit()), round(final.Customers))}
+}
+
 // cause is one part of the gap between the forecast profit and the real one.
 type cause struct {
 	credits float64
@@ -135,9 +148,10 @@ func (e evidence) causes() []string {
 func (e evidence) customersCause(f, o game.Forecast) string {
 	what := sprintf("%s came, where the forecast had %d", count(e.report.Orders, "customer"), round(f.Customers))
 	low, high := f.Customers*(1-badMiss), f.Customers*(1+badMiss)
-	if e.plan != nil && e.plan.Belief != nil && e.plan.Belief.Customers[1] > 0 {
-		low, high = e.plan.Belief.Customers[0], e.plan.Belief.Customers[1]
-		what += sprintf(" and the plan's 80%% range was %d to %d", round(low), round(high))
+	if e.plan != nil && e.plan.Belief != nil && e.plan.Forecast.Customers > 0 {
+		scale := f.Customers / e.plan.Forecast.Customers // the range was drawn for the planned menu, not the final one
+		low, high = e.plan.Belief.Customers[0]*scale, e.plan.Belief.Customers[1]*scale
+		what += sprintf(" (80%% range %d to %d)", round(low), round(high))
 	}
 	switch {
 	case !e.open() && o.Customers == 0:

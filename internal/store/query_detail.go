@@ -77,7 +77,9 @@ func (q Query) Purchases(ctx context.Context) (turn int, all []Purchase, err err
 		return 0, nil, err
 	}
 	sel := q.rowsOf("intel_all_bids").inTurn(turn).where("status =", string(game.BidBought))
-	all, err = selectAll(ctx, q.s, func(p *Purchase) []any { return []any{&p.RestaurantID, &p.Ingredient, &p.Units, &p.Paid, &p.HighestBid} },
+	all, err = selectAll(ctx, q.s, func(p *Purchase) []any {
+		return []any{&p.RestaurantID, &p.Ingredient, &p.Units, &p.Paid, &p.HighestBid}
+	},
 		sel.selecting("restaurant_id, ingredient, quantity, price * quantity, price")+" ORDER BY price * quantity DESC, ingredient", sel.args...)
 	return turn, all, err
 }
