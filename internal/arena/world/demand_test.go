@@ -59,15 +59,15 @@ func TestRulebookCustomersHaveBudgetsAndMindReputation(t *testing.T) {
 func TestVisitsAverageOutToTheExpectedArrivals(t *testing.T) {
 	t.Parallel()
 	offers := []world.Offer{offer(40, 300, 100), offer(10, 90, 70), offer(25, 500, 90), {}}
-	for _, name := range world.Names {
+	for _, name := range world.All {
 		w := build(t, name, 4)
 		got, want := make([]float64, len(offers)), make([]float64, len(offers))
 		for round := 1; round <= 12; round++ {
-			for _, visit := range w.Visits(round, offers, 0) {
-				got[visit.Offer]++
-			}
 			for i, expected := range w.Arrivals(w.Conditions(round), offers) {
 				want[i] += expected
+			}
+			for _, visit := range w.Visits(round, offers, 0) {
+				got[visit.Offer]++
 			}
 		}
 		for i := range offers {

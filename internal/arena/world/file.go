@@ -33,8 +33,11 @@ var choices = map[reflect.Type][]string{
 	},
 }
 
-// required is the keys that have no default.
-var required = []string{"customers", "tastes", "share", "patience", "rule"}
+// required is the keys that have no default, under the rules that read them.
+var required = []string{"customers", "tastes", "share", "patience", "rule", "markup"}
+
+// onlyUnder lists the rules that read a key, if not all do.
+var onlyUnder = map[string][]Rule{"markup": {Surplus, Craving, Bargains}}
 
 // Write prints a world as a file that Read takes.
 func (s Spec) Write(w io.Writer) error {
@@ -84,9 +87,15 @@ func check(mapping *yaml.Node, of reflect.Type, what string) error {
 	for field := range of.Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		keys = append(keys, key)
-		if value, ok := values[key]; ok {
+		value, given := values[key]
+		rule := Rule(values["rule"].Value)
+		read := onlyUnder[key] == nil || slices.Contains(onlyUnder[key], rule)
+		switch {
+		case given && !read:
+			mistakes = append(mistakes, fmt.Errorf("line %d: %s does nothing under the rule %.40s", value.Line, key, rule))
+		case given:
 			mistakes = append(mistakes, checkValue(&value, field, key))
-		} else if slices.Contains(required, key) {
+		case read && slices.Contains(required, key):
 			mistakes = append(mistakes, fmt.Errorf("line %d: %s needs the key %s, which takes %s", mapping.Line, what, key, takes(field)))
 		}
 	}
@@ -108,9 +117,9 @@ func checkValue(node *yaml.Node, field reflect.StructField, key string) error {
 		return nil
 	}
 	value := reflect.New(field.Type)
-	// The decoder would cut a fraction off a whole number without a word.
-	fraction := field.Type.Kind() == reflect.Int && node.Tag == "!!float"
-	if field.Type == reflect.TypeFor[[]Taste]() || fraction || node.Decode(value.Interface()) != nil || !allowed(value.Elem(), field) {
+	// The decoder would take no value for zero, and cut a fraction off a whole number.
+	lossy := node.Tag == "!!null" || field.Type.Kind() == reflect.Int && node.Tag == "!!float"
+	if field.Type == reflect.TypeFor[[]Taste]() || lossy || node.Decode(value.Interface()) != nil || !allowed(value.Elem(), field) {
 		return fmt.Errorf("line %d: %s takes %s, not %.40q", node.Line, key, takes(field), node.Value)
 	}
 	return nil
