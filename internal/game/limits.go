@@ -192,6 +192,13 @@ func (l Limits) FitBids(bids []Bid, budget int) []Bid {
 		for i := range fitted {
 			fitted[i].Quantity = int(float64(fitted[i].Quantity) * float64(budget) / float64(cost))
 		}
+		// Rounding down must not empty every row of one unit.
+		left := budget - BidCost(fitted)
+		for i, bid := range fitted {
+			if bid.Quantity == 0 && bid.Price <= left {
+				fitted[i].Quantity, left = 1, left-bid.Price
+			}
+		}
 	}
 	return slices.DeleteFunc(fitted, func(bid Bid) bool { return bid.Quantity == 0 })
 }

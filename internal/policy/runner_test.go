@@ -195,6 +195,16 @@ func TestAnswersAreBroughtInsideTheCatalogueAndTheLimits(t *testing.T) {
 	}
 }
 
+func TestBidsOfOneUnitThatAreOverTheBudgetStillBuyWhatItAllows(t *testing.T) {
+	sellSoup(func(string, int) {})
+	script.plan.IngredientNeeds = strategy.Stock{"Leek": 1, "Salt": 1, "Egg": 1}
+	script.plan.BidPrices = map[string]int{"Leek": 150, "Salt": 150, "Egg": 150}
+	runner, _ := newRunner(t)
+	if bids := runner.Fit(t.Context(), "scripted", turn(1), deadline).Plan().Bids(); len(bids) != 2 {
+		t.Errorf("a budget of 400 buys %v", bids)
+	}
+}
+
 func TestTheStrictFormReturnsAFault(t *testing.T) {
 	sellSoup(func(string, int) {})
 	script.plan.Forecast.Revenue = math.NaN()
