@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/kballard/go-shellquote"
-	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
 )
@@ -79,13 +78,13 @@ type process struct {
 	status *os.ProcessState // set once exited is closed
 }
 
-func startProcess(name string, log *zap.Logger) (*process, error) {
+func startProcess(name string, printStderr func(line string)) (*process, error) {
 	words, err := parseCommand(name)
 	if err != nil {
 		return nil, err
 	}
 	p := &process{
-		name: name, stderr: &stderrLog{log: log},
+		name: name, stderr: &stderrLog{print: printStderr},
 		answers: make(chan json.RawMessage), exited: make(chan struct{}),
 	}
 	cmd := exec.Command(words[0], words[1:]...)

@@ -7,6 +7,7 @@ package policy
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +43,8 @@ func Check(name string) error {
 // Runner calls one restaurant's policy, turn after turn. It is safe for
 // concurrent use.
 type Runner struct {
-	log *zap.Logger
+	log         *zap.Logger
+	printStderr func(line string)
 
 	mu      sync.Mutex
 	latest  *supervised
@@ -51,7 +53,15 @@ type Runner struct {
 
 // NewRunner returns a Runner that logs faults, dropped rows and a program's
 // standard error.
-func NewRunner(log *zap.Logger) *Runner { return &Runner{log: log} }
+func NewRunner(log *zap.Logger) *Runner {
+	return &Runner{log: log, printStderr: func(line string) { log.Info("policy_stderr", zap.String("text", line)) }}
+}
+
+// NewPrintingRunner returns a Runner for a command that has no log. It prints a
+// program's standard error to w.
+func NewPrintingRunner(w io.Writer) *Runner {
+	return &Runner{log: zap.NewNop(), printStderr: func(line string) { fmt.Fprintln(w, line) }}
+}
 
 // Fit prepares the named policy for the turn that s describes. The result
 // always answers: if the policy fails in this call or a later one, a stand-in
@@ -110,7 +120,7 @@ func (r *Runner) author(name string, warnf func(string, ...any)) (_ author, err 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.process == nil {
-		if r.process, err = startProcess(name, r.log); err != nil {
+		if r.process, err = startProcess(name, r.printStderr); err != nil {
 			return nil, err
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"go.uber.org/zap"
 )
 
 const (
@@ -17,7 +15,7 @@ const (
 
 // stderrLog logs a program's standard error line by line, and keeps its end.
 type stderrLog struct {
-	log *zap.Logger
+	print func(line string)
 
 	mu     sync.Mutex
 	line   []byte // not yet ended
@@ -51,7 +49,7 @@ func (s *stderrLog) logLine() {
 	if s.logged++; s.logged > linesPerTurn {
 		line = "(the rest of this turn's lines are left out)"
 	}
-	s.log.Info("policy_stderr", zap.String("text", line))
+	s.print(line)
 }
 
 // flush logs a last line that has no newline.

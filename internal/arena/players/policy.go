@@ -2,10 +2,9 @@ package players
 
 import (
 	"context"
+	"os"
 	"strings"
 	"time"
-
-	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/policy"
@@ -15,7 +14,7 @@ import (
 // A program gets as long to answer as in the daemon. A policy in this process
 // gets longer, so that a busy machine does not end a tournament.
 const (
-	programDeadline = 10 * time.Second
+	programDeadline = policy.Deadline
 	builtInDeadline = time.Minute
 )
 
@@ -34,7 +33,7 @@ type Policy struct {
 
 // NewPolicy returns a player for a name that policy.Check accepts.
 func NewPolicy(name string) *Policy {
-	return &Policy{name: name, runner: policy.NewRunner(zap.NewNop())}
+	return &Policy{name: name, runner: policy.NewPrintingRunner(os.Stderr)}
 }
 
 // Bids fits the policy to the turn.
@@ -59,6 +58,7 @@ func (p *Policy) Menu(stock game.Stock) game.Menu {
 	}
 	p.stock = stock
 	p.menu, p.err = p.fitted.Menu(context.Background(), stock)
+	p.warnings = append(p.warnings, p.fitted.Warnings()...)
 	return p.menu
 }
 
