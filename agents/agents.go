@@ -1,30 +1,46 @@
-// Package agents is the crew: Patron, Chef, Maitre, PR, Evaluator, Magazzini
-// and Stagista. Each does its whole job by rules. Where there is a model, it
-// has until a deadline to do better.
+// Package agents wires the crew together: Patron, Chef, Maitre, Brigata,
+// Magazzini, PR, Evaluator and Stagista. Each agent is a package of its own, and
+// knows the others only through the functions that it is given here. Each does
+// its whole job by rules. Where there is a model, it has until a deadline to do better.
 package agents
 
 import (
-	"context"
-	"errors"
-	"time"
+	"cmp"
 
-	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
+	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
+	"github.com/brigata-di-cucina/cucina/agents/internal/maitre"
+	"github.com/brigata-di-cucina/cucina/agents/internal/patron"
+	"github.com/brigata-di-cucina/cucina/agents/internal/pr"
+	"github.com/brigata-di-cucina/cucina/agents/internal/stagista"
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/parley"
+	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// Kitchen is what the agents work with.
+// The messages that the router sends to the Patron, the Maitre, Magazzini and the PR.
+type (
+	Phase     = patron.Phase
+	TurnEnded = patron.TurnEnded
+	Arrival   = maitre.Arrival
+	Notice    = magazzini.Notice
+	Letter    = pr.Letter
+)
+
+// Kitchen is all that the agents work with. Each is given only the parts that it uses.
 type Kitchen struct {
 	Settings *config.Live
 	Board    *state.State
@@ -33,105 +49,89 @@ type Kitchen struct {
 	Model    *llm.Client
 	Souls    *Souls
 	Intel    *intel.Archive
-	Store    *store.Store // for reading only, and it may be down
+	Policies *policy.Runner
 	Journal  record.Sink
 	Log      *zap.Logger
+	// NewGame is told that a round turned out to belong to another game.
+	NewGame func(round int)
+
+	// Deprecated: no agent reads the database.
+	Store *store.Store
 }
 
 // Crew is the agents' mailboxes.
 type Crew struct {
-	Patron, Chef, Maitre, Brigata, Magazzini, PR, Evaluator *actor.Actor
+	Patron    *actor.Actor[patron.Message]
+	Chef      *actor.Actor[chef.Message]
+	Maitre    *actor.Actor[maitre.Message]
+	Brigata   *actor.Actor[brigata.Message]
+	Magazzini *actor.Actor[magazzini.Message]
+	PR        *actor.Actor[pr.Message]
+	Evaluator *actor.Actor[evaluator.Turn]
 }
 
-// NewCrew returns a crew whose actors are ready to be served.
-func NewCrew(kitchen *Kitchen) *Crew {
-	crew := &Crew{}
-	hire := func(agent game.Agent, newHandler func(member) actor.Handler) *actor.Actor {
-		log := kitchen.Log.Named(string(agent))
-		return actor.New(string(agent), func(self *actor.Actor) actor.Handler {
-			if agent != game.Patron && self.Health().Restarts > 0 {
-				crew.Patron.Send(repeatDirective{})
-			}
-			return newHandler(member{Kitchen: kitchen, crew: crew, self: self, agent: agent, log: log})
-		})
-	}
-	crew.Patron = hire(game.Patron, newPatron())
-	crew.Maitre = hire(game.Maitre, newMaitre)
-
-	crew.Chef = hire(game.Chef, newChef())
-
-	crew.Magazzini = hire(game.Magazzini, newMagazzini)
-	crew.PR = hire(game.PR, newPR)
-	crew.Evaluator = hire(game.Evaluator, newEvaluator)
-
-	crew.Brigata = brigata.New(brigata.Options{
-		Settings: kitchen.Settings, Board: kitchen.Board.Board, Tickets: kitchen.Board.Service, Game: kitchen.Game, Guard: kitchen.Guard,
-		Journal: kitchen.Journal, Log: kitchen.Log, Maitre: crew.Maitre, Magazzini: crew.Magazzini,
+// NewCrew returns a crew whose actors are ready to be served. Every message that
+// passes between two agents is sent from here.
+func NewCrew(k *Kitchen) *Crew {
+	c, s := &Crew{}, k.state()
+	c.Patron = patron.New(patron.Options{
+		Base: k.base(game.Patron), Planning: s.Planning, Game: k.Game, Guard: k.Guard, Intel: k.Intel, Policies: k.Policies,
+		Direct: func(view state.View) {
+			c.Chef.Send(chef.Directive{})
+			c.Magazzini.Send(magazzini.Directive{})
+			c.PR.Send(pr.Directive{View: view})
+		},
+		Evaluate: func(turn TurnEnded) { c.Evaluator.Send(evaluator.Turn(turn)) },
+		NewGame:  k.NewGame,
 	})
-	return crew
+	c.Chef = chef.New(chef.Options{
+		Base: k.base(game.Chef), Choices: s.Choices, Notes: s.Notes, Game: k.Game, Guard: k.Guard, Model: k.Model, Soul: k.soul(game.Chef),
+		MenuReady: func() { c.Patron.Send(patron.MenuReady{}) },
+	})
+	c.Maitre = maitre.New(maitre.Options{
+		Base: k.base(game.Maitre), Guard: k.Guard, Intel: k.Intel, Model: k.Model, Soul: k.soul(game.Maitre),
+		Order: func(order brigata.Order) { c.Brigata.Send(order) },
+	})
+	c.Brigata = brigata.New(brigata.Options{
+		Settings: k.Settings, Board: s.Board, Tickets: s.Service, Intolerances: s.Intolerances,
+		Game: k.Game, Guard: k.Guard, Journal: k.Journal, Log: k.Log,
+		Ask:     func(question brigata.Question) { c.Maitre.Send(maitre.Question(question)) },
+		SoldOut: func(news brigata.SoldOut) { c.Maitre.Send(maitre.SoldOut(news)) },
+		Shop:    func(shortage brigata.Shortage) { c.Magazzini.Send(magazzini.Shortage(shortage)) },
+	})
+	c.Magazzini = magazzini.New(magazzini.Options{
+		Base: k.base(game.Magazzini), Game: k.Game, Guard: k.Guard, Model: k.Model, Soul: k.soul(game.Magazzini),
+		StockChanged: func() { c.Chef.Send(chef.StockChanged{}) },
+	})
+	c.PR = pr.New(pr.Options{
+		Base: k.base(game.PR), Conversations: s.Conversations, Game: k.Game, Guard: k.Guard, Model: k.Model, Soul: k.soul(game.PR),
+		Propose: func(trade game.Trade, answer func(parley.Verdict)) {
+			c.Magazzini.Send(magazzini.Proposal{Trade: trade, Answer: answer})
+		},
+	})
+	c.Evaluator = evaluator.New(evaluator.Options{
+		Base: k.base(game.Evaluator), Summary: s.Summary, Game: k.Game, Intel: k.Intel, Model: k.Model, Soul: k.soul(game.Evaluator),
+	})
+	return c
+}
+
+// NewStagista returns the extractor for the blog reader.
+func NewStagista(k *Kitchen) intel.Extractor {
+	return stagista.Stagista{Base: k.base(game.Stagista), Model: k.Model, Soul: k.soul(game.Stagista)}
 }
 
 // Actors lists the whole crew.
-func (c *Crew) Actors() []*actor.Actor {
-	return []*actor.Actor{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
+func (c *Crew) Actors() []actor.Supervised {
+	return []actor.Supervised{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
 }
 
-// member is what every agent starts from.
-type member struct {
-	*Kitchen
-	crew  *Crew
-	self  *actor.Actor
-	agent game.Agent
-	log   *zap.Logger
+func (k *Kitchen) state() *state.State { return cmp.Or(k.Board, state.New(0)) }
+
+func (k *Kitchen) base(name game.Agent) agent.Base {
+	log := cmp.Or(k.Log, zap.NewNop()).Named(string(name))
+	return agent.Base{Name: name, Settings: k.Settings, Board: k.state().Board, Journal: k.Journal, Log: log}
 }
 
-// decided records a decision that is not itself a tool call.
-func (m member) decided(action string, source game.Source, detail string) {
-	m.Journal.Add(record.Step{
-		Moment: m.Board.Moment(), At: time.Now(), Agent: m.agent, Source: source,
-		Action: action, Outcome: record.Done, Detail: detail,
-	})
-}
-
-// insist repeats work that is safe to repeat until it succeeds, is refused by
-// the game or the guard, or ctx ends.
-func insist[T any](ctx context.Context, m member, work func() (T, error)) (T, error) {
-	scale := m.Settings.Get().Game.Scale
-	pace := backoff.NewExponentialBackOff()
-	pace.InitialInterval, pace.MaxInterval = scale(100*time.Millisecond), scale(2*time.Second)
-	return backoff.Retry(ctx, func() (T, error) {
-		result, err := work()
-		if err != nil && !worthRepeating(err) {
-			err = backoff.Permanent(err)
-		}
-		return result, err
-	}, backoff.WithBackOff(pace), backoff.WithMaxElapsedTime(0))
-}
-
-// worthRepeating is false for a success, and for a clear no, which would only
-// be said again.
-func worthRepeating(err error) bool {
-	_, refused := errors.AsType[*gameapi.Refusal](err)
-	_, blocked := errors.AsType[*guard.Blocked](err)
-	return err != nil && !refused && !blocked
-}
-
-// within returns a context that ends with a phase, or sooner if the agent's own life does.
-func within(phase, life context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(phase)
-	unhook := context.AfterFunc(life, cancel)
-	return ctx, func() {
-		unhook()
-		cancel()
-	}
-}
-
-// post sends without waiting, and reports whether there was room.
-func post[T any](queue chan<- T, item T) bool {
-	select {
-	case queue <- item:
-		return true
-	default:
-		return false
-	}
+func (k *Kitchen) soul(name game.Agent) func() string {
+	return func() string { return k.Souls.Get(name) }
 }

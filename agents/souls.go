@@ -2,10 +2,10 @@ package agents
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -15,11 +15,19 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
+	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
+	"github.com/brigata-di-cucina/cucina/agents/internal/maitre"
+	"github.com/brigata-di-cucina/cucina/agents/internal/pr"
+	"github.com/brigata-di-cucina/cucina/agents/internal/stagista"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-//go:embed souls/*.md
-var builtInSouls embed.FS
+var builtInSouls = map[game.Agent]string{
+	game.Chef: chef.Soul, game.Maitre: maitre.Soul, game.Magazzini: magazzini.Soul,
+	game.PR: pr.Soul, game.Evaluator: evaluator.Soul, game.Stagista: stagista.Soul,
+}
 
 // maxSoulBytes leaves most of a conversation's tokens for the conversation.
 const maxSoulBytes = 8 << 10
@@ -44,11 +52,10 @@ func (s *Souls) Get(agent game.Agent) string { return (*s.prompts.Load())[agent]
 
 // Reload reads dir again. After an error, the earlier prompts all stay.
 func (s *Souls) Reload(dir string) error {
-	folder, _ := fs.Sub(builtInSouls, "souls") // a valid path
-	names, _ := fs.Glob(folder, "*.md")        // a valid pattern
+	var names []string
 	prompts := map[game.Agent]string{}
-	if err := readSouls(folder, names, prompts); err != nil {
-		return err
+	for _, name := range slices.Sorted(maps.Keys(builtInSouls)) {
+		names, prompts[name] = append(names, string(name)+".md"), strings.TrimSpace(builtInSouls[name])
 	}
 	if dir != "" {
 		if err := readSouls(os.DirFS(dir), names, prompts); err != nil {

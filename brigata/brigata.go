@@ -3,8 +3,8 @@
 package brigata
 
 import (
+	"cmp"
 	"context"
-	"sync"
 
 	"go.uber.org/zap"
 
@@ -16,8 +16,10 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
-// Phase tells the Brigata where the game stands. Besides the messages of this
-// package, it takes game.DishReady, and the []record.Intolerance of an earlier run.
+// Message is what the Brigata takes: Phase, Order, Ready or Drain.
+type Message interface{ deliver(*brigata) }
+
+// Phase tells the Brigata where the game stands.
 type Phase struct {
 	Ctx  context.Context // ends with the phase
 	View state.View
@@ -25,12 +27,15 @@ type Phase struct {
 	Resumed bool
 }
 
-// Order is a customer's order, as the Maitre read it.
+// Order is a customer's order. With no Reading, the Brigata reads it itself.
 type Order struct {
 	Round int
 	game.ClientSpawned
 	Reading Reading
 }
+
+// Ready says that a dish has finished cooking.
+type Ready game.DishReady
 
 // Drain tells the Brigata to serve what is cooking, and start nothing more.
 type Drain struct {
@@ -44,8 +49,7 @@ type Reading struct {
 	Source       game.Source
 }
 
-// Question asks the Maitre to read an order: one that the rules did not settle,
-// or one found in /meals.
+// Question asks the Maitre to read an order that is in none of the game's forms.
 type Question struct {
 	Ctx    context.Context
 	Ticket game.Ticket
@@ -68,66 +72,68 @@ type SoldOut struct {
 
 // Options are what the Brigata works with.
 type Options struct {
-	Settings *config.Live
-	Board    *state.Board
-	Tickets  state.TicketWriter
-	Game     *state.Reader
-	Guard    *guard.Guard
-	Journal  record.Sink
-	Log      *zap.Logger
-	// Maitre gets Question and SoldOut, and Magazzini gets Shortage.
+	Settings     *config.Live
+	Board        *state.Board
+	Tickets      state.TicketWriter
+	Game         *state.Reader
+	Guard        *guard.Guard
+	Journal      record.Sink
+	Log          *zap.Logger
+	Intolerances state.Writer[[]record.Intolerance]
+
+	Ask     func(Question)
+	SoldOut func(SoldOut)
+	Shop    func(Shortage)
+
+	// Deprecated: set Ask, SoldOut and Shop. These get those messages if Ask is nil.
 	Maitre, Magazzini interface{ Send(message any) }
 }
 
 // New returns the Brigata's actor.
-func New(options Options) *actor.Actor {
-	options.Log = options.Log.Named(string(game.Brigata))
-	memory := &memory{}
-	return actor.New(string(game.Brigata), func(self *actor.Actor) actor.Handler {
-		return &brigata{Options: options, self: self, memory: memory}
+func New(o Options) *actor.Actor[Message] {
+	o.Log, o.Board = o.Log.Named(string(game.Brigata)), cmp.Or(o.Board, state.New(0).Board)
+	if o.Ask == nil {
+		o.Ask = func(m Question) { o.Maitre.Send(m) }
+		o.SoldOut = func(m SoldOut) { o.Maitre.Send(m) }
+		o.Shop = func(m Shortage) { o.Magazzini.Send(m) }
+	}
+	return actor.New(string(game.Brigata), func(self *actor.Life) func(Message) {
+		b := &brigata{Options: o, self: self}
+		if view := o.Board.View(); view.Playing {
+			b.enter(Phase{Ctx: view.PhaseCtx, View: view, Resumed: true})
+		}
+		return func(m Message) {
+			m.deliver(b)
+			b.checkDrained()
+		}
 	})
 }
 
 type brigata struct {
 	Options
-	self    *actor.Actor
-	memory  *memory
+	self    *actor.Life
 	service *service // nil outside the serving phase
 	drained func()   // nil until told to drain
 }
 
-func (b *brigata) Handle(ctx context.Context, message any) {
-	switch message := message.(type) {
-	case actor.Started:
-		if phase := b.memory.lastPhase(); message.Again && phase.Ctx != nil {
-			phase.Resumed = true
-			b.enter(ctx, phase)
-		}
-	case Phase:
-		b.memory.setPhase(message)
-		b.enter(ctx, message)
-	case []record.Intolerance:
-		b.memory.add(message...)
-	case Drain:
-		b.drained = message.Done
-	case Order:
-		if b.service != nil && message.Round == b.service.round {
-			b.tell(func(l *ledger) { l.ordered(message.Customer, message.Order, message.Reading) })
-		}
-	case game.DishReady:
-		b.tell(func(l *ledger) { b.dishReady(l, message.Dish) })
-	case news:
-		if message.service == b.service {
-			b.tell(message.apply)
-		}
+func (m Phase) deliver(b *brigata) { b.enter(m) }
+func (m Drain) deliver(b *brigata) { b.drained = m.Done }
+func (m Ready) deliver(b *brigata) { b.tell(func(l *ledger) { b.dishReady(l, m.Dish) }) }
+
+func (m Order) deliver(b *brigata) {
+	if b.service != nil && m.Round == b.service.round {
+		b.tell(func(l *ledger) { l.ordered(m.Customer, m.Order, m.Reading) })
 	}
+}
+
+func (b *brigata) checkDrained() {
 	if b.drained != nil && (b.service == nil || !b.service.ledger.hasDishesToServe()) {
 		b.drained()
 	}
 }
 
 // enter starts, corrects or ends the service, as the phase requires.
-func (b *brigata) enter(ctx context.Context, phase Phase) {
+func (b *brigata) enter(phase Phase) {
 	serving := phase.View.Phase == game.Serving && phase.Ctx.Err() == nil
 	if b.service != nil && (!serving || b.service.round != phase.View.Round) {
 		b.service.end()
@@ -136,7 +142,7 @@ func (b *brigata) enter(ctx context.Context, phase Phase) {
 	switch {
 	case !serving:
 	case b.service == nil:
-		b.service = b.newService(ctx, phase)
+		b.service = b.newService(phase)
 		b.tell(func(l *ledger) {
 			if tickets := b.Board.Tickets(); phase.Resumed || len(tickets) > 0 {
 				l.restore(tickets)
@@ -163,43 +169,4 @@ func (b *brigata) dishReady(l *ledger, dish string) {
 		pending = append(pending, ticket.Customer+": "+ticket.Dish+" ("+string(ticket.State)+")")
 	}
 	b.Log.Warn("dish_matches_no_order", zap.String("dish", dish), zap.Strings("pending", pending))
-}
-
-// memory is what must outlive a restart of the actor and is not on the board.
-type memory struct {
-	mu           sync.Mutex
-	phase        Phase
-	intolerances []record.Intolerance
-}
-
-func (m *memory) setPhase(phase Phase) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.phase = phase
-}
-
-func (m *memory) lastPhase() Phase {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.phase
-}
-
-func (m *memory) add(intolerances ...record.Intolerance) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.intolerances = append(m.intolerances, intolerances...)
-}
-
-// recall returns a match's intolerances by customer, and forgets other matches'.
-func (m *memory) recall(match string) map[string][]string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	avoid, kept := map[string][]string{}, m.intolerances[:0]
-	for _, known := range m.intolerances {
-		if known.Match == match {
-			avoid[known.Customer], kept = append(avoid[known.Customer], known.Ingredient), append(kept, known)
-		}
-	}
-	m.intolerances = kept
-	return avoid
 }

@@ -130,7 +130,7 @@ func (l *ledger) tick(now time.Time) {
 	l.step++
 }
 
-// ordered enters a customer's order. A reading with no dish is put to the Maitre.
+// ordered enters a customer's order. With no dish in the reading, the ledger reads it.
 func (l *ledger) ordered(customer, text string, reading Reading) {
 	if t := l.awaitingEvent(orderKey(customer, text)); t != nil {
 		t.announced = true
@@ -146,7 +146,17 @@ func (l *ledger) ordered(customer, text string, reading Reading) {
 		return
 	}
 	l.remember(customer, reading.Intolerances)
-	l.emit(changed{t.Ticket}, ask{t.Ticket})
+	l.read(t)
+}
+
+// read settles an order that is in one of the game's forms, and puts any other
+// to the Maitre. The ticket keeps its place in the queue meanwhile.
+func (l *ledger) read(t *ticket) {
+	if order := l.catalogue.ReadOrder(t.Order); order.Settled() {
+		l.understood(t.Number, Reading{Dish: order.Dish, Intolerances: order.Intolerances, Source: game.FromRules})
+	} else {
+		l.emit(changed{t.Ticket}, ask{t.Ticket})
+	}
 }
 
 // awaitingEvent finds the ticket of a meal whose row overtook its event.

@@ -128,9 +128,12 @@ func TestADishThatIsReadyBeforeItsRowWaitsForIt(t *testing.T) {
 
 func TestARowThatOvertakesItsEventIsOneOrder(t *testing.T) {
 	p := newPass(t, plenty())
-	p.read([]string{"Ada Soup waiting"}, "ask #1")
+	p.read([]string{"Ada Soup waiting"}, "cook Soup")
 	p.order("Ada", "Soup")
-	p.do(func() { p.understood(1, Reading{Dish: "Soup"}) }, "cook Soup")
+
+	p.read([]string{"Ada Soup waiting", "Bo Whatever waiting"}, "ask #2")
+	p.do(func() { p.ordered("Bo", "Whatever", Reading{}) })
+	p.do(func() { p.understood(2, Reading{Dish: "Soup"}) }, "cook Soup")
 }
 
 func TestACustomersTwoOrdersAreServedInTheOrderPlaced(t *testing.T) {
@@ -242,7 +245,7 @@ func TestARestartServesWhatIsReadyAndCooksOnlyWhatIsNot(t *testing.T) {
 			{Number: 2, Customer: "Bo", Order: "Soup", Dish: "Soup", State: game.TicketCooking},
 		})
 	})
-	p.read([]string{"Ada Soup served", "Bo Soup waiting", "Cy Stew waiting"}, "#1 served", "ask #3")
+	p.read([]string{"Ada Soup served", "Bo Soup waiting", "Cy Whatever waiting"}, "#1 served", "ask #3")
 	p.do(func() { p.understood(3, Reading{Dish: "Stew"}) })
 	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 22", "cook Stew")
 }
@@ -251,7 +254,7 @@ func TestACustomerWhoCameDuringAGapKeepsTheirPlace(t *testing.T) {
 	p := newPass(t, nil)
 	p.do(p.loseTrack)
 	p.order("Bo", "Soup")
-	p.read([]string{"Ada Stew waiting", "Bo Soup waiting"}, "ask #2")
+	p.read([]string{"Ada Whatever waiting", "Bo Soup waiting"}, "ask #2")
 	p.do(func() { p.understood(2, Reading{Dish: "Stew"}) })
 	p.look(game.Stock{"Broth": 1, "Salt": 1, "Meat": 1}, nil, "cook Stew", "#1 failed out_of_stock")
 }

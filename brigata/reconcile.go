@@ -207,7 +207,7 @@ func (l *ledger) discover(meal game.Meal) *ticket {
 		return nil
 	}
 	if meal.Status == game.MealWaiting {
-		l.emit(changed{t.Ticket}, ask{t.Ticket})
+		l.read(t)
 		return t
 	}
 	order := l.catalogue.ReadOrder(meal.Request)

@@ -29,29 +29,28 @@ type service struct {
 	soldOut                      bool
 }
 
-// news is the result of work done for a service, on its way back to the ledger.
-type news struct {
-	service *service
-	apply   func(*ledger)
-}
-
-func (b *brigata) newService(life context.Context, phase Phase) *service {
+func (b *brigata) newService(phase Phase) *service {
 	view := b.Board.View()
 	s := &service{brigata: b, moment: phase.View.Moment, round: phase.View.Round, trades: len(view.Trades) + view.Withdrawn}
 	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
-	s.ledger.avoid = b.memory.recall(s.moment.Match)
+	for _, known := range view.Intolerances {
+		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], known.Ingredient)
+	}
 	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
-
-	s.ctx, s.cancel = context.WithCancel(phase.Ctx)
-	unhook := context.AfterFunc(life, s.cancel)
-	context.AfterFunc(s.ctx, func() {
-		unhook()
-		s.alarm.Stop()
-	})
+	s.ctx, s.cancel = context.WithCancel(b.self.Within(phase.Ctx))
+	context.AfterFunc(s.ctx, func() { s.alarm.Stop() })
 	return s
 }
 
-func (s *service) report(apply func(*ledger)) { s.self.Send(news{s, apply}) }
+// report brings the result of work done for this service back to its ledger.
+func (s *service) report(apply func(*ledger)) {
+	s.self.Post(func() {
+		if s.service == s {
+			s.step(apply)
+			s.checkDrained()
+		}
+	})
+}
 
 // step tells the ledger one thing, and does whatever follows from it.
 func (s *service) step(apply func(*ledger)) {
@@ -70,7 +69,7 @@ func (s *service) step(apply func(*ledger)) {
 	s.readWhatIsDue()
 	if !s.soldOut && l.soldOut() {
 		s.soldOut = true
-		s.Maitre.Send(SoldOut{s.ctx})
+		s.SoldOut(SoldOut{s.ctx})
 	}
 }
 
@@ -94,18 +93,18 @@ func (s *service) perform(effects []effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case ask:
-			s.Maitre.Send(Question{s.ctx, e.ticket, func(reading Reading) {
+			s.Ask(Question{s.ctx, e.ticket, func(reading Reading) {
 				s.report(func(l *ledger) { l.understood(e.ticket.Number, reading) })
 			}})
 		case shop:
-			s.Magazzini.Send(Shortage{s.ctx, e.ticket, e.missing, func(bool) {
+			s.Shop(Shortage{s.ctx, e.ticket, e.missing, func(bool) {
 				s.report(func(l *ledger) { l.shopped(e.ticket.Number) })
 			}})
 		case changed:
 			s.publish(e.ticket)
 		case learned:
 			known := record.Intolerance{Match: s.moment.Match, Turn: s.moment.Turn, Customer: e.customer, Ingredient: e.ingredient}
-			s.memory.add(known)
+			s.Intolerances.InMatch(known.Match, func(all *[]record.Intolerance) { *all = append(*all, known) })
 			s.Journal.Add(known)
 		}
 	}

@@ -103,11 +103,10 @@ func (b *Blog) Serve(ctx context.Context) error {
 		return ctx.Err()
 	}
 	b.Nudge()
-	loops := actor.NewSupervisor(b.log)
-	loops.Add(actor.Service("blog fetcher", b.loop(b.fetchDue, b.fetchAll)))
-	loops.Add(actor.Service("blog reader", b.loop(b.readDue, b.readAll)))
-	loops.Add(actor.Service("blog saver", b.loop(b.saveDue, b.saveAll)))
-	err := loops.Serve(ctx)
+	err := <-actor.Supervise(ctx, b.log,
+		actor.Service("blog fetcher", b.loop(b.fetchDue, b.fetchAll)),
+		actor.Service("blog reader", b.loop(b.readDue, b.readAll)),
+		actor.Service("blog saver", b.loop(b.saveDue, b.saveAll)))
 
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()

@@ -1,11 +1,14 @@
-// Package actor gives each agent a goroutine, a bounded mailbox, and a fresh
-// start when it panics or stops making progress.
+// Package actor gives each agent a goroutine, a bounded mailbox that takes one
+// type of message, and a fresh start when it panics or stops making progress.
+//
+// Only the mailbox outlives a restart. An agent keeps on the board whatever else
+// it needs, and begins each life by reading the board and doing what is due.
 package actor
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 )
@@ -13,158 +16,134 @@ import (
 const (
 	mailboxSize = 4096 // a real turn brings under 1,000 messages that matter
 	chatterSize = 256
-	// StallLimit is how long a Handler may take over one message.
+	// StallLimit is how long a handler may take over one message.
 	StallLimit = 20 * time.Second
+	// stopLimit is how long a failed life gets to notice that it has ended.
+	stopLimit = 3 * time.Second
 )
 
-// Handler is an agent's state and behaviour. Only its actor's goroutine calls
-// it, so it needs no lock. Its context ends when the actor stops or restarts.
-type Handler interface {
-	Handle(ctx context.Context, message any)
+// Start begins a life of an agent, and returns its handler. Both run on the
+// actor's goroutine alone, so the agent's own fields need no lock.
+type Start[Message any] func(self *Life) (handle func(Message))
+
+// Supervised is an Actor of any type of message, as a supervisor sees it.
+type Supervised interface {
+	Serve(ctx context.Context) error
+	Health() Health
+	String() string
 }
 
-// Started is the first message that every new Handler gets.
-type Started struct {
-	Again bool // an earlier Handler failed
-}
-
-type letter struct {
-	message any
+// letter is a message, or else a function that one life posted to itself.
+type letter[Message any] struct {
+	message Message
+	run     func()
 	posted  time.Time
-	retry   bool // worth handing over again, if it brings a Handler down
+	retry   bool // worth handing over again, if it brings a handler down
 }
 
-// Actor is a mailbox and the goroutine that reads it. The mailbox outlives
-// restarts; the Handler does not.
-type Actor struct {
-	name       string
-	newHandler func(self *Actor) Handler
+// Actor is a mailbox and the goroutine that reads it.
+type Actor[Message any] struct {
+	name  string
+	start Start[Message]
 
-	mail, chatter chan *letter
-	faults        chan error // panics in tasks
+	mail, chatter chan *letter[Message]
 	stopped       chan struct{}
 	stop          func()
-	tasks         sync.WaitGroup
 
 	mu      sync.Mutex
 	health  Health
-	starts  int
-	current *letter // being handled, or interrupted by a failure
+	lives   int
+	current *letter[Message] // being handled, or interrupted by a failure
 }
 
 // New returns an actor that takes messages at once, and handles them when served.
-func New(name string, newHandler func(self *Actor) Handler) *Actor {
+func New[Message any](name string, start Start[Message]) *Actor[Message] {
 	stopped := make(chan struct{})
-	return &Actor{
-		name:       name,
-		newHandler: newHandler,
-		mail:       make(chan *letter, mailboxSize),
-		chatter:    make(chan *letter, chatterSize),
-		faults:     make(chan error, 1),
-		stopped:    stopped,
-		stop:       sync.OnceFunc(func() { close(stopped) }),
+	return &Actor[Message]{
+		name:    name,
+		start:   start,
+		mail:    make(chan *letter[Message], mailboxSize),
+		chatter: make(chan *letter[Message], chatterSize),
+		stopped: stopped,
+		stop:    sync.OnceFunc(func() { close(stopped) }),
 	}
 }
 
-func (a *Actor) String() string { return a.name }
+func (a *Actor[Message]) String() string { return a.name }
 
 // Send delivers a message that must not be lost. It waits if the mailbox is full.
-func (a *Actor) Send(message any) {
+func (a *Actor[Message]) Send(message Message) {
+	a.deliver(&letter[Message]{message: message, retry: true}, a.stopped)
+}
+
+func (a *Actor[Message]) deliver(l *letter[Message], giveUp <-chan struct{}) {
+	l.posted = time.Now()
 	select {
-	case a.mail <- &letter{message: message, posted: time.Now(), retry: true}:
-	case <-a.stopped:
+	case a.mail <- l:
+	case <-giveUp:
 	}
 }
 
 // Offer delivers chatter, which is read only when nothing else is waiting, and
 // is shed when too much of it is. It never waits.
-func (a *Actor) Offer(message any) {
+func (a *Actor[Message]) Offer(message Message) {
 	select {
-	case a.chatter <- &letter{message: message, posted: time.Now()}:
+	case a.chatter <- &letter[Message]{message: message, posted: time.Now()}:
 	default:
 		a.note(func(h *Health) { h.Shed++ })
 	}
 }
 
-// Go runs slow work beside the mailbox; the work reports back with Send, and
-// must end when its context does. A panic in it restarts the actor.
-func (a *Actor) Go(work func()) {
-	a.tasks.Go(func() {
-		if err := protect(work); err != nil {
-			select {
-			case a.faults <- err:
-			default: // a restart is already due
-			}
-		}
-	})
-}
-
-// After sends the actor a message later, unless ctx ends first.
-func (a *Actor) After(ctx context.Context, delay time.Duration, message any) {
-	a.Go(func() {
-		select {
-		case <-time.After(delay):
-			a.Send(message)
-		case <-ctx.Done():
-		}
-	})
-}
-
-// Serve handles messages until ctx ends or the Handler fails. Served again, it
-// starts a new Handler on the same mailbox.
-func (a *Actor) Serve(ctx context.Context) error {
-	life, end := context.WithCancel(ctx)
-	defer end()
+// Serve runs one life of the agent, until ctx ends or the agent fails. It
+// returns only when that life has stopped, or can do nothing more.
+func (a *Actor[Message]) Serve(ctx context.Context) error {
 	a.note(func(h *Health) { h.Running = true })
 	defer a.note(func(h *Health) { h.Running = false })
 	defer context.AfterFunc(ctx, a.stop)()
 
-	stalled := time.NewTimer(StallLimit)
+	life := newLife(ctx, func(run func(), giveUp <-chan struct{}) { a.deliver(&letter[Message]{run: run}, giveUp) })
+	stalled := time.AfterFunc(StallLimit, func() { life.end(fmt.Errorf("no progress for %s", StallLimit)) })
 	defer stalled.Stop()
-	done := make(chan error, 1)
-	go func() { done <- protect(func() { a.work(life, stalled) }) }()
+	life.Go(func() { a.work(life, stalled) })
 
-	select {
-	case <-stalled.C:
-		return fmt.Errorf("no progress for %s", StallLimit)
-	case err := <-a.faults:
-		return err
-	case err := <-done:
-		if err != nil {
-			return err
-		}
+	<-life.Ctx.Done()
+	if !life.wait(stopLimit) {
+		// It may yet wake and go on with its message, so nobody else may have that.
+		a.note(func(*Health) { a.current = nil })
+		return errors.Join(context.Cause(life.Ctx), errors.New("it did not stop, and was cut off"))
 	}
-	a.stop()
-	a.tasks.Wait()
-	return ctx.Err()
+	return context.Cause(life.Ctx)
 }
 
-func (a *Actor) work(ctx context.Context, stalled *time.Timer) {
-	again, interrupted := a.begin()
-	handler := a.newHandler(a)
-	handler.Handle(ctx, Started{Again: again})
-	handle := func(l *letter) {
+func (a *Actor[Message]) work(life *Life, stalled *time.Timer) {
+	interrupted := a.begin()
+	handle := a.start(life)
+	open := func(l *letter[Message]) {
 		stalled.Reset(StallLimit)
 		a.pickUp(l)
-		handler.Handle(ctx, l.message)
+		if l.run != nil {
+			l.run()
+		} else {
+			handle(l.message)
+		}
 		a.putDown(l)
 	}
-	// One more try, in case the fault was the old Handler's and not the letter's.
+	// One more try, in case the fault was the last life's and not the message's.
 	if interrupted != nil && interrupted.retry {
-		handle(&letter{message: interrupted.message, posted: interrupted.posted})
+		open(&letter[Message]{message: interrupted.message, posted: interrupted.posted})
 	}
 	for {
 		stalled.Stop()
-		l := a.next(ctx)
+		l := a.next(life.Ctx)
 		if l == nil {
 			return
 		}
-		handle(l)
+		open(l)
 	}
 }
 
 // next waits for a letter, mail before chatter. It returns nil when ctx ends.
-func (a *Actor) next(ctx context.Context) *letter {
+func (a *Actor[Message]) next(ctx context.Context) *letter[Message] {
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -181,14 +160,4 @@ func (a *Actor) next(ctx context.Context) *letter {
 	case <-ctx.Done():
 		return nil
 	}
-}
-
-func protect(work func()) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	work()
-	return nil
 }

@@ -1,7 +1,6 @@
 package actor_test
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"testing"
@@ -13,21 +12,31 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 )
 
-// scribe writes down the strings that it is sent, and runs the functions.
+// note is a line to write down, or a job to do.
+type note struct {
+	line string
+	job  func(*actor.Life)
+}
+
 type scribe struct {
 	mu    sync.Mutex
 	heard []string
 }
 
-func (s *scribe) Handle(ctx context.Context, message any) {
-	switch message := message.(type) {
-	case string:
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.heard = append(s.heard, message)
-	case func(context.Context):
-		message(ctx)
+func (s *scribe) start(self *actor.Life) func(note) {
+	return func(n note) {
+		if n.job != nil {
+			n.job(self)
+		} else {
+			s.write(n.line)
+		}
 	}
+}
+
+func (s *scribe) write(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.heard = append(s.heard, line)
 }
 
 func (s *scribe) want(t *testing.T, want ...string) {
@@ -40,15 +49,13 @@ func (s *scribe) want(t *testing.T, want ...string) {
 	}
 }
 
-func newScribe() (*scribe, *actor.Actor) {
+func newScribe() (*scribe, *actor.Actor[note]) {
 	s := &scribe{}
-	return s, actor.New("scribe", func(*actor.Actor) actor.Handler { return s })
+	return s, actor.New("scribe", s.start)
 }
 
-func supervise(t *testing.T, a *actor.Actor) {
-	supervisor := actor.NewSupervisor(zap.NewNop())
-	supervisor.Add(a)
-	stopped := supervisor.ServeBackground(t.Context())
+func supervise(t *testing.T, a *actor.Actor[note]) {
+	stopped := actor.Supervise(t.Context(), zap.NewNop(), a)
 	t.Cleanup(func() { <-stopped })
 }
 
@@ -56,9 +63,9 @@ func TestMailGoesBeforeChatterAndOnlyChatterIsShed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, a := newScribe()
 		for range 1000 {
-			a.Offer("gossip")
+			a.Offer(note{line: "gossip"})
 		}
-		a.Send("order")
+		a.Send(note{line: "order"})
 		health := a.Health()
 		if health.Shed == 0 || health.Shed+health.Depth != 1001 {
 			t.Errorf("shed %d and kept %d of 1001", health.Shed, health.Depth)
@@ -72,9 +79,10 @@ func TestAPanicKeepsTheMailboxAndItsMessageGetsOneMoreTry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, a := newScribe()
 		tries := 0
-		a.Send(func(context.Context) { tries++; panic("poison") })
-		a.Send("next")
+		a.Send(note{job: func(*actor.Life) { tries++; panic("poison") }})
+		a.Send(note{line: "next"})
 		supervise(t, a)
+		time.Sleep(time.Second)
 		s.want(t, "next")
 		if restarts := a.Health().Restarts; tries != 2 || restarts != 2 {
 			t.Errorf("%d tries and %d restarts, want 2 of each", tries, restarts)
@@ -88,12 +96,12 @@ func TestAStuckHandlerIsReportedAndThenReplaced(t *testing.T) {
 		stuck := make(chan bool, 1)
 		stuck <- true
 		close(stuck)
-		a.Send(func(ctx context.Context) {
+		a.Send(note{job: func(self *actor.Life) {
 			if <-stuck {
-				<-ctx.Done()
+				<-self.Ctx.Done()
 			}
-		})
-		a.Send("next")
+		}})
+		a.Send(note{line: "next"})
 		supervise(t, a)
 		time.Sleep(actor.StallLimit - time.Second)
 		if s.want(t); a.Health().Progressing() {
@@ -110,7 +118,7 @@ func TestAnIdleActorIsLeftAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, a := newScribe()
 		supervise(t, a)
-		a.After(t.Context(), time.Hour, "late")
+		a.Send(note{job: func(self *actor.Life) { self.After(t.Context(), time.Hour, func() { s.write("late") }) }})
 		time.Sleep(time.Hour)
 		if s.want(t, "late"); a.Health().Restarts != 0 {
 			t.Errorf("restarted while idle: %+v", a.Health())
@@ -123,11 +131,68 @@ func TestRepeatedPanicsInTasksAreRestartedWithBackoff(t *testing.T) {
 		_, a := newScribe()
 		supervise(t, a)
 		for range 100 {
-			a.Go(func() { panic("again") })
+			a.Send(note{job: func(self *actor.Life) { self.Go(func() { panic("again") }) }})
 			time.Sleep(10 * time.Millisecond)
 		}
 		if restarts := a.Health().Restarts; restarts < 2 || restarts > 10 {
 			t.Errorf("%d restarts in a second of panics", restarts)
 		}
+	})
+}
+
+func TestPausesGrowAndAreForgottenAfterACalmSpell(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, a := newScribe()
+		supervise(t, a)
+		var tries []time.Time
+		for range 30 {
+			a.Offer(note{job: func(*actor.Life) { tries = append(tries, time.Now()); panic("again") }})
+		}
+		time.Sleep(10 * time.Minute)
+		synctest.Wait()
+		early, late := tries[3].Sub(tries[2]), tries[29].Sub(tries[28])
+		if early <= 0 || early > 100*time.Millisecond || late != 5*time.Second {
+			t.Errorf("the pauses went from %s to %s", early, late)
+		}
+		a.Offer(note{job: func(*actor.Life) { panic("once") }})
+		a.Offer(note{line: "at once"})
+		s.want(t, "at once")
+	})
+}
+
+func TestAHandlerHasStoppedBeforeItsSuccessorStarts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, a := newScribe()
+		supervise(t, a)
+		a.Send(note{job: func(self *actor.Life) {
+			s.write("began")
+			self.Go(func() { panic("beside the handler") })
+			time.Sleep(time.Second)
+			s.write("ended")
+		}})
+		a.Send(note{line: "next"})
+		time.Sleep(2 * time.Second)
+		if s.want(t, "began", "ended", "next"); a.Health().Restarts != 1 {
+			t.Errorf("%+v", a.Health())
+		}
+	})
+}
+
+func TestAHandlerThatWillNotStopIsCutOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, a := newScribe()
+		supervise(t, a)
+		a.Send(note{job: func(self *actor.Life) {
+			s.write("began")
+			phase := self.Within(t.Context())
+			time.Sleep(time.Hour)
+			self.Post(func() { s.write("posted from beyond") })
+			if phase.Err() == nil {
+				s.write("could still call the game")
+			}
+		}})
+		a.Send(note{line: "next"})
+		time.Sleep(2 * time.Hour)
+		s.want(t, "began", "next")
 	})
 }

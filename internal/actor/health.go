@@ -20,41 +20,41 @@ type Health struct {
 func (h Health) Progressing() bool { return h.Running && h.Busy < StallLimit/2 }
 
 // Health reports how the actor is doing now.
-func (a *Actor) Health() Health {
+func (a *Actor[Message]) Health() Health {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	health := a.health
-	health.Name, health.Depth, health.Restarts = a.name, len(a.mail)+len(a.chatter), max(a.starts-1, 0)
+	health.Name, health.Depth, health.Restarts = a.name, len(a.mail)+len(a.chatter), max(a.lives-1, 0)
 	if a.current != nil {
 		health.Busy = time.Since(health.busySince)
 	}
 	return health
 }
 
-func (a *Actor) note(change func(*Health)) {
+func (a *Actor[Message]) note(change func(*Health)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	change(&a.health)
 }
 
-// begin counts a start, and takes over the letter that the last Handler failed on.
-func (a *Actor) begin() (again bool, interrupted *letter) {
+// begin counts a life, and takes over the letter that the last one failed on.
+func (a *Actor[Message]) begin() (interrupted *letter[Message]) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.starts++
+	a.lives++
 	interrupted, a.current = a.current, nil
-	return a.starts > 1, interrupted
+	return interrupted
 }
 
-func (a *Actor) pickUp(l *letter) {
+func (a *Actor[Message]) pickUp(l *letter[Message]) {
 	a.note(func(h *Health) {
 		a.current, h.busySince, h.Delay = l, time.Now(), time.Since(l.posted)
 	})
 }
 
-func (a *Actor) putDown(l *letter) {
+func (a *Actor[Message]) putDown(l *letter[Message]) {
 	a.note(func(h *Health) {
-		if a.current == l { // else this Handler was given up on, and has woken late
+		if a.current == l { // else this life was cut off, and has woken late
 			a.current, h.LastWork = nil, time.Now()
 		}
 	})

@@ -2,20 +2,53 @@ package actor
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/thejerf/suture/v4"
 	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
-// NewSupervisor returns a supervisor that restarts what fails: at once the
-// first few times, and then after a pause.
-func NewSupervisor(log *zap.Logger) *suture.Supervisor {
-	return suture.New("crew", suture.Spec{
-		FailureThreshold: 3,
-		FailureBackoff:   time.Second,
+// A part that fails is restarted at once the first time. The pause then doubles
+// with each failure, until the part has run for a calm spell.
+const (
+	firstPause   = 25 * time.Millisecond
+	longestPause = 5 * time.Second
+	calmSpell    = time.Minute
+)
+
+// Supervise runs the parts until ctx ends, and restarts any that fails. The
+// channel yields when all have stopped.
+func Supervise(ctx context.Context, log *zap.Logger, parts ...suture.Service) <-chan error {
+	supervisor := suture.New("crew", suture.Spec{
+		FailureThreshold: math.MaxFloat64, // suture's own pause is fixed, and would hold up every part
 		Timeout:          5 * time.Second,
 		EventHook:        func(event suture.Event) { logEvent(log, event) },
+	})
+	for _, part := range parts {
+		supervisor.Add(withPauses(part))
+	}
+	return supervisor.ServeBackground(ctx)
+}
+
+func withPauses(part suture.Service) suture.Service {
+	var pause time.Duration
+	var began time.Time
+	return Service(fmt.Sprint(part), func(ctx context.Context) error {
+		if time.Since(began) > calmSpell {
+			pause = 0
+		}
+		if err := wait.Sleep(ctx, pause); err != nil {
+			return err
+		}
+		if !began.IsZero() {
+			pause = min(max(2*pause, firstPause), longestPause)
+		}
+		began = time.Now()
+		return part.Serve(ctx)
 	})
 }
 

@@ -1,5 +1,4 @@
-// Package daemon wires the restaurant together, routes the game's events to
-// the crew, and finds its place in the game again after any gap.
+// Package daemon wires the restaurant together, and starts and stops its parts.
 package daemon
 
 import (
@@ -20,7 +19,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/router"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
@@ -38,10 +39,10 @@ type Options struct {
 
 // Daemon is one restaurant. It runs once.
 type Daemon struct {
-	settings *config.Live
-	board    *state.State
-	log      *zap.Logger
-	dryRun   bool
+	settings  *config.Live
+	board     *state.State
+	root, log *zap.Logger
+	dryRun    bool
 
 	client   *gameapi.Client
 	store    *store.Store
@@ -53,8 +54,8 @@ type Daemon struct {
 	guard    *guard.Guard
 	souls    *agents.Souls
 	crew     *agents.Crew
-	locator  locator
-	router   *router
+	policies *policy.Runner
+	router   *router.Router
 	recorder *recorder // nil unless the stream is being recorded
 
 	standby, playing atomic.Bool
@@ -64,7 +65,8 @@ type Daemon struct {
 func New(o Options) (*Daemon, error) {
 	settings, counters := o.Settings.Get(), metrics.New()
 	o.Log = o.Log.WithOptions(zap.Hooks(counters.CountLog))
-	d := &Daemon{settings: o.Settings, board: o.Board, log: o.Log.Named("daemon"), dryRun: o.DryRun}
+	d := &Daemon{settings: o.Settings, board: o.Board, root: o.Log, log: o.Log.Named("daemon"), dryRun: o.DryRun}
+	o.Board.Obey(settings)
 	var err error
 	if d.souls, err = agents.LoadSouls(settings.LLM.SoulsDir); err != nil {
 		return nil, err
@@ -77,14 +79,17 @@ func New(o Options) (*Daemon, error) {
 	d.client = gameapi.New(gameapi.Options{Game: settings.Game, Transport: o.Transport, Log: o.Log.Named("game")})
 	reader := state.NewReader(d.client, o.Board)
 	d.guard = guard.New(guard.Options{
-		Board: o.Board.Board, Calls: o.Board.Calls, Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
+		Board: o.Board.Board, Calls: o.Board.Calls, Learnt: o.Board.Learnt,
+		Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
 	})
 	model := llm.New(llm.Options{
 		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, Log: o.Log,
 	})
+	d.policies = policy.NewRunner(o.Log.Named("policy"))
 	kitchen := &agents.Kitchen{
 		Settings: o.Settings, Board: o.Board, Game: reader, Guard: d.guard, Model: model, Souls: d.souls,
-		Intel: d.archive, Store: d.store, Journal: d.journal, Log: o.Log,
+		Intel: d.archive, Policies: d.policies, Journal: d.journal, Log: o.Log,
+		NewGame: func(round int) { d.router.NewGame(round) },
 	}
 	d.crew = agents.NewCrew(kitchen)
 	d.scraper = intel.NewScraper(intel.ScraperOptions{
@@ -98,9 +103,10 @@ func New(o Options) (*Daemon, error) {
 		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
 	})
-	d.locator = locator{client: d.client, reader: reader, guard: d.guard, team: settings.Game.TeamID}
-	d.router = &router{Daemon: d, log: o.Log.Named("router"), position: position{newMatch: newMatchID}}
-	d.router.self = actor.New("router", func(*actor.Actor) actor.Handler { return d.router })
+	d.router = router.New(router.Options{
+		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Crew: d.crew, Client: d.client, Reader: reader,
+		Guard: d.guard, Journal: d.journal, Log: o.Log.Named("router"), DryRun: o.DryRun, MatchOpened: d.matchOpened, Scrape: d.nudge,
+	})
 	if o.Record != nil {
 		d.recorder = newRecorder(o.Record, d.log)
 	}
@@ -143,7 +149,13 @@ func (d *Daemon) Alive() error {
 	return nil
 }
 
-func (d *Daemon) actors() []*actor.Actor { return append(d.crew.Actors(), d.router.self) }
+func (d *Daemon) actors() []actor.Supervised { return append(d.crew.Actors(), d.router) }
+
+// matchOpened has the intel and the policy's process start afresh.
+func (d *Daemon) matchOpened(match string) {
+	d.archive.StartMatch(match)
+	d.policies.Close()
+}
 
 // nudge has the intel gathered now, while the server still shows it.
 func (d *Daemon) nudge() {

@@ -2,9 +2,7 @@ package daemon
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/thejerf/suture/v4"
@@ -13,7 +11,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (
@@ -28,6 +28,7 @@ const (
 func (d *Daemon) Run(ctx context.Context) error {
 	defer d.store.Close()
 	defer d.client.Close()
+	defer d.policies.Close()
 
 	lock := d.store.Lock(d.settings.Get().Game.TeamID)
 	defer lock.Release()
@@ -39,7 +40,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	}
 	err := d.play(ctx, lock)
 	if !errors.Is(err, store.ErrLockLost) { // the checkpoint is the other daemon's now
-		d.saveCheckpoint(checkpoint{})
+		d.saveCheckpoint(state.Checkpoint{})
 	}
 	d.flush()
 	return err
@@ -74,14 +75,9 @@ func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
 	// Play outlives ctx by as long as it takes to serve what is cooking.
 	life, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stop(nil)
-	d.router.life = life
-	d.router.restore(ctx)
-
-	supervisor := actor.NewSupervisor(d.log)
-	for _, service := range d.services(lock, stop) {
-		supervisor.Add(service)
-	}
-	stopped := supervisor.ServeBackground(life)
+	d.restore(ctx)
+	d.router.Begin()
+	stopped := actor.Supervise(life, d.log, d.services(lock, stop)...)
 	d.playing.Store(true)
 	defer d.playing.Store(false)
 
@@ -97,10 +93,11 @@ func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
 }
 
 func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []suture.Service {
-	listener := d.router.listener()
+	listener := d.router.Listener()
 	services := []suture.Service{
 		actor.Service("journal", d.journal.Serve),
 		actor.Service("checkpoint", d.keepCheckpoint),
+		actor.Service("settings", d.followSettings),
 		actor.Service("archive", d.loadArchive),
 		actor.Service("scraper", d.scraper.Serve),
 		actor.Service("blog", d.blog.Serve),
@@ -130,6 +127,19 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 	return services
 }
 
+// followSettings keeps the board's copy of the operator's bounds current.
+func (d *Daemon) followSettings(ctx context.Context) error {
+	for {
+		changed := d.settings.Changed()
+		d.board.Obey(d.settings.Get())
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
 // loadArchive reads the match's intel back from the tables, as soon as they answer.
 func (d *Daemon) loadArchive(ctx context.Context) error {
 	for warmStart := d.settings.Get().WarmStart; ; {
@@ -142,10 +152,8 @@ func (d *Daemon) loadArchive(ctx context.Context) error {
 		if err == nil || errors.Is(err, store.ErrNotFound) {
 			return suture.ErrDoNotRestart
 		}
-		select {
-		case <-time.After(archiveRetry):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := wait.Sleep(ctx, archiveRetry); err != nil {
+			return err
 		}
 	}
 }
@@ -166,9 +174,4 @@ func (d *Daemon) flush() {
 	if err := d.journal.Flush(ctx); err != nil {
 		d.log.Error("records_not_saved", zap.Error(err))
 	}
-}
-
-// newMatchID needs no database, and sorts by time.
-func newMatchID() string {
-	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
 }

@@ -64,6 +64,8 @@ const (
 	Evaluator Agent = "evaluator"
 	Magazzini Agent = "magazzini"
 	Stagista  Agent = "stagista"
+	// Operator is the person who runs the daemon, and is not of the crew.
+	Operator Agent = "operator"
 )
 
 // Crew lists the agents, in the order they come into a turn.

@@ -83,7 +83,7 @@ func (l Limits) Describe() []string {
 }
 
 // Merge adds other limits to l, keeping the tighter of each bound. A bound of the
-// other's that cannot hold together with l's is left out.
+// other's that cannot hold together with l's goes only as far as they allow.
 func (l Limits) Merge(other Limits) Limits {
 	l.Sources = maps.Clone(l.Sources)
 	credit := func(key string) {
@@ -93,7 +93,11 @@ func (l Limits) Merge(other Limits) Limits {
 		l.Sources[key] = other.Sources[key]
 	}
 	for _, bound := range Bounds {
-		if value := *bound.Of(&other); bound.Tightens(l, value) && !bound.Contradicts(l, value) {
+		value := *bound.Of(&other)
+		if bound.Contradicts(l, value) {
+			value = bound.opposite(l)
+		}
+		if bound.tightens(l, value) {
 			*bound.Of(&l) = value
 			credit(bound.Name)
 		}
@@ -111,19 +115,25 @@ func (l Limits) Merge(other Limits) Limits {
 	return l
 }
 
-// Tightens reports whether this value of the bound forbids something that l allows.
-func (b Bound) Tightens(l Limits, value int) bool {
+// tightens reports whether this value of the bound forbids something that l allows.
+func (b Bound) tightens(l Limits, value int) bool {
 	now := *b.Of(&l)
 	return value > 0 && (now == 0 || value != now && b.Lower == (value > now))
 }
 
 // Contradicts reports whether this value of the bound would leave no price within l.
 func (b Bound) Contradicts(l Limits, value int) bool {
-	crossed := func() bool { return l.MaxPrice > 0 && l.MinPrice > l.MaxPrice || l.MaxBid > 0 && l.MinBid > l.MaxBid }
-	already := crossed()
-	*b.Of(&l) = value
-	return value > 0 && crossed() && !already
+	opposite := b.opposite(l)
+	return value > 0 && opposite > 0 && value != opposite && b.Lower == (value > opposite)
 }
+
+// opposite is the other end of the bound's range, or 0.
+func (b Bound) opposite(l Limits) int {
+	return map[string]int{"min_price": l.MaxPrice, "max_price": l.MinPrice, "min_bid": l.MaxBid, "max_bid": l.MinBid}[b.Name]
+}
+
+// IsZero reports whether nothing is limited.
+func (l Limits) IsZero() bool { return l.Equal(Limits{}) }
 
 // Equal reports whether two limits allow the same, whoever set them.
 func (l Limits) Equal(other Limits) bool {

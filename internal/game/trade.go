@@ -24,6 +24,15 @@ func BidCost(bids []Bid) int {
 	return int(max(-huge, min(cost, huge)))
 }
 
+// BidStock is what the bids bring if every one fills.
+func BidStock(bids []Bid) Stock {
+	stock := Stock{}
+	for _, bid := range bids {
+		stock[bid.Ingredient] += bid.Quantity
+	}
+	return stock
+}
+
 // Share is a fraction of an amount of credits, rounded down. Every budget is one.
 func Share(fraction float64, amount int) int {
 	const slack = 1e-9 // so that 0.29 of 100 is 29, not 28

@@ -71,7 +71,7 @@ func (g *Guard) Decide(id int, confirm bool) error {
 
 // needsApproval leaves out withdrawals, which can only lessen what is at stake.
 func (p proposal) needsApproval() bool {
-	return p.settings.Approvals && (isTrade(p.Call) || p.Call.Tool() == game.ToolSendMessage)
+	return p.settings.Approvals && p.Agent != game.Operator && (isTrade(p.Call) || p.Call.Tool() == game.ToolSendMessage)
 }
 
 func (p proposal) lapsed() *Blocked {

@@ -22,7 +22,7 @@ const (
 	us, rival = 1, 2
 	customer  = 77
 
-	cheapSalt, dearSalt, wantsKelp, baitForKelp, ourEntry, moreSalt = 10, 11, 12, 13, 14, 15
+	cheapSalt, dearSalt, wantsKelp, baitForKelp, ourEntry, moreSalt, pinchOfSalt, baitSalt = 10, 11, 12, 13, 14, 15, 16, 17
 )
 
 // kitchen is a guard in front of a game that accepts everything, with a balance
@@ -62,6 +62,8 @@ func newKitchen(phase game.Phase, options ...func(*guard.Options)) *kitchen {
 		v.Market = []game.MarketEntry{
 			{ID: cheapSalt, RestaurantID: rival, Side: game.Sell, Ingredient: "Salt", Quantity: 4, Price: 120},
 			{ID: moreSalt, RestaurantID: rival, Side: game.Sell, Ingredient: "Salt", Quantity: 4, Price: 110},
+			{ID: pinchOfSalt, RestaurantID: rival, Side: game.Sell, Ingredient: "Salt", Quantity: 4, Price: 12},
+			{ID: baitSalt, RestaurantID: rival, Side: game.Sell, Ingredient: "Salt", Quantity: 1, Price: 120},
 			{ID: dearSalt, RestaurantID: rival, Side: game.Sell, Ingredient: "Salt", Quantity: 1, Price: 180},
 			{ID: wantsKelp, RestaurantID: rival, Side: game.Buy, Ingredient: "Kelp", Quantity: 2, Price: 30},
 			{ID: baitForKelp, RestaurantID: rival, Side: game.Buy, Ingredient: "Kelp", Quantity: 5, Price: 5},
@@ -71,7 +73,7 @@ func newKitchen(phase game.Phase, options ...func(*guard.Options)) *kitchen {
 	k.board.AddCustomers([]game.Meal{{CustomerID: customer}})
 
 	core, logs := observer.New(zap.InfoLevel)
-	o := guard.Options{Board: k.board.Board, Calls: k.board.Calls, Settings: k.settings, Game: k, Journal: k, Log: zap.New(core)}
+	o := guard.Options{Board: k.board.Board, Calls: k.board.Calls, Learnt: k.board.Learnt, Settings: k.settings, Game: k, Journal: k, Log: zap.New(core)}
 	for _, option := range options {
 		option(&o)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 )
@@ -28,6 +29,7 @@ type Caller interface {
 type Options struct {
 	Board    *state.Board
 	Calls    state.CallWriter
+	Learnt   state.Writer[state.Learnt]
 	Settings *config.Live
 	Game     Caller
 	Journal  record.Sink
@@ -41,6 +43,7 @@ type Request struct {
 	Source  game.Source
 	Call    game.Call
 	Purpose Purpose // required of trades and messages
+	Probe   bool    // it is made only to learn a limit
 }
 
 // Blocked is the error for a call that was never sent. Its text is written by
@@ -57,6 +60,7 @@ func (b *Blocked) Error() string { return fmt.Sprintf("%s blocked: %s", b.Tool, 
 type Guard struct {
 	board    *state.Board
 	calls    state.CallWriter
+	learnt   state.Writer[state.Learnt]
 	settings *config.Live
 	game     Caller
 	journal  record.Sink
@@ -72,7 +76,7 @@ type Guard struct {
 // New returns a guard.
 func New(o Options) *Guard {
 	return &Guard{
-		board: o.Board, calls: o.Calls, settings: o.Settings, game: o.Game,
+		board: o.Board, calls: o.Calls, learnt: o.Learnt, settings: o.Settings, game: o.Game,
 		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun,
 	}
 }
@@ -81,6 +85,9 @@ func New(o Options) *Guard {
 // client's. When approvals are on, a trade or a message waits here for the
 // operator until ctx ends, so make those away from an agent's mailbox.
 func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
+	if err := ctx.Err(); err != nil { // the phase is over, or the agent has been replaced
+		return "", err
+	}
 	started := time.Now()
 	p := g.propose(req)
 	blocked := p.check()
@@ -95,7 +102,7 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 	} else {
 		reply, err = g.send(ctx, p)
 	}
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !req.Probe {
 		g.calls.Failed(p.view.Round, p.Call, err.Error())
 	}
 	g.report(p, started, reply, err)
@@ -136,7 +143,7 @@ func (g *Guard) reserve(p proposal) (release func(), blocked *Blocked) {
 	cost := p.cost()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if left := MarketBudget(g.board.View(), p.settings.Limits) - g.inFlight; cost > 0 && cost > left {
+	if left := (money.Rules{View: g.board.View(), Settings: p.settings}).MarketBudget() - g.inFlight; cost > 0 && cost > left {
 		return nil, p.block(RuleMoney, "it costs %d, and other trades leave %d of this turn's market budget", cost, max(left, 0))
 	}
 	g.inFlight += cost
@@ -162,8 +169,9 @@ func (g *Guard) report(p proposal, started time.Time, reply string, err error) {
 		step.Outcome, step.Detail = outcomeOf(err), err.Error()
 		level, event = zap.WarnLevel, "call_"+string(step.Outcome)
 	}
-	if p.probes() && err != nil {
-		level = zap.DebugLevel // a refusal is the answer that was asked for, and the router reports an outage
+	// A probe's refusal is the answer that was asked for, and a repeated one was said before.
+	if err != nil && (p.Probe || p.probesPhase() || step.Outcome == record.Refused && step.Detail == p.view.Failures[p.Call.Tool()]) {
+		level = zap.DebugLevel
 	}
 	g.journal.Add(step)
 	if line := g.log.Check(level, event); line != nil {

@@ -73,6 +73,8 @@ func TestOnlySoundCallsReachTheGame(t *testing.T) {
 
 		{"a fair buy", game.Waiting, take(guard.Buying, cheapSalt), passes},
 		{"a unit dearer than any dish", game.Waiting, take(guard.Buying, dearSalt), guard.RulePrice},
+		{"bait", game.Waiting, take(guard.Buying, baitSalt), guard.RulePrice},
+		{"a large stake on a scalp", game.Waiting, take(guard.Scalping, cheapSalt), guard.RulePrice},
 		{"a posted buy whose fee passes the budget", game.Waiting, trade(guard.Buying, post(game.Buy, 10, 199)), guard.RuleMoney},
 		{"a posted buy whose cost overflows", game.Waiting, trade(guard.Buying, post(game.Buy, math.MaxInt, math.MaxInt)), guard.RuleMoney},
 		{"a fair sale", game.Waiting, take(guard.Selling, wantsKelp), passes},
@@ -129,7 +131,7 @@ func TestEachPurposeNeedsItsOwnFlagAtTheTimeOfTheCall(t *testing.T) {
 	}{
 		"ENABLE_MARKET_BUYING":      {game.Waiting, take(guard.Buying, cheapSalt), func(s *config.Settings) { s.Flags.MarketBuying = false }},
 		"ENABLE_MARKET_SELLING":     {game.Waiting, take(guard.Selling, wantsKelp), func(s *config.Settings) { s.Flags.MarketSelling = false }},
-		"ENABLE_SCALPING":           {game.Waiting, take(guard.Scalping, cheapSalt), func(s *config.Settings) { s.Flags.Scalping = false }},
+		"ENABLE_SCALPING":           {game.Waiting, take(guard.Scalping, pinchOfSalt), func(s *config.Settings) { s.Flags.Scalping = false }},
 		"ENABLE_EMERGENCY_BUY":      {game.Serving, take(guard.Emergency, cheapSalt), func(s *config.Settings) { s.Flags.EmergencyBuy = false }},
 		"ENABLE_PROACTIVE_OUTREACH": {game.Waiting, outreach, func(s *config.Settings) { s.Flags.ProactiveOutreach = false }},
 	} {

@@ -36,7 +36,7 @@ func (p proposal) preview() Preview {
 
 func (p proposal) cost() int {
 	if call, ok := p.Call.(game.PlaceBids); ok {
-		return bidCost(call.Bids)
+		return game.BidCost(call.Bids)
 	}
 	trade, _ := p.trade()
 	return trade.Outlay()
@@ -65,7 +65,7 @@ func (p proposal) describe() string {
 	}
 	switch call := p.Call.(type) {
 	case game.PlaceBids:
-		return fmt.Sprintf("bid up to %d on %d rows", bidCost(call.Bids), len(call.Bids))
+		return fmt.Sprintf("bid up to %d on %d rows", game.BidCost(call.Bids), len(call.Bids))
 	case game.SaveMenu:
 		return fmt.Sprintf("save a menu of %d dishes", len(call.Items))
 	case game.TakeEntry:

@@ -47,6 +47,9 @@ func (p proposal) checkPurpose() *Blocked {
 	var fits bool
 	switch trade, trading := p.trade(); {
 	case p.Call.Tool() == game.ToolSendMessage:
+		if p.Agent == game.Operator {
+			return nil
+		}
 		fits = p.Purpose == Reply || p.Purpose == Outreach
 	case !trading:
 		return nil

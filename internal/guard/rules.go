@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 )
 
 // Rule names the check that blocked a call.
@@ -21,6 +23,7 @@ const (
 	RuleStock    Rule = "stock"    // stock that we do not hold, or that orders may need
 	RulePrice    Rule = "price"    // a price out of bounds
 	RuleMoney    Rule = "money"    // over a budget
+	RuleLimit    Rule = "limit"    // outside the operator's or the server's limits
 	RuleOperator Rule = "operator" // rejected, or never confirmed
 )
 
@@ -32,7 +35,7 @@ var checks = []func(proposal) *Blocked{
 	proposal.checkSchema,
 	proposal.checkNames,
 	proposal.checkPurpose,
-	proposal.checkLimits,
+	proposal.checkMoney,
 }
 
 func (p proposal) check() *Blocked {
@@ -55,6 +58,7 @@ var toolsOf = map[game.Agent][]game.Tool{
 	game.Brigata:   {game.ToolPrepareDish, game.ToolServeDish},
 	game.Magazzini: {game.ToolCreateEntry, game.ToolTakeEntry, game.ToolDeleteEntry},
 	game.PR:        {game.ToolSendMessage},
+	game.Operator:  {game.ToolSendMessage},
 }
 
 func (p proposal) checkAgent() *Blocked {
@@ -63,6 +67,8 @@ func (p proposal) checkAgent() *Blocked {
 	}
 	if door, ok := p.Call.(game.SetOpen); ok && door.Open && p.Agent != game.Patron {
 		return p.block(RuleAgent, "only the patron opens the restaurant")
+	} else if door.Open && p.settings.Paused && !p.probesPhase() {
+		return p.block(RuleOperator, "PAUSED keeps the door closed")
 	}
 	return nil
 }
@@ -71,7 +77,7 @@ func (p proposal) checkPhase() *Blocked {
 	switch phase := p.view.Phase; {
 	case phase.Allows(p.Call):
 		return nil
-	case p.probes():
+	case p.probesPhase():
 		return nil
 	case phase.Known():
 		return p.block(RulePhase, "the game does not take it in the %s phase", phase)
@@ -79,10 +85,29 @@ func (p proposal) checkPhase() *Blocked {
 	return p.block(RulePhase, "the phase is not known yet")
 }
 
-// probes reports whether the call is the Patron trying the door, which is how
+// probesPhase reports whether the call is the Patron trying the door, which is how
 // it learns the phase when that is in doubt.
-func (p proposal) probes() bool {
+func (p proposal) probesPhase() bool {
 	return p.Agent == game.Patron && (p.view.Unsure || !p.view.Phase.Known())
+}
+
+// checkMoney applies the rules of package money.
+func (p proposal) checkMoney() *Blocked {
+	rules := money.Rules{View: p.view, Settings: p.settings}
+	var err error
+	switch call := p.Call.(type) {
+	case game.PlaceBids:
+		err = rules.CheckBids(call.Bids, p.Source)
+	case game.SaveMenu:
+		err = rules.CheckMenu(call.Items, p.Source)
+	case game.CreateEntry, game.TakeEntry:
+		trade, _ := p.trade()
+		err = rules.CheckTrade(trade, p.Purpose == Scalping)
+	}
+	if broken, ok := errors.AsType[*money.Violation](err); ok {
+		return p.block(Rule(broken.Kind), "%s", broken.Reason)
+	}
+	return nil
 }
 
 func (p proposal) checkNames() *Blocked {

@@ -116,5 +116,6 @@ func (b *Board) beginRound() {
 	b.endRound()
 	b.view.RoundCtx, b.endRound = context.WithCancel(context.Background())
 	b.view.Tally, b.view.Market, b.view.Play.excused = Tally{}, nil, false
+	b.view.Me.Open = false // the game closes every door as a turn begins
 	b.tickets, b.service, b.customers = nil, serviceCount{}, map[int]bool{}
 }

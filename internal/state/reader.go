@@ -29,6 +29,18 @@ func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
 	return recipes, err
 }
 
+// Limits reads the bounds that the server's list of tools gives.
+func (r *Reader) Limits(ctx context.Context) (game.Limits, error) {
+	limits, err := r.client.Limits(ctx)
+	if err == nil {
+		r.state.update(func(v *View) {
+			v.SchemaLimits = limits
+			mergeLimits(v)
+		})
+	}
+	return limits, err
+}
+
 // Restaurants reads every restaurant. It leaves the board's Me alone: a
 // background read can be older than what is there.
 func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {

@@ -39,6 +39,10 @@ type Position struct {
 	// Unsure means that events may have been missed, so the Moment is a guess.
 	Unsure bool
 
+	// Playing is false until this process has heard from the game, while the
+	// Moment is only the checkpoint's and another daemon may be playing.
+	Playing bool
+
 	Connected     bool
 	LastHeartbeat time.Time // or any other sign of life on the stream
 
@@ -120,6 +124,3 @@ type Learnt struct {
 	// guess at the next refusal.
 	Earlier game.Limits `json:"earlier,omitzero"`
 }
-
-// HasRecipes reports whether the catalogue has been read.
-func (v View) HasRecipes() bool { return len(v.Catalogue.Recipes()) > 0 }

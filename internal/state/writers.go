@@ -16,7 +16,7 @@ type State struct {
 	*Board
 	Position      Writer[Position]                 // for the router
 	Calls         CallWriter                       // for the guard
-	Learnt        Writer[Learnt]                   // for the keeper of limits
+	Learnt        Writer[Learnt]                   // for the guard
 	Planning      Writer[Planning]                 // for the Patron
 	Choices       Writer[Choices]                  // for the Chef
 	Notes         Writer[[]record.Note]            // for the Chef
@@ -57,11 +57,6 @@ func (s *State) Obey(settings config.Settings) {
 		v.Operator = Operator{Bounds: settings.Bounds, Paused: settings.Paused}
 		mergeLimits(v)
 	})
-}
-
-// LimitsUnder is the limits that would be in force with these bounds of the operator's.
-func (v View) LimitsUnder(bounds game.Limits) game.Limits {
-	return v.Learnt.Limits.Merge(v.SchemaLimits).Merge(bounds)
 }
 
 func mergeLimits(v *View) { v.Limits = v.LimitsUnder(v.Operator.Bounds) }

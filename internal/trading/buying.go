@@ -13,7 +13,7 @@ import (
 const maxBasket = 3
 
 func (d *Desk) purchases() []Deal {
-	forSale := slices.DeleteFunc(d.offers(game.Sell), func(e game.MarketEntry) bool { return e.Price > d.budget || d.isBait(e.Taking()) })
+	forSale := slices.DeleteFunc(d.offers(game.Sell), func(e game.MarketEntry) bool { return d.rules.CheckTrade(e.Taking(), false) != nil })
 
 	// What we have least of is valued first, so that a heap of cheap entries
 	// for something plentiful cannot hide the one that we need.

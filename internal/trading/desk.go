@@ -12,6 +12,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
@@ -20,10 +21,6 @@ const (
 	// many times what it gives up, and gain more than a forecast's noise.
 	margin  = 2
 	minGain = 5
-	// Whatever a lot seems to be worth, a unit price above both of these is
-	// bait, and paying it would feed a rival.
-	baitPrice  = 100
-	baitMarkup = 10 // times the mean winning bid
 	// maxValued bounds the deals of each kind that are valued, the most
 	// promising first: a forecast takes time, and a market can hold hundreds.
 	maxValued = 24
@@ -46,9 +43,9 @@ func (d Deal) String() string {
 
 // Desk values trades against one view of the board, which must have a Policy.
 type Desk struct {
-	view   state.View
-	flags  config.Flags
-	budget int
+	view  state.View
+	flags config.Flags
+	rules money.Rules
 	// The forecasts that trades are measured from, made when first needed: with
 	// the saved menu, with a new one, and without the lots that we have listed.
 	asSaved, replanned, unlisted func() game.Forecast
@@ -56,10 +53,10 @@ type Desk struct {
 
 // NewDesk returns a desk for the market and the stock that the view shows.
 func NewDesk(view state.View, settings config.Settings) *Desk {
-	d := &Desk{view: view, flags: settings.Flags, budget: guard.MarketBudget(view, settings.Limits)}
+	d := &Desk{view: view, flags: settings.Flags, rules: money.Rules{View: view, Settings: settings}}
 	d.asSaved = sync.OnceValue(func() game.Forecast { return d.forecast(view.Me.Inventory) })
 	d.replanned = sync.OnceValue(func() game.Forecast { return d.forecastNewMenu(view.Me.Inventory) })
-	d.unlisted = sync.OnceValue(func() game.Forecast { return d.forecast(d.stockAfter(d.listed()...)) })
+	d.unlisted = sync.OnceValue(func() game.Forecast { return d.forecast(d.stockAfter(d.view.Listed()...)) })
 	return d
 }
 
@@ -97,25 +94,16 @@ func (d *Desk) Appraise(terms game.Trade) (Deal, bool) {
 // deal applies the test that every deal must pass. A forecast that is not a
 // number fails it.
 func (d *Desk) deal(purpose guard.Purpose, trades []game.Trade, brings, givesUp float64) (Deal, bool) {
-	if slices.ContainsFunc(trades, d.isBait) {
-		return Deal{}, false
+	for i, trade := range trades {
+		// The sale that ends a scalp can be judged only once its lot is ours.
+		if scalp := purpose == guard.Scalping; (i == 0 || !scalp) && d.rules.CheckTrade(trade, scalp) != nil {
+			return Deal{}, false
+		}
 	}
 	cost := outlay(trades)
 	givesUp += cost
 	gain := brings - givesUp
-	return Deal{Purpose: purpose, Trades: trades, Gain: gain}, cost <= float64(d.budget) && brings >= margin*givesUp && gain >= minGain
-}
-
-func (d *Desk) isBait(trade game.Trade) bool {
-	return trade.Side == game.Buy && trade.UnitPrice() > max(baitPrice, baitMarkup*d.goingPrice())
-}
-
-// goingPrice is what a unit costs at the auction.
-func (d *Desk) goingPrice() float64 {
-	if d.view.Plan == nil {
-		return 1
-	}
-	return max(1, d.view.Plan.CompetitiveIntel.MeanWinningBid)
+	return Deal{Purpose: purpose, Trades: trades, Gain: gain}, cost <= float64(d.rules.MarketBudget()) && brings >= margin*givesUp && gain >= minGain
 }
 
 // outlay is a float, so that absurd prices cannot wrap round to a bargain.

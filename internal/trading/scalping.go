@@ -5,13 +5,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 )
 
-// A buyer can withdraw between our two calls, so a scalp stakes little, and
-// only on a lot priced near the auction.
-const (
-	maxStake    = 100
-	cheapMarkup = 5 // times the mean winning bid
-)
-
 // scalps buys only what someone is already offering to buy. A lot bought to be
 // listed would be a loss: almost no entry is ever taken.
 func (d *Desk) scalps() []Deal {
@@ -20,9 +13,8 @@ func (d *Desk) scalps() []Deal {
 	for _, wanted := range d.offers(game.Buy) {
 		for _, lot := range forSale {
 			fits := lot.Ingredient == wanted.Ingredient && lot.Quantity >= wanted.Quantity
-			cheap := lot.Price <= maxStake && lot.Terms().UnitPrice() <= cheapMarkup*d.goingPrice()
 			// One rival who sells low and buys high is laying a trap.
-			if fits && cheap && lot.RestaurantID != wanted.RestaurantID && wanted.Price > wanted.Quantity {
+			if fits && lot.RestaurantID != wanted.RestaurantID && wanted.Price > wanted.Quantity && d.rules.CheckTrade(lot.Taking(), true) == nil {
 				pairs = append(pairs, []game.Trade{lot.Taking(), wanted.Taking()})
 				break
 			}

@@ -15,7 +15,6 @@ const (
 	// Few entries are ever taken and each costs a fee, so few are posted.
 	// Some are kept for rivals who ask.
 	maxListings = 3
-	maxPosts    = 6
 	maxLot      = 5
 	// The asking price of a unit. In the real game, lots that sold mostly went
 	// for 15 to 25 a unit.
@@ -28,7 +27,7 @@ func (d *Desk) sales() []Deal {
 }
 
 func (d *Desk) listings() []Deal {
-	room := maxListings - len(d.listed())
+	room := maxListings - len(d.view.Listed())
 	if room <= 0 {
 		return nil
 	}
@@ -40,9 +39,6 @@ func (d *Desk) listings() []Deal {
 }
 
 func (d *Desk) sell(trade game.Trade) (Deal, bool) {
-	if trade.UnitPrice() <= guard.UnitCost(d.view, trade.Ingredient) || trade.Posted && len(d.listed()) >= maxPosts {
-		return Deal{}, false
-	}
 	loss, spare := d.lossOf(trade)
 	if !spare {
 		return Deal{}, false
@@ -52,7 +48,7 @@ func (d *Desk) sell(trade game.Trade) (Deal, bool) {
 
 // lossOf is the revenue that goes with a lot, if the lot can be spared at all.
 func (d *Desk) lossOf(sale game.Trade) (loss float64, spare bool) {
-	listed := d.listed()
+	listed := d.view.Listed()
 	if sale.Quantity > d.stockAfter(listed...)[sale.Ingredient]-d.reserve(sale.Ingredient) {
 		return 0, false
 	}
@@ -76,18 +72,6 @@ func (d *Desk) reserve(ingredient string) int {
 	return reserve
 }
 
-// listed is the lots that we put up for sale this turn. The market can show one that
-// the tally missed, through a lost reply or a crash.
-func (d *Desk) listed() []game.Trade {
-	posted := slices.DeleteFunc(slices.Clone(d.view.Trades), func(t game.Trade) bool { return !t.Posted })
-	for _, entry := range d.view.Market {
-		if entry.RestaurantID == d.view.Me.ID && !slices.Contains(posted, entry.Terms()) {
-			posted = append(posted, entry.Terms())
-		}
-	}
-	return slices.DeleteFunc(posted, func(t game.Trade) bool { return t.Side != game.Sell || t.Quantity <= 0 })
-}
-
 // Lot is surplus at its asking price.
 type Lot struct {
 	game.Trade
@@ -105,7 +89,7 @@ func (d *Desk) Surplus(n int) []Lot {
 		if len(lots) == n {
 			break
 		}
-		if slices.ContainsFunc(d.listed(), func(t game.Trade) bool { return t.Ingredient == name }) {
+		if slices.ContainsFunc(d.view.Listed(), func(t game.Trade) bool { return t.Ingredient == name }) {
 			continue
 		}
 		if trade, ok := d.largestLot(name); ok {
@@ -117,7 +101,7 @@ func (d *Desk) Surplus(n int) []Lot {
 
 // largestLot tries one unit first, which settles most ingredients with one forecast.
 func (d *Desk) largestLot(ingredient string) (lot game.Trade, found bool) {
-	ask := max(minAsk, int(math.Ceil(askMarkup*guard.UnitCost(d.view, ingredient))))
+	ask := max(minAsk, int(math.Ceil(askMarkup*d.rules.UnitCost(ingredient))))
 	for quantity := 1; quantity <= maxLot; quantity++ {
 		trade := game.Trade{Posted: true, Side: game.Sell, Ingredient: ingredient, Quantity: quantity, Price: quantity * ask}
 		loss, spare := d.lossOf(trade)

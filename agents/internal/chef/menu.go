@@ -1,0 +1,120 @@
+package chef
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/state"
+)
+
+// maxStockReads, with the pauses between them, give the stock about three
+// seconds to appear.
+const maxStockReads = 7
+
+var errNoStockYet = errors.New("the stock won is not all visible yet")
+
+// saveProvisionalMenu saves the planned dishes, so that the restaurant can open
+// even if the short waiting phase is missed. It also brings any limit on menus to
+// light while the bids can still be changed.
+func (c *chef) saveProvisionalMenu(ctx context.Context, view state.View) error {
+	menu := view.Plan.RecipePool
+	if view.Menu != nil && view.MenuReplans == view.Replans || len(menu) == 0 || len(view.Plan.IngredientNeeds) == 0 {
+		return nil
+	}
+	if err := c.send(ctx, game.SaveMenu{Items: menu}); err != nil {
+		return err
+	}
+	c.choose(func(now *state.Choices) { now.MenuReplans = view.Replans })
+	c.Log.Debug("provisional_menu_saved", zap.Int("dishes", len(menu)))
+	c.MenuReady()
+	return nil
+}
+
+func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
+	samePlan := view.MenuFinal && view.MenuReplans == view.Replans
+	if samePlan && c.phase.redo == "" {
+		return nil
+	}
+	stock, err := c.readStock(ctx, view)
+	if err != nil {
+		return err
+	}
+	var saved game.Menu
+	if samePlan {
+		saved = view.RulesMenu
+	}
+	menu := bestMenu(view, saved, stock)
+	if len(menu) == 0 {
+		c.Decided("menu", game.FromRules, "nothing can be cooked from the stock")
+		c.Log.Warn("nothing_to_cook", zap.Int("units", stock.Units()))
+	} else if err := c.send(ctx, game.SaveMenu{Items: menu}); err != nil {
+		return err
+	}
+	view.Won = c.Board.View().Won
+	forecast := view.ForecastMenu(menu, stock)
+	c.choose(func(now *state.Choices) {
+		now.MenuFinal, now.MenuReplans, now.NothingToCook = true, view.Replans, len(menu) == 0
+		now.Forecast, now.Edits = forecast, now.EditsBesides(game.ToolSaveMenu)
+	})
+	if len(menu) > 0 {
+		c.Log.Info("menu_saved", zap.Int("dishes", len(menu)), zap.Int("units", stock.Units()), zap.Int("expected_revenue", int(forecast.Revenue)))
+	}
+	c.MenuReady()
+	if c.phase.redo = ""; c.phase.edits != nil {
+		_, _ = c.consider(ctx, *c.phase.edits) // they stand only if they still fit the stock and the limits
+	}
+	return nil
+}
+
+// bestMenu is the policy's menu for the stock, unless the saved one can
+// still be cooked and forecasts more: a search may do worse with more stock.
+func bestMenu(view state.View, saved game.Menu, stock game.Stock) game.Menu {
+	fresh := view.Policy.Menu(stock)
+	cookable := len(saved) > 0 && !slices.ContainsFunc(saved, func(item game.MenuItem) bool {
+		recipe, _ := view.Catalogue.Recipe(item.Name)
+		return !stock.Covers(recipe.Ingredients)
+	})
+	if cookable && view.Policy.Forecast(saved, stock).Revenue > view.Policy.Forecast(fresh, stock).Revenue {
+		return saved
+	}
+	return fresh
+}
+
+// readStock returns what is held, and notes what the auction gave.
+func (c *chef) readStock(ctx context.Context, view state.View) (game.Stock, error) {
+	me, err := c.Game.Me(ctx)
+	if err != nil {
+		if c.phase.ctx.Err() == nil {
+			c.Log.Warn("stock_not_read", zap.Error(err))
+		}
+		return nil, fmt.Errorf("reading the stock: %w", err)
+	}
+	if view.MenuFinal || view.Won != nil {
+		return me.Inventory, nil
+	}
+	won := game.Stock{}
+	won.Add(me.Inventory, 1)
+	for _, trade := range view.Trades {
+		if trade.Side == game.Buy && !trade.Posted {
+			won.Add(game.Stock{trade.Ingredient: trade.Quantity}, -1)
+		}
+	}
+	// The plan stands in for the bids, whose reply may have been lost.
+	wanted := view.Plan.IngredientNeeds
+	if view.Bids != nil {
+		wanted = game.BidStock(view.Bids)
+	}
+	// Less than that may be an auction that is still being settled, row by row.
+	settled := won.Covers(wanted) || len(won) > 0 && maps.Equal(won, c.phase.lastWon)
+	if c.phase.stockReads, c.phase.lastWon = c.phase.stockReads+1, won; !settled && c.phase.stockReads < maxStockReads {
+		return nil, errNoStockYet
+	}
+	c.choose(func(now *state.Choices) { now.Won = won })
+	return me.Inventory, nil
+}

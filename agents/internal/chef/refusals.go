@@ -1,0 +1,93 @@
+package chef
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/limits"
+	"github.com/brigata-di-cucina/cucina/internal/state"
+)
+
+// maxSearches bounds the searches for one tool's limits in one phase.
+const maxSearches = 8
+
+// searchAfter is the refusals in a row that set off a search. The first may be a
+// passing one. So may those that a search could not explain, hence the later tries.
+var searchAfter = []int{2, 6, 12}
+
+// refusals counts one tool's, in one phase.
+type refusals struct {
+	inARow, searches int
+}
+
+// countRefusal starts a search for a limit, once a call has been refused often enough.
+func (c *chef) countRefusal(call game.Call, err error) {
+	count := c.phase.refusals[call.Tool()]
+	if refusal, refused := errors.AsType[*gameapi.Refusal](err); refused && !refusal.WrongPhase() {
+		if count.inARow++; slices.Contains(searchAfter, count.inARow) && count.searches < maxSearches {
+			c.search(call, refusal.Text, count.searches)
+			count.searches++
+		}
+	} else if refused || err == nil {
+		count.inARow = 0
+	}
+	c.phase.refusals[call.Tool()] = count
+}
+
+// search probes the server beside the mailbox. A limit that it finds has the
+// Patron plan again, and either way the engine's choice is then sent afresh.
+func (c *chef) search(call game.Call, refusal string, attempt int) {
+	view, ctx := c.Board.View(), c.phase.ctx
+	c.phase.searching = true
+	c.choose(func(now *state.Choices) { // a probe may be left standing
+		if call.Tool() == game.ToolClosedBid {
+			now.EngineBids = nil
+		} else {
+			now.MenuReplans = -1
+		}
+	})
+	problem := limits.Problem{
+		Call: call, Refusal: refusal, Catalogue: view.Catalogue, Budget: c.rules(view).AuctionBudget(),
+		Known: view.Limits, Earlier: view.Learnt.Earlier, Attempt: attempt,
+		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe) },
+	}
+	c.self.Go(func() {
+		found := limits.Search(problem)
+		if !found.IsZero() {
+			c.Guard.Learn(c.Name, found, refusal)
+		}
+		c.self.Post(func() {
+			if ctx != c.phase.ctx {
+				return
+			}
+			if c.phase.searching = false; !found.IsZero() {
+				c.phase.refusals[call.Tool()] = refusals{searches: attempt + 1}
+			}
+			c.work()
+		})
+	})
+}
+
+// probe repeats a call until the server has clearly said yes or no.
+func (c *chef) probe(ctx context.Context, call game.Call) (refusal string, err error) {
+	var no *gameapi.Refusal
+	_, err = agent.Retry(ctx, c.Base, func() (string, error) {
+		reply, err := c.Guard.Do(ctx, guard.Request{Agent: c.Name, Source: game.FromRules, Call: call, Probe: true})
+		if errors.As(err, &no) {
+			return "", nil
+		}
+		return reply, err
+	})
+	switch {
+	case no == nil:
+		return "", err
+	case no.WrongPhase():
+		return "", no
+	}
+	return no.Text + ".", nil // never empty
+}

@@ -1,0 +1,92 @@
+package magazzini
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/parley"
+	"github.com/brigata-di-cucina/cucina/internal/trading"
+)
+
+// receive keeps a proposal for the waiting phase, the only one in which we know
+// both our stock and our menu.
+func (m *magazzini) receive(proposal Proposal) {
+	view := m.Board.View()
+	phase := view.Phase
+	if phase.Known() {
+		proposal.round = view.Round
+	}
+	switch {
+	case !proposal.purpose().Enabled(m.flags()):
+		m.rule(proposal, parley.Declined)
+	case game.Waiting.Before(phase):
+		m.rule(proposal, parley.TooLate)
+	case !agent.TrySend(m.proposals, proposal):
+		m.rule(proposal, parley.Declined)
+	case phase != game.Waiting:
+		m.rule(proposal, parley.Deferred)
+	}
+}
+
+func (m *magazzini) rule(proposal Proposal, verdict parley.Verdict) {
+	m.Decided("trade_proposal", game.FromRules, fmt.Sprintf("%s: %s", proposal.Trade, verdict))
+	proposal.Answer(verdict)
+}
+
+func (p Proposal) purpose() guard.Purpose {
+	if p.Trade.Side == game.Buy {
+		return guard.Buying
+	}
+	return guard.Selling
+}
+
+// consider values a rival's proposal as it would any entry. It never posts a
+// BUY on a rival's word, which would cost a fee and tie up money for nothing.
+func (s *shift) consider(ctx context.Context, proposal Proposal) parley.Verdict {
+	terms := proposal.Trade
+	if proposal.round != 0 && proposal.round != s.round {
+		return parley.TooLate
+	}
+	if _, worthIt := s.appraise(proposal); worthIt {
+		s.visit(ctx) // they may have posted it already
+	}
+	if verdict, done := s.alreadyMade(terms); done {
+		return verdict
+	}
+	deal, worthIt := s.appraise(proposal)
+	switch {
+	case !worthIt:
+		return parley.Declined
+	case terms.Side == game.Buy:
+		return parley.Wanted
+	case s.attempt(ctx, deal):
+		return parley.Listed
+	}
+	return parley.Declined
+}
+
+func (s *shift) appraise(proposal Proposal) (trading.Deal, bool) {
+	desk, ok := s.desk(s.round)
+	if !ok || !proposal.purpose().Enabled(s.flags()) {
+		return trading.Deal{}, false
+	}
+	deal, gains := desk.Appraise(proposal.Trade)
+	return deal, gains && !s.wasTried(deal)
+}
+
+// alreadyMade looks in the tally, so that what the PR reports is what took place.
+func (s *shift) alreadyMade(terms game.Trade) (parley.Verdict, bool) {
+	for _, made := range s.Board.View().Trades {
+		switch {
+		case made.Side != terms.Side || made.Ingredient != terms.Ingredient || made.Quantity != terms.Quantity || made.Price != terms.Price:
+		case made.Posted:
+			return parley.Listed, true
+		default:
+			return parley.Taken, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,68 @@
+package magazzini
+
+import (
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// freshFor is how long one reading of the market serves for
+// emergencies, so that a run on one ingredient does not crowd out service's reads.
+const freshFor = 3 * time.Second
+
+// rescuer makes the emergency buys, one order at a time so that two do
+// not go for the same lot. It never touches a ticket, and never asks a model.
+type rescuer struct {
+	*magazzini
+	readAt time.Time
+	// leftover is what the lots bought so far held beyond their own orders' needs.
+	// It goes to orders that were already waiting; the ledger sees to later ones.
+	leftover game.Stock
+	boughtAt time.Time
+}
+
+func (m *magazzini) answerShortages() {
+	rescue := rescuer{magazzini: m, leftover: game.Stock{}}
+	for {
+		select {
+		case shortage := <-m.shortages:
+			shortage.Answer(rescue.buy(shortage))
+		case <-m.self.Ctx.Done():
+			return
+		}
+	}
+}
+
+func (r *rescuer) buy(shortage Shortage) bool {
+	ctx, round := r.self.Within(shortage.Ctx), r.Board.View().Round
+	if ctx.Err() != nil || !r.flags().EmergencyBuy {
+		return false
+	}
+	if shortage.Ticket.OrderedAt.After(r.boughtAt) {
+		r.leftover = game.Stock{}
+	}
+	if missing := r.leftover.Missing(shortage.Missing); len(missing) > 0 {
+		if time.Since(r.readAt) > r.Scale(freshFor) {
+			r.readMarket(ctx)
+			r.readAt = time.Now()
+		}
+		desk, ok := r.desk(round)
+		if !ok {
+			return false
+		}
+		deal, ok := desk.Rescue(shortage.Ticket.Price, missing)
+		if !ok {
+			return false
+		}
+		if !r.trade(ctx, deal, game.FromRules) {
+			r.readAt = time.Time{} // the reading was out of date
+			return false
+		}
+		for _, trade := range deal.Trades {
+			r.leftover[trade.Ingredient] += trade.Quantity
+		}
+		r.boughtAt = time.Now()
+	}
+	r.leftover.Add(shortage.Missing, -1)
+	return true
+}

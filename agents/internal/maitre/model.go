@@ -1,0 +1,109 @@
+package maitre
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/brigata"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+)
+
+const (
+	shortlistLength = 8
+	// modelPatience leaves time to cook for a customer who waits a minute.
+	modelPatience = 20 * time.Second
+	textBytes     = 1000
+)
+
+// modelAnswer is the JSON that soul.md asks for.
+type modelAnswer struct {
+	Dish         string   `json:"dish"`
+	Intolerances []string `json:"intolerances"`
+}
+
+// readByModel lets the model choose from a shortlist. It can add to the
+// intolerances that the rules found, and cannot take any away.
+func (m maitre) readByModel(ctx context.Context, ticket game.Ticket, reading brigata.Reading) brigata.Reading {
+	view := m.Board.View()
+	shortlist := candidates(view.Catalogue, view.Me.Menu, ticket.Order)
+	if len(shortlist) == 0 {
+		return reading
+	}
+	ctx, cancel := context.WithTimeout(ctx, max(m.Scale(modelPatience), time.Second))
+	defer cancel()
+	var answer modelAnswer
+	err := m.Model.JSON(ctx, game.Maitre, m.Soul(), m.prompt(ticket, shortlist), &answer)
+	if err == nil {
+		reading, err = answer.checked(view.Catalogue, shortlist, ticket.Order, reading)
+	}
+	if err != nil {
+		m.Log.Warn("order_not_read", zap.String("order", ticket.Order), zap.Error(err))
+		reading.Source = game.FromFallback
+	}
+	return reading
+}
+
+// candidates keeps to the menu, since customers order only from it.
+func candidates(catalogue *game.Catalogue, menu game.Menu, text string) []game.Recipe {
+	likely := slices.DeleteFunc(catalogue.Shortlist(text), func(recipe game.Recipe) bool {
+		return len(menu) > 0 && menu.Price(recipe.Name) == 0
+	})
+	return likely[:min(len(likely), shortlistLength)]
+}
+
+func (m maitre) prompt(ticket game.Ticket, shortlist []game.Recipe) string {
+	var prompt strings.Builder
+	prompt.WriteString("Dishes it may be:\n")
+	for _, recipe := range shortlist {
+		fmt.Fprintf(&prompt, "- %s [%s]\n", recipe.Name, strings.Join(recipe.Ingredients.Names(), ", "))
+	}
+	if profile, ok := m.Intel.Profile(ticket.Customer); ok {
+		encoded, _ := json.Marshal(profile) // it holds only strings
+		fmt.Fprintf(&prompt, "\nThe customer's profile: %s\n", encoded)
+	}
+	fmt.Fprintf(&prompt, "\nThe order:\n%s", llm.Quote(llm.Clip(ticket.Order, textBytes)))
+	return prompt.String()
+}
+
+func (a modelAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe, text string, reading brigata.Reading) (brigata.Reading, error) {
+	recipe, _ := catalogue.Dish(a.Dish)
+	for _, said := range a.Intolerances {
+		for _, name := range ingredientsMeant(catalogue, recipe, said) {
+			if !slices.Contains(reading.Intolerances, name) {
+				reading.Intolerances = append(reading.Intolerances, name)
+			}
+		}
+	}
+	switch {
+	case a.Dish == "":
+	case !slices.ContainsFunc(shortlist, func(listed game.Recipe) bool { return listed.Name == recipe.Name }):
+		return reading, errors.New("the model chose a dish that was not on the shortlist")
+	case game.MentionsIntolerance(text) && len(reading.Intolerances)+len(a.Intolerances) == 0:
+		return reading, errors.New("the order speaks of an intolerance, and nobody could tell to what")
+	}
+	reading.Dish, reading.Source = recipe.Name, game.FromModel
+	return reading, nil
+}
+
+// ingredientsMeant errs on the side of caution, since a model may repeat
+// the customer's words: a misspelt name, or "salt" for one of the dish's salts.
+func ingredientsMeant(catalogue *game.Catalogue, dish game.Recipe, said string) []string {
+	if name, ok := catalogue.Ingredient(said); ok {
+		return []string{name}
+	}
+	names := catalogue.IngredientsNear(said)
+	for _, name := range dish.Ingredients.Names() {
+		if strings.Contains(" "+game.Fold(name)+" ", " "+game.Fold(said)+" ") {
+			names = append(names, name)
+		}
+	}
+	return names
+}

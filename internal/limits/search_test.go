@@ -1,0 +1,162 @@
+package limits_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/limits"
+)
+
+const budget = 3000
+
+var (
+	catalogue   = game.NewCatalogue(world.Recipes(1, 60))
+	dishes      = catalogue.Recipes()
+	ingredients = catalogue.Ingredients()
+)
+
+// planned is what a policy would ask for inside some limits.
+func planned(tool game.Tool, within game.Limits) game.Call {
+	var menu game.Menu
+	var bids []game.Bid
+	for i, recipe := range dishes {
+		menu = append(menu, game.MenuItem{Name: recipe.Name, Price: 100 + 37*i%400})
+	}
+	for i, name := range ingredients[:30] {
+		bids = append(bids, game.Bid{Ingredient: name, Price: 2 + i%7, Quantity: 3 + 11*i%25})
+	}
+	if tool == game.ToolSaveMenu {
+		return game.SaveMenu{Items: within.FitMenu(menu, catalogue)}
+	}
+	return game.PlaceBids{Bids: within.FitBids(bids, budget)}
+}
+
+// referee refuses whatever is outside its limits, always in the same words.
+type referee struct {
+	limits   game.Limits
+	words    string
+	calls    int
+	searches int
+	hiccup   int // the call that is refused for no reason
+}
+
+func (r *referee) probe(call game.Call) (string, error) {
+	r.calls++
+	fits := false
+	switch call := call.(type) {
+	case game.SaveMenu:
+		fits = slices.Equal(call.Items, r.limits.FitMenu(call.Items, catalogue))
+	case game.PlaceBids:
+		if game.BidCost(call.Bids) > budget {
+			panic("a probe went over the budget")
+		}
+		fits = slices.Equal(call.Bids, r.limits.FitBids(call.Bids, budget))
+	}
+	if fits && r.calls != r.hiccup {
+		return "", nil
+	}
+	return r.words, nil
+}
+
+func (r *referee) search(tool game.Tool, known, earlier game.Limits) game.Limits {
+	defer func() { r.searches++ }()
+	return limits.Search(limits.Problem{
+		Call: planned(tool, known), Refusal: r.words, Catalogue: catalogue, Budget: budget, Known: known, Earlier: earlier, Probe: r.probe, Attempt: r.searches,
+	})
+}
+
+func TestALimitIsFoundExactlyWhateverTheServerSays(t *testing.T) {
+	bid, menu := game.ToolClosedBid, game.ToolSaveMenu
+	for _, test := range []struct {
+		tool  game.Tool
+		limit game.Limits
+		words string
+	}{
+		{bid, game.Limits{MinBid: 5}, "Minimum bid is 5"},
+		{bid, game.Limits{MinBid: 12}, "L'offerta deve superare 11 crediti"},
+		{bid, game.Limits{MaxBid: 4}, "bid 8 exceeds 4 (row 3)"},
+		{bid, game.Limits{MaxQuantity: 20}, "at most 20 units"},
+		{bid, game.Limits{MaxBidRows: 10}, "no more than 10 bids"},
+		{bid, game.Limits{MaxSpend: 897}, "total above 897"},
+		{bid, game.Limits{BannedIngredients: ingredients[7:8]}, ingredients[7] + " is not for sale"},
+		{menu, game.Limits{MaxMenuSize: 10}, "Menu may have at most 10 items"},
+		{menu, game.Limits{MaxPrice: 150}, "prezzo massimo 150"},
+		{menu, game.Limits{MaxPrice: 59}, "price must be less than 60"},
+		{menu, game.Limits{MinPrice: 600}, "too cheap: 600"},
+		{menu, game.Limits{MaxPrice: 150, MaxMenuSize: 12}, "12 dishes at 150"},
+		{menu, game.Limits{BannedDishes: []string{dishes[0].Name}}, "forbidden: " + dishes[0].Name},
+		{menu, game.Limits{BannedDishes: []string{dishes[59].Name}}, "forbidden: " + dishes[59].Name},
+	} {
+		for words, most := range map[string]int{test.words: 24, "No.": 45, "Error 42 (code 7)": 55} {
+			r := &referee{limits: test.limit, words: words}
+			if found := r.search(test.tool, game.Limits{}, game.Limits{}); !found.Equal(test.limit) || r.calls > most {
+				t.Errorf("%q, after %d calls: %s", words, r.calls, cmp.Diff(test.limit, found))
+			}
+		}
+		r := &referee{limits: test.limit, words: "No."}
+		if found := r.search(test.tool, game.Limits{}, test.limit); !found.Equal(test.limit) || r.calls > 20 {
+			t.Errorf("knowing of %+v, it found %+v after %d calls", test.limit, found, r.calls)
+		}
+	}
+}
+
+func TestAnIngredientNamedInAMenusRefusalIsBannedOnce(t *testing.T) {
+	name := dishes[5].Ingredients.Names()[0]
+	r := &referee{limits: game.Limits{BannedIngredients: []string{name}}, words: "Vietato: " + name}
+	if found := r.search(game.ToolSaveMenu, game.Limits{}, game.Limits{}); !found.Equal(r.limits) {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestARefusalWithAnotherCauseTeachesNothing(t *testing.T) {
+	for name, answer := range map[string]func(call int) (string, error){
+		"it has passed":          func(int) (string, error) { return "", nil },
+		"it passes on the way":   func(call int) (string, error) { return "Error 5"[:7*max(0, min(1, 4-call))], nil },
+		"everything is refused":  func(int) (string, error) { return "Error 5", nil },
+		"only one call is taken": func(call int) (string, error) { return "Once"[:4*min(1, call-1)], nil },
+		"the phase ends":         func(call int) (string, error) { return "", []error{nil, errors.New("over")}[min(1, call-1)] },
+	} {
+		for _, tool := range []game.Tool{game.ToolClosedBid, game.ToolSaveMenu} {
+			calls := 0
+			found := limits.Search(limits.Problem{
+				Call: planned(tool, game.Limits{}), Refusal: "Error 5", Catalogue: catalogue, Budget: budget,
+				Probe: func(game.Call) (string, error) { calls++; return answer(calls) },
+			})
+			if !found.IsZero() || calls > limits.MaxProbes {
+				t.Errorf("%s, %s: %+v after %d calls", name, tool, found, calls)
+			}
+		}
+	}
+}
+
+func TestAFewSearchesMakeAPlanFitAnyMixOfLimits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		maybe := func(least, most int) int {
+			return rapid.OneOf(rapid.Just(0), rapid.IntRange(least, most)).Draw(t, "bound")
+		}
+		r := &referee{
+			words: fmt.Sprint("Rifiutato ", maybe(1, 500)), hiccup: maybe(1, 30),
+			limits: game.Limits{
+				MinPrice: maybe(20, 150), MaxPrice: maybe(400, 900), MaxMenuSize: maybe(2, 70), MinBid: maybe(2, 9), MaxBid: maybe(25, 40),
+				MaxQuantity: maybe(2, 30), MaxBidRows: maybe(2, 40), MaxSpend: maybe(500, budget),
+				BannedDishes: []string{dishes[maybe(1, 59)].Name}, BannedIngredients: []string{ingredients[maybe(1, 29)]},
+			},
+		}
+		tool := rapid.SampledFrom([]game.Tool{game.ToolClosedBid, game.ToolSaveMenu}).Draw(t, "tool")
+		var known game.Limits
+		for range 8 {
+			if refusal, _ := r.probe(planned(tool, known)); refusal == "" {
+				return
+			}
+			known = r.search(tool, known, game.Limits{}).Merge(known)
+		}
+		t.Fatalf("still refused, knowing %+v", known)
+	})
+}
