@@ -15,6 +15,7 @@ func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newArenaCommand(),
 		newAskCommand(),
+		newBacktestCommand(),
 		newDemoCommand(),
 		newDoctorCommand(),
 		newExplainCommand(),
