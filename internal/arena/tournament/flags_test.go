@@ -18,6 +18,7 @@ import (
 var (
 	flagPairs    = flag.Int("pairs", 0, "measure each market flag's worth over this many pairs of matches")
 	flagSeed     = flag.Uint64("first-seed", 1, "the first pair's seed")
+	flagTurns    = flag.Int("turns", 6, "turns in each match")
 	flagStrategy = flag.String("strategy", "adaptive", "the policy that the daemon plays")
 )
 
@@ -67,7 +68,7 @@ func TestWhatEachFlagIsWorth(t *testing.T) {
 				seed := *flagSeed + uint64(i)
 				spec, _ := world.BuiltIn("contest", seed)
 				spec.Supply, spec.Rivals = supply.units, append(slices.Repeat([]string{"trader"}, 8), players.Usual)
-				played[flags] = append(played[flags], playAmongTraders(t, arena.Setup{Spec: &spec, Seed: seed}, 12, flags))
+				played[flags] = append(played[flags], playAmongTraders(t, arena.Setup{Spec: &spec, Seed: seed}, *flagTurns, flags))
 			}
 			return played[flags]
 		}
