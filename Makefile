@@ -4,12 +4,13 @@ PREFIX    ?= /usr/local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME  ?= 45s
 SEEDS     ?= 2000
+PAIRS     ?= 20
 MODEL     ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
 
 BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
 SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)
 
-.PHONY: build demo test lint soak fuzz bench model scenarios systemd-test install dist clean help
+.PHONY: build demo test lint soak fuzz bench flag-worth model scenarios systemd-test install dist clean help
 
 build: ## build bin/cucina
 	$(BUILD) -o bin/cucina ./cmd/cucina
@@ -38,6 +39,9 @@ fuzz: ## run every fuzz target for FUZZTIME
 
 bench: ## run the benchmarks, one package at a time
 	$(GO) test -p 1 -run '^$$' -bench . -benchmem -timeout 0 $(or $(ARGS),./...)
+
+flag-worth: ## measure each market flag against trading rivals, over PAIRS pairs of matches
+	$(GO) test -C internal/arena/tournament -run TestWhatEachFlagIsWorth -timeout 0 -pairs $(PAIRS) $(ARGS)
 
 model: ## install llama.cpp and MODEL, and serve it on loopback
 	configs/local-model.sh '$(MODEL)' $(ARGS)

@@ -14,6 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/browser"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
@@ -57,14 +58,14 @@ func benchmarkLongMatch(b *testing.B, s *store.Store) {
 	load("route/metrics", "/metrics")
 	load("page/all-data", "/", "/api/live", "/api/balances", "/api/turns?limit=50", "/api/turns/1000", "/api/messages?limit=50")
 	b.Run("page/chromium", func(b *testing.B) {
-		page := openTab(b, startChromium(b), k.url)
-		page.await("#report-title", "turn 1,000") // the browser's own start is not the page's
+		page := browser.Open(b, browser.Start(b), k.url)
+		page.Await("#report-title", "turn 1,000") // the browser's own start is not the page's
 		for b.Loop() {
-			page.do(chromedp.Navigate(k.url))
-			page.await("#readout", "After turn 1,000")
-			page.await("#report-title", "turn 1,000")
+			page.Do(chromedp.Navigate(k.url))
+			page.Await("#readout", "After turn 1,000")
+			page.Await("#report-title", "turn 1,000")
 		}
-		page.photograph("long")
+		page.Photograph("long")
 	})
 }
 
