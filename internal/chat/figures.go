@@ -1,13 +1,12 @@
 package chat
 
 import (
+	"encoding/json"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 var (
@@ -17,20 +16,30 @@ var (
 	token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?`)
 )
 
-// unverified lists the figures of an answer that are neither in the question nor
-// in a result. Signs are ignored, since prose says "lost 300" for -300.
-func unverified(answer, question string, queries []Query) []string {
-	known := map[float64]bool{game.Stipend: true}
-	for _, figure := range written.FindAllString(question, -1) {
+// figures are those that a conversation has had from the operator or from a
+// result. Signs are ignored, since prose says "lost 300" for -300.
+type figures map[float64]bool
+
+func (known figures) addProse(text string) {
+	for _, figure := range written.FindAllString(text, -1) {
 		known[value(figure)] = true
 	}
-	for _, query := range queries {
-		for _, found := range token.FindAllString(string(query.Result), -1) {
-			if n, err := strconv.ParseFloat(found, 64); err == nil {
-				known[n], known[math.Round(n)] = true, true
-			}
+}
+
+func (known figures) addResult(result json.RawMessage) {
+	for _, found := range token.FindAllString(string(result), -1) {
+		if n, err := strconv.ParseFloat(found, 64); err == nil {
+			known[n], known[math.Round(n)] = true, true
 		}
 	}
+	var explanation struct{ Reasons []string } // these strings are our own sentences
+	if json.Unmarshal(result, &explanation) == nil {
+		known.addProse(strings.Join(explanation.Reasons, " "))
+	}
+}
+
+// unverified lists the figures of an answer that are not among them.
+func (known figures) unverified(answer string) []string {
 	unknown := []string{}
 	for _, figure := range written.FindAllString(answer, -1) {
 		if !known[value(figure)] && !slices.Contains(unknown, figure) {

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
+	"github.com/brigata-di-cucina/cucina/internal/chat"
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
@@ -22,7 +23,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// Options is what the console shows. All of it is required, but for the last four.
+// Options is what the console shows. All of it is required, but for the last five.
 type Options struct {
 	Settings *config.Live
 	Board    *state.Board
@@ -34,10 +35,11 @@ type Options struct {
 	Health   func() []actor.Health
 	Scraped  func() time.Time // when the scraper last succeeded
 
-	Faults  map[string]func() error // further parts of health, as in live.Sources
-	Log     *zap.Logger
-	Version string
-	DryRun  bool
+	Faults    map[string]func() error // further parts of health, as in live.Sources
+	Transport http.RoundTripper       // for the chat's model; nil for the network
+	Log       *zap.Logger
+	Version   string
+	DryRun    bool
 }
 
 // Console is safe for concurrent use.
@@ -45,6 +47,7 @@ type Console struct {
 	options Options
 	log     *zap.Logger
 	monitor *live.Monitor
+	chat    *chat.Session
 	frames  frameCache
 	queries chan struct{} // a slot for each query that may run at once
 
@@ -59,12 +62,13 @@ func New(options Options) *Console {
 		options: options,
 		log:     cmp.Or(options.Log, zap.NewNop()).Named("console"),
 		monitor: live.New(live.Sources{
-			Settings: options.Settings, Board: options.Board, Journal: options.Journal, Guard: options.Guard,
+			Settings: options.Settings, Board: options.Board, Journal: options.Journal, Guard: options.Guard, Control: options.Control,
 			Health: options.Health, Scraped: options.Scraped, Faults: options.Faults, Version: options.Version, DryRun: options.DryRun,
 		}),
 		queries:   make(chan struct{}, maxQueries),
 		listening: make(chan struct{}),
 	}
+	c.chat = c.newChat()
 	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats, Monitor: c.monitor})
 	options.Journal.Observe(options.Metrics.Observe)
 	return c
@@ -87,6 +91,7 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/rivals/{id}", c.stored(readRival))
 	mux.HandleFunc("GET /api/messages", c.stored(readMessages))
 	c.routeControl(mux)
+	c.routeChat(mux)
 	return mux
 }
 

@@ -69,7 +69,7 @@ func controlRoute[In, Out any](c *Console, do func(*http.Request, In) (Out, erro
 }
 
 func via(r *http.Request) control.Via {
-	if named := control.Via(r.URL.Query().Get("via")); slices.Contains([]control.Via{control.Terminal, control.MCP}, named) {
+	if named := control.Via(r.URL.Query().Get("via")); slices.Contains([]control.Via{control.Terminal, control.Chat, control.MCP}, named) {
 		return named
 	}
 	return control.Page

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/chat"
 	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/table"
@@ -29,7 +27,8 @@ func newAskCommand() *cobra.Command {
 among the read-only tools of 'cucina mcp', and never writes SQL. Below the answer
 are the queries that it made, and any figure that their results do not hold.
 
-It needs a model (LLM_BASE_URL). Without one, use 'cucina report'.`,
+It needs a model (LLM_BASE_URL). Without one, use 'cucina explain' or 'cucina
+report'. 'cucina chat' holds a longer conversation, and can propose changes.`,
 		Example: `  cucina ask "why did turn 12 lose money?"
   cucina ask --verbose "who has the dearest menu?"
   cucina ask --demo --json "which ingredient did we waste most?"`,
@@ -49,7 +48,9 @@ It needs a model (LLM_BASE_URL). Without one, use 'cucina report'.`,
 		case *asJSON:
 			return report.WriteJSON(cmd.OutOrStdout(), answer)
 		}
-		printAnswer(cmd.OutOrStdout(), answer)
+		if printAnswer(cmd.OutOrStdout(), answer); len(answer.Queries) == 0 {
+			fmt.Fprintln(cmd.OutOrStdout(), "\nThe model made no query, so this does not rest on the records.")
+		}
 		return nil
 	}
 	return cmd
@@ -75,14 +76,17 @@ func askModel(cmd *cobra.Command, query *queryFlags, question string, progress i
 	if err != nil {
 		return chat.Answer{}, err
 	}
-	settings.LLM.TurnTokens = math.MaxInt32 // a question is no turn, and its rounds bound it
-	model := llm.New(llm.Options{Settings: config.NewLive(settings)})
-	answer, err := chat.Ask(cmd.Context(), model, toolbox.New(s, match.ID), question, func(q chat.Query) { printQuery(progress, q) })
-	if err != nil {
-		return answer, fmt.Errorf("the model gave no answer: %s\n'cucina doctor' checks the model, and 'cucina report' needs none",
-			table.Line(settings.Redactor().Replace(err.Error())))
+	session := chat.New(chat.Options{
+		Settings: config.NewLive(settings), Tools: toolbox.New(s, match.ID), Progress: func(q chat.Query) { printQuery(progress, q) },
+	})
+	exchange, err := session.Send(cmd.Context(), question)
+	switch {
+	case err != nil:
+		return chat.Answer{}, usageErrorf("%w", err)
+	case exchange.Answer == nil:
+		return chat.Answer{}, fmt.Errorf("%s\n'cucina doctor' checks the model, and 'cucina report' needs none", table.Line(exchange.Error))
 	}
-	return answer, nil
+	return *exchange.Answer, nil
 }
 
 func printQuery(w io.Writer, q chat.Query) {
@@ -96,19 +100,11 @@ func printQuery(w io.Writer, q chat.Query) {
 func printAnswer(w io.Writer, answer chat.Answer) {
 	fmt.Fprintln(w, table.Lines(answer.Text))
 	for _, name := range answer.Ambiguous {
-		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n", name)
-		for _, choice := range name.Choices {
-			if choice.ID != 0 {
-				fmt.Fprintf(w, "  id %-3d", choice.ID)
-			}
-			fmt.Fprintf(w, "  %s\n", table.Line(choice.Name))
-		}
+		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n%s", name, listChoices(name))
 	}
-	if len(answer.Queries) == 0 {
-		fmt.Fprintln(w, "\nThe model made no query, so this does not rest on the records.")
-		return
+	if len(answer.Queries)+len(answer.Unverified) > 0 {
+		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(w)
 	for _, q := range answer.Queries {
 		fmt.Fprintln(w, "From:", q.Tool, table.Line(string(q.Arguments)))
 	}

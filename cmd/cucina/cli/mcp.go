@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
@@ -13,9 +11,9 @@ func newMCPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Offer the records to an MCP client, read-only",
-		Long: `Mcp is an MCP server on standard input and output. Its tools answer about status,
-standings, turns, reports, ingredient prices, menus, service, decisions, messages
-and matches, in bounded pages. None of them can change the game or the database.
+		Long: `Mcp is an MCP server on standard input and output. Its tools give what status,
+explain, rivals and report do, and list prices, tickets, decisions, messages and
+announcements, in bounded pages. None of them can change the game or the database.
 
 It works while the daemon runs, and follows it into each new match unless --match
 is given.`,
@@ -32,19 +30,12 @@ is given.`,
 		if err != nil {
 			return err
 		}
-		s, err := query.open(settings)
+		s, err := query.openForTools(cmd, settings)
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		if _, err := query.find(cmd.Context(), s, settings); err != nil {
-			if query.match != "" {
-				return err
-			}
-			// A client starts its servers once, perhaps before the first match.
-			fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", err)
-		}
-		tools := toolbox.NewMCPServer(buildVersion(), toolbox.New(s, query.match))
+		tools := toolbox.NewMCPServer(buildVersion(), append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))))
 		return server.NewStdioServer(tools).Listen(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd

@@ -52,6 +52,29 @@ func (f *queryFlags) find(ctx context.Context, s *store.Store, settings config.S
 	return match, fmt.Errorf("%w\nPlay one with 'cucina run'; or with 'cucina demo', and add --demo here. For a service's matches, pass its --env-file and --data-dir", err)
 }
 
+// openForTools is open for a model's tools, which may be offered before the first match.
+func (f *queryFlags) openForTools(cmd *cobra.Command, settings config.Settings) (*store.Store, error) {
+	s, err := f.open(settings)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := f.find(cmd.Context(), s, settings); err != nil && f.match != "" {
+		s.Close()
+		return nil, err
+	} else if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", redact(cmd, err.Error()))
+	}
+	return s, nil
+}
+
+// daemonSettings are those by which to find the daemon that writes the chosen database.
+func (f *queryFlags) daemonSettings(settings config.Settings) config.Settings {
+	if f.demo { // it has a socket in its own folder, and must not be taken for a real daemon at HTTP_ADDR
+		settings.DataDir, settings.HTTPAddr, settings.Game.TeamID = demoDir(settings), "", 0
+	}
+	return settings
+}
+
 // read runs a query on the chosen match.
 func (f *queryFlags) read(cmd *cobra.Command, query func(*store.Store, store.Query) error) error {
 	settings, err := loadSettings(cmd)

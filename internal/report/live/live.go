@@ -8,6 +8,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -19,6 +20,7 @@ type Sources struct {
 	Board    *state.Board
 	Journal  *store.Journal
 	Guard    *guard.Guard
+	Control  *control.Control
 	Health   func() []actor.Health
 	Scraped  func() time.Time // when the scraper last succeeded
 	// Faults names further parts of health, each with a check that is nil when all

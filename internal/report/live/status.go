@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/state"
@@ -38,12 +39,13 @@ type Status struct {
 	DryRun    bool         `json:"dry_run"`
 	Flags     config.Flags `json:"flags"`
 
-	Health        Health         `json:"health"`
-	Limits        game.Limits    `json:"limits"`
-	LimitsText    []string       `json:"limits_text"`
-	Warnings      []string       `json:"warnings"`      // the plan's
-	Waiting       int            `json:"waiting"`       // calls that wait for approval
-	Announcements []store.Letter `json:"announcements"` // the latest, latest first
+	Health        Health            `json:"health"`
+	Limits        game.Limits       `json:"limits"`
+	LimitsText    []string          `json:"limits_text"`
+	Settings      []control.Setting `json:"settings"`      // those that can be changed
+	Warnings      []string          `json:"warnings"`      // the plan's
+	Waiting       int               `json:"waiting"`       // calls that wait for approval
+	Announcements []store.Letter    `json:"announcements"` // the latest, latest first
 }
 
 // Status returns how the restaurant stands.
@@ -62,6 +64,9 @@ func (m *Monitor) status(view state.View) Status {
 	}
 	if settings.LLM.Live {
 		s.Model = settings.LLM.Model
+	}
+	if m.sources.Control != nil {
+		s.Settings = m.sources.Control.Settings()
 	}
 	if view.Plan != nil {
 		s.Warnings = append(s.Warnings, view.Plan.Warnings...)
@@ -94,9 +99,20 @@ func (s Status) Text() string {
 		}
 	}
 	page.List("Limits", s.LimitsText, "None.")
+	page.List("Live settings", s.chosenSettings(), "")
 	page.List("Warnings", s.Warnings, "")
 	page.Announcements(s.Announcements)
 	return page.String()
+}
+
+func (s Status) chosenSettings() []string {
+	var lines []string
+	for _, setting := range s.Settings {
+		if setting.Source != "default" {
+			lines = append(lines, fmt.Sprintf("%s=%s (source: %s)", setting.Name, setting.Value, setting.Source))
+		}
+	}
+	return lines
 }
 
 func (s Status) moment() string {

@@ -1,6 +1,7 @@
 package chat_test
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -21,9 +22,12 @@ func TestAsk(t *testing.T) {
 	sample.Small("m1").Write(t, s)
 	put := func(t *testing.T, script llmtest.Script) (chat.Answer, []llmtest.Request, error) {
 		server := llmtest.New(script)
-		model := llm.New(llm.Options{Settings: config.NewLive(config.Settings{LLM: server.Start(t)})})
-		answer, err := chat.Ask(t.Context(), model, toolbox.New(s, "m1"), "why did turn 1 lose money?", func(chat.Query) {})
-		return answer, server.Requests(), err
+		session := chat.New(chat.Options{Settings: config.NewLive(config.Settings{LLM: server.Start(t)}), Tools: toolbox.New(s, "m1")})
+		exchange, err := session.Send(t.Context(), "why did turn 1 lose money?")
+		if err != nil || exchange.Answer == nil {
+			return chat.Answer{}, nil, cmp.Or(err, errors.New(exchange.Error))
+		}
+		return *exchange.Answer, server.Requests(), nil
 	}
 
 	t.Run("figures that no result holds are named", func(t *testing.T) {
@@ -66,7 +70,7 @@ func TestAsk(t *testing.T) {
 	})
 
 	t.Run("an empty reply is an error", func(t *testing.T) {
-		if _, _, err := put(t, llmtest.Sequence(llmtest.Say(""))); !errors.Is(err, llm.ErrBadReply) {
+		if _, _, err := put(t, llmtest.Sequence(llmtest.Say(""))); err == nil || !strings.Contains(err.Error(), llm.ErrBadReply.Error()) {
 			t.Error(err)
 		}
 	})

@@ -1,12 +1,10 @@
-// Package chat has the model answer the operator's question from the toolbox.
-// The model can read and nothing else, and its figures are checked against what
-// it read.
 package chat
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -50,22 +48,16 @@ type Query struct {
 	Result    json.RawMessage `json:"result"`
 }
 
-// Ask puts a question to the model. Progress is told of each query as it is answered.
-func Ask(ctx context.Context, model *llm.Client, tools []toolbox.Tool, question string, progress func(Query)) (Answer, error) {
-	inquiry := &inquiry{progress: progress, answer: Answer{Queries: []Query{}, Ambiguous: []*store.NameError{}}}
-	conversation := llm.NewConversation(instructions)
-	conversation.TokenLimit, conversation.Rounds = tokenLimit, 1
-	conversation.Say(question)
-
-	text, err := inquiry.pursue(ctx, model, conversation, tools)
-	if err != nil {
-		return Answer{}, err
+// WithoutResults returns the answer with only the names and arguments of its queries.
+func (a Answer) WithoutResults() Answer {
+	a.Queries = slices.Clone(a.Queries)
+	for i := range a.Queries {
+		a.Queries[i].Result = nil
 	}
-	inquiry.answer.Text = text
-	inquiry.answer.Unverified = unverified(text, question, inquiry.answer.Queries)
-	return inquiry.answer, nil
+	return a
 }
 
+// inquiry is the work on one of the operator's messages.
 type inquiry struct {
 	answer   Answer
 	reported int // how many of the queries progress has been told of
@@ -73,11 +65,17 @@ type inquiry struct {
 }
 
 // pursue goes one round at a time, so that each plan is shown beside its queries.
-func (in *inquiry) pursue(ctx context.Context, model *llm.Client, conversation *llm.Conversation, tools []toolbox.Tool) (string, error) {
+func (in *inquiry) pursue(ctx context.Context, model *llm.Client, conversation *llm.Conversation, tools []toolbox.Tool, proposers []llm.Tool) (_ string, err error) {
+	defer func() { // the page's chat runs in the daemon, which a fault here must not stop
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
 	var offered []llm.Tool
 	for _, tool := range tools {
 		offered = append(offered, in.offer(tool))
 	}
+	offered = append(offered, proposers...)
 	for range rounds {
 		text, err := model.Converse(ctx, analyst, conversation, offered...)
 		if !errors.Is(err, llm.ErrRounds) {
@@ -85,6 +83,8 @@ func (in *inquiry) pursue(ctx context.Context, model *llm.Client, conversation *
 		}
 		in.report(latestWords(conversation))
 	}
+	usual := conversation.System
+	defer func() { conversation.System = usual }()
 	conversation.System += "\n\n" + lastCall
 	return model.Converse(ctx, analyst, conversation)
 }

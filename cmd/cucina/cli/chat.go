@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brigata-di-cucina/cucina/internal/chat"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/control"
+	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/table"
+)
+
+func newChatCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "chat",
+		Short: "Talk with the model about the match, and steer through it",
+		Long: `Chat is a conversation with the language model, a message to a line. The model
+reads the match as in 'cucina ask', and can propose what 'cucina set', 'unset' and
+'say' do. A proposal shows exactly what would change. It happens only if you answer
+yes to it, and it lapses after two minutes.
+
+End with Ctrl-D or "exit". It needs a model (LLM_BASE_URL), and proposals need
+the running daemon.`,
+		Example: `  cucina chat
+  you> why did the last turn go badly?
+  you> cap our prices at 300`,
+		Args: cobra.NoArgs,
+	}
+	query := addQueryFlags(cmd, "HTTP_ADDR", "LLM_MODEL")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		settings, err := loadSettings(cmd)
+		if err != nil {
+			return err
+		}
+		if !settings.LLM.Live {
+			return &exitError{code: exitSettings, error: chat.ErrNoModel}
+		}
+		s, err := query.openForTools(cmd, settings)
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		session := chat.New(chat.Options{
+			Settings: config.NewLive(settings), Tools: append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))),
+			Controller: chat.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) }),
+		})
+		return terminalChat{session, bufio.NewScanner(cmd.InOrStdin()), cmd.OutOrStdout()}.run(cmd.Context())
+	}
+	return cmd
+}
+
+type terminalChat struct {
+	session *chat.Session
+	in      *bufio.Scanner
+	out     io.Writer
+}
+
+func (t terminalChat) run(ctx context.Context) error {
+	fmt.Fprintln(t.out, "Ask about the match, or ask for a change. Ctrl-D ends the chat.")
+	for {
+		message, ok := t.prompt("\nyou> ")
+		if !ok || isOneOf(message, "exit", "quit") {
+			return t.in.Err()
+		}
+		for message != "" {
+			message = t.send(ctx, message)
+		}
+	}
+}
+
+func (t terminalChat) prompt(text string) (line string, ok bool) {
+	fmt.Fprint(t.out, text)
+	if ok = t.in.Scan(); !ok {
+		fmt.Fprintln(t.out)
+	}
+	return strings.TrimSpace(t.in.Text()), ok
+}
+
+// send returns the next message, if one was typed in place of a verdict.
+func (t terminalChat) send(ctx context.Context, message string) (next string) {
+	exchange, err := t.session.Send(ctx, message)
+	switch {
+	case err != nil:
+		fmt.Fprintln(t.out, "Not sent:", err)
+	case exchange.Answer == nil:
+		fmt.Fprintln(t.out, "Sorry,", table.Line(exchange.Error))
+	default:
+		printAnswer(t.out, *exchange.Answer)
+	}
+	for _, proposal := range exchange.Proposals {
+		fmt.Fprintln(t.out, "\nPROPOSAL")
+		t.list(proposal.Preview)
+		verdict := "no"
+		if next == "" {
+			verdict, _ = t.prompt("Confirm? [y/N] ")
+		}
+		confirm := isOneOf(verdict, "y", "yes", "confirm")
+		if !confirm && !isOneOf(verdict, "", "n", "no", "reject", "exit", "quit") {
+			next = verdict
+		}
+		if decided, err := t.session.Decide(ctx, proposal.ID, confirm); err != nil {
+			fmt.Fprintln(t.out, "It has lapsed, and nothing has changed.")
+		} else {
+			fmt.Fprintf(t.out, "It %s.\n", map[chat.State]string{chat.Confirmed: "is done", chat.Rejected: "is rejected", chat.Failed: "failed"}[decided.State])
+			t.list(decided.Result)
+		}
+	}
+	return next
+}
+
+func (t terminalChat) list(sentences []string) {
+	for _, sentence := range sentences {
+		fmt.Fprintln(t.out, " ", table.Line(sentence))
+	}
+}
+
+func isOneOf(word string, words ...string) bool { return slices.Contains(words, strings.ToLower(word)) }
