@@ -21,8 +21,13 @@ func mendObject(object json.RawMessage, schema game.Schema) json.RawMessage {
 }
 
 func mend(value any, schema game.Schema) any {
-	if text, ok := value.(string); ok {
-		value = unquote(text, schema.Type)
+	switch scalar := value.(type) {
+	case string:
+		value = unquote(scalar, schema.Type)
+	case float64, bool:
+		if text, _ := json.Marshal(scalar); schema.Type == "string" {
+			value = string(text)
+		}
 	}
 	if fields, ok := value.(map[string]any); ok && schema.Type == "object" {
 		for name, field := range fields {
