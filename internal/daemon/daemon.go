@@ -102,6 +102,7 @@ func New(o Options) (*Daemon, error) {
 	d.console = console.New(console.Options{
 		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
+		Faults: map[string]func() error{"policy": d.policies.Fault},
 	})
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Crew: d.crew, Client: d.client, Reader: reader,

@@ -34,6 +34,9 @@ func (r *Runner) FitStrict(ctx context.Context, name string, s strategy.Snapshot
 	s.History = s.History[max(0, len(s.History)-strategy.Window):]
 	name = canonical(name)
 	f := &Fitted{runner: r, name: name, deadline: deadline, cleaner: &cleaner{snapshot: s, policy: name, log: r.log}}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	var err error
 	if f.author, err = r.author(name, f.cleaner.warnf); err != nil {
 		return nil, fmt.Errorf("the policy %q failed to start: %w", name, err)

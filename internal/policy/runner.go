@@ -6,6 +6,7 @@ package policy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -22,8 +23,8 @@ import (
 const Default = "adaptive"
 
 // Deadline is how long a policy has for each answer at the real game's speed.
-// It leaves a stand-in time in the shortest phase that was seen, of 15 seconds.
-const Deadline = 10 * time.Second
+// It is half of the shortest phase ever seen, which leaves the rest to a stand-in.
+const Deadline = 8 * time.Second
 
 // standIns take over from a policy that has failed, in this order.
 var standIns = []string{Default, "classic"}
@@ -49,6 +50,7 @@ type Runner struct {
 	mu      sync.Mutex
 	latest  *supervised
 	process *process
+	hurry   context.CancelCauseFunc // of the latest Fit
 }
 
 // NewRunner returns a Runner that logs faults, dropped rows and a program's
@@ -72,17 +74,30 @@ func NewPrintingRunner(w io.Writer) *Runner {
 func (r *Runner) Fit(ctx context.Context, name string, s strategy.Snapshot, deadline time.Duration) strategy.Policy {
 	name = canonical(name)
 	policy := newSupervised(r, name, s, deadline)
+	unhurried, hurry := context.WithCancelCause(ctx)
+	defer hurry(nil)
 	r.mu.Lock()
+	r.hurry = hurry
 	if last := r.latest; last != nil && last.name == name && last.snapshot.Turn == s.Turn && s.Turn != 0 {
 		policy.faults = slices.Clone(last.faults)
 	}
 	r.mu.Unlock()
 
-	if interrupted := policy.makePlan(ctx); !interrupted {
+	if interrupted := policy.makePlan(ctx, unhurried); !interrupted {
 		r.setLatest(policy)
 		r.stopProcessUnless(name)
 	}
 	return policy
+}
+
+// Hurry ends the deadline of a Fit that is under way, so that a stand-in plans.
+// It does nothing to the built-in policies, which are the stand-ins.
+func (r *Runner) Hurry() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.hurry != nil {
+		r.hurry(errors.New("it had given no answer when the auction was under way"))
+	}
 }
 
 // Fault says why a stand-in is playing the latest turn. It is nil if none is.

@@ -143,6 +143,20 @@ func checkStandIn(t *testing.T, runner *policy.Runner, cause string, whilePlanni
 	}
 }
 
+func TestHurryHasAStandInPlanAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sellSoup(func(string, int) { time.Sleep(time.Minute) })
+		runner, _ := newRunner(t)
+		time.AfterFunc(time.Second, runner.Hurry)
+		start := time.Now()
+		plan := runner.Fit(t.Context(), "scripted", turn(1), deadline).Plan()
+		if took := time.Since(start); took != time.Second || plan.Policy != "adaptive" || runner.Fault() == nil {
+			t.Errorf("%s planned after %v, with the fault %v", plan.Policy, took, runner.Fault())
+		}
+		time.Sleep(time.Hour)
+	})
+}
+
 func TestPlanningAgainAfterARestartKeepsThePolicy(t *testing.T) {
 	plans := 0
 	sellSoup(func(method string, _ int) {

@@ -44,8 +44,14 @@ func newSupervised(r *Runner, name string, s strategy.Snapshot, deadline time.Du
 	}
 }
 
-func (p *supervised) makePlan(ctx context.Context) (interrupted bool) {
+func (p *supervised) makePlan(ctx, unhurried context.Context) (interrupted bool) {
 	p.plan = strategy.Plan{Policy: p.name, Limits: p.snapshot.Limits}
+	if len(p.faults) == 0 && !slices.Contains(standIns, p.name) {
+		var err error
+		if p.current, err = p.runner.FitStrict(unhurried, p.name, p.snapshot, p.deadline); err != nil && ctx.Err() == nil {
+			p.fail(err)
+		}
+	}
 	p.try(ctx, func(f *Fitted) error {
 		plan, err := f.PlanWithForecast(ctx)
 		if err == nil {

@@ -5,6 +5,7 @@ package patron
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/intel"
@@ -82,6 +83,8 @@ type patron struct {
 	planning  int    // the round whose plan is being made, or 0
 	plannedBy choice // the settings of the latest plan
 	atTheDoor bool   // a call to open or close is under way
+
+	storedRecipes atomic.Value // a string: the match and the catalogue that were last journalled
 }
 
 // review looks at the board, and sets going whatever is due.

@@ -9,21 +9,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-// One call into a policy may take half of the shortest phase ever seen, which
-// leaves the other half to a stand-in. However fast the game, a program needs a
-// moment to start.
+// However fast the game, a program needs a moment to start. It has
+// leastPolicyDeadline, or only leastPolicyTime if the auction has opened.
 const (
-	policyDeadline      = 8 * time.Second
 	leastPolicyDeadline = 2 * time.Second
+	leastPolicyTime     = 800 * time.Millisecond
 )
 
 // choice is the settings that a plan depends on, besides the limits.
@@ -116,7 +118,13 @@ func (p *patron) syncRecipes() {
 // plan puts the round's policy and plan on the board.
 func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int) {
 	view := p.Board.View()
-	fitted := p.Policies.Fit(ctx, chosen.strategy, p.snapshot(view, chosen, balance), max(p.Scale(policyDeadline), leastPolicyDeadline))
+	p.storeRecipes(view)
+	fitting, done := context.WithCancel(ctx)
+	defer done()
+	if view.Phase == game.Speaking {
+		p.self.Go(func() { p.hurryAtAuction(fitting) })
+	}
+	fitted := p.Policies.Fit(fitting, chosen.strategy, p.snapshot(view, chosen, balance), max(p.Scale(policy.Deadline), leastPolicyDeadline))
 	if ctx.Err() != nil {
 		return
 	}
@@ -133,6 +141,26 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 		now.Policy, now.Plan = fitted, &plan
 	})
 	p.announce(plan, balance, whyAgain(view))
+}
+
+// hurryAtAuction stops waiting for the policy if the speaking phase ends before
+// its deadline does. The phases are then so short that the auction would too.
+func (p *patron) hurryAtAuction(ctx context.Context) {
+	if wait.Sleep(ctx, leastPolicyTime) == nil && p.Board.Await(ctx, func(v state.View) bool { return v.Phase != game.Speaking }) {
+		p.Policies.Hurry()
+	}
+}
+
+// storeRecipes keeps the catalogue with the match, for a backtest.
+func (p *patron) storeRecipes(view state.View) {
+	recipes := view.Catalogue.Recipes()
+	whole, _ := json.Marshal(recipes) // names and integers cannot fail
+	if key := view.Match + string(whole); p.storedRecipes.Swap(key) != key {
+		p.Record(record.Step{
+			Action: record.RecipesAction, Source: game.FromRules, Arguments: whole, Outcome: record.Done,
+			Detail: english.Plural(len(recipes), "recipe", ""),
+		})
+	}
 }
 
 func (p *patron) snapshot(view state.View, chosen choice, balance int) strategy.Snapshot {

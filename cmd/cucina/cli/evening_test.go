@@ -27,6 +27,7 @@ type evening struct {
 	envFile string
 	stock   game.Stock // what the orders so far leave
 	ordered int
+	planned func() bool // if set, speaking lasts until it holds
 
 	// holdMeals keeps /meals from answering. Dishes are then cooked but cannot be
 	// served, which gives a test all the time it needs to strike in mid-service.
@@ -58,6 +59,8 @@ func (e *evening) intercept(arena http.Handler) http.Handler {
 
 func (e *evening) holdPhase(_ int, phase game.Phase) {
 	switch phase {
+	case game.Speaking:
+		e.hold(func() bool { return e.planned != nil && !e.planned() })
 	case game.ClosedBid:
 		e.hold(func() bool { return len(e.Calls(game.ToolClosedBid)) == 0 })
 	case game.Waiting:

@@ -37,9 +37,9 @@ type process struct {
 
 // logLine has the fields that the tests look at.
 type logLine struct {
-	Agent, Event, Setting, From, To, Error string
-	Turn                                   *int
-	Phase                                  *string
+	Agent, Event, Setting, From, To, Error, URL string
+	Turn                                        *int
+	Phase                                       *string
 }
 
 func startProcess(t *testing.T, environment []string, args ...string) *process {
