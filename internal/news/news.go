@@ -22,10 +22,12 @@ const (
 	MostFactor  = 10
 	// MostConfidence is for a claim with a figure. However sure an article sounds, it may be false.
 	MostConfidence = 0.6
+	// VagueConfidence is for a claim with none.
+	VagueConfidence = MostConfidence / 2
 )
 
 // What a rise and a fall are taken for when no figure is given.
-const vagueRise, vagueFall, vagueConfidence = 1.5, 0.65, MostConfidence / 2
+const vagueRise, vagueFall = 1.5, 0.65
 
 // subjects are the quantities that news can move, with the kind of fact that each makes.
 var subjects = []struct {
@@ -57,7 +59,7 @@ func readFacts(sentences [][]term) []game.Fact {
 	slices.SortStableFunc(facts, func(a, b game.Fact) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	// "Shortage!" over a story about one ingredient is not about all of them.
 	return slices.DeleteFunc(slices.Clone(facts), func(headline game.Fact) bool {
-		return headline.Ingredient == "" && headline.Confidence == vagueConfidence &&
+		return headline.Ingredient == "" && headline.Confidence == VagueConfidence &&
 			slices.ContainsFunc(facts, func(fact game.Fact) bool { return fact.Subject == headline.Subject && fact.Ingredient != "" })
 	})
 }
@@ -65,7 +67,7 @@ func readFacts(sentences [][]term) []game.Fact {
 func (c claim) fact() game.Fact {
 	fact := game.Fact{Subject: c.subject, Ingredient: c.ingredient, Factor: c.size.factor(c.sign), Confidence: MostConfidence}
 	if fact.Factor == 0 {
-		fact.Factor, fact.Confidence = map[int]float64{1: vagueRise, -1: vagueFall}[c.sign], vagueConfidence
+		fact.Factor, fact.Confidence = map[int]float64{1: vagueRise, -1: vagueFall}[c.sign], VagueConfidence
 	}
 	for _, s := range subjects {
 		if s.subject == c.subject {

@@ -1,6 +1,10 @@
 package news
 
-import "github.com/brigata-di-cucina/cucina/internal/game"
+import (
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
 
 // topicsOf finds what the sign at i speaks of: one topic, or a list of them.
 func (c clause) topicsOf(i int) []term {
@@ -80,8 +84,8 @@ func (c clause) unknownVerbActsOn(from, to int) bool {
 	}
 	after := c.beyond(to, 1, filler)
 	isObject := c.at(before).is(unknown) && !c.at(before-1).is(article, of, preposition, stop, comma)
-	isSubject := c.at(after).is(unknown) && c.at(before).is(stop, comma, and, that, filler)
-	return (isObject || isSubject) && !c.has(presence)
+	isSubject := c[from].is(amount) && c.at(after).is(unknown) && c.at(before).is(stop, comma, and, that, filler)
+	return (isObject || isSubject) && !slices.ContainsFunc(c, func(t term) bool { return t.is(presence) && t.sign > 0 })
 }
 
 // canArrive reports whether "arriva" or "c'è" is said of the topic itself, and

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/news"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -26,11 +27,6 @@ var Soul string
 const (
 	maxFacts     = 8
 	summaryBytes = 240
-	leastFactor  = 0.1
-	mostFactor   = 10
-	// maxConfidence is the most that a claim gets. However sure an article
-	// sounds, or makes the model sound, it may be false.
-	maxConfidence = 0.6
 )
 
 var (
@@ -65,7 +61,7 @@ func (s Stagista) Skim(article intel.Article) intel.Reading {
 }
 
 func (s Stagista) Read(ctx context.Context, article intel.Article) (reading intel.Reading, err error) {
-	prompt := fmt.Sprintf("Read this %s into JSON.\n%s", strings.ToUpper(string(article.Kind)), llm.Quote(article.Title+"\n"+article.Text))
+	prompt := fmt.Sprintf("Read this %s into JSON.\n%s", strings.ToUpper(string(article.Kind)), llm.Quote(wholeText(article)))
 	if article.Kind == store.BlogBio {
 		reading, err = s.readBio(llm.Backlog(ctx), prompt)
 	} else {
@@ -73,6 +69,9 @@ func (s Stagista) Read(ctx context.Context, article intel.Article) (reading inte
 	}
 	if errors.Is(err, llm.ErrBudget) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrOff) {
 		return intel.Reading{}, fmt.Errorf("%w: %w", intel.ErrReadLater, err)
+	}
+	if err != nil && article.Kind == store.BlogNews && ctx.Err() == nil {
+		s.Decided("read_news", game.FromFallback, "the rules' reading stands: "+llm.Clip(err.Error(), summaryBytes))
 	}
 	return reading, err
 }
@@ -98,7 +97,7 @@ func (s Stagista) readNews(ctx context.Context, prompt string, article intel.Art
 	}
 	reading := intel.Reading{Summary: llm.Clip(article.Title, summaryBytes)}
 	for _, fact := range distinct(facts) {
-		reading.Facts = append(reading.Facts, ground(fact, article))
+		reading.Facts = append(reading.Facts, news.Ground(fact, wholeText(article), s.Board.View().Catalogue))
 	}
 	s.recordNews(game.FromModel, reading)
 	return reading, nil
@@ -106,8 +105,8 @@ func (s Stagista) readNews(ctx context.Context, prompt string, article intel.Art
 
 func checkFact(claim game.Fact, catalogue *game.Catalogue) (game.Fact, error) {
 	fact := game.Fact{
-		Factor:     min(max(claim.Factor, leastFactor), mostFactor),
-		Confidence: min(claim.Confidence, maxConfidence),
+		Factor:     min(max(claim.Factor, news.LeastFactor), news.MostFactor),
+		Confidence: min(claim.Confidence, news.MostConfidence),
 	}
 	err := errors.Join(pick(&fact.Kind, claim.Kind, kinds), pick(&fact.Subject, claim.Subject, subjects))
 	switch {
