@@ -44,7 +44,7 @@ func readSentence(sentence []term) (claims []claim, deniesLast bool) {
 	if clause(sentence).has(doubt) {
 		return nil, false
 	}
-	x := context{atAuction: clause(sentence).has(auction)}
+	x := context{atAuction: clause(sentence).has(auction), ofCustomers: clause(sentence).names(game.AboutCustomers)}
 	for _, c := range splitClauses(dropWhatIsOver(sentence)) {
 		if c.has(denial) && !c.hasTopic() && !c.has(condition) {
 			claims, deniesLast = nil, deniesLast || len(x.topics) == 0
@@ -168,6 +168,8 @@ func (x *context) subjectOf(c clause, topic term) game.Subject {
 		return game.AboutBudgets
 	case isPrice && (goods || x.atAuction):
 		return game.AboutBids
+	case topic.is(measure) && topic.subject == game.AboutBudgets && topic.sign != 0 && !x.ofCustomers && !c.has(stance):
+		return "" // someone else is paying
 	case isPrice, topic.is(bearer) && c.has(stance):
 		return "" // "più clienti amano lo Slurm" counts neither
 	}

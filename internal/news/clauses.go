@@ -85,7 +85,8 @@ type context struct {
 	topics      clause // those of the last clause that had any
 	measure     term
 	ingredients []string
-	atAuction   bool
+	atAuction   bool // the sentence names the auction
+	ofCustomers bool // the sentence names customers
 	negated     bool // the last clause was
 	denied      bool // a negation reaches this far: non è vero che A e B
 }
