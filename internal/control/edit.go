@@ -134,7 +134,7 @@ func (c *Control) announce(changes []Change, via Via) {
 			zap.String("to", change.To), zap.String("source", change.Source), zap.String("via", string(via)))
 		if moment.Match != "" && change.From != change.To {
 			c.options.Journal.Add(record.Step{
-				Moment: moment, At: time.Now(), Agent: game.Agent("operator"), Source: game.FromPerson, Action: record.SettingAction,
+				Moment: moment, At: time.Now(), Agent: game.Operator, Source: game.FromPerson, Action: record.SettingAction,
 				Outcome: record.Done, Detail: fmt.Sprintf("%s: %s -> %s", change.Setting, change.From, change.To),
 			})
 		}

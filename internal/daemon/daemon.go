@@ -16,6 +16,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/console"
 	"github.com/brigata-di-cucina/cucina/internal/console/metrics"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
@@ -35,6 +36,9 @@ type Options struct {
 	Record    io.Writer         // gets the event stream, if not nil
 	DryRun    bool              // decide and log, but call no tool
 	Version   string
+
+	Loaded   *config.Loaded       // where Settings came from; nil if there is nothing to reload
+	Accepted func(*config.Loaded) // told of each reload that succeeds, if not nil
 }
 
 // Daemon is one restaurant. It runs once.
@@ -51,6 +55,7 @@ type Daemon struct {
 	scraper  *intel.Scraper
 	blog     *intel.Blog
 	console  *console.Console
+	control  *control.Control
 	guard    *guard.Guard
 	souls    *agents.Souls
 	crew     *agents.Crew
@@ -66,7 +71,6 @@ func New(o Options) (*Daemon, error) {
 	settings, counters := o.Settings.Get(), metrics.New()
 	o.Log = o.Log.WithOptions(zap.Hooks(counters.CountLog))
 	d := &Daemon{settings: o.Settings, board: o.Board, root: o.Log, log: o.Log.Named("daemon"), dryRun: o.DryRun}
-	o.Board.Obey(settings)
 	var err error
 	if d.souls, err = agents.LoadSouls(settings.LLM.SoulsDir); err != nil {
 		return nil, err
@@ -75,6 +79,8 @@ func New(o Options) (*Daemon, error) {
 		return nil, err
 	}
 	d.journal = store.NewJournal(d.store, o.Log)
+	d.control = d.newControl(o)
+	o.Board.Obey(o.Settings.Get())
 	d.archive = intel.NewArchive()
 	d.client = gameapi.New(gameapi.Options{Game: settings.Game, Transport: o.Transport, Log: o.Log.Named("game")})
 	reader := state.NewReader(d.client, o.Board)
@@ -102,7 +108,8 @@ func New(o Options) (*Daemon, error) {
 	d.console = console.New(console.Options{
 		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
-		Faults: map[string]func() error{"policy": d.policies.Fault},
+		Control: d.control,
+		Faults:  map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault},
 	})
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Crew: d.crew, Client: d.client, Reader: reader,
@@ -113,10 +120,6 @@ func New(o Options) (*Daemon, error) {
 	}
 	return d, nil
 }
-
-// Reload applies what new settings change beyond config.Live: the prompts.
-// After an error the old ones stay.
-func (d *Daemon) Reload(settings config.Settings) error { return d.souls.Reload(settings.LLM.SoulsDir) }
 
 // DashboardURL waits until the console is listening, and returns its address.
 func (d *Daemon) DashboardURL(ctx context.Context) (string, error) { return d.console.URL(ctx) }

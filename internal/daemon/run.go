@@ -68,6 +68,8 @@ func (d *Daemon) takeTurnToPlay(ctx context.Context, lock *store.Lock) error {
 		return err
 	}
 	d.log.Info("taking_over")
+	d.control.Restore()
+	d.board.Obey(d.settings.Get())
 	return nil
 }
 

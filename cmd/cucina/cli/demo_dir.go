@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -36,8 +37,9 @@ func emptyDemoDir(dir string, lock *flock.Flock) error {
 	} else if !held {
 		return fmt.Errorf("another demo is using %s", dir)
 	}
-	for _, suffix := range []string{"", "-wal", "-shm"} {
-		if err := os.Remove(filepath.Join(dir, store.FileName+suffix)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	database, settings := filepath.Join(dir, store.FileName), config.Settings{DataDir: dir, Game: config.Game{TeamID: demoSeat.ID}}
+	for _, file := range []string{database, database + "-wal", database + "-shm", settings.OverridesFile()} {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -33,6 +33,8 @@ type evening struct {
 	// served, which gives a test all the time it needs to strike in mid-service.
 	holdMeals atomic.Bool
 	streams   atomic.Int64
+	// holdWaiting keeps the phase in which the menu can still be changed.
+	holdWaiting atomic.Bool
 }
 
 func newEvening(t *testing.T, settings ...string) *evening {
@@ -66,7 +68,7 @@ func (e *evening) holdPhase(_ int, phase game.Phase) {
 	case game.Waiting:
 		inWaiting := func(c server.AuditedCall) bool { return c.Phase == game.Waiting }
 		e.hold(func() bool {
-			return len(e.Calls(game.ToolSetOpen)) == 0 || !slices.ContainsFunc(e.Calls(game.ToolSaveMenu), inWaiting)
+			return e.holdWaiting.Load() || len(e.Calls(game.ToolSetOpen)) == 0 || !slices.ContainsFunc(e.Calls(game.ToolSaveMenu), inWaiting)
 		})
 	}
 }

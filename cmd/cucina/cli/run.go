@@ -28,7 +28,8 @@ func newRunCommand() *cobra.Command {
 		Long: `Run plays the game at GAME_BASE_URL as restaurant TEAM_ID, with TEAM_API_KEY,
 until it is stopped. It logs to standard error: JSON lines, or columns on a terminal.
 
-SIGHUP reads the env file again, and applies flags, strategy, log level and prompts.
+'cucina set' changes a live setting, and 'cucina reload' or SIGHUP reads the env file
+again. After a crash, a bad env file gives way to the last good settings.
 SIGTERM or Ctrl-C serves what is cooking and exits 0; a second one exits at once.
 If this team already plays from this database, run stands by to take over.`,
 		Example: `  cucina run --env-file my.env
@@ -43,7 +44,7 @@ If this team already plays from this database, run stands by to take over.`,
 	return cmd
 }
 
-func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
+func runDaemon(cmd *cobra.Command, record string, dryRun bool) (err error) {
 	signals := make(chan os.Signal, 8)
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer signal.Stop(signals)
@@ -53,20 +54,26 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
 		debug.SetGCPercent(gcPercent)
 	}
 
-	source := settingsSource(cmd)
-	source.NeedGame = true
-	loaded, err := config.Load(source)
+	start, err := loadStartup(settingsSource(cmd))
 	if err != nil {
 		return err
 	}
-	s := &service{loaded: loaded, settings: config.NewLive(loaded.Settings), board: state.New(loaded.Game.TeamID)}
+	defer func() { start.end(err) }()
+	loaded := start.loaded
+	if err := loaded.Export(); err != nil {
+		return err
+	}
+	s := &service{settings: config.NewLive(loaded.Settings), board: state.New(loaded.Game.TeamID)}
 	log, stopLog := logging.New(logging.Options{Settings: s.settings, Moment: s.board.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
 	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}
-	s.logStart(dryRun)
+	s.logStart(loaded, dryRun)
 	defer tracing.Start(tracing.Options{Version: buildVersion(), TeamID: loaded.Game.TeamID, Redact: loaded.Redactor().Replace, Log: log})()
 
-	options := daemon.Options{Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion()}
+	options := daemon.Options{
+		Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion(),
+		Loaded: loaded, Accepted: func(reloaded *config.Loaded) { start.keep(reloaded, s.log) },
+	}
 	if record != "" {
 		// Appending keeps what was recorded before a restart.
 		file, err := os.OpenFile(record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
@@ -79,6 +86,10 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) error {
 	if s.daemon, err = daemon.New(options); err != nil {
 		return s.fail(err, exitSettings) // it has contacted nothing yet
 	}
+	if start.refused != nil {
+		s.daemon.Control().RunningOnLastGood(start.refused)
+	}
+	start.keep(loaded, s.log)
 	if err := s.serve(cmd.Context(), signals); err != nil {
 		return s.fail(err, exitCode(err))
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync/atomic"
 	"syscall"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/state"
 	"github.com/brigata-di-cucina/cucina/internal/systemd"
@@ -30,17 +30,15 @@ type service struct {
 	daemon   *daemon.Daemon
 	board    *state.State
 	settings *config.Live
-	loaded   *config.Loaded
 	log      *zap.Logger
 	systemd  systemd.Notifier
-
-	editRefused atomic.Bool
 }
 
 func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go s.systemd.Watch(ctx, s.status, s.daemon.Alive)
+	s.serveSocket(ctx)
 
 	playing, stopPlaying := context.WithCancel(ctx)
 	defer stopPlaying()
@@ -85,59 +83,29 @@ func (s *service) status() string {
 	case !view.Phase.Known():
 		line = "connected, waiting for a turn"
 	}
-	if s.editRefused.Load() {
+	if s.settings.Get().Paused {
+		line += "; paused"
+	}
+	if s.daemon.Control().Refused() {
 		line += "; the last reload was refused"
 	}
 	return line
 }
 
+// reload is SIGHUP's. The control logs how it went.
 func (s *service) reload() {
 	s.systemd.Reloading()
 	defer s.systemd.Ready()
-
-	reload, err := s.loaded.Reload()
-	if err == nil {
-		err = s.daemon.Reload(reload.Next.Settings)
-	}
-	s.editRefused.Store(err != nil)
-	if err != nil {
-		s.log.Error("reload_refused", zap.Error(err))
-		return
-	}
-	// The new log level comes last, so that it cannot hide the news of itself.
-	s.loaded = reload.Next
-	interim := s.loaded.Settings
-	interim.LogLevel = "info"
-	s.settings.Set(interim)
-	s.logReload(reload)
-	s.settings.Set(s.loaded.Settings)
+	_, _ = s.daemon.Control().Reload()
 }
 
-func (s *service) logReload(reload config.Reload) {
-	for _, c := range reload.Applied {
-		s.log.Info("setting_changed", zap.String("setting", c.Setting), zap.String("from", c.From), zap.String("to", c.To))
-	}
-	for _, c := range reload.NeedRestart {
-		s.log.Warn("setting_needs_restart", zap.String("setting", c.Setting), zap.String("from", c.From), zap.String("to", c.To))
-	}
-	s.warn("setting_masked", reload.Masked)
-	s.warn("setting_doubtful", reload.Next.Warnings)
-	s.log.Info("reloaded", zap.Int("changed", len(reload.Applied)))
-}
-
-func (s *service) logStart(dryRun bool) {
+func (s *service) logStart(loaded *config.Loaded, dryRun bool) {
 	given := []zap.Field{zap.String("version", buildVersion()), zap.Bool("dry_run", dryRun)}
-	for _, value := range s.loaded.Values() {
+	for _, value := range loaded.Values() {
 		if value.Origin != config.FromDefault {
 			given = append(given, zap.String(value.Name, value.Value))
 		}
 	}
 	s.log.Info("starting", given...)
-	s.warn("setting_doubtful", s.loaded.Warnings)
-}
-
-func (s *service) warn(event string, problems []config.Problem) {
-	for _, p := range problems {
-		s.log.Warn(event, zap.String("setting", p.Setting), zap.String("origin", p.Origin), zap.String("problem", p.Text))
-	}
+	control.LogProblems(s.log, "setting_doubtful", loaded.Warnings)
 }

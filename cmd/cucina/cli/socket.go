@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/control"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
+)
+
+const socketPoll = 200 * time.Millisecond
+
+// serveSocket answers other commands until ctx ends. Daemons of one team may
+// share a data folder: the one that plays takes the socket, and a standby has it
+// only while nobody else answers there.
+func (s *service) serveSocket(ctx context.Context) {
+	settings := s.settings.Get()
+	complaints, _ := zap.NewStdLogAt(s.log, zap.DebugLevel) // fails only for an unknown level
+	server := &http.Server{
+		Handler: s.daemon.SocketHandler(), ReadTimeout: 10 * time.Second, ErrorLog: complaints,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+
+	// claim reports whether there is nothing left to try.
+	claim := func() bool {
+		playing := s.daemon.Playing()
+		if !playing && control.SocketAnswers(ctx, settings.DataDir, settings.Game.TeamID) {
+			return false
+		}
+		listener, err := control.Listen(settings.DataDir, settings.Game.TeamID)
+		if err != nil {
+			s.log.Warn("socket_unavailable", zap.Error(err), zap.String("fix", "commands will use HTTP_ADDR; or make DATA_DIR writable"))
+			return true
+		}
+		go func() { _ = server.Serve(listener) }() // it ends with ctx
+		return playing
+	}
+	// The first try is over before systemd hears that we are ready.
+	if done := claim(); !done {
+		go func() {
+			for !done && wait.Sleep(ctx, socketPoll) == nil {
+				done = claim()
+			}
+		}()
+	}
+}

@@ -1,0 +1,123 @@
+package cli_test
+
+import (
+	"encoding/pem"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+)
+
+// command runs cucina with the daemon's settings. Its output must have each phrase.
+func (e *evening) command(code int, args []string, phrases ...string) {
+	e.t.Helper()
+	command := exec.Command("cucina", append(args, "--env-file", e.envFile)...)
+	command.Env = []string{"GORACE=atexit_sleep_ms=0"}
+	output, _ := command.CombinedOutput() // the exit code is checked
+	lacks := func(phrase string) bool { return !strings.Contains(string(output), phrase) }
+	if got := command.ProcessState.ExitCode(); got != code || slices.ContainsFunc(phrases, lacks) || !lacks(rig.Team.Key) {
+		e.t.Fatalf("cucina %v exited %d; want %d, %q and no key:\n%s", args, got, code, phrases, output)
+	}
+}
+
+func (e *evening) dearest() (price int) {
+	for _, item := range e.restaurant().Menu {
+		price = max(price, item.Price)
+	}
+	return price
+}
+
+func TestAPriceCapFromTheTerminalHoldsSurvivesACrashAndIsUndone(t *testing.T) {
+	t.Parallel()
+	e := newEvening(t, "HTTP_ADDR=127.0.0.1:0", "HTTP_TOKEN=a-console-token")
+	e.holdWaiting.Store(true)
+	daemon := e.run()
+	e.Begin()
+	daemon.systemd.Await(t, "STATUS=turn 1, waiting.*")
+	eventually(t, "a menu is over the cap", func() bool { return e.dearest() > 7 })
+
+	e.command(78, []string{"set", "MAX_PRICE=7", "BANNED_DISHES=no such dish"}, "the nearest are")
+	e.command(0, []string{"set", "max_price=7"}, "MAX_PRICE: none -> 7", "this turn's menu")
+	eventually(t, "the menu is under the cap", func() bool { return e.dearest() == 7 })
+
+	daemon.kill()
+	daemon = e.run()
+	daemon.systemd.Await(t, "STATUS=turn 1, waiting.*")
+	e.command(0, []string{"set", "--json"}, `{"name":"MAX_PRICE","value":"7","source":"set"`)
+	if price := e.dearest(); price != 7 {
+		t.Errorf("after the crash a dish costs %d", price)
+	}
+	e.command(0, []string{"unset", "MAX_PRICE", "--json"}, `"from":"7","to":"none","source":"default"`)
+	eventually(t, "the cap is lifted", func() bool { return e.dearest() > 7 })
+}
+
+func TestAPauseClosesTheDoorAndServesThoseWhoWait(t *testing.T) {
+	t.Parallel()
+	e := newEvening(t)
+	e.run()
+	e.openDoors()
+	e.startCooking(2)
+	e.command(0, []string{"set", "PAUSED=on"}, "the door closes")
+	eventually(t, "the door closes", func() bool { return !e.restaurant().Open })
+	e.wantAllServed()
+}
+
+func TestACrashAfterABadEditComesBackOnTheLastGoodSettings(t *testing.T) {
+	t.Parallel()
+	e := newEvening(t)
+	daemon := e.run()
+	daemon.systemd.Await(t, "READY=1")
+	e.writeSettings("ENABLE_SCALPING=on", "HTTP_TOKEN=not-yet-in-force")
+	e.command(0, []string{"reload"}, "ENABLE_SCALPING: off -> on", "HTTP_TOKEN", "next restart")
+	e.writeSettings("ENABLE_SCALPING=maybe", "HTTP_TOKEN=not-yet-in-force")
+	e.command(78, []string{"reload"}, "nothing was reloaded", `cannot use "maybe"`)
+	e.command(78, []string{"run"}, `cannot use "maybe"`) // a second daemon's first start
+
+	daemon.kill()
+	daemon = e.run()
+	daemon.systemd.Await(t, "READY=1")
+	e.command(0, []string{"status", "--json"}, `"ENABLE_SCALPING":true`, "running on the last good settings")
+	daemon.signal(syscall.SIGTERM)
+	daemon.wantExit(0)
+	e.command(78, []string{"run"}, `cannot use "maybe"`)
+}
+
+func TestACertificateAndAProxyWorkFromTheEnvFile(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("Go reads SSL_CERT_FILE only on Linux and the BSDs")
+	}
+	asked := make(chan string, 64)
+	note := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case asked <- r.Host:
+		default:
+		}
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	secure, proxy := httptest.NewTLSServer(note), httptest.NewServer(note)
+	defer secure.Close()
+	defer proxy.Close()
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// Go sends no loopback address to a proxy, but does send a name under localhost.
+	for address, line := range map[string]string{secure.URL: "SSL_CERT_FILE=" + authority, "http://game.localhost:9": "http_proxy=" + proxy.URL} {
+		newEvening(t, "GAME_BASE_URL="+address, line).run().wantExit(78) // the 401 has arrived
+		if host := <-asked; !strings.HasSuffix(address, host) {
+			t.Errorf("%s was asked for in place of %s", host, address)
+		}
+		for len(asked) > 0 {
+			<-asked
+		}
+	}
+}
