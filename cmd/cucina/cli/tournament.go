@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -126,6 +127,10 @@ func inEachWorld(config tournament.Config, worlds []string) (configs []tournamen
 func runTournaments(cmd *cobra.Command, configs []tournament.Config) (tournament.Series, error) {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if os.Getenv("GOGC") == "" {
+		// Matches make much garbage and keep little, so a few more megabytes save time.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		bar := progressbar.NewOptions(len(configs)*configs[0].Size(),
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("matches"), progressbar.OptionShowCount(),

@@ -9,16 +9,18 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
 var (
 	flagPairs    = flag.Int("pairs", 0, "measure each market flag's worth over this many pairs of matches")
 	flagSeed     = flag.Uint64("first-seed", 1, "the first pair's seed")
-	flagTurns    = flag.Int("turns", 6, "turns in each match")
+	flagTurns    = flag.Int("turns", 6, "the pairs try the flags in each turn up to this one, in rotation")
 	flagStrategy = flag.String("strategy", "adaptive", "the policy that the daemon plays")
 )
 
@@ -36,20 +38,18 @@ var flagTrials = []struct {
 	{"all", config.Flags{}, config.Flags{MarketBuying: true, MarketSelling: true, Scalping: true, EmergencyBuy: true, ProactiveOutreach: true}},
 }
 
-// marketMatch is our seat's totals over a match.
-type marketMatch struct{ profit, market, served float64 }
-
-// playAmongTraders plays the real daemon, over HTTP and on the virtual clock.
-func playAmongTraders(t *testing.T, setup arena.Setup, turns int, flags config.Flags) (total marketMatch) {
-	settings := func(s *config.Settings) { s.Strategy, s.Flags = *flagStrategy, flags }
+// playAmongTraders plays the real daemon, over HTTP and on the virtual clock,
+// with the flags on in the last turn only, and returns that turn. So the two
+// of a pair share their history, plan and customers. Over a whole match, one
+// trade sends the planner down another path, and that noise drowns the effect.
+func playAmongTraders(t *testing.T, setup arena.Setup, turns int, flags config.Flags) (last rules.Tally) {
+	settings := func(s *config.Settings) { s.Strategy, s.Flags = *flagStrategy, config.Flags{} }
 	rig.Simulate(t, rig.Config{Arena: server.Config{Setup: setup, Turns: turns}, Settings: settings}, func(_ *testing.T, r *rig.Rig) {
-		for _, turn := range r.Play() {
-			total.profit += float64(turn.Profit())
-			total.market += float64(turn.Traded - turn.Fees)
-			total.served += float64(turn.Served)
-		}
+		r.Until(turns, game.Speaking)
+		r.Change(func(s *config.Settings) { s.Flags = flags })
+		last = r.Play()[turns-1]
 	})
-	return total
+	return last
 }
 
 // TestWhatEachFlagIsWorth prints the figures of docs/market.md. It is a test
@@ -62,13 +62,13 @@ func TestWhatEachFlagIsWorth(t *testing.T) {
 		name  string
 		units float64
 	}{{"unlimited", 0}, {"scarce", 6000}} {
-		played := map[config.Flags][]marketMatch{}
-		matches := func(t *testing.T, flags config.Flags) []marketMatch {
+		played := map[config.Flags][]rules.Tally{}
+		matches := func(t *testing.T, flags config.Flags) []rules.Tally {
 			for i := len(played[flags]); i < *flagPairs; i++ {
 				seed := *flagSeed + uint64(i)
 				spec, _ := world.BuiltIn("contest", seed)
 				spec.Supply, spec.Rivals = supply.units, append(slices.Repeat([]string{"trader"}, 8), players.Usual)
-				played[flags] = append(played[flags], playAmongTraders(t, arena.Setup{Spec: &spec, Seed: seed}, *flagTurns, flags))
+				played[flags] = append(played[flags], playAmongTraders(t, arena.Setup{Spec: &spec, Seed: seed}, 1+i%*flagTurns, flags))
 			}
 			return played[flags]
 		}
@@ -80,23 +80,24 @@ func TestWhatEachFlagIsWorth(t *testing.T) {
 	}
 }
 
-func worth(on, off []marketMatch) string {
+func worth(on, off []rules.Tally) string {
 	var line strings.Builder
 	for _, figure := range []struct {
 		name string
-		of   func(marketMatch) float64
+		of   func(rules.Tally) int
 	}{
-		{"profit", func(m marketMatch) float64 { return m.profit }},
-		{"of which on the market", func(m marketMatch) float64 { return m.market }},
-		{"orders served", func(m marketMatch) float64 { return m.served }},
+		{"profit", rules.Tally.Profit},
+		{"on the market", func(t rules.Tally) int { return t.Traded - t.Fees }},
+		{"customers", func(t rules.Tally) int { return t.Orders + t.TurnedAway }},
+		{"not served", func(t rules.Tally) int { return t.Orders + t.TurnedAway - t.Served }},
 	} {
 		var with, without []float64
 		for i := range on {
-			with, without = append(with, figure.of(on[i])), append(without, figure.of(off[i]))
+			with, without = append(with, float64(figure.of(on[i]))), append(without, float64(figure.of(off[i])))
 		}
 		c := compare(with, without)
 		base, _ := meanInterval(without)
-		fmt.Fprintf(&line, "%s %+.1f ± %.1f on %.0f; ", figure.name, c.Difference, c.DifferenceInterval, base)
+		fmt.Fprintf(&line, "%s %+.2f ± %.2f on %.0f; ", figure.name, c.Difference, c.DifferenceInterval, base)
 	}
 	return line.String()
 }

@@ -180,19 +180,21 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, m
 	for i := range played {
 		played[i] = make([][]score, matches)
 	}
+	// Matches that have begun are played out, so that the first error is the same on any number of cores.
+	errs := make([]error, matches*len(names))
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(c.Workers, runtime.GOMAXPROCS(0)))
-	for job := 0; job < matches*len(names) && running.Err() == nil; job++ {
-		group.Go(func() (err error) {
+	for job := 0; job < len(errs) && running.Err() == nil; job++ {
+		group.Go(func() error {
 			entrant, match := job%len(names), job/len(names)
-			played[entrant][match], err = playMatch(running, c.setup(firstSeed+uint64(match)), names[entrant], c.Turns)
-			if err == nil && c.Progress != nil {
+			played[entrant][match], errs[job] = playMatch(ctx, c.setup(firstSeed+uint64(match)), names[entrant], c.Turns)
+			if errs[job] == nil && c.Progress != nil {
 				c.Progress()
 			}
-			return err
+			return errs[job]
 		})
 	}
-	err := group.Wait()
+	_ = group.Wait() // its error is among errs
 	whole := matches
 	for _, scores := range played {
 		if missing := slices.IndexFunc(scores, func(s []score) bool { return s == nil }); missing >= 0 {
@@ -202,11 +204,11 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, m
 	for i := range played {
 		played[i] = played[i][:whole]
 	}
-	if whole < matches {
-		// Ctrl-C may also have ended a policy's process, which is no fault of its own.
-		err = cmp.Or(ctx.Err(), err)
+	if whole == matches {
+		return played, nil
 	}
-	return played, err
+	// Ctrl-C also ends a policy's process, which is no fault of its own.
+	return played, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 // playMatch seats the named entrant, and returns each seat's score, by id.
@@ -221,6 +223,7 @@ func playMatch(ctx context.Context, setup arena.Setup, name string, turns int) (
 		return nil, err
 	}
 	defer match.Close()
+	defer context.AfterFunc(ctx, match.Close)() // so that Ctrl-C does not wait for a program that hangs
 	scores := make([]score, len(match.Game.Restaurants()))
 	for turn := 1; turn <= turns; turn++ {
 		if err := ctx.Err(); err != nil {
