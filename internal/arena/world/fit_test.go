@@ -20,8 +20,8 @@ import (
 // ordered on their menus, and the other, the champion, was far busier.
 const mealsRestaurant, streamRestaurant = "5", "15"
 
-// TestRecordedWorldPredictsTheRecordedArrivals prints the figures of
-// docs/arena.md. Sales play no part, since they are only a floor on demand.
+// TestRecordedWorldPredictsTheRecordedArrivals prints
+// how the world recorded fits. Sales play no part, since they are only a floor on demand.
 func TestRecordedWorldPredictsTheRecordedArrivals(t *testing.T) {
 	t.Parallel()
 	w, err := world.New("recorded", 1, game.NewCatalogue(recorded.Recipes(t)))
