@@ -38,8 +38,10 @@ func banLists(limits game.Limits, catalogue *game.Catalogue) []banList {
 
 // find returns the spelling that names has for name.
 func find(names []string, name string) (string, bool) {
-	folded := game.Fold(name)
-	i := slices.IndexFunc(names, func(other string) bool { return other == name || game.Fold(other) == folded })
+	i, folded := slices.Index(names, name), game.Fold(name)
+	if i < 0 {
+		i = slices.IndexFunc(names, func(other string) bool { return game.Fold(other) == folded })
+	}
 	if i < 0 {
 		return name, false
 	}
@@ -71,19 +73,20 @@ func unknownNames(limits, before game.Limits, catalogue *game.Catalogue) (proble
 	return problems
 }
 
-// nearest puts first the names that hold the text, since people shorten long
-// ones, and then those that are the fewest edits away.
+// nearest ranks names by the fewest edits between the text and a run of as many
+// words in the name, since people shorten long names.
 func nearest(text string, names []string) []string {
 	text = game.Fold(text)
+	span := len(strings.Fields(text))
 	distance := map[string]int{}
 	for _, name := range names {
-		folded := game.Fold(name)
-		distance[name] = levenshtein.ComputeDistance(text, folded)
-		if strings.Contains(folded, text) || strings.Contains(text, folded) {
-			distance[name] -= 10 * maxName
+		words := strings.Fields(game.Fold(name))
+		distance[name] = levenshtein.ComputeDistance(text, strings.Join(words, " "))
+		for i := 0; i+span <= len(words); i++ {
+			distance[name] = min(distance[name], levenshtein.ComputeDistance(text, strings.Join(words[i:i+span], " ")))
 		}
 	}
-	ranked := slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
+	ranked := slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return cmp.Or(distance[a]-distance[b], len(a)-len(b)) })
 	return ranked[:min(len(ranked), suggestions)]
 }
 

@@ -153,6 +153,7 @@ func TestABadEditChangesNothingAndSaysWhy(t *testing.T) {
 		"paused=off":                             "named twice",
 		"BANNED_DISHES=abisso":                   "nearest are Caffè dell'Abisso;",
 		"BANNED_INGREDIENTS=Sale;Carne di Draco": "nearest are Carne di Drago;",
+		"BANNED_INGREDIENTS=draco":               "nearest are Carne di Drago;",
 		"BANNED_INGREDIENTS=Sale, Drago":         "separated by ;",
 		"STRATEGY=classik":                       "did you mean classic?",
 		"STRATEGY=exec:/bin/true":                "only be named in the env file",
@@ -203,6 +204,7 @@ func TestAChangeSaysWhenItTakesHold(t *testing.T) {
 		{game.Serving, "MAX_PRICE=9", "no new menu during service"},
 		{game.Stopped, "STRATEGY=classic", "the next turn is planned"},
 		{game.Serving, "PAUSED=on", "now: the door closes"},
+		{game.ClosedBid, "PAUSED=on", "shrinks to one unit"},
 		{game.Stopped, "ENABLE_SCALPING=on", "takes hold now."},
 	} {
 		n := newNight(t)

@@ -98,6 +98,8 @@ func takesHold(change config.Change, phase game.Phase) string {
 
 func pauseTakesHold(paused bool, phase game.Phase) string {
 	switch {
+	case paused && phase == game.ClosedBid:
+		return "It takes hold now: the door closes, and a bid already placed shrinks to one unit, since the game lets none be withdrawn."
 	case paused:
 		return "It takes hold now: the door closes, those who wait are served, and nothing more is bid or traded."
 	case phase == game.Speaking || phase == game.ClosedBid:

@@ -107,7 +107,7 @@ func listSettings(cmd *cobra.Command) error {
 	for _, setting := range answer.Settings {
 		list.Add(setting.Name, setting.Value, setting.Source)
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), list.Terminal())
+	_, err = fmt.Fprint(cmd.OutOrStdout(), strings.TrimPrefix(list.Terminal(), "\n"))
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -57,6 +58,40 @@ func TestAPriceCapFromTheTerminalHoldsSurvivesACrashAndIsUndone(t *testing.T) {
 	}
 	e.command(0, []string{"unset", "MAX_PRICE", "--json"}, `"from":"7","to":"none","source":"default"`)
 	eventually(t, "the cap is lifted", func() bool { return e.dearest() > 7 })
+}
+
+func TestTheRoutesThatSteerAreProtectedAsApprovalsAre(t *testing.T) {
+	t.Parallel()
+	daemon := newEvening(t, "HTTP_ADDR=127.0.0.1:0", "HTTP_TOKEN=a-console-token").run()
+	daemon.awaitLog("console_listening")
+	console := regexp.MustCompile(`"url":"([^"]+)"`).FindStringSubmatch(daemon.output())[1]
+	post := func(want int, route, body, header, value string) {
+		t.Helper()
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, console+route, strings.NewReader(body))
+		request.Header.Set("Authorization", "Bearer a-console-token")
+		request.Header.Set(header, value)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != want {
+			t.Errorf("%s %.40s with %s answered %d, want %d", route, body, header, response.StatusCode, want)
+		}
+	}
+	const pause = `{"set":{"PAUSED":"on"}}`
+	for _, route := range []string{"api/settings", "api/say", "api/reload"} {
+		post(http.StatusUnauthorized, route, pause, "Authorization", "Bearer wrong")
+		post(http.StatusForbidden, route, pause, "Origin", "http://other.test")
+		post(http.StatusConflict, route, pause, "Cucina-Team", "99")
+	}
+	post(http.StatusBadRequest, "api/settings", `{"PAUSED":"on"}`, "Accept", "*/*")
+	post(http.StatusBadRequest, "api/settings", strings.Repeat(" ", 70_000)+pause, "Accept", "*/*")
+	post(http.StatusUnprocessableEntity, "api/settings", `{"set":{"STRATEGY":"exec:true"}}`, "Accept", "*/*")
+	post(http.StatusOK, "api/settings/preview", pause, "Accept", "*/*")
+	post(http.StatusOK, "api/settings", `{"set":{"MAX_BID":"9"}}`, "Accept", "*/*")
+	if first := daemon.awaitLog("setting_changed"); first.Setting != "MAX_BID" {
+		t.Errorf("%s was changed", first.Setting)
+	}
 }
 
 func TestAPauseClosesTheDoorAndServesThoseWhoWait(t *testing.T) {
