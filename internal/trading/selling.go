@@ -16,6 +16,8 @@ const (
 	// Some are kept for rivals who ask.
 	maxListings = 3
 	maxLot      = 5
+	// A rival is short of an ingredient that its menu uses if it holds no more than this.
+	shortStock = 2
 	// The asking price of a unit. In the real game, lots that sold mostly went
 	// for 15 to 25 a unit.
 	minAsk    = 15
@@ -79,11 +81,12 @@ type Lot struct {
 	NeededBy []int
 }
 
-// Surplus finds up to n lots that we can spare, those that most rivals need first.
+// Surplus finds up to n lots that we can spare, those that most rivals are
+// short of first. What most of them merely use, they also have plenty of.
 func (d *Desk) Surplus(n int) []Lot {
-	needs := d.rivalsNeeds()
+	needs, short := d.rivalsNeeds()
 	names := d.view.Me.Inventory.Names()
-	slices.SortStableFunc(names, func(a, b string) int { return len(needs[b]) - len(needs[a]) })
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(short[b]-short[a], len(needs[b])-len(needs[a])) })
 	var lots []Lot
 	for _, name := range names {
 		if len(lots) == n {
@@ -97,6 +100,18 @@ func (d *Desk) Surplus(n int) []Lot {
 		}
 	}
 	return lots
+}
+
+// Pitches finds up to n lots to offer by message. Rivals see the market anyway,
+// so those that we list there come last.
+func (d *Desk) Pitches(n int) []Lot {
+	listings := 0
+	if d.flags.MarketSelling {
+		listings = max(0, maxListings-len(d.view.Listed()))
+	}
+	lots := d.Surplus(listings + n)
+	listings = min(listings, len(lots))
+	return slices.Concat(lots[listings:], lots[:listings])[:min(n, len(lots))]
 }
 
 // largestLot tries one unit first, which settles most ingredients with one forecast.
@@ -113,8 +128,10 @@ func (d *Desk) largestLot(ingredient string) (lot game.Trade, found bool) {
 	return lot, found
 }
 
-func (d *Desk) rivalsNeeds() map[string][]int {
-	needs, held := map[string][]int{}, map[int]game.Stock{}
+// rivalsNeeds gives, by ingredient, the rivals whose menus use it, and how many of those are short of it.
+func (d *Desk) rivalsNeeds() (needs map[string][]int, short map[string]int) {
+	needs, short = map[string][]int{}, map[string]int{}
+	held := map[int]game.Stock{}
 	for _, rival := range d.view.Restaurants {
 		if rival.ID == d.view.Me.ID {
 			continue
@@ -127,10 +144,13 @@ func (d *Desk) rivalsNeeds() map[string][]int {
 		}
 		for name := range used {
 			needs[name] = append(needs[name], rival.ID)
+			if rival.Inventory[name] <= shortStock {
+				short[name]++
+			}
 		}
 	}
 	for name, rivals := range needs {
 		slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(held[a][name], held[b][name]) })
 	}
-	return needs
+	return needs, short
 }

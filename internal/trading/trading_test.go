@@ -131,6 +131,25 @@ func TestSurplusNamesTheRivalsWhoNeedItMost(t *testing.T) {
 	}
 }
 
+func TestWhatRivalsAreShortOfIsListedAndTheRestIsPitched(t *testing.T) {
+	v := view(t)
+	v.Me.Inventory = game.Stock{"Salt": 9, "Kelp": 20, "Flour": 9, "Ash": 9, "Brine": 9}
+	v.Restaurants[1].Inventory = game.Stock{"Kelp": 9, "Salt": 9}
+	d := desk(v, config.Flags{MarketSelling: true})
+	names := func(lots []trading.Lot) (names []string) {
+		for _, lot := range lots {
+			names = append(names, lot.Ingredient)
+		}
+		return names
+	}
+
+	listed, pitched := names(d.Surplus(3)), names(d.Pitches(3))
+
+	if !slices.Equal(listed, []string{"Ash", "Brine", "Flour"}) || !slices.Equal(pitched, []string{"Kelp", "Salt", "Ash"}) {
+		t.Errorf("listed %v, pitched %v", listed, pitched)
+	}
+}
+
 func TestTheFeeCountsAgainstAProposedSale(t *testing.T) {
 	for price, want := range map[int]bool{6: false, 7: true} {
 		if _, ok := desk(view(t), config.Flags{}).Appraise(game.Trade{Side: game.Sell, Ingredient: "Kelp", Quantity: 1, Price: price}); ok != want {

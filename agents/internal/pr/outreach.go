@@ -22,7 +22,7 @@ func (p *pr) lookForSurplus(view state.View) {
 		if rivals, err := p.Game.Restaurants(gameapi.Background(p.self.Within(view.PhaseCtx))); err == nil {
 			view.Restaurants = rivals
 		}
-		lots := trading.NewDesk(view, settings).Surplus(maxPitches)
+		lots := trading.NewDesk(view, settings).Pitches(maxPitches)
 		p.self.Post(func() { p.pitch(view.Round, lots) })
 	})
 }
