@@ -94,6 +94,9 @@ func (p proposal) probesPhase() bool {
 // checkMoney applies the rules of package money.
 func (p proposal) checkMoney() *Blocked {
 	rules := money.Rules{View: p.view, Settings: p.settings}
+	if p.Probe { // the server's bounds win over the operator's, so they must be found
+		rules.Settings.Bounds = game.Limits{}
+	}
 	var err error
 	switch call := p.Call.(type) {
 	case game.PlaceBids:

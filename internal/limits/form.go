@@ -108,8 +108,11 @@ func (f form) allows(d dimension, value int) bool {
 func (f form) banOf(r row) ban { return ban{r.name, f.menu} }
 
 func (f form) banned(r row, b ban) bool {
+	if b.dish == f.menu {
+		return b.name == r.name
+	}
 	recipe, _ := f.catalogue.Recipe(r.name)
-	return b == f.banOf(r) || f.menu && !b.dish && recipe.Ingredients[b.name] > 0
+	return f.menu && recipe.Ingredients[b.name] > 0
 }
 
 // fit is the call as a candidate would have it, and within the budget.

@@ -52,7 +52,12 @@ func (r *referee) probe(call game.Call) (string, error) {
 	fits := false
 	switch call := call.(type) {
 	case game.SaveMenu:
-		fits = slices.Equal(call.Items, r.limits.FitMenu(call.Items, catalogue))
+		least, most := r.limits.PriceRange()
+		fits = (r.limits.MaxMenuSize == 0 || len(call.Items) <= r.limits.MaxMenuSize) && !slices.ContainsFunc(call.Items, func(item game.MenuItem) bool {
+			recipe, _ := catalogue.Recipe(item.Name)
+			return item.Price < least || item.Price > most || slices.Contains(r.limits.BannedDishes, item.Name) ||
+				slices.ContainsFunc(r.limits.BannedIngredients, func(name string) bool { return recipe.Ingredients[name] > 0 })
+		})
 	case game.PlaceBids:
 		if game.BidCost(call.Bids) > budget {
 			panic("a probe went over the budget")

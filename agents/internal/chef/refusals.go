@@ -56,21 +56,34 @@ func (c *chef) search(call game.Call, refusal string, attempt int) {
 		Known: view.Limits, Earlier: view.Learnt.Earlier, Attempt: attempt,
 		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe) },
 	}
+	if attempt > 0 { // the operator's own bounds may be what the server objects to
+		problem.Known = view.LimitsUnder(game.Limits{})
+	}
 	c.self.Go(func() {
-		found := limits.Search(problem)
-		if !found.IsZero() {
-			c.Guard.Learn(c.Name, found, refusal)
-		}
+		found := c.findLimits(ctx, problem, view)
 		c.self.Post(func() {
 			if ctx != c.phase.ctx {
 				return
 			}
-			if c.phase.searching = false; !found.IsZero() {
+			if c.phase.searching = false; found {
 				c.phase.refusals[call.Tool()] = refusals{searches: attempt + 1}
 			}
 			c.work()
 		})
 	})
+}
+
+// findLimits reports whether it found any. It looks in the list of tools first,
+// which may have changed since the turn began.
+func (c *chef) findLimits(ctx context.Context, problem limits.Problem, before state.View) bool {
+	if listed, err := c.Game.Limits(ctx); err == nil && !listed.Equal(before.SchemaLimits) {
+		return true
+	}
+	found := limits.Search(problem)
+	if !found.IsZero() {
+		c.Guard.Learn(c.Name, found, problem.Refusal)
+	}
+	return !found.IsZero()
 }
 
 // probe repeats a call until the server has clearly said yes or no.
