@@ -170,7 +170,7 @@ func (x *context) subjectOf(c clause, topic term) game.Subject {
 		return game.AboutBids
 	case topic.is(measure) && topic.subject == game.AboutBudgets && topic.sign != 0 && !x.ofCustomers && !c.has(stance):
 		return "" // someone else is paying
-	case isPrice, topic.is(bearer) && c.has(stance):
+	case isPrice, topic.is(bearer) && c.has(stance) && !c.has(condition, trend):
 		return "" // "più clienti amano lo Slurm" counts neither
 	}
 	return topic.subject

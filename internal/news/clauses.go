@@ -153,5 +153,5 @@ func (x *context) remember(c clause) {
 // not know: la pazienza dei clienti.
 func (c clause) belongsToUnknown(i int) bool {
 	link := c.beyond(i, -1, article, filler, amount, grade)
-	return c[i].is(bearer) && c.at(link).is(of) && c.at(link-1).is(unknown)
+	return c[i].is(bearer) && c.at(link).is(of) && c.at(link-1).is(unknown, stance)
 }

@@ -54,7 +54,7 @@ const (
 	comma       role = "comma"
 	and         role = "and"
 	that        role = "that"
-	article     role = "article"
+	article     role = "article" // with a sign if it is definite
 	of          role = "of"
 	preposition role = "preposition"
 	filler      role = "filler" // says nothing, and is not a topic of its own
@@ -128,6 +128,14 @@ func parseHeading(fields []string) meaning {
 		}
 	}
 	return m
+}
+
+// exactness ranks entries that cover as many words: aument[oi] goes before aument*.
+func (e entry) exactness() int {
+	if strings.HasSuffix(e.words[0][0], "*") {
+		return 2 * len(e.stem)
+	}
+	return 2*len(e.stem) + 1
 }
 
 // match returns how many of the words the entry covers, or 0. It steps over

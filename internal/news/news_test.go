@@ -139,11 +139,13 @@ func TestAnyTextGivesOnlyBoundedFacts(t *testing.T) {
 	})
 }
 
-// The reader was not written against these. Do not tune it on them: put a
-// sentence of the same kind in development.tsv instead.
+// Another model wrote these without seeing the reader. docs/blog.md gives each
+// file's first score, which is the one that says how new sentences will fare.
 func TestMostHeldOutSentencesAreReadRightly(t *testing.T) {
 	t.Parallel()
-	if right, total := score(t, "held-out.tsv"); total < 50 || right*100 < total*80 {
-		t.Errorf("%d of %d are right, want 80%%", right, total)
+	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv"} {
+		if right, total := score(t, file); total < 50 || right*100 < total*80 {
+			t.Errorf("%s: %d of %d are right, want 80%%", file, right, total)
+		}
 	}
 }

@@ -6,7 +6,7 @@ import "slices"
 // themselves. It blanks those that are part of another, or about something else.
 func combineSigns(c clause) clause {
 	c = slices.Clone(c)
-	for _, step := range []func(clause, int){markNoLonger, applyDegree, dropIfAboutUnknown, applyToNoun} {
+	for _, step := range []func(clause, int){markNoLonger, applyDegree, dropIfAboutUnknown, dropIfActedOn, applyToNoun} {
 		for i := range c {
 			step(c, i)
 		}
@@ -59,6 +59,21 @@ func dropIfAboutUnknown(c clause, i int) {
 		c[i].is(trend, condition, state) && link.is(of),
 		c[i].is(state) && c.at(i-1).is(article) && next == i+1,
 		c[i].is(degree, amount, grade) && (next == i+1 || link.is(of)) && !c.at(next+1).isTopic():
+		c.blank(i)
+	}
+}
+
+// dropIfActedOn blanks a shortage or a fall to which something is done that we
+// do not know, and which may be its end: debellata la penuria.
+func dropIfActedOn(c clause, i int) {
+	if the := c.at(c.beyond(i, -1, grade, filler)); !c[i].is(condition, trend) || !the.is(article) || the.sign == 0 {
+		return
+	}
+	verb := c.beyond(i, -1, grade, filler, article)
+	isObject := c.at(verb).is(unknown) && !c.at(verb-1).is(article, of, preposition)
+	owner := c.beyond(i, 1, of, bearer, measure)
+	participle := c.beyond(owner-1, 1, filler)
+	if isPassive := participle > owner && c.at(participle).is(unknown); isObject || isPassive {
 		c.blank(i)
 	}
 }

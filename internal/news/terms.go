@@ -110,10 +110,10 @@ func lookUp(words []string) (terms []term) {
 // takes the one that spells more out.
 func firstTerm(words []string) (best term, length int) {
 	best, length = readFigure(words)
-	spelt := len(words[0])
+	exactness := 2 * len(words[0])
 	for _, e := range lexicon()[words[0][0]] {
-		if covered := e.match(words); covered > length || covered > 0 && covered == length && len(e.stem) > spelt {
-			best, length, spelt = term{meaning: e.meaning}, covered, len(e.stem)
+		if covered := e.match(words); covered > length || covered > 0 && covered == length && e.exactness() > exactness {
+			best, length, exactness = term{meaning: e.meaning}, covered, e.exactness()
 		}
 	}
 	if length == 0 {

@@ -65,7 +65,7 @@ func messageFields(m *record.Message) []any {
 // A rivalID of 0 stands for all of them.
 func (s *Store) Messages(ctx context.Context, match string, rivalID, limit int) ([]record.Message, error) {
 	messages, err := selectAll(ctx, s, messageFields,
-		`SELECT `+messageColumns+` FROM messages WHERE match_id = $1 AND $2 IN (0, rival_id) ORDER BY id DESC LIMIT $3`, match, rivalID, limit)
+		`SELECT `+messageColumns+` FROM messages WHERE match_id = $1 AND (rival_id = $2 OR $2 = 0) ORDER BY id DESC LIMIT $3`, match, rivalID, limit)
 	slices.Reverse(messages)
 	return messages, err
 }
