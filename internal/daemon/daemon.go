@@ -109,7 +109,7 @@ func New(o Options) (*Daemon, error) {
 		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
 		Control: d.control,
-		Faults:  map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault},
+		Faults:  map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
 	})
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Crew: d.crew, Client: d.client, Reader: reader,

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -23,7 +24,7 @@ const (
 
 // Run plays until ctx ends, then serves what is cooking, saves its records and
 // returns nil. It returns early only with an error that trying again in this
-// process would not mend: a *gameapi.SettingError, store.ErrNewer or
+// process would not mend: a *gameapi.SettingError, a store.Unusable one, or
 // store.ErrLockLost.
 func (d *Daemon) Run(ctx context.Context) error {
 	defer d.store.Close()
@@ -51,10 +52,11 @@ func (d *Daemon) Run(ctx context.Context) error {
 func (d *Daemon) takeTurnToPlay(ctx context.Context, lock *store.Lock) error {
 	attempt, cancel := context.WithTimeout(ctx, restoreTimeout)
 	defer cancel()
-	if err := d.store.Ready(attempt); errors.Is(err, store.ErrNewer) {
-		return err
-	}
+	// The lock goes first, so that a slow migration cannot use up its time.
 	held, err := lock.Try(attempt)
+	if unusable := cmp.Or(d.store.Ready(attempt), err); store.Unusable(unusable) {
+		return unusable
+	}
 	if err != nil {
 		d.log.Warn("playing_from_memory", zap.Error(err))
 	}

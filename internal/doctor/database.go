@@ -33,6 +33,9 @@ func checkDatabase(ctx context.Context, settings config.Settings) Check {
 	if err != nil && !errors.Is(err, store.ErrNoDatabase) {
 		return failed(err, databaseFix(settings, err))
 	}
+	if err := db.Check(ctx); err != nil && ctx.Err() == nil { // a large file may take longer than we wait
+		return failed(err, databaseFix(settings, err))
+	}
 	if settings.WarmStart != "" {
 		if _, err := db.FindMatch(ctx, settings.WarmStart); err != nil {
 			return failed(fmt.Errorf("WARM_START_MATCH: %w", err), "name a match in this database, or unset WARM_START_MATCH")
@@ -58,7 +61,7 @@ func mayCreateTables(ctx context.Context, url config.Secret) error {
 	}
 	defer conn.Close(ctx)
 	var allowed bool
-	err = conn.QueryRow(ctx, `SELECT COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`).Scan(&allowed)
+	err = conn.QueryRow(ctx, `SELECT COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`, pgx.QueryExecModeSimpleProtocol).Scan(&allowed)
 	if err == nil && !allowed {
 		return errors.New("the user in DATABASE_URL may not create tables")
 	}
@@ -73,8 +76,12 @@ func databaseFix(settings config.Settings, err error) string {
 	switch {
 	case errors.Is(err, store.ErrNewer):
 		return "run the release that made it, or a later one"
+	case errors.Is(err, store.ErrNoTransactions):
+		return "change the pooler's pool_mode, or the port in DATABASE_URL"
+	case errors.Is(err, store.ErrDamaged):
+		return "let `cucina run` move it away, or put a backup in its place"
 	case settings.DatabaseURL == "":
-		return "check who owns the file; if it is damaged, move it away, and a new one is made"
+		return "check who owns the file"
 	case code == "28000" || code == "28P01": // invalid authorization, invalid password
 		return "correct the user or password in DATABASE_URL, or create the role with createuser"
 	case code == "3D000": // invalid catalog name

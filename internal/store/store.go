@@ -46,6 +46,10 @@ var (
 	ErrLockLost       = engine.ErrLockLost
 )
 
+// Unusable reports whether err means that the operator must choose another
+// database, since waiting for this one cannot help.
+func Unusable(err error) bool { return errors.Is(err, ErrNewer) || errors.Is(err, ErrNoTransactions) }
+
 // Store is a database with its queries. It is safe for concurrent use.
 type Store struct{ *engine.DB }
 

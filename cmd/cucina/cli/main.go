@@ -64,7 +64,7 @@ func exitCode(err error) int {
 	_, refusedSetting := errors.AsType[*gameapi.SettingError](err)
 	refusal, _ := errors.AsType[*control.Refusal](err)
 	badSetting = badSetting || refusal != nil && refusal.Status == http.StatusUnprocessableEntity
-	if badSetting || refusedSetting || errors.Is(err, store.ErrNewer) {
+	if badSetting || refusedSetting || store.Unusable(err) {
 		return exitSettings
 	}
 	return exitFailure

@@ -32,6 +32,7 @@ func subcommands() []*cobra.Command {
 		newSetCommand(),
 		newStatusCommand(),
 		newTournamentCommand(),
+		newTraceCommand(),
 		newUnsetCommand(),
 		newWorldCommand(),
 	}

@@ -31,12 +31,18 @@ type Repair struct {
 	Incomplete []string // the tables of which rows could not be copied
 }
 
-// Inspect reads a whole SQLite file, so that Repair also knows of damage that no
-// query has met yet. Writers go on meanwhile.
-func (d *DB) Inspect(ctx context.Context) {
-	if _, isFile := d.dialect.(sqliteDialect); isFile {
-		_ = d.use(ctx, func() error { return d.check(ctx, "quick_check") }) // use notes any damage
+// Check looks for faults that no query may have met yet: a pooler that allows no
+// transactions, or damage anywhere in a SQLite file, which Repair then knows of.
+// Writers go on meanwhile.
+func (d *DB) Check(ctx context.Context) error {
+	if _, isFile := d.dialect.(sqliteDialect); !isFile {
+		return inTransaction(ctx, d.dialect, nil, func(*Tx) error { return nil })
 	}
+	err := d.use(ctx, func() error { return d.check(ctx, "quick_check") })
+	if errors.Is(err, ErrNoDatabase) {
+		return nil
+	}
+	return err
 }
 
 func (d *DB) check(ctx context.Context, pragma string) error {

@@ -123,7 +123,7 @@ func (j *Journal) Serve(ctx context.Context) error {
 	var checking sync.WaitGroup
 	defer checking.Wait()
 	checking.Go(func() {
-		j.db.Inspect(ctx)
+		_ = j.db.Check(ctx) // the next write repairs any damage, and reports any other fault
 		j.wake()
 	})
 	for j.drain(ctx) == nil {
