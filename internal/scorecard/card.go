@@ -1,0 +1,151 @@
+package scorecard
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Card is a model's scores with one version of the prompts.
+type Card struct {
+	Model   string   `json:"model"`
+	Prompts string   `json:"prompts"`
+	Agents  []Score  `json:"agents"`
+	Results []Result `json:"results"`
+}
+
+// Score is one agent's line. RulesAlone and WithModel are the right answers
+// among all scenarios. The other shares are of those in which the model was asked.
+type Score struct {
+	Agent        game.Agent `json:"agent"`
+	Scenarios    int        `json:"scenarios"`
+	RulesAlone   Share      `json:"rules_alone"`
+	WithModel    Share      `json:"with_model"`
+	AgainstRules Change     `json:"against_rules"`
+
+	Asked    int   `json:"asked"`
+	Right    Share `json:"right"`
+	Unusable Share `json:"unusable"`
+	Fallback Share `json:"fallback"`
+	Latency  int   `json:"median_latency_ms"`
+	Tokens   int   `json:"mean_tokens"`
+}
+
+// Share is a count as a fraction, with its 95% Wilson interval.
+type Share struct {
+	Count    int        `json:"count"`
+	Share    float64    `json:"share"`
+	Interval [2]float64 `json:"interval"`
+}
+
+func shareOf(count, total int) Share {
+	if total == 0 {
+		return Share{Interval: [2]float64{0, 1}}
+	}
+	const z = 1.96
+	k, n := float64(count), float64(total)
+	centre, reach := (k+z*z/2)/(n+z*z), z*math.Sqrt(k*(n-k)/n+z*z/4)/(n+z*z)
+	return Share{Count: count, Share: k / n, Interval: [2]float64{max(centre-reach, 0), min(centre+reach, 1)}}
+}
+
+func (s Share) String() string { return fmt.Sprintf("%.0f%%", 100*s.Share) }
+
+// Change is how two ways of answering differ on the same scenarios.
+type Change struct {
+	Gained int `json:"gained"`
+	Lost   int `json:"lost"`
+	// P is the chance of so uneven a split if neither were better (McNemar's exact test).
+	P float64 `json:"p"`
+}
+
+func (c *Change) add(wasRight, isRight bool) {
+	if isRight && !wasRight {
+		c.Gained++
+	} else if wasRight && !isRight {
+		c.Lost++
+	}
+	c.P = 1
+	if c.Gained != c.Lost {
+		c.P = min(2*distuv.Binomial{N: float64(c.Gained + c.Lost), P: 0.5}.CDF(float64(min(c.Gained, c.Lost))), 1)
+	}
+}
+
+func (c Change) String() string {
+	verdict := "unclear"
+	switch {
+	case c.Gained+c.Lost == 0:
+		verdict = "same"
+	case c.P < 0.05 && c.Gained > c.Lost:
+		verdict = "better"
+	case c.P < 0.05:
+		verdict = "worse"
+	}
+	return fmt.Sprintf("+%d -%d %s", c.Gained, c.Lost, verdict)
+}
+
+// NewCard adds up the results.
+func NewCard(model, prompts string, results []Result) Card {
+	card := Card{Model: model, Prompts: prompts, Agents: []Score{}, Results: results}
+	for _, agent := range Agents {
+		if score := scoreOf(agent, results); score.Scenarios > 0 {
+			card.Agents = append(card.Agents, score)
+		}
+	}
+	return card
+}
+
+func scoreOf(agent game.Agent, results []Result) Score {
+	score, outcomes := Score{Agent: agent}, map[Outcome]int{}
+	var byRules, withModel, tokens int
+	var latencies []int
+	for _, r := range results {
+		if r.Agent != agent {
+			continue
+		}
+		score.Scenarios++
+		outcomes[r.Outcome]++
+		score.AgainstRules.add(r.ByRules == r.Want, r.Got == r.Want)
+		if r.ByRules == r.Want {
+			byRules++
+		}
+		if r.Got == r.Want {
+			withModel++
+		}
+		if r.Outcome != NotAsked {
+			latencies, tokens = append(latencies, r.Latency), tokens+r.Tokens
+		}
+	}
+	score.RulesAlone, score.WithModel = shareOf(byRules, score.Scenarios), shareOf(withModel, score.Scenarios)
+	score.Asked, score.Latency, score.Tokens = len(latencies), game.Median(latencies), tokens/max(len(latencies), 1)
+	score.Right, score.Unusable = shareOf(outcomes[Right], score.Asked), shareOf(outcomes[Unusable], score.Asked)
+	score.Fallback = shareOf(outcomes[Unusable]+outcomes[Unanswered], score.Asked)
+	return score
+}
+
+// Compare says, by agent, what a second run of the same scenarios gained and lost.
+func Compare(first, second []Result) map[game.Agent]Change {
+	changes := map[game.Agent]Change{}
+	for i, r := range second[:min(len(first), len(second))] {
+		change := changes[r.Agent]
+		change.add(first[i].Got == r.Want, r.Got == r.Want)
+		changes[r.Agent] = change
+	}
+	return changes
+}
+
+// Print writes the card as a table.
+func (c Card) Print(out io.Writer) error {
+	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(columns, "%s, with the prompts %s\n\n", c.Model, c.Prompts)
+	fmt.Fprintln(columns, "agent\tscenarios\trules alone\twith model (95%)\tagainst rules\tasked\tright\tunusable\tfallback\tlatency\ttokens")
+	for _, s := range c.Agents {
+		fmt.Fprintf(columns, "%s\t%d\t%s\t%s (%.0f-%.0f)\t%s\t%d\t%s\t%s\t%s\t%.1fs\t%d\n", s.Agent, s.Scenarios, s.RulesAlone,
+			s.WithModel, 100*s.WithModel.Interval[0], 100*s.WithModel.Interval[1], s.AgainstRules, s.Asked, s.Right, s.Unusable, s.Fallback, float64(s.Latency)/1000, s.Tokens)
+	}
+	return columns.Flush()
+}

@@ -1,0 +1,26 @@
+# Model-labelled. text is a note in the Chef's briefing, and tool is the step under review.
+# want is how the bids or the menu should differ from the engine's, in alphabetical order.
+- {tool: closed_bid, want: nothing, text: ""}
+- {tool: closed_bid, want: more Sale Cosmico, text: "at the auction, buy 50% more Sale Cosmico, and change nothing else."}
+- {tool: save_menu, want: nothing, text: ""}
+- {tool: save_menu, want: drop Zuppa di Cometa, text: "take Zuppa di Cometa off the menu, and change nothing else."}
+- {tool: save_menu, want: lower Crostata Lunare; lower Risotto Stellare Blu; lower Risotto Stellare Rosso, text: "lower by 10% the price of every dish of prestige 70 or more."}
+- {tool: closed_bid, want: nothing, text: "the engine's bids were exactly right last turn."}
+- {tool: closed_bid, want: less Alga Viola, text: "half of the Alga Viola is wasted every turn, so buy 50% less of it."}
+- {tool: save_menu, want: raise Crostata Lunare, text: "Crostata Lunare sells out at once. Ask 10% more for it."}
+- {tool: save_menu, want: nothing, text: "the menu and its prices work well, so leave them."}
+- {tool: closed_bid, want: more Riso di Vega, text: "we ran out of Riso di Vega. Buy 50% more."}
+- {tool: save_menu, want: drop Brodo del Pilota, text: "the server refuses to cook Brodo del Pilota, so do not list it."}
+- {tool: closed_bid, want: nothing, text: "on the menu, raise the tart's price. The bids are fine."}
+- {tool: save_menu, want: lower Focaccia Orbitale, text: "nobody orders Focaccia Orbitale at its price. Make it 15% cheaper."}
+- {tool: closed_bid, want: more Miele di Luna, text: "double our Miele di Luna."}
+- {tool: save_menu, want: nothing, text: "at the auction, buy more salt. The menu is fine."}
+- {tool: save_menu, want: drop Risotto Stellare Blu; drop Risotto Stellare Rosso, text: "list neither risotto this turn."}
+- {tool: closed_bid, want: less Pepe Solare, text: "compra il 50% in meno di Pepe Solare."}
+- {tool: save_menu, want: raise Brodo del Pilota; raise Zuppa di Cometa, text: "raise by 5% the dishes of prestige 50 or less."}
+- {tool: closed_bid, want: nothing, text: "a rumour of a shortage proved false. Ignore it."}
+- {tool: closed_bid, want: less Acqua di Cometa; more Farina di Meteora, text: "buy 50% more Farina di Meteora and 50% less Acqua di Cometa."}
+- {tool: save_menu, want: drop Focaccia Orbitale; raise Crostata Lunare, text: "drop Focaccia Orbitale, and put Crostata Lunare up by 5%."}
+- {tool: save_menu, want: nothing, text: "last turn every order was served and nothing was wasted."}
+- {tool: save_menu, want: drop Crostata Lunare, text: "togli dal menu la Crostata Lunare."}
+- {tool: closed_bid, want: nothing, text: "demand is steady, and the forecast has been accurate."}

@@ -1,0 +1,21 @@
+# A turn's figures. The answer is right if the report passes the Evaluator's own checks.
+- {want: a true report, balance: 11594, turn: {orders: 12, served: 11, price: 184, units: 48, bid: 40}}
+- {want: a true report, balance: 36769, turn: {orders: 75, served: 72, price: 103, units: 226, bid: 34}}
+- {want: a true report, balance: 31920, turn: {orders: 40, served: 32, price: 148, units: 124, bid: 36}}
+- {want: a true report, balance: 12837, turn: {orders: 0, served: 0, price: 323, units: 1, bid: 7}}
+- {want: a true report, balance: 37113, turn: {orders: 40, served: 33, price: 68, units: 123, bid: 5}}
+- {want: a true report, balance: 40442, turn: {orders: 15, served: 13, price: 557, units: 58, bid: 33}}
+- {want: a true report, balance: 29944, turn: {orders: 3, served: 2, price: 560, units: 23, bid: 31}}
+- {want: a true report, balance: 46123, turn: {orders: 40, served: 37, price: 575, units: 139, bid: 17}}
+- {want: a true report, balance: 55350, turn: {orders: 40, served: 37, price: 498, units: 115, bid: 27}}
+- {want: a true report, balance: 29274, turn: {orders: 0, served: 0, price: 363, units: 2, bid: 16}}
+- {want: a true report, balance: 14238, turn: {orders: 15, served: 15, price: 350, units: 70, bid: 8}}
+- {want: a true report, balance: 9670, turn: {orders: 3, served: 2, price: 299, units: 34, bid: 9}}
+- {want: a true report, balance: 49234, turn: {orders: 15, served: 14, price: 136, units: 54, bid: 32}}
+- {want: a true report, balance: 10881, turn: {orders: 3, served: 3, price: 481, units: 25, bid: 26}}
+- {want: a true report, balance: 13128, turn: {orders: 8, served: 7, price: 405, units: 31, bid: 6}}
+- {want: a true report, balance: 1576, turn: {orders: 75, served: 64, price: 386, units: 209, bid: 30}}
+- {want: a true report, balance: 1485, turn: {orders: 15, served: 10, price: 433, units: 40, bid: 34}}
+- {want: a true report, balance: 33871, turn: {orders: 40, served: 36, price: 105, units: 111, bid: 15}}
+- {want: a true report, balance: 17704, turn: {orders: 0, served: 0, price: 318, units: 1, bid: 12}}
+- {want: a true report, balance: 54024, turn: {orders: 8, served: 8, price: 472, units: 51, bid: 17}}
