@@ -46,13 +46,8 @@ flag-worth: ## measure each market flag against trading rivals, over PAIRS pairs
 model: ## install llama.cpp and MODEL, and serve it on loopback
 	configs/local-model.sh '$(MODEL)' $(ARGS)
 
-scenarios: ## score the model at LLM_BASE_URL on the agents' scenarios
-	@test -n "$$LLM_BASE_URL" || { echo "Set LLM_BASE_URL to an OpenAI-compatible server, and LLM_MODEL and LLM_API_KEY if it needs them." >&2; exit 1; }
-	CUCINA_LIVE_MODEL=1 $(GO) test ./agents -run TestScenarios -v -count 1 -timeout 0
-
-systemd-test: ## boot a throwaway Debian under QEMU, and check the unit's whole life
-	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/cucina-guest ./cmd/cucina
-	configs/systemd-test/run.sh bin/cucina-guest
+scenarios: build ## score the model at LLM_BASE_URL on the agents' scenarios
+	bin/cucina score $(ARGS)
 
 install: bin/cucina ## install the binary, the unit and the settings; honours PREFIX and DESTDIR
 	@PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SYSCONFDIR='$(SYSCONFDIR)' configs/install.sh bin/cucina

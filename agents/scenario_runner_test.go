@@ -2,12 +2,8 @@ package agents_test
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"testing"
-	"text/tabwriter"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/agents"
@@ -34,18 +30,14 @@ type scenario struct {
 	play     func(*stage)
 }
 
-// TestScenarios plays every scenario with the real daemon and arena: on the
-// scripted model, or with CUCINA_LIVE_MODEL=1 on the one that LLM_BASE_URL names.
+// TestScenarios plays every scenario with the real daemon and arena, on a
+// scripted model. `cucina score` is what measures a real one.
 func TestScenarios(t *testing.T) {
-	if os.Getenv("CUCINA_LIVE_MODEL") == "1" {
-		scoreLiveModel(t)
-		return
-	}
 	t.Parallel()
 	for _, sc := range scenarios {
 		t.Run(sc.name(), func(t *testing.T) {
 			t.Parallel()
-			s, c := sc.prepare(t, nil)
+			s, c := sc.prepare(t)
 			c.Model = sc.scriptedModel()
 			rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
 				s.Rig, s.t = r, t
@@ -53,40 +45,6 @@ func TestScenarios(t *testing.T) {
 			})
 		})
 	}
-}
-
-// scoreLiveModel plays one scenario at a time, as a local server needs.
-func scoreLiveModel(t *testing.T) {
-	loaded, err := config.Load(config.Source{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !loaded.LLM.Live {
-		t.Fatal("there is no model to score: set LLM_BASE_URL, and do not set LLM_MODE=off")
-	}
-	var rows []string
-	passed := 0
-	for _, sc := range scenarios {
-		t.Run(sc.name(), func(t *testing.T) {
-			s, c := sc.prepare(t, &loaded.LLM)
-			c.Database = true // without one, each daemon would spend real seconds trying to save
-			s.Rig, s.t = rig.Loopback(t, c), t
-			defer func() {
-				verdict := "FAIL"
-				if !t.Failed() {
-					verdict, passed = "pass", passed+1
-				}
-				rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s: %s", verdict, sc.agent, s.usage(sc.agent), sc.situation, sc.outcome))
-			}()
-			sc.play(s)
-		})
-	}
-	t.Cleanup(func() {
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintf(table, "\nScorecard for %s\n\n\tagent\tanswers\ttokens\tslowest\tscenario\n%s\n\n%d of %d passed\n\n",
-			loaded.LLM.Model, strings.Join(rows, "\n"), passed, len(rows))
-		table.Flush()
-	})
 }
 
 func (sc scenario) name() string { return string(sc.agent) + "/" + sc.situation }
@@ -119,7 +77,7 @@ const (
 
 var scenarioRival = server.Client{ID: 2, Key: "rival-key", Name: "Osteria Rivale"}
 
-func (sc scenario) prepare(t *testing.T, live *config.LLM) (*stage, rig.Config) {
+func (sc scenario) prepare(t *testing.T) (*stage, rig.Config) {
 	phases := arena.Lengths{}
 	for _, phase := range game.Phases {
 		phases[phase] = briefPhase
@@ -139,9 +97,6 @@ func (sc scenario) prepare(t *testing.T, live *config.LLM) (*stage, rig.Config) 
 	souls := sc.souls(t)
 	c.Settings = func(settings *config.Settings) {
 		settings.Strategy, settings.Game.RateLimit = "classic", 0
-		if live != nil {
-			settings.LLM = *live
-		}
 		settings.LLM.SoulsDir = cmp.Or(souls, settings.LLM.SoulsDir)
 		if sc.settings != nil {
 			sc.settings(settings)
@@ -213,16 +168,6 @@ func (s *stage) byModel(action string) {
 
 func (s *stage) modelCalls(agent game.Agent) []record.ModelCall {
 	return slices.DeleteFunc(rig.Records[record.ModelCall](s.Process), func(call record.ModelCall) bool { return call.Agent != agent })
-}
-
-func (s *stage) usage(agent game.Agent) string {
-	answers, tokens, slowest := 0, 0, time.Duration(0)
-	for _, call := range s.modelCalls(agent) {
-		if call.Error == "" {
-			answers, tokens, slowest = answers+1, tokens+call.PromptTokens+call.CompletionTokens, max(slowest, call.Took)
-		}
-	}
-	return fmt.Sprintf("%d\t%d\t%.1fs", answers, tokens, slowest.Seconds())
 }
 
 func (s *stage) do(seat server.Client, call game.Call) {

@@ -25,6 +25,7 @@ type dialect struct {
 	noTokenLimit     bool
 	noTemperature    bool
 	noEffort         bool
+	noJSONSchema     bool
 	noJSONMode       bool
 	noSystemRole     bool
 	bareHistory      bool // an assistant's turn goes back without the server's own fields
@@ -55,6 +56,7 @@ var remedies = []remedy{
 	when(`max\w*tokens.{0,80}(too (large|big|high)|exceed|maximum|at most|less than|greater than|range|between|[<>]|\\u003)`, shrinkReply),
 	when(`max_?(completion_?)?tokens`, func(d *dialect, _ question) { d.completionTokens = true }),
 	when(`max_?(completion_?)?tokens`, func(d *dialect, _ question) { d.noTokenLimit = true }),
+	when(`response.?format|schema|structured output|guided|grammar`, func(d *dialect, _ question) { d.noJSONSchema = true }),
 	when(`response.?format|json.?(mode|object|validate)|structured output|guided|grammar`, func(d *dialect, _ question) { d.noJSONMode = true }),
 	when(`system.?(role|message|prompt|instruction)|role.{0,80}system|system.{0,20}role|developer instruction|must alternate`,
 		func(d *dialect, _ question) { d.noSystemRole = true }),
@@ -140,6 +142,7 @@ func (d dialect) describe() (changes []string) {
 	}
 	note(d.plainTools, "tools are asked for as plain JSON")
 	note(d.noJSONMode, "JSON mode is not used")
+	note(d.noJSONSchema && !d.noJSONMode, "no JSON schema is sent")
 	note(d.noSystemRole, "the system prompt is sent as the user's")
 	note(d.bareHistory, "reasoning is not sent back")
 	note(d.noTemperature, "no temperature is sent")

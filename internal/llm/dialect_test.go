@@ -222,6 +222,23 @@ func TestBrokenToolCallingGivesWayToPlainJSON(t *testing.T) {
 	}
 }
 
+func TestAPlainCallIsHeldToItsSchemaAsFarAsTheServerAllows(t *testing.T) {
+	script := func(r llmtest.Request) llmtest.Reply {
+		switch {
+		case len(r.Tools) > 0:
+			return refuse(400, "tools are not supported")
+		case strings.Contains(r.Body, `"json_schema":{"name":"bake"`):
+			return refuse(400, "This response_format type is unavailable now")
+		}
+		return llmtest.Say(`{"count": 2}`)
+	}
+	withModel(t, script, func(t *testing.T, f *fixture) {
+		if baked, err := f.bake(question("Bake.")); baked == nil || len(f.server.Requests()) != 3 || !f.server.Requests()[2].JSON {
+			t.Errorf("%v, with %q", err, f.Adaptations())
+		}
+	})
+}
+
 func TestToolsThatAreIgnoredTwiceAreAskedForAsPlainJSON(t *testing.T) {
 	script := func(r llmtest.Request) llmtest.Reply {
 		if r.JSON {

@@ -64,9 +64,7 @@ func (q question) request(d dialect) request {
 	if !d.noEffort {
 		r.params.ReasoningEffort = q.settings.ReasoningEffort
 	}
-	if !d.noJSONMode && (q.wantsJSON || d.plainTools && q.needsCall()) {
-		r.params.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
-	}
+	r.params.ResponseFormat = q.format(d)
 	if d.bareHistory {
 		for i := range r.messages {
 			r.messages[i].Received = nil
@@ -82,6 +80,22 @@ func (q question) request(d dialect) request {
 	}
 	r.messages = alternating(r.messages)
 	return r
+}
+
+// format holds a call in plain JSON to its schema where the server can, since a
+// weak model that is only shown a schema tends to copy it.
+func (q question) format(d dialect) *openai.ChatCompletionResponseFormat {
+	plainCall := d.plainTools && q.needsCall()
+	switch {
+	case d.noJSONMode || !plainCall && !q.wantsJSON:
+		return nil
+	case plainCall && len(q.tools) == 1 && !d.noJSONSchema:
+		return &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.tools[0].Name, Schema: q.tools[0].Schema.JSON()},
+		}
+	}
+	return &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
 }
 
 func definitions(tools []Tool) []openai.Tool {

@@ -2,9 +2,7 @@ package scorecard
 
 import (
 	"fmt"
-	"io"
 	"math"
-	"text/tabwriter"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -125,27 +123,4 @@ func scoreOf(agent game.Agent, results []Result) Score {
 	score.Right, score.Unusable = shareOf(outcomes[Right], score.Asked), shareOf(outcomes[Unusable], score.Asked)
 	score.Fallback = shareOf(outcomes[Unusable]+outcomes[Unanswered], score.Asked)
 	return score
-}
-
-// Compare says, by agent, what a second run of the same scenarios gained and lost.
-func Compare(first, second []Result) map[game.Agent]Change {
-	changes := map[game.Agent]Change{}
-	for i, r := range second[:min(len(first), len(second))] {
-		change := changes[r.Agent]
-		change.add(first[i].Got == r.Want, r.Got == r.Want)
-		changes[r.Agent] = change
-	}
-	return changes
-}
-
-// Print writes the card as a table.
-func (c Card) Print(out io.Writer) error {
-	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(columns, "%s, with the prompts %s\n\n", c.Model, c.Prompts)
-	fmt.Fprintln(columns, "agent\tscenarios\trules alone\twith model (95%)\tagainst rules\tasked\tright\tunusable\tfallback\tlatency\ttokens")
-	for _, s := range c.Agents {
-		fmt.Fprintf(columns, "%s\t%d\t%s\t%s (%.0f-%.0f)\t%s\t%d\t%s\t%s\t%s\t%.1fs\t%d\n", s.Agent, s.Scenarios, s.RulesAlone,
-			s.WithModel, 100*s.WithModel.Interval[0], 100*s.WithModel.Interval[1], s.AgainstRules, s.Asked, s.Right, s.Unusable, s.Fallback, float64(s.Latency)/1000, s.Tokens)
-	}
-	return columns.Flush()
 }

@@ -29,6 +29,7 @@ func subcommands() []*cobra.Command {
 		newRivalsCommand(),
 		newRunCommand(),
 		newSayCommand(),
+		newScoreCommand(),
 		newSetCommand(),
 		newStatusCommand(),
 		newTournamentCommand(),

@@ -136,7 +136,7 @@ func readRequest(r *http.Request) (Request, error) {
 	}
 	request := Request{
 		Agent: game.Agent(r.Header.Get(llm.AgentHeader)), Header: r.Header, Messages: body.Messages,
-		JSON: body.ResponseFormat.Type == "json_object", Temperature: body.Temperature, PromptTokens: len(data) / 3, Body: string(data),
+		JSON: strings.HasPrefix(body.ResponseFormat.Type, "json_"), Temperature: body.Temperature, PromptTokens: len(data) / 3, Body: string(data),
 	}
 	for _, tool := range body.Tools {
 		request.Tools = append(request.Tools, tool.Function.Name)

@@ -1,0 +1,62 @@
+package agents_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/brigata-di-cucina/cucina/agents"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
+)
+
+func score(t *testing.T, script llmtest.Script, scenarios ...scorecard.Scenario) ([]scorecard.Result, error) {
+	settings := config.Defaults()
+	settings.LLM = llmtest.New(script).Start(t)
+	souls, _ := agents.LoadSouls("")
+	return scorecard.Run(t.Context(), settings, scenarios, agents.Solver(souls), func() {})
+}
+
+func TestEachAgentsAnswerIsJudgedByItsOwnChecks(t *testing.T) {
+	t.Parallel()
+	echo := func(r llmtest.Request) llmtest.Reply { return llmtest.Say(r.Last()) }
+	for _, test := range []struct {
+		agent  game.Agent
+		number int
+		script llmtest.Script
+		want   scorecard.Outcome
+	}{
+		{game.Chef, 1, calling(game.ToolClosedBid, `{}`), scorecard.Right},
+		{game.Chef, 1, saying("Lovely bids."), scorecard.Unusable},
+		{game.Chef, 2, calling(game.ToolClosedBid, `{}`), scorecard.Wrong},
+		{game.Chef, 5, calling(game.ToolSaveMenu, `{"prices":[{"min_prestige":70,"percent":-10}]}`), scorecard.Right},
+		{game.Chef, 14, calling(game.ToolClosedBid, `{"ingredients":[{"name":"Miele di Luna","percent":100}]}`), scorecard.Right},
+		{game.Chef, 20, calling(game.ToolClosedBid, `{"ingredients":[{"name":"Farina di Meteora","percent":50},{"name":"Acqua di Cometa","percent":-50}]}`), scorecard.Right},
+		{game.Chef, 21, calling(game.ToolSaveMenu, `{"drop":["Focaccia Orbitale"],"prices":[{"dish":"Crostata Lunare","percent":5}]}`), scorecard.Right},
+		{game.Maitre, 1, saying(`{"dish":"Risotto Stellare Blu"}`), scorecard.Right},
+		{game.Maitre, 1, saying(`{"dish":"Pizza"}`), scorecard.Unusable},
+		{game.Maitre, 1, llmtest.Sequence(llmtest.Fail(401)), scorecard.Unanswered},
+		{game.Maitre, 3, saying(`{"dish":"Risotto Stellare Blu","intolerances":["Alga Viola"]}`), scorecard.Right},
+		{game.Maitre, 35, echo, scorecard.NotAsked},
+		{game.PR, 1, saying(`{"intent":"offer","rival":"sells","ingredient":"Pepe Solare","quantity":12,"price":3,"per_unit":true}`), scorecard.Right},
+		{game.Magazzini, 2, saying(`{"decline":[2]}`), scorecard.Right},
+		{game.Evaluator, 1, echo, scorecard.Right},
+		{game.Evaluator, 1, saying("A fine turn."), scorecard.Unusable},
+		{game.Stagista, 1, saying(`{"facts":[{"kind":"event","subject":"supply","ingredient":"Miele di Luna","factor":0.5,"confidence":0.8}]}`), scorecard.Right},
+		{game.Stagista, 3, saying(`{"archetype":"Saggio del Cosmo"}`), scorecard.Right},
+	} {
+		results, err := score(t, test.script, scorecard.Scenarios(test.agent)[test.number-1])
+		if err != nil || results[0].Outcome != test.want {
+			t.Errorf("want %s: %v, %+v", test.want, err, results)
+		}
+	}
+}
+
+func TestAModelThatNeverAnswersIsNotScored(t *testing.T) {
+	t.Parallel()
+	_, err := score(t, llmtest.Sequence(llmtest.Fail(401)), scorecard.Scenarios(game.Magazzini)...)
+	if err == nil || !strings.Contains(err.Error(), "401") {
+		t.Error(err)
+	}
+}

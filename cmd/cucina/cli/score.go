@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/brigata-di-cucina/cucina/agents"
+	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+)
+
+func newScoreCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "score",
+		Short: "Score the language model on each agent's scenarios",
+		Long: `Score puts labelled scenarios to each agent, once by its rules alone and once with
+the model, and prints how often the outcome was right. Of the questions that
+reached the model, it gives the share of right answers, of replies that could
+not be used, and of fallbacks to the rules, with the median latency and the mean
+tokens. It needs no game. Ctrl-C prints what it has.`,
+		Example: `  cucina score
+  cucina score --agent maitre --json       # with each scenario's answer
+  cucina score --compare my-prompts        # the prompts in use against those in a folder
+  cucina score --patient --limit 10        # a slow model, on a sample`,
+		Args: cobra.NoArgs,
+	}
+	addSettingsFlags(cmd)
+	asJSON := addJSONFlag(cmd)
+	names := cmd.Flags().StringSlice("agent", nil, "score only these `agents` (default all)")
+	limit := cmd.Flags().Int("limit", 0, "take only the first `N` scenarios of each agent")
+	other := cmd.Flags().String("compare", "", "score the prompts in this `folder` too, on the same scenarios")
+	patient := cmd.Flags().Bool("patient", false, "wait for the model a hundred times longer than in a match")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		scenarios, err := chooseScenarios(*names, *limit)
+		if err != nil {
+			return err
+		}
+		settings, err := loadSettings(cmd)
+		if err != nil {
+			return err
+		}
+		if !settings.LLM.Live {
+			return &exitError{error: errors.New("there is no model to score: set LLM_BASE_URL, and do not set LLM_MODE=off"), code: exitSettings}
+		}
+		if settings.Game.Speed = 1; *patient {
+			settings.Game.Speed, settings.LLM.Timeout = 0.01, max(100*settings.LLM.Timeout, time.Hour)
+		}
+		folders := []string{settings.LLM.SoulsDir}
+		if *other != "" {
+			folders = append(folders, *other)
+		}
+		scores, err := scorePrompts(cmd, settings, scenarios, folders)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd, scores)
+		}
+		return scores.Print(cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+func chooseScenarios(names []string, limit int) (scenarios []scorecard.Scenario, err error) {
+	if limit < 0 {
+		return nil, usageErrorf("--limit cannot be negative")
+	}
+	var chosen []game.Agent
+	for _, name := range names {
+		if chosen = append(chosen, game.Agent(game.Fold(name))); !slices.Contains(scorecard.Agents, chosen[len(chosen)-1]) {
+			return nil, usageErrorf("%q is not an agent that asks a model; they are %s", name, strings.Trim(fmt.Sprint(scorecard.Agents), "[]"))
+		}
+	}
+	for _, agent := range scorecard.Agents {
+		if all := scorecard.Scenarios(agent); chosen == nil || slices.Contains(chosen, agent) {
+			scenarios = append(scenarios, all[:min(len(all), cmp.Or(limit, len(all)))]...)
+		}
+	}
+	return scenarios, nil
+}
+
+// scorePrompts reads every folder first, so that a bad one is reported before a long run.
+func scorePrompts(cmd *cobra.Command, settings config.Settings, scenarios []scorecard.Scenario, folders []string) (scorecard.Report, error) {
+	var solvers []scorecard.Solver
+	for _, folder := range folders {
+		souls, err := agents.LoadSouls(folder)
+		if err != nil {
+			return scorecard.Report{}, err
+		}
+		solvers = append(solvers, agents.Solver(souls))
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	watcher := io.Discard
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		watcher = os.Stderr
+	}
+	bar := progressbar.NewOptions(len(folders)*len(scenarios), progressbar.OptionSetWriter(watcher),
+		progressbar.OptionSetDescription("scenarios"), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
+	defer func() { _ = bar.Clear() }() // a bar that cannot be drawn is no reason to stop
+
+	var cards []scorecard.Card
+	for i, solve := range solvers {
+		results, err := scorecard.Run(ctx, settings, scenarios, solve, func() { _ = bar.Add(1) })
+		if err != nil {
+			return scorecard.Report{}, err
+		}
+		cards = append(cards, scorecard.NewCard(settings.LLM.Model, cmp.Or(folders[i], "built-in"), results))
+	}
+	return scorecard.NewReport(cards), nil
+}
