@@ -22,7 +22,7 @@ import (
 
 const (
 	maxCallsPerReply = 8
-	maxArguments     = 8 << 10
+	maxArguments     = 32 << 10 // a menu of every dish
 	maxToolResult    = 16 << 10
 	maxRefusal       = 600
 )

@@ -55,6 +55,21 @@ const PlanAction = "plan"
 // Arguments. There is one before the first plan, and one whenever it changes.
 const RecipesAction = "recipes"
 
+// MenuChoiceAction is the Action of a Step whose Arguments are a MenuChoice.
+const MenuChoiceAction = "menu_choice"
+
+// MenuChoice is the menu that the Chef's model decided on, beside the engine's advice.
+type MenuChoice struct {
+	Engine ForecastMenu `json:"engine"`
+	Model  ForecastMenu `json:"model"`
+}
+
+// ForecastMenu is a menu, and what the engine expects of it.
+type ForecastMenu struct {
+	Menu     game.Menu     `json:"menu"`
+	Forecast game.Forecast `json:"forecast"`
+}
+
 // SettingAction is the Action of a Step in which the operator changed a setting.
 const SettingAction = "setting"
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/table"
 	"github.com/brigata-di-cucina/cucina/strategy"
@@ -24,9 +25,10 @@ type Explanation struct {
 	Limits     game.Limits `json:"limits"`
 	LimitsText []string    `json:"limits_text"`
 
-	Forecast game.Forecast    `json:"forecast"`
-	Outcome  *game.Forecast   `json:"outcome"` // nil until the turn has finished
-	Belief   *strategy.Belief `json:"belief,omitempty"`
+	Forecast game.Forecast      `json:"forecast"`
+	Outcome  *game.Forecast     `json:"outcome"` // nil until the turn has finished
+	Belief   *strategy.Belief   `json:"belief,omitempty"`
+	Menus    *record.MenuChoice `json:"menus,omitempty"` // when the model decided the menu
 
 	// Reasons are at least three sentences: the result, what moved it, and then the plan's own.
 	Reasons       []string       `json:"reasons"`
@@ -65,7 +67,7 @@ func Explain(ctx context.Context, q store.Query, turn int) (Explanation, error) 
 
 func (e evidence) explain() Explanation {
 	x := Explanation{
-		Match: e.match, Turn: e.turn, Finished: e.report != nil, Forecast: e.forecast(),
+		Match: e.match, Turn: e.turn, Finished: e.report != nil, Forecast: e.forecast(), Menus: e.menuChoice(),
 		Limits: e.limits, LimitsText: append([]string{}, e.limits.Describe()...),
 		Reasons: e.reasons(), Warnings: []string{}, Changes: e.changes(), Lost: []Loss{}, Announcements: e.announcements,
 	}
@@ -103,6 +105,9 @@ func (x Explanation) Text() string {
 	page.List("Why", x.Reasons, "")
 	page.List("Warnings", x.Warnings, "")
 	page.Table(x.forecastTable())
+	if x.Menus != nil {
+		page.Table(menusTable(*x.Menus))
+	}
 	page.List("Limits", x.LimitsText, "None on record.")
 	page.List("Changes to the plan", mapped(x.Changes, Change.String), "Nobody changed it.")
 	if x.Finished {

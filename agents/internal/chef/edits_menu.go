@@ -18,6 +18,7 @@ import (
 
 // menuEdits drops dishes, adds dishes and scales prices.
 type menuEdits struct {
+	Items  game.Menu   `json:"items,omitempty"` // what to start from, if not the engine's menu
 	Drop   []string    `json:"drop"`
 	Add    []string    `json:"add"`
 	Prices []priceEdit `json:"prices"`
@@ -33,7 +34,13 @@ type priceEdit struct {
 
 func (e menuEdits) expand(rules money.Rules) (game.Call, game.Edit, error) {
 	engine := rules.EngineMenu()
-	menu, err := e.chooseDishes(rules.View, engine)
+	menu, err := writtenMenu(rules.View, e.Items)
+	if len(e.Items) == 0 {
+		menu = engine
+	}
+	if err == nil {
+		menu, err = e.chooseDishes(rules.View, menu)
+	}
 	if err == nil {
 		menu, err = e.scalePrices(rules.View, menu)
 	}
@@ -55,13 +62,11 @@ func (e menuEdits) chooseDishes(view state.View, engine game.Menu) (game.Menu, e
 		menu = slices.DeleteFunc(menu, func(item game.MenuItem) bool { return item.Name == recipe.Name })
 	}
 	for _, name := range e.Add {
-		recipe, known := view.Catalogue.Dish(name)
-		switch {
-		case !known:
-			return nil, fmt.Errorf("there is no recipe named %q", llm.Clip(name, 120))
-		case !view.Me.Inventory.Covers(recipe.Ingredients):
-			return nil, fmt.Errorf("%q needs %s, which we lack", recipe.Name, strings.Join(view.Me.Inventory.Missing(recipe.Ingredients).Names(), ", "))
-		case menu.Price(recipe.Name) == 0 && len(engine) > 0:
+		recipe, err := cookable(view, name)
+		if err != nil {
+			return nil, err
+		}
+		if menu.Price(recipe.Name) == 0 && len(engine) > 0 {
 			menu = append(menu, game.MenuItem{Name: recipe.Name, Price: cmp.Or(engine.Price(recipe.Name), priceLike(view.Catalogue, engine, recipe))})
 		}
 	}
@@ -69,6 +74,17 @@ func (e menuEdits) chooseDishes(view state.View, engine game.Menu) (game.Menu, e
 		return nil, errors.New("the menu must keep at least one dish")
 	}
 	return menu, nil
+}
+
+func cookable(view state.View, name string) (game.Recipe, error) {
+	recipe, known := view.Catalogue.Dish(name)
+	switch {
+	case !known:
+		return recipe, fmt.Errorf("there is no recipe named %q", llm.Clip(name, 120))
+	case !view.Me.Inventory.Covers(recipe.Ingredients):
+		return recipe, fmt.Errorf("%q needs %s, which we lack", recipe.Name, strings.Join(view.Me.Inventory.Missing(recipe.Ingredients).Names(), ", "))
+	}
+	return recipe, nil
 }
 
 // scalePrices lets a later edit of a dish replace an earlier one, not compound it.

@@ -61,9 +61,18 @@ func (c *chef) consult() {
 	t.System, t.Rounds = c.Soul(), modelRounds
 	t.Say(question)
 	c.self.Go(func() {
-		answer, err := c.Model.Converse(ctx, c.Name, &t.Conversation, tools...)
+		answer, err := review(ctx, c.Model, &t.Conversation, tools...)
 		c.self.Post(func() { c.keepReview(view, t, answer, err) })
 	})
+}
+
+// review has the model answer. Words in place of a call change nothing, so they count as no answer.
+func review(ctx context.Context, model *llm.Client, conversation *llm.Conversation, tools ...llm.Tool) (string, error) {
+	answer, err := model.Converse(ctx, game.Chef, conversation, tools...)
+	if err == nil && len(tools) > 0 && conversation.Messages[len(conversation.Messages)-1].ToolCallID == "" {
+		return answer, errors.New("the model answered in words, and no call of its was accepted")
+	}
+	return answer, err
 }
 
 // question is empty while there is nothing to review.
@@ -74,6 +83,9 @@ func (c *chef) question(view state.View) (string, []llm.Tool) {
 	case phase == game.ClosedBid && view.EngineBids != nil:
 		return auctionQuestion(c.rules(view)), []llm.Tool{editTool[bidEdits](c, bidTool)}
 	case phase == game.Waiting && view.MenuFinal && !view.NothingToCook:
+		if c.Settings.Get().ChefDecides {
+			return decideQuestion(c.rules(view)), []llm.Tool{editTool[menuEdits](c, decideTool())}
+		}
 		return menuQuestion(c.rules(view)), []llm.Tool{editTool[menuEdits](c, menuTool)}
 	}
 	return "", nil
@@ -134,6 +146,9 @@ func (c *chef) consider(ctx context.Context, proposed edits) (result string, err
 	if ofMenu, ok := proposed.(menuEdits); ok {
 		c.phase.edits = &ofMenu
 	}
+	if saved, ok := call.(game.SaveMenu); ok && c.Settings.Get().ChefDecides {
+		c.recordMenus(c.rules(view).EngineMenu(), saved.Items, edit)
+	}
 	c.choose(func(now *state.Choices) {
 		now.Forecast, now.Edits = edit.After, append(now.EditsBesides(edit.Tool), edit)
 	})
@@ -150,8 +165,8 @@ func (c *chef) keepReview(asked state.View, t talk, answer string, err error) {
 	} else {
 		lastWord := t.Messages[len(t.Messages)-1].Content // the answer, or the result of the accepted call
 		c.Decided(action, game.FromModel, llm.Clip(lastWord, 1000))
-		c.takeNotes(asked.Moment, answer)
 	}
+	c.takeNotes(asked.Moment, answer)
 	// If the next phase has been asked about already, the conversation has moved on without this one.
 	if now := c.Board.View(); now.Round == asked.Round && talkOf(now).Asked == t.Asked {
 		c.keepTalk(t)

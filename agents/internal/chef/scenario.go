@@ -33,13 +33,11 @@ func Solve(ctx context.Context, o Options, s scorecard.Scenario) (string, game.S
 	}
 	conversation := &llm.Conversation{System: o.Soul(), Rounds: modelRounds}
 	conversation.Say(briefing(rules.View) + "\n" + question)
-	if _, err := o.Model.Converse(ctx, o.Name, conversation, tool); err != nil || !calledTool(conversation) {
+	if _, err := review(ctx, o.Model, conversation, tool); err != nil {
 		return changes, game.FromFallback
 	}
 	return changes, game.FromModel
 }
-
-func calledTool(c *llm.Conversation) bool { return c.Messages[len(c.Messages)-1].ToolCallID != "" }
 
 func expandAs[E edits](rules money.Rules, args json.RawMessage) (game.Call, error) {
 	var proposed E

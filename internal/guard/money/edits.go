@@ -56,27 +56,44 @@ func (r Rules) JudgeBidEdit(bids []game.Bid) (game.Edit, error) {
 	return edit, r.checkLoss(edit, 0)
 }
 
-// JudgeMenuEdit holds a model's menu near the engine's, and forecasts both.
+// JudgeMenuEdit forecasts a model's menu and the engine's. Unless the model
+// decides, it holds the first near the second.
 func (r Rules) JudgeMenuEdit(menu game.Menu) (game.Edit, error) {
 	engine, edit := r.EngineMenu(), game.Edit{Tool: game.ToolSaveMenu}
 	if len(engine) == 0 {
 		return edit, nil
 	}
+	stock := r.View.Me.Inventory
+	if r.View.Policy != nil {
+		edit.Before, edit.After = r.View.ForecastMenu(engine, stock), r.View.ForecastMenu(menu, stock)
+	}
 	for _, item := range menu {
-		least, most := slices.Min(engine.Prices())/2, game.MaxPrice // for a dish that the model added
-		if price := engine.Price(item.Name); price > 0 {
-			least, most = r.PriceRange(price)
-		}
-		if item.Price < least || item.Price > most {
-			return edit, violation(BadPrice, "%d for %s is outside the %d to %d that MAX_EDIT_PRICE allows", item.Price, item.Name, least, most)
+		if err := r.checkModelsDish(item, engine); err != nil {
+			return edit, err
 		}
 	}
-	if r.View.Policy == nil {
+	if r.Settings.ChefDecides || r.View.Policy == nil {
 		return edit, nil
 	}
-	stock := r.View.Me.Inventory
-	edit.Before, edit.After = r.View.ForecastMenu(engine, stock), r.View.ForecastMenu(menu, stock)
 	return edit, r.checkLoss(edit, edit.Before.Revenue*discount(engine, menu))
+}
+
+func (r Rules) checkModelsDish(item game.MenuItem, engine game.Menu) error {
+	price := engine.Price(item.Name)
+	if r.Settings.ChefDecides {
+		if recipe, _ := r.View.Catalogue.Recipe(item.Name); price == 0 && !r.View.Me.Inventory.Covers(recipe.Ingredients) {
+			return violation(OverLimit, "the stock does not cover %s", item.Name)
+		}
+		return nil
+	}
+	least, most := slices.Min(engine.Prices())/2, game.MaxPrice // for a dish that the model added
+	if price > 0 {
+		least, most = r.PriceRange(price)
+	}
+	if item.Price < least || item.Price > most {
+		return violation(BadPrice, "%d for %s is outside the %d to %d that MAX_EDIT_PRICE allows", item.Price, item.Name, least, most)
+	}
+	return nil
 }
 
 // PriceRange is how far a model may move one of the engine's prices.
