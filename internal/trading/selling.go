@@ -12,6 +12,8 @@ import (
 const (
 	// Stock is surplus when losing it is expected to fail fewer orders than this.
 	maxOrdersLost = 0.1
+	// safetyDeviations allows for chance in which dishes are ordered.
+	safetyDeviations = 2
 	// Few entries are ever taken and each costs a fee, so few are posted.
 	// Some are kept for rivals who ask.
 	maxListings = 3
@@ -64,14 +66,20 @@ func (d *Desk) lossOf(sale game.Trade) (loss float64, spare bool) {
 	return max(0, loss), ordersLost < maxOrdersLost
 }
 
-// reserve is what keeps every dish on the menu cookable.
+// reserve is the safety stock: what keeps every dish on the menu cookable, and
+// what the busiest likely service would use. A unit sells for a small part of a
+// dish's price, so trusting the mean forecast loses more in orders than sales bring.
 func (d *Desk) reserve(ingredient string) int {
-	reserve := 0
+	most, uses := 0, 0
 	for _, item := range d.view.Menu {
 		recipe, _ := d.view.Catalogue.Recipe(item.Name)
-		reserve = max(reserve, recipe.Ingredients[ingredient])
+		most, uses = max(most, recipe.Ingredients[ingredient]), uses+recipe.Ingredients[ingredient]
 	}
-	return reserve
+	if uses == 0 || d.view.Plan == nil || d.view.Plan.Belief == nil {
+		return most
+	}
+	mean := max(d.view.Plan.Belief.Customers[1], d.asSaved().Customers) * float64(uses) / float64(len(d.view.Menu))
+	return max(most, int(math.Ceil(min(maxQuantity, mean+safetyDeviations*math.Sqrt(mean)))))
 }
 
 // Lot is surplus at its asking price.

@@ -150,6 +150,17 @@ func TestWhatRivalsAreShortOfIsListedAndTheRestIsPitched(t *testing.T) {
 	}
 }
 
+func TestWhatTheBusiestLikelyServiceWouldUseIsNotSold(t *testing.T) {
+	v := view(t)
+	v.Me.Inventory["Kelp"] = 17
+	v.Plan.Belief = &strategy.Belief{Customers: [2]float64{1, 9}}
+
+	// Nine soups, and two standard deviations of three, leave two units.
+	if got := describe(desk(v, config.Flags{MarketSelling: true}).Deals()...); got != "selling SELL 2 Kelp for 30 (#0), gains 28" {
+		t.Error(got)
+	}
+}
+
 func TestTheFeeCountsAgainstAProposedSale(t *testing.T) {
 	for price, want := range map[int]bool{6: false, 7: true} {
 		if _, ok := desk(view(t), config.Flags{}).Appraise(game.Trade{Side: game.Sell, Ingredient: "Kelp", Quantity: 1, Price: price}); ok != want {
