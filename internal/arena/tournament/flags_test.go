@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
@@ -20,7 +21,7 @@ import (
 var (
 	flagPairs    = flag.Int("pairs", 0, "measure each market flag's worth over this many pairs of matches")
 	flagSeed     = flag.Uint64("first-seed", 1, "the first pair's seed")
-	flagTurns    = flag.Int("turns", 6, "the pairs try the flags in each turn up to this one, in rotation")
+	flagTurns    = flag.Int("turns", 4, "the pairs try the flags in each turn up to this one, in rotation")
 	flagStrategy = flag.String("strategy", "adaptive", "the policy that the daemon plays")
 )
 
@@ -44,7 +45,8 @@ var flagTrials = []struct {
 // trade sends the planner down another path, and that noise drowns the effect.
 func playAmongTraders(t *testing.T, setup arena.Setup, turns int, flags config.Flags) (last rules.Tally) {
 	settings := func(s *config.Settings) { s.Strategy, s.Flags = *flagStrategy, config.Flags{} }
-	rig.Simulate(t, rig.Config{Arena: server.Config{Setup: setup, Turns: turns}, Settings: settings}, func(_ *testing.T, r *rig.Rig) {
+	match := server.Config{Setup: setup, Turns: turns, Phases: arena.Lengths{game.Stopped: 30 * time.Second}}
+	rig.Simulate(t, rig.Config{Arena: match, Settings: settings}, func(_ *testing.T, r *rig.Rig) {
 		r.Until(turns, game.Speaking)
 		r.Change(func(s *config.Settings) { s.Flags = flags })
 		last = r.Play()[turns-1]

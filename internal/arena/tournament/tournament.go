@@ -91,8 +91,14 @@ func (c Config) Validate() error {
 		return fmt.Errorf("the number of workers cannot be %d", c.Workers)
 	}
 	c.Recipes = world.Recipes(c.Seed, 1)
-	if _, err := arena.NewMatch(c.setup(c.Seed)); err != nil {
+	match, err := arena.NewMatch(c.setup(c.Seed))
+	if err != nil {
 		return err
+	}
+	// An oracle that is told half of the truth would flatter whoever beats it.
+	onCurve := !slices.ContainsFunc(match.World.Tastes, func(t world.Taste) bool { return t.Rule != world.Curve })
+	if slices.Contains(c.names(), "oracle") && (!onCurve || c.World == "contest") {
+		return fmt.Errorf("oracle knows only the rule %s, which world %s does not keep to: compare with %s there", world.Curve, c.World, bestFixed)
 	}
 	for _, name := range c.names() {
 		if _, err := findEntrant(name); err != nil && name != bestFixed {

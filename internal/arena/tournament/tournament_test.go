@@ -171,6 +171,7 @@ func TestABadConfigIsNamed(t *testing.T) {
 		"matches":      func(c *Config) { c.Matches = 0 },
 		"turns":        func(c *Config) { c.Turns = -1 },
 		"workers":      func(c *Config) { c.Workers = -1 },
+		"oracle knows": func(c *Config) { c.World, c.Policy = "logit", "oracle" },
 		`"mars"`:       func(c *Config) { c.World = "mars" },
 		`"bold"`:       func(c *Config) { c.Policy = "bold" },
 		`"flat-NaN"`:   func(c *Config) { c.Baselines = []string{"flat-NaN"} },
