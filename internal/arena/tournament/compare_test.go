@@ -111,6 +111,7 @@ func TestBestFixedFindsTheOnlyPriceThatSells(t *testing.T) {
 func TestAnInterruptedSeriesKeepsItsWholePairs(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	var configs []Config
 	played := 0
 	for _, name := range []string{world.Tuning[0], world.HeldOut[0], "contest"} {
