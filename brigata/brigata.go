@@ -113,7 +113,8 @@ type brigata struct {
 	Options
 	self    *actor.Life
 	service *service // nil outside the serving phase
-	drained func()   // nil until told to drain
+	habits  habits
+	drained func() // nil until told to drain
 }
 
 func (m Phase) deliver(b *brigata) { b.enter(m) }
@@ -161,7 +162,8 @@ func (b *brigata) tell(apply func(*ledger)) {
 }
 
 func (b *brigata) dishReady(l *ledger, dish string) {
-	if l.dishReady(dish) || l.lostAt != 0 {
+	// An event that comes twice, or after the kitchen was read, is no news.
+	if l.dishReady(dish) || l.lostAt != 0 || l.wasOrdered(dish) {
 		return
 	}
 	var pending []string

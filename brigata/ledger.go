@@ -33,9 +33,14 @@ type ledger struct {
 
 	stations map[string]*station // by dish
 	pantry   pantry
+	stove    stove
 	avoid    map[string][]string // by customer: what they are intolerant to
 
 	meals, kitchen readings
+	delay          time.Duration // how long the slower of the latest readings took
+	// unannouncedAt is when /meals last showed an order before its event did.
+	unannouncedAt time.Time
+	habits        habits
 	// lostAt is the step at which we lost track of the room, or 0. Nothing is
 	// cooked or served until the meals, and then the kitchen, are read again.
 	lostAt   int
@@ -49,24 +54,33 @@ type ledger struct {
 type ticket struct {
 	game.Ticket
 	recipe    game.Recipe
-	key       string // the customer and the order, folded
-	announced bool   // its event has come, and not only its row in /meals
+	key       orderID
+	announced bool      // its event has come, and not only its row in /meals
+	row       int       // its place in /meals, from 1
+	cameAfter time.Time // the earliest that the customer can have come
 	shopped   bool
+	cookedFor bool // a portion has been started for it
 	// checkAt is a step after which /meals must be read before the ticket can
 	// go on, or 0.
-	checkAt  int
-	readyAt  int
-	refusals int
+	checkAt int
+	readyAt int
+
+	// What came of serving it.
+	retry       retry
+	notFound    int  // how often a portion that the kitchen listed was not there
+	sharedTable bool // the customer had another order waiting
+	wrong       bool // the server said that the customer had not ordered the dish
 }
 
 // station is the portions of one dish that are in the kitchen.
 type station struct {
-	cooking, ready int
-	due            time.Time // when all that is cooking should be ready
-	calls          activity
-	doubted        bool // the counts may be wrong, until the kitchen is read
-	refusals       int  // in a row
-	spoiled        int  // listed as ready, but the game will not serve them
+	cooking []time.Time // when each portion should be ready, soonest first
+	ready   int
+	listed  bool // ready is the kitchen's own count, with no event since
+	calls   activity
+	doubted bool // the counts may be wrong, until the kitchen is read
+	retry   retry
+	spoiled int // listed as ready, but the game will not serve them
 }
 
 // pantry is the stock that is left.
@@ -98,16 +112,21 @@ type (
 		ticket  game.Ticket
 		missing game.Stock
 	}
-	changed struct{ ticket game.Ticket }
-	learned struct{ customer, ingredient string }
+	changed         struct{ ticket game.Ticket }
+	learned         struct{ customer, ingredient string }
+	learnedCapacity struct {
+		dishes  int // 0 when the limit is gone
+		refusal string
+	}
 )
 
-func (cook) isEffect()    {}
-func (serve) isEffect()   {}
-func (ask) isEffect()     {}
-func (shop) isEffect()    {}
-func (changed) isEffect() {}
-func (learned) isEffect() {}
+func (cook) isEffect()            {}
+func (serve) isEffect()           {}
+func (ask) isEffect()             {}
+func (shop) isEffect()            {}
+func (changed) isEffect()         {}
+func (learned) isEffect()         {}
+func (learnedCapacity) isEffect() {}
 
 func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timing timing) *ledger {
 	return &ledger{
@@ -130,48 +149,6 @@ func (l *ledger) tick(now time.Time) {
 	l.step++
 }
 
-// ordered enters a customer's order. With no dish in the reading, the ledger reads it.
-func (l *ledger) ordered(customer, text string, reading Reading) {
-	if t := l.awaitingEvent(orderKey(customer, text)); t != nil {
-		t.announced = true
-		return
-	}
-	t := l.enter(game.Ticket{Customer: customer, Order: text})
-	if t == nil {
-		return
-	}
-	t.announced = true
-	if reading.Dish != "" {
-		l.understood(t.Number, reading)
-		return
-	}
-	l.remember(customer, reading.Intolerances)
-	l.read(t)
-}
-
-// read settles an order that is in one of the game's forms, and puts any other
-// to the Maitre. The ticket keeps its place in the queue meanwhile.
-func (l *ledger) read(t *ticket) {
-	if order := l.catalogue.ReadOrder(t.Order); order.Settled() {
-		l.understood(t.Number, Reading{Dish: order.Dish, Intolerances: order.Intolerances, Source: game.FromRules})
-	} else {
-		l.emit(changed{t.Ticket}, ask{t.Ticket})
-	}
-}
-
-// awaitingEvent finds the ticket of a meal whose row overtook its event.
-func (l *ledger) awaitingEvent(key string) *ticket {
-	for _, t := range slices.Backward(l.tickets) {
-		if l.now.Sub(t.OrderedAt) > l.timing.lag {
-			break
-		}
-		if !t.announced && t.key == key {
-			return t
-		}
-	}
-	return nil
-}
-
 func (l *ledger) enter(record game.Ticket) *ticket {
 	if len(l.tickets) == maxTickets {
 		return nil
@@ -185,7 +162,7 @@ func (l *ledger) enter(record game.Ticket) *ticket {
 }
 
 func (l *ledger) file(record game.Ticket) *ticket {
-	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order)}
+	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order), cameAfter: record.OrderedAt}
 	t.recipe, _ = l.catalogue.Recipe(record.Dish)
 	l.tickets, l.open = append(l.tickets, t), append(l.open, t)
 	if t.State != game.TicketServed {
@@ -232,14 +209,18 @@ func (l *ledger) dishReady(name string) (expected bool) {
 	}
 	s := l.station(recipe.Name)
 	s.calls.lastStep = l.step
-	if s.cooking == 0 { // already counted from a reading, or cooked by a call whose reply was lost
+	if len(s.cooking) == 0 { // already counted from a reading, or cooked by a call whose reply was lost
 		s.doubted = true
 		return false
 	}
-	s.cooking, s.ready = s.cooking-1, s.ready+1
+	s.cooking, s.ready, s.listed, l.habits.quietKitchen = s.cooking[1:], s.ready+1, false, false
 	return slices.ContainsFunc(l.open, func(t *ticket) bool {
 		return t.Dish == recipe.Name && t.State == game.TicketCooking
 	})
+}
+
+func (l *ledger) wasOrdered(dish string) bool {
+	return slices.ContainsFunc(l.tickets, func(t *ticket) bool { return t.Dish == dish && t.Failure == "" })
 }
 
 // shopped ends a ticket's wait for an emergency buy. Only the ledger changes a
@@ -255,7 +236,7 @@ func (l *ledger) shopped(number int) {
 func (l *ledger) end() []effect {
 	for _, t := range l.open {
 		if !t.State.Closed() {
-			l.fail(t, game.ServiceEnded)
+			l.lose(t, game.ServiceEnded)
 		}
 	}
 	return l.takeEffects()
@@ -309,10 +290,6 @@ func (l *ledger) fail(t *ticket, failure game.Failure) {
 	l.move(t, game.TicketFailed)
 }
 
-func (l *ledger) unseat(t *ticket) {
-	l.seated[t.Customer] = slices.DeleteFunc(l.seated[t.Customer], func(other *ticket) bool { return other == t })
-}
-
 func (l *ledger) emit(effects ...effect) { l.effects = append(l.effects, effects...) }
 
 func (l *ledger) takeEffects() []effect {
@@ -320,5 +297,3 @@ func (l *ledger) takeEffects() []effect {
 	l.effects = nil
 	return effects
 }
-
-func orderKey(customer, text string) string { return game.Fold(customer) + "\x00" + game.Fold(text) }

@@ -172,7 +172,7 @@ func TestTheDishOfACustomerWhoLeftGoesToTheNext(t *testing.T) {
 func TestAnIntoleranceIsRememberedForThatCustomerAlone(t *testing.T) {
 	p := newPass(t, plenty())
 	p.do(func() { p.ordered("Ada", "Stew", Reading{Dish: "Stew", Intolerances: []string{"Meat"}}) }, "Ada avoids Meat", "#1 failed intolerance")
-	p.order("Ada", "Stew", "#2 failed intolerance")
+	p.do(func() { p.ordered("Ada", "Stew, please", Reading{Dish: "Stew"}) }, "#2 failed intolerance")
 	p.cooks("Bo", "Stew")
 }
 
@@ -213,16 +213,6 @@ func TestALostReplyToServingIsRepeatedOnlyIfTheCustomerStillWaits(t *testing.T) 
 	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
 	p.do(func() { p.served(1, lost) })
 	p.read([]string{"Ada Soup served"}, "#1 served")
-}
-
-func TestADishThatIsAlwaysRefusedIsGivenUp(t *testing.T) {
-	p := newPass(t, plenty())
-	p.order("Ada", "Soup", "cook Soup")
-	for range maxRefusals - 1 {
-		p.do(func() { p.cooked("Soup", outcome{refusal: "no"}) })
-		p.look(plenty(), nil, "cook Soup")
-	}
-	p.do(func() { p.cooked("Soup", outcome{refusal: "no"}) }, "#1 failed refused")
 }
 
 func TestADishWhoseEventNeverComesIsFoundInTheKitchen(t *testing.T) {

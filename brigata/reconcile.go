@@ -1,8 +1,6 @@
 package brigata
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -14,6 +12,8 @@ type timing struct {
 	scale func(time.Duration) time.Duration
 	// lag is the longest that an event and the server's state may disagree.
 	lag time.Duration
+	// fresh is how old a reading of /meals may be, for a customer who may be about to leave.
+	fresh time.Duration
 	// firstLook is how long a row usually takes to appear.
 	firstLook time.Duration
 	// retry is the shortest time between two readings of one route.
@@ -27,6 +27,7 @@ func newTiming(scale func(time.Duration) time.Duration) timing {
 	return timing{
 		scale:     scale,
 		lag:       max(scale(2*time.Second), time.Second),
+		fresh:     scale(2 * time.Second),
 		firstLook: scale(300 * time.Millisecond),
 		retry:     scale(25 * time.Millisecond),
 		sweep:     scale(3 * time.Second),
@@ -76,6 +77,9 @@ func (l *ledger) mealsDue() time.Time {
 		return earliest
 	}
 	due := l.meals.ended.Add(l.timing.sweep)
+	if l.now.Sub(l.unannouncedAt) < 5*l.timing.sweep { // events are not bringing the orders
+		due = l.meals.ended.Add(l.timing.sweep / 3)
+	}
 	for _, t := range l.open {
 		if look := l.nextLook(t); look.Before(due) {
 			due = look
@@ -111,16 +115,23 @@ func (l *ledger) kitchenDue() (due time.Time, needed bool) {
 		return earliest, true
 	}
 	for _, s := range l.stations {
-		overdue := s.due.Add(l.timing.lag)
 		switch {
 		case s.calls.inFlight > 0:
 		case s.doubted:
 			return earliest, true
-		case s.cooking > 0 && (!needed || overdue.Before(due)):
-			due, needed = overdue, true
+		case len(s.cooking) > 0 && (!needed || l.overdueAt(s).Before(due)):
+			due, needed = l.overdueAt(s), true
 		}
 	}
 	return later(due, earliest), needed
+}
+
+// overdueAt is when to stop waiting for the event of a station's next portion.
+func (l *ledger) overdueAt(s *station) time.Time {
+	if l.habits.quietKitchen {
+		return s.cooking[0].Add(l.timing.firstLook)
+	}
+	return s.cooking[0].Add(l.timing.lag)
 }
 
 func later(a, b time.Time) time.Time {
@@ -162,96 +173,6 @@ func (l *ledger) doubtKitchen() {
 
 func (l *ledger) doubtPantry() { l.pantry.doubted, l.pantry.calls.lastStep = true, l.step }
 
-// mealsRead matches rows to tickets, closes the tickets of settled meals, and
-// opens tickets for customers whose event never came.
-func (l *ledger) mealsRead(meals []game.Meal, began mark) {
-	l.meals.succeeded(began, l.now)
-	unmatched := map[string][]*ticket{}
-	for _, t := range l.tickets {
-		if t.MealID == 0 {
-			unmatched[t.key] = append(unmatched[t.key], t)
-		}
-	}
-	for _, meal := range meals {
-		t := l.byMeal[meal.ID]
-		if t == nil {
-			t = l.match(meal, unmatched)
-		}
-		if t != nil {
-			l.follow(t, meal, began)
-		}
-	}
-	// A customer who came during a gap is ahead of those we heard of since.
-	slices.SortStableFunc(l.open, func(a, b *ticket) int {
-		return cmp.Compare(cmp.Or(a.MealID, math.MaxInt), cmp.Or(b.MealID, math.MaxInt))
-	})
-}
-
-func (l *ledger) match(meal game.Meal, unmatched map[string][]*ticket) *ticket {
-	key := orderKey(meal.Customer, meal.Request)
-	if len(unmatched[key]) == 0 {
-		return l.discover(meal)
-	}
-	t := unmatched[key][0]
-	unmatched[key] = unmatched[key][1:]
-	t.MealID, t.CustomerID, l.byMeal[meal.ID] = meal.ID, meal.CustomerID, t
-	if !t.State.Closed() {
-		l.emit(changed{t.Ticket})
-	}
-	return t
-}
-
-func (l *ledger) discover(meal game.Meal) *ticket {
-	t := l.enter(game.Ticket{Customer: meal.Customer, Order: meal.Request, MealID: meal.ID, CustomerID: meal.CustomerID})
-	if t == nil {
-		return nil
-	}
-	if meal.Status == game.MealWaiting {
-		l.read(t)
-		return t
-	}
-	order := l.catalogue.ReadOrder(meal.Request)
-	l.remember(t.Customer, order.Intolerances)
-	t.Dish, t.Price = order.Dish, l.menu.Price(order.Dish)
-	return t
-}
-
-// follow brings a ticket into line with its meal.
-func (l *ledger) follow(t *ticket, meal game.Meal, began mark) {
-	if t.State == game.TicketServing {
-		if t.checkAt == 0 || began.step < t.checkAt {
-			return // the reading may be from before the call
-		}
-		l.settleFailedServe(t, meal)
-	}
-	if meal.Status == game.MealWaiting {
-		return
-	}
-	l.unseat(t)
-	switch {
-	case t.State.Closed():
-	case meal.Status == game.MealServed:
-		l.move(t, game.TicketServed)
-	default:
-		l.fail(t, game.CustomerLeft)
-	}
-}
-
-func (l *ledger) settleFailedServe(t *ticket, meal game.Meal) {
-	s := l.station(t.Dish)
-	s.calls.end(l.step)
-	t.checkAt = 0
-	if meal.Status == game.MealServed {
-		return
-	}
-	s.ready, s.doubted = 0, true // the portion should still be there, but that is for the kitchen to say
-	if meal.Status == game.MealWaiting && t.refusals >= maxRefusals {
-		l.fail(t, game.CallRefused)
-	} else {
-		l.move(t, game.TicketQueued)
-	}
-}
-
 // kitchenRead corrects the counts that were in doubt, unless our own calls
 // were changing them while the server was being read.
 func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
@@ -260,7 +181,7 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 		l.pantry.stock, l.pantry.doubted = me.Inventory.Clone(), false
 	}
 	l.learnMenu(me.Menu)
-	seen := map[string]station{}
+	seen := map[string]struct{ cooking, ready int }{}
 	for _, preparation := range me.Kitchen {
 		count := seen[preparation.Dish]
 		if preparation.Ready {
@@ -274,15 +195,26 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 		}
 	}
 	for dish, s := range l.stations {
-		overdue := s.cooking > 0 && !began.at.Before(s.due.Add(l.timing.lag))
+		overdue := len(s.cooking) > 0 && !began.at.Before(l.overdueAt(s))
 		if (s.doubted || overdue) && s.calls.quietSince(began.step) {
-			s.cooking, s.ready, s.doubted = seen[dish].cooking, max(seen[dish].ready-s.spoiled, 0), false
-			s.due = later(s.due, l.now)
+			l.habits.quietKitchen = l.habits.quietKitchen || overdue && seen[dish].cooking < len(s.cooking)
+			s.recount(seen[dish].cooking, seen[dish].ready, l.now)
 		}
 	}
 	if l.meals.step > l.lostAt && began.step > l.lostAt {
 		l.lostAt = 0
 	}
+}
+
+// recount takes the kitchen's numbers. The portions still cooking are the latest
+// that were started, and any that we did not know of may be ready at any time.
+func (s *station) recount(cooking, ready int, now time.Time) {
+	due := make([]time.Time, cooking)
+	copy(due[max(cooking-len(s.cooking), 0):], s.cooking[max(len(s.cooking)-cooking, 0):])
+	for i := range due {
+		due[i] = later(due[i], now)
+	}
+	s.cooking, s.ready, s.doubted, s.listed = due, max(ready-s.spoiled, 0), false, true
 }
 
 // learnMenu takes the server's word for the menu, which after a restart we may

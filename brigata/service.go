@@ -1,8 +1,10 @@
 package brigata
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -36,6 +38,8 @@ func (b *brigata) newService(phase Phase) *service {
 	for _, known := range view.Intolerances {
 		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], known.Ingredient)
 	}
+	s.ledger.habits = b.habits
+	s.ledger.knownCapacity(view.Limits.MaxCooking, time.Now())
 	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
 	s.ctx, s.cancel = context.WithCancel(b.self.Within(phase.Ctx))
 	context.AfterFunc(s.ctx, func() { s.alarm.Stop() })
@@ -77,6 +81,7 @@ func (s *service) end() {
 	s.cancel()
 	s.ledger.tick(time.Now())
 	s.perform(s.ledger.end())
+	s.habits = s.ledger.habits
 }
 
 // perform makes the calls first, so that no customer waits for the paperwork.
@@ -102,6 +107,12 @@ func (s *service) perform(effects []effect) {
 			}})
 		case changed:
 			s.publish(e.ticket)
+		case learnedCapacity:
+			if e.dishes > 0 {
+				s.Guard.Learn(game.Brigata, game.Limits{MaxCooking: e.dishes}, e.refusal)
+			} else {
+				s.Guard.ForgetMaxCooking()
+			}
 		case learned:
 			known := record.Intolerance{Match: s.moment.Match, Turn: s.moment.Turn, Customer: e.customer, Ingredient: e.ingredient}
 			s.Intolerances.InMatch(known.Match, func(all *[]record.Intolerance) { *all = append(*all, known) })
@@ -119,7 +130,7 @@ func (s *service) call(call game.Call, then func(*ledger, outcome)) {
 
 func outcomeOf(err error) outcome {
 	if refusal, ok := errors.AsType[*gameapi.Refusal](err); ok {
-		return outcome{refusal: "refused: " + refusal.Text}
+		return outcome{refusal: cmp.Or(refusal.Text, "refused")}
 	}
 	if _, ok := errors.AsType[*guard.Blocked](err); ok {
 		return outcome{refusal: "blocked"}
@@ -161,6 +172,9 @@ func (s *service) readWhatIsDue() {
 	if due, needed := l.kitchenDue(); needed && !s.readingKitchen {
 		startWhenDue(due, s.readKitchen)
 	}
+	if due, paused := l.retryDue(); paused && due.Before(next) {
+		next = due
+	}
 	s.alarm.Reset(next.Sub(l.now))
 }
 
@@ -169,6 +183,8 @@ func (s *service) readMeals() {
 	began, turn, team := s.ledger.beginReading(), s.moment.Turn, s.Settings.Get().Game.TeamID
 	s.self.Go(func() {
 		meals, err := s.Game.Meals(s.ctx, turn, team)
+		// A server that ignores turn_id lists earlier turns' customers too.
+		meals = slices.DeleteFunc(slices.Clone(meals), func(m game.Meal) bool { return m.Turn != turn && m.Status != game.MealWaiting })
 		s.report(func(l *ledger) {
 			s.readingMeals = false
 			if err != nil {

@@ -33,6 +33,16 @@ func (g *Guard) Learn(agent game.Agent, found game.Limits, refusal string) {
 	g.recordLimits(agent, said)
 }
 
+// ForgetMaxCooking drops that learnt limit, once the kitchen has taken a dish beyond it.
+func (g *Guard) ForgetMaxCooking() {
+	g.learnt.Update(func(l *state.Learnt) {
+		l.Limits.MaxCooking = 0
+		l.Limits = game.Limits{}.Merge(l.Limits)
+	})
+	g.log.Info("limit_lifted", zap.String("limit", "max_cooking"))
+	g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")
+}
+
 // AgeLimits is called as each turn begins. Now and then it sets the learnt limits
 // aside, because the rule may have been lifted. If it has not, the next refusal
 // brings them back within a few calls.

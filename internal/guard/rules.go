@@ -88,7 +88,7 @@ func (p proposal) checkPhase() *Blocked {
 // probesPhase reports whether the call is the Patron trying the door, which is how
 // it learns the phase when that is in doubt.
 func (p proposal) probesPhase() bool {
-	return p.Agent == game.Patron && (p.view.Unsure || !p.view.Phase.Known())
+	return p.Agent == game.Patron && (p.Probe || p.view.Unsure || !p.view.Phase.Known())
 }
 
 // checkMoney applies the rules of package money.

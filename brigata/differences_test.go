@@ -1,0 +1,143 @@
+package brigata
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+var no = outcome{refusal: "no"}
+
+// pause moves the clock to the end of the ledger's next pause.
+func (p pass) pause(want ...string) time.Duration {
+	p.t.Helper()
+	due, paused := p.retryDue()
+	if !paused {
+		p.t.Fatal("no pause is under way")
+	}
+	length := due.Sub(p.now)
+	p.now = due
+	p.do(func() {}, want...)
+	return length
+}
+
+func TestARefusedDishIsAskedForWithGrowingPausesUntilTheCustomerLeaves(t *testing.T) {
+	p := newPass(t, plenty())
+	p.order("Ada", "Soup", "cook Soup")
+	p.do(func() { p.cooked("Soup", no) })
+	p.look(plenty(), nil, "cook Soup")
+	var pauses []time.Duration
+	for range 8 {
+		p.do(func() { p.cooked("Soup", no) })
+		p.look(plenty(), nil)
+		pauses = append(pauses, p.pause("cook Soup"))
+	}
+	if !slices.IsSorted(pauses) || pauses[0] > time.Second || pauses[7] < 10*time.Second {
+		t.Errorf("the pauses were %v", pauses)
+	}
+	p.do(func() { p.cooked("Soup", no) })
+	p.read([]string{"Ada Soup cancelled"}, "#1 failed refused")
+}
+
+func TestARefusalThatTookEffectIsNotRepeated(t *testing.T) {
+	p := newPass(t, plenty())
+	p.order("Ada", "Soup", "cook Soup")
+	p.do(func() { p.cooked("Soup", no) })
+	p.look(plenty(), []game.Preparation{{Dish: "Soup"}})
+	p.read([]string{"Ada Soup waiting"})
+	p.ready("Soup", "serve Soup to 11")
+	p.do(func() { p.served(1, no) })
+	p.read([]string{"Ada Soup served"}, "#1 served")
+}
+
+func TestAnOrdersEventTwiceOrLateIsOneOrderUntilItsRowsSayTwo(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Soup")
+	p.order("Ada", "Soup")
+	p.read([]string{"Ada Soup waiting", "Bo Stew waiting"}, "cook Stew")
+	p.now = p.now.Add(time.Minute)
+	p.order("Bo", "Stew")
+	p.order("Ada", "Soup")
+	if !p.meals.wanted() {
+		t.Error("nothing will show whether Ada ordered again")
+	}
+	p.read([]string{"Ada Soup waiting", "Bo Stew waiting", "Ada Soup waiting"}, "cook Soup")
+}
+
+func TestAnOrderThatItsRowWordsOtherwiseIsCookedOnce(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada Lovelace", "Soup")
+	p.cooks("Bo", "Stew")
+	rows := []game.Meal{
+		{ID: 1, CustomerID: 11, Customer: "A. Lovelace", Request: "Soup", Status: game.MealWaiting},
+		{ID: 2, CustomerID: 22, Request: "Stew", Status: game.MealWaiting},
+	}
+	p.do(func() { p.mealsRead(rows, p.beginReading()) })
+	p.ready("Soup", "serve Soup to 11")
+	p.ready("Stew", "serve Stew to 22")
+}
+
+func TestADishWhoseEventRunsAheadIsNotWrittenOff(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Soup")
+	waiting := []string{"Ada Soup waiting"}
+	p.read(waiting)
+	for range 2 {
+		p.ready("Soup", "serve Soup to 11")
+		p.do(func() { p.served(1, outcome{refusal: "Dish not found in kitchen or not ready"}) })
+		p.read(waiting)
+		p.look(plenty(), []game.Preparation{{Dish: "Soup"}})
+	}
+	p.now = p.now.Add(5 * time.Second)
+	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
+}
+
+func TestAFullKitchenIsLearntWaitedForAndTestedAgain(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Stew")
+	p.order("Bo", "Soup", "cook Soup")
+	p.do(func() { p.cooked("Soup", outcome{refusal: "La cucina è piena"}) })
+	p.look(plenty(), []game.Preparation{{Dish: "Stew"}})
+	p.order("Cy", "Stew")
+	p.ready("Stew", "cook Soup")
+	p.do(func() { p.cooked("Soup", done) })
+	p.pause("cook Stew")
+	if p.do(func() { p.cooked("Stew", done) }); p.stove.capacity != 0 {
+		t.Errorf("the limit is still %d, with two dishes cooking", p.stove.capacity)
+	}
+}
+
+func TestADishIsHeldBackFromACustomerWhoMayLeaveBeforeASlowCallArrives(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Stew")
+	p.now = p.now.Add(45 * time.Second)
+	p.cooks("Ada", "Soup")
+	p.ready("Stew")
+	began := p.beginReading()
+	p.now, p.timing.lag = p.now.Add(3*time.Second), time.Minute // as in a fast game, where lag has a floor
+	p.do(func() {
+		p.mealsRead([]game.Meal{
+			{ID: 1, CustomerID: 11, Customer: "Ada", Request: "Stew", Status: game.MealWaiting},
+			{ID: 2, CustomerID: 11, Customer: "Ada", Request: "Soup", Status: game.MealWaiting},
+		}, began)
+	})
+	p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "#1 failed customer_left")
+	p.ready("Soup", "serve Soup to 11")
+}
+
+func TestAServerThatServesTheLatestOrderFirstCostsOneDish(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Stew")
+	p.cooks("Ada", "Soup")
+	p.ready("Stew")
+	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"}, "serve Stew to 11")
+	p.do(func() { p.served(1, outcome{refusal: "Ada does not have ordered dish Stew. Earned 0"}) })
+	p.read([]string{"Ada Stew waiting", "Ada Soup served"}, "#2 failed wrong_dish")
+	p.look(plenty(), nil, "cook Stew")
+	p.do(func() { p.ordered("Ada", "Soup again", Reading{Dish: "Soup"}) })
+	p.ready("Stew")
+	p.ready("Soup")
+	p.read([]string{"Ada Stew waiting", "Ada Soup served", "Ada Soup waiting"}, "serve Soup to 11")
+}
