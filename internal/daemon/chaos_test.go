@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"testing"
@@ -53,7 +54,10 @@ func TestChaos(t *testing.T) {
 
 func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 	config := smallGame(seed, chaosTurns+1)
-	config.Arena.Faults = server.LinkFaults()
+	config.Arena.Faults = server.AllFaults()
+	if seed%4 == 3 { // the link alone, where nothing is excused
+		config.Arena.Faults = server.LinkFaults()
+	}
 	config.Arena.FirstTurn = []int{1, 1, 40}[seed%3]
 	config.Arena.World = world.Names[seed/2%uint64(len(world.Names))]
 	config.Database = seed%10 == 0
@@ -71,6 +75,9 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 		for step := range chaosTurns * len(game.Phases) {
 			r.Until(1+step/len(game.Phases), game.Phases[step%len(game.Phases)])
 			checkSafety(t, r)
+			if game.Phases[step%len(game.Phases)] == game.Stopped && step != killAt {
+				wantPlayToTellTheTruth(t, r)
+			}
 			if step == killAt {
 				time.Sleep(time.Duration(dice.Int64N(int64(45 * time.Second))))
 				r.Kill()
@@ -79,10 +86,12 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 			}
 		}
 		r.Arena.Calm()
+		r.Until(chaosTurns+1, game.Serving)
+		bringAnOrder(t, r)
 		turns = r.Play()
 		checkSafety(t, r)
-		for _, turn := range turns {
-			if turn.Offered == 0 || !turn.NewMenu || !turn.Opened {
+		for i, turn := range turns {
+			if wasLost(turn) && !meetsAnUnexplainedLimit(r, i+1) {
 				t.Errorf("turn %d was lost: %+v", turn.Turn, turn)
 			}
 		}
@@ -91,6 +100,41 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 		wantOneSummaryEach(t, r)
 	})
 	return turns
+}
+
+func wasLost(turn rules.Tally) bool {
+	return turn.Offered == 0 || !turn.NewMenu || !turn.Opened || turn.Coverable > 2 && turn.Served == 0
+}
+
+// meetsAnUnexplainedLimit reports whether one came into force with this turn, which it may cost.
+func meetsAnUnexplainedLimit(r *rig.Rig, round int) bool {
+	return slices.ContainsFunc(r.Audit().Faults, func(f server.AuditedFault) bool {
+		limit, ok := f.Difference.(server.Limit)
+		return ok && limit.Wording == server.Unexplained && f.Round+1 == round
+	})
+}
+
+// wantPlayToTellTheTruth is called as a turn stops.
+func wantPlayToTellTheTruth(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	if turn := r.Tally(); wasLost(turn) {
+		time.Sleep(20 * time.Second) // for word of the turn's end to get through
+		if r.Board.View().Play.OK {
+			t.Errorf("turn %d was lost while play says ok: %+v", turn.Turn, turn)
+		}
+	}
+}
+
+// bringAnOrder makes sure that the calm turn has something to serve.
+func bringAnOrder(t *testing.T, r *rig.Rig) {
+	t.Helper()
+	menu := r.Board.View().Menu
+	if len(menu) == 0 {
+		t.Fatal("the calm turn has no menu")
+	}
+	if err := r.Arena.WalkIn(rig.Team.ID, menu[0].Name, menu[0].Name); err != nil {
+		t.Error(err)
+	}
 }
 
 // checkSafety checks what must hold at every moment. The arena's counts only
@@ -120,7 +164,11 @@ func wantOneSummaryEach(t *testing.T, r *rig.Rig) {
 
 func faultsOf(r *rig.Rig) (faults string) {
 	for _, f := range r.Audit().Faults {
-		faults += fmt.Sprintf("%s turn %d %s: %s\n", f.At.UTC().Format("15:04:05.000"), f.Turn, f.Phase, f.Fault)
+		faults += fmt.Sprintf("%s turn %d %s: %s", f.At.UTC().Format("15:04:05.000"), f.Turn, f.Phase, f.Fault)
+		if f.Difference != nil {
+			faults += fmt.Sprintf(" %+v, until round %d", f.Difference, f.LastRound)
+		}
+		faults += "\n"
 	}
 	return faults
 }

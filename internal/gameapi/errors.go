@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -51,8 +52,10 @@ func (r *Refusal) Says(phrase string) bool {
 
 // WrongPhase reports whether the call was refused for when it was made.
 func (r *Refusal) WrongPhase() bool {
-	return r.Says("this phase") || r.Says("serving phase")
+	return aboutThePhase.MatchString(r.Text)
 }
+
+var aboutThePhase = regexp.MustCompile(`(?i)\b(phase|fase)\b`)
 
 // lostReply is a tool call that got no clear answer.
 type lostReply struct {

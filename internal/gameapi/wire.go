@@ -49,7 +49,7 @@ func (v value) amounts(unstated int, each func(name string, amount int)) {
 		}
 		if name.text() != "" && amount.isNumber() {
 			each(name.name(), amount.integer())
-		} else if name.text() != "" {
+		} else if name.text() != "" && len(amount.members()) == 0 {
 			each(name.name(), unstated)
 		}
 	}

@@ -3,6 +3,7 @@ package router
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -18,6 +19,9 @@ const (
 	// blindPeriod is how often the server is asked where the game stands while
 	// the stream does not say.
 	blindPeriod = 3 * time.Second
+	// wordlessRefusals is how many failed looks it takes before a refusal in
+	// unknown words is taken to be about the phase.
+	wordlessRefusals = 6
 	// firstWord is how long a first connection waits for an event before asking.
 	firstWord = 250 * time.Millisecond
 )
@@ -68,13 +72,19 @@ func (r *router) connectionChanged(up bool) {
 	r.move((*position).doubt)
 }
 
-// watchStream keeps the game going through a stream that is down or silent.
+// watchStream keeps the game going through a stream that is down, silent, or leaves out a phase.
 func (r *router) watchStream() {
 	scale := r.Settings.Get().Game.Scale
-	r.self.After(r.self.Ctx, max(scale(blindPeriod), 100*time.Millisecond), r.watchStream)
+	period := scale(blindPeriod)
+	if len(r.lengths) > 0 {
+		period = min(period, slices.Min(r.lengths)/4)
+	}
+	r.self.After(r.self.Ctx, max(period, 100*time.Millisecond), r.watchStream)
 	silent := time.Since(time.Unix(0, r.lastHeard.Load())) > max(scale(missedHeartbeat), 2*time.Second)
 	if r.search.begun && (silent || !r.Board.View().Connected) {
 		r.move((*position).doubt)
+	} else if r.search.begun {
+		r.checkIfOverdue()
 	}
 }
 
@@ -88,17 +98,17 @@ func (r *router) resolveDoubt() {
 	if r.search.busy || !r.search.begun {
 		return
 	}
-	switch from, heard := r.position, r.search.heard; {
+	switch from, heard, failures := r.position, r.search.heard, r.search.failures; {
 	case from.doubtPhase && !r.DryRun: // which may call no tool, so waits to be told
-		r.step(func(ctx context.Context) finding { return r.findPhase(ctx, heard) })
+		r.step(func(ctx context.Context) finding { return r.findPhase(ctx, heard, failures >= wordlessRefusals) })
 	case from.doubtTurn && !from.doubtPhase:
 		guess := cmp.Or(r.search.counted, from.Turn)
 		r.step(func(ctx context.Context) finding { return r.findTurn(ctx, from, guess, heard) })
 	}
 }
 
-func (r *router) findPhase(ctx context.Context, heard int) finding {
-	phase, err := r.locator.phase(ctx)
+func (r *router) findPhase(ctx context.Context, heard int, anyRefusal bool) finding {
+	phase, err := r.locator.phase(ctx, anyRefusal)
 	return finding{
 		stale: func() bool { return r.search.heard != heard },
 		apply: func(p *position) { p.moveTo(phase) },
@@ -112,7 +122,7 @@ func (r *router) findTurn(ctx context.Context, from position, guess, heard int) 
 	if err == nil && turn != from.Turn && from.interrupted && !r.DryRun {
 		// Before believing in another turn, see that the phase did not change
 		// unheard while we were counting.
-		if again := r.findPhase(ctx, heard); again.err != nil || again.phase != from.Phase {
+		if again := r.findPhase(ctx, heard, false); again.err != nil || again.phase != from.Phase {
 			again.turn = turn
 			return again
 		}
@@ -143,8 +153,11 @@ func (r *router) step(find func(context.Context) finding) {
 }
 
 func (r *router) found(f finding) {
-	if f.err != nil {
-		if r.search.failures == 0 && r.self.Ctx.Err() == nil {
+	if f.err == nil && r.position.unsure() && f.turn > 0 {
+		r.search.counted = f.turn
+	}
+	if f.err != nil || r.lagsBehindEvent(f) {
+		if f.err != nil && r.search.failures == 0 && r.self.Ctx.Err() == nil {
 			r.Log.Warn("position_not_found", zap.Error(f.err))
 		}
 		pause := min(100*time.Millisecond<<min(r.search.failures, 8), blindPeriod)
@@ -153,9 +166,6 @@ func (r *router) found(f finding) {
 		return
 	}
 	r.search.busy, r.search.failures = false, 0
-	if r.position.unsure() && f.turn > 0 {
-		r.search.counted = f.turn
-	}
 	if f.stale() {
 		r.resolveDoubt()
 		return

@@ -28,23 +28,27 @@ type locator struct {
 // phase tries to open the restaurant. That is harmless: before serving we want
 // it open anyway, and later it is refused in words that name the phase. Speaking
 // cannot be told from closed_bid, so assume the one in which something is due.
-func (l locator) phase(ctx context.Context) (game.Phase, error) {
-	_, err := l.guard.Do(ctx, guard.Request{Agent: game.Patron, Source: game.FromRules, Call: game.SetOpen{Open: true}})
+// With anyRefusal, a refusal in other words is taken to be about the phase too.
+func (l locator) phase(ctx context.Context, anyRefusal bool) (game.Phase, error) {
+	_, err := l.guard.Do(ctx, guard.Request{Agent: game.Patron, Source: game.FromRules, Call: game.SetOpen{Open: true}, Probe: true})
 	refusal, refused := errors.AsType[*gameapi.Refusal](err)
+	withStock, without := game.Waiting, game.ClosedBid
 	switch {
 	case refused && refusal.Says("serving"):
 		return game.Serving, nil
-	case refused && refusal.WrongPhase():
+	case refused && refusal.Says("this phase"):
 		return game.Stopped, nil
+	case refused && (anyRefusal || refusal.WrongPhase()):
+		withStock, without = game.Serving, game.Stopped
 	case err != nil:
 		return "", err
 	}
 	// Stock exists only from the auction's end to the turn's.
 	restaurants, err := l.reader.Restaurants(ctx)
 	if slices.ContainsFunc(restaurants, func(r game.Restaurant) bool { return r.Inventory.Units() > 0 }) {
-		return game.Waiting, nil
+		return withStock, nil
 	}
-	return game.ClosedBid, err
+	return without, err
 }
 
 // turn finds the current turn id, in two reads if the guess is right. It is not

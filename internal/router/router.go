@@ -57,6 +57,7 @@ type router struct {
 	position   position
 	evaluated  bool // this round has been handed to the Evaluator
 	search     search
+	lookout    lookout
 	phaseBegan time.Time
 	lengths    []time.Duration // of the latest phases
 }
@@ -67,6 +68,7 @@ func New(o Options) *Router {
 	outer.Actor = actor.New("router", func(self *actor.Life) func(func(*router)) {
 		r := &router{Options: o, self: self, lastHeard: &outer.lastHeard}
 		r.locator = locator{client: o.Client, reader: o.Reader, guard: o.Guard, team: o.Settings.Get().Game.TeamID}
+		r.lookout = lookout{since: time.Now(), lengths: map[game.Phase]time.Duration{}, fruitless: map[string]int{}}
 		r.resume(o.Board.View())
 		return func(job func(*router)) { job(r) }
 	})
@@ -102,7 +104,8 @@ func (r *Router) Listener() gameapi.Listener {
 		Connected:    func() { r.Send(func(r *router) { r.connectionChanged(true) }) },
 		Disconnected: func() { r.Send(func(r *router) { r.connectionChanged(false) }) },
 		Skipped: func(reason string) {
-			r.options.Log.Warn("event_skipped", zap.String("reason", reason))
+			r.lastHeard.Store(time.Now().UnixNano())
+			r.Offer(func(r *router) { r.skipped(reason) })
 		},
 		Event: func(event game.Event) {
 			r.lastHeard.Store(time.Now().UnixNano())
@@ -150,13 +153,19 @@ func (r *router) route(event game.Event) {
 		if r.position.assumed() && r.Board.View().Bids == nil {
 			start, r.evaluated = (*position).startedAtLast, true // nothing was played
 		}
-		r.hear(func(p *position) { start(p, event.Turn) })
+		r.hearPhase(game.Speaking, func(p *position) { start(p, event.Turn) })
 	case game.PhaseChanged:
+		if event.Phase == game.Stopped && r.position.Phase == game.Speaking {
+			r.move((*position).doubt) // most likely the last turn's event, come late
+			return
+		}
 		// What was done on a guess at this phase may have been refused as early.
 		repeated := event.Phase == r.position.Phase && !r.position.doubtPhase
-		if r.hear(func(p *position) { p.entered(event.Phase) }); repeated && r.position.interrupted {
+		if r.hearPhase(event.Phase, func(p *position) { p.entered(event.Phase) }); repeated && r.position.interrupted {
 			r.announce(false)
 		}
+	case game.UnknownPhase:
+		r.unknownPhase(event.Name)
 	case game.GameReset:
 		r.evaluated = true // the balance that it would be checked against is gone
 		r.hear((*position).reset)
@@ -165,6 +174,14 @@ func (r *router) route(event game.Event) {
 	case game.CosmicRay:
 		r.Log.Warn("cosmic_ray", zap.String("reason", event.Reason))
 	}
+}
+
+// hearPhase is hear for a phase's own event, which also tells how long phases last.
+func (r *router) hearPhase(phase game.Phase, event func(*position)) {
+	if before := r.position; phase == before.Phase || stepsBetween(before.Phase, phase) < 3 || !before.Phase.Known() {
+		r.lookout.heard(before, phase)
+	}
+	r.hear(event)
 }
 
 // hear applies what an event says, which outdates any probe under way.
@@ -204,6 +221,9 @@ func (r *router) move(change func(*position)) {
 	}
 	r.Position.Update(func(p *state.Position) { p.Moment, p.Round, p.Unsure = now.Moment, now.round, now.unsure() })
 	r.evaluated = r.evaluated && !newRound
+	if newRound || now.Phase != before.Phase {
+		r.lookout.since = time.Now()
+	}
 	if newRound || now.Turn != before.Turn || now.Phase != before.Phase {
 		r.logMove(before)
 		r.announce(before.unsure())

@@ -13,9 +13,10 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/state"
 )
 
-// maxStockReads, with the pauses between them, give the stock about three
-// seconds to appear.
-const maxStockReads = 7
+// These reads, with the pauses between them, give the rest of the stock about
+// three seconds to appear, and the first of it about ten: the phase's event may
+// have run ahead of the auction.
+const maxStockReads, maxEmptyStockReads = 7, 11
 
 var errNoStockYet = errors.New("the stock won is not all visible yet")
 
@@ -112,7 +113,11 @@ func (c *chef) readStock(ctx context.Context, view state.View) (game.Stock, erro
 	}
 	// Less than that may be an auction that is still being settled, row by row.
 	settled := won.Covers(wanted) || len(won) > 0 && maps.Equal(won, c.phase.lastWon)
-	if c.phase.stockReads, c.phase.lastWon = c.phase.stockReads+1, won; !settled && c.phase.stockReads < maxStockReads {
+	reads := maxStockReads
+	if len(won) == 0 && view.Bids != nil {
+		reads = maxEmptyStockReads
+	}
+	if c.phase.stockReads, c.phase.lastWon = c.phase.stockReads+1, won; !settled && c.phase.stockReads < reads {
 		return nil, errNoStockYet
 	}
 	c.choose(func(now *state.Choices) { now.Won = won })

@@ -74,7 +74,7 @@ func (o OddValue) walk(key string, value any, chosen bool) any {
 	switch value := value.(type) {
 	case map[string]any:
 		// The keys of a stock are names, and not the server's to respell.
-		isStock := key == "inventory" || key == "ingredients"
+		isStock := (strings.EqualFold(key, "inventory") || strings.EqualFold(key, "ingredients")) && value["data"] == nil
 		object := make(map[string]any, len(value))
 		for name, field := range value {
 			within := chosen || name == o.Field

@@ -1,0 +1,171 @@
+package router
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+const (
+	// earliestEvent is how far a phase's event may run ahead of the server.
+	earliestEvent = 5 * time.Second
+	// shortestUsual is a floor under a guess at a phase's length: a very fast game
+	// seldom shortens its phases in proportion.
+	shortestUsual = 5 * time.Second
+	// hintChecks is how often the server is asked after a phase of an unknown name.
+	hintChecks = 5
+	// maxFruitless is how often in a row one kind of unusable event may lead nowhere.
+	maxFruitless = 3
+	maxHintKinds = 64
+)
+
+// usualLengths is how long the real game's phases last before one in which
+// something is due. The end of the other two is shown by whatever comes next.
+var usualLengths = map[game.Phase]time.Duration{
+	game.Speaking: 60 * time.Second, game.ClosedBid: 70 * time.Second, game.Waiting: 50 * time.Second,
+}
+
+// lookout notices phases that a working stream does not announce in words we know.
+// Its checks leave the position as it is unless the server has moved on.
+type lookout struct {
+	busy      bool
+	since     time.Time // when we entered this phase
+	lastHeard game.Phase
+	heardAt   time.Time
+	lengths   map[game.Phase]time.Duration // as last seen
+	fruitless map[string]int               // by the reason for which an event was skipped
+}
+
+// stepsBetween counts the phases from one to another, round the end of a turn.
+func stepsBetween(from, to game.Phase) int {
+	return (slices.Index(game.Phases, to) - slices.Index(game.Phases, from) + len(game.Phases)) % len(game.Phases)
+}
+
+func phaseAfter(phase game.Phase) game.Phase {
+	return game.Phases[(slices.Index(game.Phases, phase)+1)%len(game.Phases)]
+}
+
+// heard learns a phase's length from the event of the next. If we slept through
+// a phase instead, the next turn looks for it in good time.
+func (l *lookout) heard(before position, phase game.Phase) {
+	elapsed := time.Since(l.heardAt)
+	switch steps := stepsBetween(l.lastHeard, phase); {
+	case !l.lastHeard.Known():
+	case steps == 0:
+		return
+	case steps == 1:
+		l.lengths[l.lastHeard] = elapsed
+	case !before.interrupted && before.Phase.Before(phase) && stepsBetween(before.Phase, phase) > 1:
+		l.lengths[before.Phase] = time.Since(l.since) / time.Duration(stepsBetween(before.Phase, phase)+1)
+	}
+	l.lastHeard, l.heardAt = phase, time.Now()
+}
+
+// untilOverdue is how much longer the phase may last before the server is asked.
+func (r *router) untilOverdue() time.Duration {
+	usual, watched := usualLengths[r.position.Phase]
+	if !watched {
+		return time.Hour
+	}
+	length, seen := r.lookout.lengths[r.position.Phase]
+	if !seen {
+		length = max(r.Settings.Get().Game.Scale(usual), shortestUsual)
+	}
+	// An event may be held up by a busy machine, however fast the game.
+	return length + max(length/10, 100*time.Millisecond) - time.Since(r.lookout.since)
+}
+
+func (r *router) checkIfOverdue() {
+	if r.untilOverdue() <= 0 && !r.Board.View().Operator.Paused {
+		r.check(false, func(bool) {})
+	}
+}
+
+// unknownPhase takes an event that says only that the phase has changed.
+func (r *router) unknownPhase(name string) {
+	if r.firstOfItsKind("phase " + name) {
+		r.Log.Warn("phase_unknown", zap.String("name", name))
+	}
+	if r.DryRun && r.position.Phase.Known() { // which may call no tool, so goes by the order of a turn
+		r.hear(func(p *position) { p.entered(phaseAfter(p.Phase)) })
+		return
+	}
+	r.checkUntilMoved(r.Board.View().PhaseCtx, 0)
+}
+
+// checkUntilMoved asks several times, since the event may have run ahead of the server.
+func (r *router) checkUntilMoved(phase context.Context, tries int) {
+	r.check(true, func(moved bool) {
+		if !moved && tries+1 < hintChecks {
+			pause := r.Settings.Get().Game.Scale(earliestEvent) >> (hintChecks - 1 - tries)
+			r.self.After(phase, pause, func() { r.checkUntilMoved(phase, tries+1) })
+		}
+	})
+}
+
+// skipped takes an event that could not be used. It may have been the start of
+// a turn or a phase under another name.
+func (r *router) skipped(reason string) {
+	if r.firstOfItsKind(reason) {
+		r.Log.Warn("event_skipped", zap.String("reason", reason))
+	}
+	// In speaking a check would take the auction for open, and serving shows its own end.
+	count, tracked := r.lookout.fruitless[reason]
+	if !tracked || count >= maxFruitless || r.position.Phase == game.Speaking || r.position.Phase == game.Serving {
+		return
+	}
+	r.check(false, func(moved bool) {
+		if r.lookout.fruitless[reason]++; moved {
+			r.lookout.fruitless[reason] = 0
+		}
+	})
+}
+
+func (r *router) firstOfItsKind(kind string) bool {
+	if _, seen := r.lookout.fruitless[kind]; seen || len(r.lookout.fruitless) == maxHintKinds {
+		return false
+	}
+	r.lookout.fruitless[kind] = 0
+	return true
+}
+
+// check asks the server for the phase, and moves to it if it is a later one.
+// A change that was announced lets a refusal in unknown words count as one.
+func (r *router) check(announced bool, then func(moved bool)) {
+	from := r.position
+	if r.lookout.busy || from.doubtPhase || !from.Phase.Known() || r.DryRun {
+		then(false)
+		return
+	}
+	r.lookout.busy = true
+	ctx := r.self.Within(r.Board.View().PhaseCtx)
+	r.self.Go(func() {
+		phase, err := r.locator.phase(ctx, announced && !from.Phase.Before(game.Waiting))
+		r.self.Post(func() {
+			r.lookout.busy = false
+			// The phase before ours is a server that has yet to catch up with its event.
+			steps := stepsBetween(from.Phase, phase)
+			moved := err == nil && ctx.Err() == nil && r.position.Moment == from.Moment && steps > 0 && steps < len(game.Phases)-1
+			if moved {
+				r.Log.Info("phase_found", zap.String("found", string(phase)))
+				r.search.heard++
+				r.move(func(p *position) { p.moveTo(phase); p.interrupted = true })
+			}
+			then(moved)
+		})
+	})
+}
+
+// lagsBehindEvent reports whether a finding may only show that the latest event
+// ran ahead of the server.
+func (r *router) lagsBehindEvent(f finding) bool {
+	now := r.position
+	if time.Since(r.lookout.heardAt) > r.Settings.Get().Game.Scale(earliestEvent) || r.lookout.lastHeard != now.Phase {
+		return false
+	}
+	return f.phase.Known() && phaseAfter(f.phase) == now.Phase || now.Phase == game.Speaking && f.turn > 0 && f.turn == now.Turn-1
+}
