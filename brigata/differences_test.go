@@ -94,6 +94,15 @@ func TestADishWhoseEventRunsAheadIsNotWrittenOff(t *testing.T) {
 	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
 }
 
+func TestADishThatTheKitchenDoesNotListUntilItIsReadyIsCookedOnce(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Stew")
+	p.do(p.loseTrack)
+	p.read([]string{"Ada Stew waiting"})
+	p.look(plenty(), nil)
+	p.ready("Stew", "serve Stew to 11")
+}
+
 func TestAFullKitchenIsLearntWaitedForAndTestedAgain(t *testing.T) {
 	p := newPass(t, plenty())
 	p.cooks("Ada", "Stew")

@@ -208,7 +208,10 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 
 // recount takes the kitchen's numbers. The portions still cooking are the latest
 // that were started, and any that we did not know of may be ready at any time.
+// One that the server accepted and is not yet due counts even if it is not listed.
 func (s *station) recount(cooking, ready int, now time.Time) {
+	notDue := len(slices.DeleteFunc(slices.Clone(s.cooking), func(due time.Time) bool { return !due.After(now) }))
+	cooking = max(cooking, min(notDue, len(s.cooking)+s.ready-ready))
 	due := make([]time.Time, cooking)
 	copy(due[max(cooking-len(s.cooking), 0):], s.cooking[max(len(s.cooking)-cooking, 0):])
 	for i := range due {

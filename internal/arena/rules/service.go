@@ -62,9 +62,14 @@ func (g *Game) WalkIn(id int, dish, request string) error {
 		return fmt.Errorf("restaurant %d is not serving %q", id, dish)
 	}
 	customers := g.setup.World.Customers
+	// The same words from the same customer would look like one event sent twice.
+	ordered := func(c world.Customer) bool {
+		return slices.ContainsFunc(g.archive[g.turn].meals[id], func(m *meal) bool { return m.CustomerID == c.ID && m.Request == request })
+	}
+	first := max(slices.IndexFunc(customers, func(c world.Customer) bool { return c.Intolerance == "" && !ordered(c) }), 0)
 	recipe, _ := g.catalogue.Recipe(dish)
 	g.arrive(r, &world.Visit{
-		Customer: &customers[slices.IndexFunc(customers, func(c world.Customer) bool { return c.Intolerance == "" })],
+		Customer: &customers[first],
 		Dish:     recipe, Price: r.menu.Price(dish), Request: request, Patience: time.Hour,
 	})
 	return nil

@@ -11,7 +11,7 @@ import (
 // walkIn adds an order, always of the same customer, and returns their id.
 func (tb *table) walkIn(dish string) int {
 	tb.t.Helper()
-	if err := tb.WalkIn(1, dish, "the usual"); err != nil {
+	if err := tb.WalkIn(1, dish, "the usual "+dish); err != nil {
 		tb.t.Fatalf("%v", err)
 	}
 	meals := tb.Meals(tb.Turn(), 1)
