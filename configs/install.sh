@@ -51,6 +51,7 @@ fi
 if [ -z "$dest" ] && [ $system = yes ] && [ -d /run/systemd/system ]; then
 	systemd-sysusers "$users"
 	chgrp cucina "$settings"
+	install -d -o cucina -g cucina -m 750 /var/lib/cucina # for the doctor, before the first start
 	systemctl daemon-reload
 	echo "Next: fill in $settings, then: systemctl enable --now cucina"
 elif [ "$(uname)" = Linux ]; then

@@ -56,6 +56,8 @@ write() { printf '%s\n' GAME_BASE_URL=http://127.0.0.1:8780 TEAM_ID=1 "TEAM_API_
 first_start() {
 	check "the guest has no /bin/kill" fails test -e /bin/kill
 	check "the installer runs" /opt/configs/install.sh /opt/cucina
+	write
+	check "the doctor passes" as_service doctor
 	write ENABLE_SCALPING=maybe
 	check "a first start with bad settings fails" fails systemctl start cucina
 	check "  with exit code 78" says '^78$' unit ExecMainStatus
@@ -64,7 +66,6 @@ first_start() {
 	write TEAM_API_KEY=wrong-key
 	check "a wrong key is refused" soon says '^78$' eval 'systemctl start cucina; unit ExecMainStatus'
 	write NOT_A_SETTING=1
-	check "doctor passes" as_service doctor
 	check "the unit is enabled and starts" systemctl enable --now cucina
 	check "its status line follows the match" soon says '^turn [0-9]+, [a-z_]+, balance' unit StatusText
 	check "it bids and saves a menu" soon says menu_saved log

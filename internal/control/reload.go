@@ -28,7 +28,7 @@ func (c *Control) Reload() (Result, error) {
 		c.options.Accepted(next.base)
 	}
 
-	masked := append(reload.Masked, maskedByOverrides(reload.Applied, next.overrides)...)
+	masked := slices.Concat(reload.Masked, maskedByOverrides(reload.Applied, next.overrides))
 	result := newResult(diff(before, next, c.options.Match().Phase), nil)
 	result.NeedRestart = append(result.NeedRestart, reload.NeedRestart...)
 	for _, problem := range slices.Concat(masked, next.base.Warnings) {
