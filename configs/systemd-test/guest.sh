@@ -93,8 +93,8 @@ crashes() {
 	check "  says why" says '^cucina: nothing was reloaded.*ENABLE_SCALPING' log -p err
 	check "  and the daemon plays on" systemctl is-active cucina
 	check "after kill -9 it comes back" restarted_after KILL
-	check "  on the last good settings" says '^ENABLE_SCALPING +on' as_service set
-	check "  with the cap" says '^MAX_PRICE +77 +set' as_service set
+	check "  on the last good settings" says 'ENABLE_SCALPING +on +last good' as_service set
+	check "  with the cap" says 'MAX_PRICE +77 +set' as_service set
 	check "  and health says so" soon says 'last good settings' health
 	: >$settings
 	check "it comes back even with an empty env file" restarted_after KILL
@@ -118,7 +118,7 @@ power_cut() {
 second_boot() {
 	check "after a power cut it starts at boot" soon systemctl is-active cucina
 	check "  on the last good settings" soon says 'last good settings' health
-	check "  with the cap" says '^MAX_PRICE +77 +set' as_service set
+	check "  with the cap" says 'MAX_PRICE +77 +set' as_service set
 	check "  and finds the game again" soon says '^turn [0-9]+' unit StatusText
 	check "unset --service lifts the cap" says 'MAX_PRICE: 77 -> none' as_service unset MAX_PRICE
 	check "it stops" systemctl stop cucina

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -38,7 +39,7 @@ func (r Result) Sentences() []string {
 		}
 	}
 	for _, c := range r.NeedRestart {
-		lines = append(lines, fmt.Sprintf("%s: %s -> %s. It takes hold at the next restart.", c.Setting, c.From, c.To))
+		lines = append(lines, fmt.Sprintf("%s: %s -> %s. It takes hold at the next restart.", c.Setting, cmp.Or(c.From, "none"), cmp.Or(c.To, "none")))
 	}
 	if len(lines) == 0 {
 		lines = append(lines, "No setting changes.")
