@@ -49,6 +49,10 @@ model: ## install llama.cpp and MODEL, and serve it on loopback
 scenarios: build ## score the model at LLM_BASE_URL on the agents' scenarios
 	bin/cucina score $(ARGS)
 
+systemd-test: ## boot a throwaway Debian under QEMU, and check the unit's whole life
+	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/cucina-guest ./cmd/cucina
+	configs/systemd-test/run.sh bin/cucina-guest
+
 install: bin/cucina ## install the binary, the unit and the settings; honours PREFIX and DESTDIR
 	@PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SYSCONFDIR='$(SYSCONFDIR)' configs/install.sh bin/cucina
 
