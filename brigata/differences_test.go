@@ -103,6 +103,15 @@ func TestADishThatTheKitchenDoesNotListUntilItIsReadyIsCookedOnce(t *testing.T) 
 	p.ready("Stew", "serve Stew to 11")
 }
 
+func TestAfterAnOrderThatNeverGetsARowOnlyRowsAreCookedFor(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Soup")
+	p.now = p.now.Add(20 * time.Second)
+	p.read(nil, "#1 failed customer_left")
+	p.order("Bo", "Stew")
+	p.read([]string{"Bo Stew waiting"}, "cook Stew")
+}
+
 func TestAFullKitchenIsLearntWaitedForAndTestedAgain(t *testing.T) {
 	p := newPass(t, plenty())
 	p.cooks("Ada", "Stew")

@@ -58,6 +58,7 @@ type ticket struct {
 	announced bool      // its event has come, and not only its row in /meals
 	row       int       // its place in /meals, from 1
 	cameAfter time.Time // the earliest that the customer can have come
+	stray     bool      // its row never came
 	shopped   bool
 	cookedFor bool // a portion has been started for it
 	// checkAt is a step after which /meals must be read before the ticket can

@@ -20,6 +20,10 @@ func (l *ledger) ordered(customer, text string, reading Reading) {
 		l.meals.want(l.step)
 		return
 	}
+	if l.habits.strayOrders {
+		l.meals.want(l.step)
+		return
+	}
 	t := l.enter(game.Ticket{Customer: customer, Order: text})
 	if t == nil {
 		return
@@ -64,7 +68,7 @@ func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 	previous := l.meals.at
 	l.meals.succeeded(began, l.now)
 	l.delay = max(l.now.Sub(began.at), l.delay*3/4)
-	unmatched := slices.DeleteFunc(slices.Clone(l.tickets), func(t *ticket) bool { return t.MealID != 0 })
+	unmatched := slices.DeleteFunc(slices.Clone(l.tickets), func(t *ticket) bool { return t.MealID != 0 || t.stray })
 	for row, meal := range meals {
 		t := l.byMeal[meal.ID]
 		if t == nil && meal.CustomerID != 0 {
@@ -80,8 +84,21 @@ func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 		}
 		l.follow(t, meal, began)
 	}
+	l.dropStrays(unmatched, began.at)
 	// A customer who came during a gap is ahead of those we heard of since.
 	slices.SortStableFunc(l.open, func(a, b *ticket) int { return cmp.Compare(cmp.Or(a.row, math.MaxInt), cmp.Or(b.row, math.MaxInt)) })
+}
+
+// dropStrays gives up the orders that have long had no row, such as another
+// restaurant's. From then on nothing is cooked on an event's word alone.
+func (l *ledger) dropStrays(unmatched []*ticket, readAt time.Time) {
+	for _, t := range unmatched {
+		if t.MealID == 0 && !t.State.Closed() && readAt.Sub(t.OrderedAt) > l.timing.lag+5*l.timing.sweep {
+			t.stray, l.habits.strayOrders = true, true
+			l.unseat(t)
+			l.fail(t, game.CustomerLeft)
+		}
+	}
 }
 
 // match gives a row to the ticket that its event opened. The two should agree in

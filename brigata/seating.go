@@ -12,6 +12,8 @@ type habits struct {
 	shortestWait, longestWait time.Duration
 	// newestFirst means that a dish goes to a customer's latest order, not the earliest.
 	newestFirst bool
+	// strayOrders means that an event has announced an order that /meals never showed.
+	strayOrders bool
 	// quietKitchen means that the last dish was seen to be ready before its event came.
 	quietKitchen bool
 }

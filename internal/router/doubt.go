@@ -85,6 +85,7 @@ func (r *router) watchStream() {
 		r.move((*position).doubt)
 	} else if r.search.begun {
 		r.checkIfOverdue()
+		r.checkTurnID()
 	}
 }
 

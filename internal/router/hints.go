@@ -32,12 +32,13 @@ var usualLengths = map[game.Phase]time.Duration{
 // lookout notices phases that a working stream does not announce in words we know.
 // Its checks leave the position as it is unless the server has moved on.
 type lookout struct {
-	busy      bool
-	since     time.Time // when we entered this phase
-	lastHeard game.Phase
-	heardAt   time.Time
-	lengths   map[game.Phase]time.Duration // as last seen
-	fruitless map[string]int               // by the reason for which an event was skipped
+	busy        bool
+	turnChecked int       // the round whose id was last checked
+	since       time.Time // when we entered this phase
+	lastHeard   game.Phase
+	heardAt     time.Time
+	lengths     map[game.Phase]time.Duration // as last seen
+	fruitless   map[string]int               // by the reason for which an event was skipped
 }
 
 // stepsBetween counts the phases from one to another, round the end of a turn.
@@ -82,6 +83,22 @@ func (r *router) untilOverdue() time.Duration {
 func (r *router) checkIfOverdue() {
 	if r.untilOverdue() <= 0 && !r.Board.View().Operator.Paused {
 		r.check(false, func(bool) {})
+	}
+}
+
+// checkTurnID asks for the turn, once, when orders keep coming and /meals shows
+// none of them: game_started may have had the wrong id.
+func (r *router) checkTurnID() {
+	if r.position.Phase != game.Serving || r.lookout.turnChecked == r.position.round {
+		return
+	}
+	tickets := r.Board.Tickets()
+	if len(tickets) == 0 || slices.ContainsFunc(tickets, func(t game.Ticket) bool { return t.MealID != 0 }) {
+		return
+	}
+	if time.Since(tickets[0].OrderedAt) > max(r.Settings.Get().Game.Scale(earliestEvent), time.Second) {
+		r.lookout.turnChecked = r.position.round
+		r.move((*position).doubt)
 	}
 }
 
