@@ -28,8 +28,9 @@ test: ## run the tests, and list those skipped; RACE=1 adds the race detector
 lint: ## run golangci-lint v2
 	golangci-lint run ./...
 
-soak: ## play the chaos simulation on SEEDS seeds
+soak: ## play the chaos simulation on SEEDS seeds, and the binary against servers that differ
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/daemon -run TestChaos -count 1 -timeout 0
+	CUCINA_SEEDS=$(SEEDS) $(GO) test -C cmd/cucina/cli -run ServersThatDiffer -count 1 -parallel 16
 
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
