@@ -236,8 +236,10 @@ func (s *search) relaxRows(c candidate) candidate {
 			return c
 		}
 		// As many rows, with the one that was refused in place of the first.
-		if swapped := c.banning(s.form.banOf(rows[0])); s.accepts(swapped) || s.accepts(swapped) {
-			return c
+		for range 2 { // one refusal may be a passing one
+			if s.accepts(c.banning(s.form.banOf(rows[0]))) {
+				return c
+			}
 		}
 		c = c.banning(s.form.banOf(rows[most]))
 	}

@@ -29,7 +29,8 @@ func (c *chef) takeNotes(now game.Moment, answer string) {
 		c.Journal.Add(note)
 		c.Notes.InMatch(now.Match, func(notes *[]record.Note) {
 			others := slices.DeleteFunc(slices.Clone(*notes), func(old record.Note) bool { return old.Key == note.Key })
-			*notes = append(others[max(len(others)+1-maxNotes, 0):], note)
+			others = append(others, note)
+			*notes = others[max(len(others)-maxNotes, 0):]
 		})
 	}
 }
