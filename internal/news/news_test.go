@@ -143,7 +143,7 @@ func TestAnyTextGivesOnlyBoundedFacts(t *testing.T) {
 // file's first score, which is the one that says how new sentences will fare.
 func TestMostHeldOutSentencesAreReadRightly(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv"} {
+	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv", "held-out-3.tsv"} {
 		if right, total := score(t, file); total < 50 || right*100 < total*80 {
 			t.Errorf("%s: %d of %d are right, want 80%%", file, right, total)
 		}
