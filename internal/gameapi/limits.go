@@ -48,14 +48,20 @@ func (c *Client) Limits(ctx context.Context) (game.Limits, error) {
 	return limits, nil
 }
 
-// property finds an object's property in any spelling.
-func property(object game.Schema, name string) game.Schema {
-	for key, schema := range object.Properties {
-		if sameWord(key, name) {
-			return schema
+// spelling is the name that an object's schema has for a property.
+func spelling(object game.Schema, name string) string {
+	if _, exact := object.Properties[name]; !exact {
+		for key := range object.Properties {
+			if sameWord(key, name) {
+				return key
+			}
 		}
 	}
-	return game.Schema{}
+	return name
+}
+
+func property(object game.Schema, name string) game.Schema {
+	return object.Properties[spelling(object, name)]
 }
 
 // column is the schema of one field in a list's rows.

@@ -65,7 +65,7 @@ func (r *reframer) advance() {
 func (r *reframer) take(line []byte, last bool) {
 	field, value, _ := bytes.Cut(line, []byte(":"))
 	value = bytes.TrimSpace(value)
-	complete := true
+	var complete bool
 	switch string(field) {
 	case "":
 		complete = len(line) == 0 // a blank line, as against a comment

@@ -37,7 +37,7 @@ func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
 // failureText matches a failure that is reported without isError. It looks at
 // how the text begins, or for phrases that no dish's name or success would hold.
 var failureText = regexp.MustCompile(`(?i)^\W*(error|errore|mcp error|exception|failed|failure|cannot|can't|could not|unable|invalid|` +
-	`missing|insufficient|not enough|too many|minimum|maximum|refused|rejected|impossibile|non è)\b|` +
+	`missing|insufficient|not enough|too many|minimum|maximum|refused|rejected|impossib\w+|non è)\b|` +
 	`\b(internal (server )?error|not found|not allowed|not waiting|not ready|does not have ordered|at most|must be|is full|` +
 	`please retry|try again|riprova)\b`)
 
@@ -114,13 +114,7 @@ func conform(v value, schema game.Schema) any {
 	case map[string]any:
 		object := make(map[string]any, len(raw))
 		for key, field := range raw {
-			if _, exact := schema.Properties[key]; !exact {
-				for name := range schema.Properties {
-					if sameWord(name, key) {
-						key = name
-					}
-				}
-			}
+			key = spelling(schema, key)
 			object[key] = conform(value{field}, schema.Properties[key])
 		}
 		return object

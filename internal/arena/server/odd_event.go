@@ -33,12 +33,17 @@ func (o OddEvent) concerns(event game.Event) bool {
 	return o.Type == event.Type() && (o.Phase == "" || o.Phase == changed.Phase)
 }
 
-// announce sends a client an event of the game's, as its differences have it.
+// announce sends a client an event of the game's, unless it was sent early.
 func (s *Server) announce(c *client, event game.Event) {
 	if i := slices.Index(c.foretold, event); i >= 0 {
 		c.foretold = slices.Delete(c.foretold, i, i+1)
 		return
 	}
+	s.send(c, event)
+}
+
+// send writes an event as the client's differences have it.
+func (s *Server) send(c *client, event game.Event) {
 	framed, delays := eventJSON{Type: event.Type(), Data: event}, []time.Duration{0}
 	for _, odd := range differences[OddEvent](c) {
 		switch {
@@ -69,10 +74,8 @@ func (s *Server) announce(c *client, event game.Event) {
 func (s *Server) foretell(c *client, due time.Time, event game.Event) {
 	if by := c.earlyBy(event); by > 0 {
 		s.schedule(due.Add(-by), func(time.Time) {
-			foretold := c.foretold
-			c.foretold = nil
-			s.announce(c, event)
-			c.foretold = append(foretold, event)
+			s.send(c, event)
+			c.foretold = append(c.foretold, event)
 		})
 	}
 }

@@ -164,9 +164,10 @@ func (o OddValue) scalar(key string, value any) any {
 			return ""
 		}
 	case bool:
-		if o.Form == Quoted {
+		switch o.Form {
+		case Quoted:
 			return strconv.FormatBool(value)
-		} else if o.Form == Numeric {
+		case Numeric:
 			return map[bool]int{true: 1}[value]
 		}
 	case json.Number:
