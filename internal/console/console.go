@@ -89,6 +89,7 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))
 	mux.HandleFunc("GET /api/rivals", c.stored(readRivals))
 	mux.HandleFunc("GET /api/rivals/{id}", c.stored(readRival))
+	mux.HandleFunc("GET /api/announcements", c.stored(readAnnouncements))
 	mux.HandleFunc("GET /api/messages", c.stored(readMessages))
 	c.routeControl(mux)
 	c.routeChat(mux)

@@ -88,6 +88,14 @@ func readMessages(ctx context.Context, q store.Query, r *http.Request) (any, err
 	return report.ReadMessages(ctx, q, store.LetterFilter{Flagged: r.FormValue("flagged") == "true"}, paging)
 }
 
+func readAnnouncements(ctx context.Context, q store.Query, r *http.Request) (any, error) {
+	paging, err := pagingOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return q.Announcements(ctx, 0, paging)
+}
+
 func readTurn(ctx context.Context, q store.Query, r *http.Request) (any, error) {
 	turn, err := wholeNumber("turn", r.PathValue("turn"))
 	if err != nil {

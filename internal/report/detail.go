@@ -19,6 +19,10 @@ type Detail struct {
 	Tickets     []game.Ticket              `json:"tickets"`
 	Lost        store.Page[game.Ticket]    `json:"lost"`
 	Problems    store.Page[store.Decision] `json:"problems"`
+
+	// These are the nearest finished turns, or 0.
+	Previous int `json:"previous_turn"`
+	Next     int `json:"next_turn"`
 }
 
 // ReadDetail gathers a turn. Turn 0 is the last finished one.
@@ -39,7 +43,11 @@ func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
 	d.Lost = store.PageOf(slices.DeleteFunc(slices.Clone(tickets), func(t game.Ticket) bool { return t.State != game.TicketFailed }), page)
 	problems := slices.DeleteFunc(e.steps, func(step record.Step) bool { return step.Outcome == record.Done })
 	d.Problems = store.PageOf(mapped(problems, store.NewDecision), page)
-	return d, nil
+	if len(e.earlier) > 0 {
+		d.Previous = e.earlier[0].Turn
+	}
+	d.Next, err = q.TurnAfter(ctx, e.turn)
+	return d, err
 }
 
 // AuctionLines sets bids beside the stock that they won.

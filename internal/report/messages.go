@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/record"
@@ -14,6 +15,7 @@ type Message struct {
 	store.Letter
 	Handling   string `json:"handling,omitempty"`    // what we did
 	FlagReason string `json:"flag_reason,omitempty"` // why it was left to the operator
+	Answered   bool   `json:"answered,omitempty"`    // it was flagged, and the operator has written to its sender since
 }
 
 // A route is one of these words alone, or else "reader:finding".
@@ -21,7 +23,7 @@ var (
 	handlings = map[string]string{
 		"reply":                  "The PR's reply.",
 		"outreach":               "The PR's offer of our surplus.",
-		"operator":               "Sent by the operator.",
+		record.OperatorRoute:     "Sent by the operator.",
 		record.AnnouncementRoute: "Stored for the operator. No agent acts on it.",
 	}
 	unreadBecause = map[string]string{
@@ -67,5 +69,10 @@ func NewMessage(letter store.Letter) Message {
 // ReadMessages lists messages, latest first.
 func ReadMessages(ctx context.Context, q store.Query, filter store.LetterFilter, paging store.Paging) (store.Page[Message], error) {
 	page, err := q.Letters(ctx, filter, paging)
-	return store.Page[Message]{Turn: page.Turn, Total: page.Total, Offset: page.Offset, NextOffset: page.NextOffset, Items: mapped(page.Items, NewMessage)}, err
+	answers, unread := q.LastAnswers(ctx)
+	messages := mapped(page.Items, NewMessage)
+	for i, m := range messages {
+		messages[i].Answered = m.Flagged && slices.ContainsFunc(answers, func(a store.Letter) bool { return a.RivalID == m.RivalID && a.At.After(m.At) })
+	}
+	return store.Page[Message]{Turn: page.Turn, Total: page.Total, Offset: page.Offset, NextOffset: page.NextOffset, Items: messages}, cmp.Or(err, unread)
 }

@@ -44,6 +44,19 @@ func (q Query) TurnsBefore(ctx context.Context, turn, most int) ([]TurnLine, err
 			WHERE match_id = $1 AND turn_id < $2 ORDER BY turn_id DESC LIMIT $3`, q.Match.ID, turn, most)
 }
 
+// TurnAfter returns the first finished turn that came after a turn, or 0.
+func (q Query) TurnAfter(ctx context.Context, turn int) (int, error) {
+	sel := q.rowsOf("turn_summary").where("turn_id >", turn)
+	return selectOne(ctx, q.s, itself[int], sel.selecting("COALESCE(MIN(turn_id), 0)"), sel.args...)
+}
+
+// LastAnswers lists the operator's latest message to each rival, with only its RivalID and its time.
+func (q Query) LastAnswers(ctx context.Context) ([]Letter, error) {
+	sel := q.rowsOf("messages").where("route =", record.OperatorRoute)
+	return selectAll(ctx, q.s, func(l *Letter) []any { return []any{&l.RivalID, asTime(&l.At)} },
+		sel.selecting("rival_id, MAX(created_at)")+" GROUP BY rival_id", sel.args...)
+}
+
 // WholeMenu returns a restaurant's menu as it was last read in a turn. It is
 // empty if it was not read.
 func (q Query) WholeMenu(ctx context.Context, restaurantID, turn int) (game.Menu, error) {

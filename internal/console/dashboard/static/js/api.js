@@ -1,63 +1,117 @@
 // Talks to the daemon that served the page.
 
-const patienceMs = 8000;
+const patienceMs = 15000;
+// The database is written behind play, so it is read again now and then.
+const storedEveryMs = 5000;
+
+/** The daemon's answer to a request that it did not carry out. */
+export class Refusal extends Error {
+  status = 0;
+}
 
 /**
  * @param {string} path
  * @param {RequestInit} [options]
- * @returns {Promise<Response>}
+ * @returns {Promise<string>}
  */
 async function request(path, options) {
   // location.origin leaves out a token typed into the address, which fetch would refuse.
-  const response = await fetch(new URL(path, location.origin), { ...options, signal: AbortSignal.timeout(patienceMs) });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  const response = await fetch(new URL(path, location.origin), { signal: AbortSignal.timeout(patienceMs), ...options });
+  if (!response.ok) throw Object.assign(new Refusal((await response.json()).error), { status: response.status });
+  return response.text();
 }
 
 /**
  * @template T
  * @param {string} path
+ * @param {number} withinMs
  * @returns {Promise<T>}
  */
-export async function get(path) {
-  return (await request(path)).json();
+export async function get(path, withinMs) {
+  return JSON.parse(await request(path, { signal: AbortSignal.timeout(withinMs) }));
 }
 
 /**
+ * @template T
  * @param {string} path
- * @returns {Promise<void>}
+ * @param {object} [body]
+ * @returns {Promise<T>}
  */
-export async function post(path) {
-  await request(path, { method: "POST" });
+export async function post(path, body) {
+  return JSON.parse((await request(path, { method: "POST", body: JSON.stringify(body) })) || "null");
 }
 
+/** @type {(error: unknown) => string} */
+export const reason = (error) => (error instanceof Refusal ? error.message : "The daemon did not answer. Check whether it was done before you try again.");
+
+/** Asks for the page to be drawn again. @type {() => void} */
+export const redraw = () => void dispatchEvent(new Event("redraw"));
+
+/** The match, and how far it has come. A change of either makes every stored answer old. */
+export const epoch = { match: "", stage: "" };
+
 /**
- * One answer from the database. It keeps its last value while a new one is on
- * its way or fails to come, and ignores an answer that a later request overtook.
+ * One answer from the database. It keeps its value while a newer one is on its
+ * way or fails to come, and ignores an answer that a later request overtook.
  * @template T
  */
 export class Stored {
   /** @type {T | undefined} */
   value;
-  failed = false;
+  /** @type {"" | "missing" | "failed"} how the latest request went wrong */
+  fault = "";
+  /** It grows whenever the value or the fault changes. */
+  version = 0;
+  #question = "";
+  #stage = "";
+  #text = "";
+  #askedAt = 0;
   #requests = 0;
+
+  /**
+   * Returns the value in hand, and asks for a new one if that is old.
+   * @param {string} path
+   * @param {number} [everyMs]
+   * @returns {T | undefined}
+   */
+  follow(path, everyMs = storedEveryMs) {
+    if (this.#question !== epoch.match + path) {
+      this.#question = epoch.match + path;
+      this.#keep("", "");
+      this.expire();
+    }
+    if (this.#stage !== epoch.stage || Date.now() - this.#askedAt > everyMs) this.#load(path);
+    return this.value;
+  }
+
+  /** Makes the next call of follow ask again. @returns {void} */
+  expire() {
+    this.#stage = "expired";
+  }
 
   /**
    * @param {string} path
    * @returns {Promise<void>}
    */
-  async load(path) {
-    const request = ++this.#requests;
-    /** @type {T | undefined} */
-    const value = await get(path).catch(() => undefined);
-    if (request !== this.#requests) return;
-    this.failed = value === undefined;
-    this.value = value ?? this.value;
+  async #load(path) {
+    const number = ++this.#requests;
+    [this.#stage, this.#askedAt] = [epoch.stage, Infinity];
+    const answer = await request(path).catch((/** @type {unknown} */ error) => (error instanceof Refusal ? error.status : 0));
+    if (number !== this.#requests) return;
+    this.#askedAt = Date.now();
+    if (typeof answer === "string") this.#keep(answer, "");
+    else this.#keep(this.#text, answer === 400 || answer === 404 ? "missing" : "failed");
+    redraw();
   }
 
-  /** @returns {void} */
-  forget() {
-    this.#requests++;
-    this.value = undefined;
+  /**
+   * @param {string} text
+   * @param {Stored<T>["fault"]} fault
+   * @returns {void}
+   */
+  #keep(text, fault) {
+    if (text === this.#text && fault === this.fault) return;
+    [this.#text, this.value, this.fault] = [text, text ? JSON.parse(text) : undefined, fault];
+    this.version++;
   }
 }

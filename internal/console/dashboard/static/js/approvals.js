@@ -1,6 +1,6 @@
 // Trades and messages that wait for the operator.
 
-import { post } from "./api.js";
+import { post, reason } from "./api.js";
 import { byId, h, onPick, show } from "../shared/dom.js";
 import { number, title } from "../shared/format.js";
 import { empty, foreign, toned } from "../shared/parts.js";
@@ -21,7 +21,7 @@ let shifting = false;
 export function showApprovals({ status, approvals = [] }) {
   shifting = pending.some(({ id }, place) => place < approvals.length && approvals[place].id !== id);
   pending = approvals;
-  show("summons", pending.length > 0 && h("a", { class: "badge warn", href: "#waiting" }, `${pending.length} to approve`));
+  show("summons", pending.length > 0 && h("button", { class: "badge warn", type: "button", "data-pick": "" }, `${pending.length} to approve`));
   byId("waiting").hidden = !status.approvals && pending.length === 0;
   draw();
 }
@@ -58,15 +58,16 @@ function row({ id, agent, source, purpose, preview }) {
     button("confirm", "primary"));
 }
 
+onPick("summons", () => byId("waiting-title").focus());
 onPick("approvals", async (choice) => {
   const [id, verdict] = choice.split("/");
   sending.add(id);
   draw();
   try {
     await post(`/api/approvals/${choice}`);
-    show("verdict", verdict === "confirm" ? toned("good", "Confirmed. The steps below show how it went.") : "Rejected.");
+    show("verdict", verdict === "confirm" ? toned("good", "Confirmed. The Brigade page shows how it went.") : "Rejected.");
   } catch (error) {
     sending.delete(id);
-    show("verdict", toned("bad", error instanceof Error ? error.message : String(error)));
+    show("verdict", toned("bad", reason(error)));
   }
 });

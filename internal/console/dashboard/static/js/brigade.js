@@ -1,87 +1,61 @@
-// What each agent has done, and its latest steps.
+// What each agent last did, the latest steps, and the health of each part.
 
 import { byId, h, isChecked, onPick, show } from "../shared/dom.js";
-import { clock, number, title, words } from "../shared/format.js";
-import { badge, empty, faint, foreign, pick, table, toned } from "../shared/parts.js";
+import { clock, count, number, title, words } from "../shared/format.js";
+import { dot, empty, faint, foreign, pairs, pick, toned } from "../shared/parts.js";
+import { redraw } from "./api.js";
+import { changed, link } from "./panel.js";
+import { gist, problemBadge, stepList } from "./steps.js";
 
-/** @import { Live, Step } from "./types.js" */
-/** @import { Tone } from "../shared/parts.js" */
+/** @import { Agent, Live } from "./types.js" */
 
 const stepsShown = 80;
 
-/** @type {Record<string, Tone>} */
-const sourceTones = { rules: "plain", model: "info", fallback: "warn" };
 /** @type {Record<string, string>} */
-const problems = { blocked: "guard refused", refused: "game refused", failed: "no answer" };
+const jobs = {
+  patron: "plans the turn", chef: "bids and writes the menu", maitre: "reads the orders", brigata: "cooks and serves",
+  magazzini: "trades on the market", pr: "answers rivals", evaluator: "accounts for the turn", stagista: "reads the blog",
+};
 
-/** @type {Live | undefined} */
-let latest;
 let pickedAgent = "";
 
 /**
  * @param {Live} live
  * @returns {void}
  */
-export function showBrigade(live) {
-  latest = live;
-  draw();
-}
-
-/** @type {(n: number) => Element | string} */
-const tally = (n) => (n ? number(n) : faint("–"));
-
-/** @returns {void} */
-function draw() {
-  if (!latest) return;
-  show("agents", table(latest.agents, [
-    ["Agent", "", (row) => pick(row.name === pickedAgent, title(row.name))],
-    ["By rules", "number", (row) => tally(row.rules)],
-    ["By model", "number", (row) => tally(row.model)],
-    ["Fallbacks", "number", (row) => tally(row.fallback)],
-    ["Tool calls", "number", (row) => tally(row.calls)],
-    ["Guard refusals", "number", (row) => (row.blocked ? toned("bad", number(row.blocked)) : tally(0))],
-    ["Tokens", "number", (row) => tally(row.tokens)],
-  ], (row) => ({ "data-key": row.name, "data-pick": row.name, class: row.name === pickedAgent && "info" })));
+export function draw({ status, health, agents, steps = [] }) {
+  show("version", [status.version && `cucina ${status.version}`, status.match && `match ${status.match}`].filter(Boolean).join(" · "));
+  show("health", pairs(health.parts.map(({ name, ok, essential, detail }) =>
+    [dot(ok ? "good" : essential ? "bad" : "warn", title(name)), h("span", { class: ok && "faint" }, foreign(detail))])));
 
   const onlyProblems = isChecked("only-problems");
-  const steps = (latest.steps ?? [])
-    .filter(({ agent, outcome }) => (!pickedAgent || agent === pickedAgent) && (!onlyProblems || outcome in problems))
-    .slice(0, stepsShown);
-  show("steps", steps.length ? stepList(steps) :
+  if (!changed("brigade", agents, steps, pickedAgent, onlyProblems)) return;
+  show("agents", agents.map(card));
+  const shown = steps.filter((step) => (!pickedAgent || step.agent === pickedAgent) && (!onlyProblems || problemBadge(step))).slice(0, stepsShown);
+  show("steps", shown.length ? stepList(shown) :
     onlyProblems ? empty("Nothing was refused", "Every call has gone through.") : empty("No steps yet", "Decisions and tool calls appear as they are made."));
 }
 
 /**
- * @param {Step[]} steps
+ * @param {Agent} agent
  * @returns {Element}
  */
-export function stepList(steps) {
-  return h("ol", {}, steps.map((step) =>
-    h("li", { class: "step", "data-key": `${step.at} ${step.agent} ${step.action}` }, h("details", {},
-      h("summary", {},
-        h("time", { datetime: step.at }, clock(step.at)),
-        h("span", {}, title(step.agent)),
-        badge(sourceTones[step.source] ?? "plain", step.source),
-        h("span", { class: "clip" }, h("code", {}, step.action), h("bdi", { class: "faint" }, gist(step))),
-        step.outcome in problems && badge("bad", problems[step.outcome])),
-      h("div", {},
-        h("p", { class: "faint" }, `Turn ${step.turn}, ${words(step.phase)}. ${step.is_call ? `A tool call of ${number(step.took_ms)} ms.` : "A decision."}`),
-        h("p", {}, foreign(step.detail)),
-        step.arguments && h("pre", {}, step.arguments))))));
-}
-
-/**
- * The game's replies do not say which dish they are about.
- * @param {Step} step
- * @returns {string}
- */
-function gist({ detail, arguments: given = "" }) {
-  const dish = /"dish_name":"([^"]+)"/.exec(given)?.[1];
-  return dish ? `${dish} · ${detail}` : detail;
+function card({ name, last, rules, model, fallback, calls, blocked, tokens }) {
+  const counts = [
+    `${number(rules)} by rules`, model && `${number(model)} by model`, fallback && count(fallback, "fallback"),
+    calls && count(calls, "call"), tokens && count(tokens, "token"),
+  ];
+  return h("div", { class: `agent${name === pickedAgent ? " picked" : ""}`, "data-key": name },
+    h("div", { "data-pick": name }, pick(name === pickedAgent, h("span", {}, h("strong", {}, title(name)), " ", faint(jobs[name] ?? "")))),
+    !last ? h("p", { class: "last faint" }, "It has had nothing to do yet.") : [
+      h("p", { class: "last" }, h("code", {}, last.action), " ", foreign(gist(last))),
+      h("p", { class: "faint" }, last.turn > 0 && [link(`#/turns/${last.turn}`, `Turn ${last.turn}`), `, ${words(last.phase)}, `], `${clock(last.at)} `, problemBadge(last)),
+    ],
+    h("p", { class: "counts faint" }, counts.filter(Boolean).join(" · "), blocked > 0 && toned("bad", ` · ${number(blocked)} refused by the guard`)));
 }
 
 onPick("agents", (name) => {
   pickedAgent = name === pickedAgent ? "" : name;
-  draw();
+  redraw();
 });
-byId("only-problems").addEventListener("change", draw);
+byId("only-problems").addEventListener("change", redraw);

@@ -1,79 +1,83 @@
-// Keeps the page in step with the daemon. The live parts come from its memory,
-// twice a second; the rest comes from its database, when a turn ends.
+// Keeps the page in step with the daemon, and shows the view that the address names.
 
-import { get } from "./api.js";
+import { byId, h, show } from "../shared/dom.js";
+import { epoch, get } from "./api.js";
 import { showApprovals } from "./approvals.js";
-import { showBrigade } from "./brigade.js";
-import { showHouse } from "./house.js";
-import { loadMessages, showMessages } from "./messages.js";
-import { showOverview, showUnreachable } from "./overview.js";
-import { showPass } from "./pass.js";
-import { forgetPast, loadPast } from "./past.js";
-import { forgetRace, loadRace, showRace } from "./race.js";
-import { showTurn } from "./turn.js";
+import { showMasthead } from "./masthead.js";
+import { showNotices } from "./notices.js";
+import * as now from "./now.js";
 
 /** @import { Live } from "./types.js" */
+/** @typedef {{draw: (live: Live, subject: string) => void}} View */
 
 const liveEveryMs = 500;
-// The database is written behind play, so it is read again now and then.
-const storedEveryMs = 5000;
+const hiddenEveryMs = 5000;
+const livePatienceMs = 4000;
 
-/**
- * Draws a panel only when what it shows has changed. The browser may share a
- * processor with the daemon.
- * @param {(live: Live) => void} draw
- * @param {(live: Live) => unknown[]} shown
- * @returns {(live: Live) => void}
- */
-function onChange(draw, shown) {
-  let drawn = "";
-  return (live) => {
-    const now = JSON.stringify(shown(live));
-    if (now !== drawn) draw(live);
-    drawn = now;
-  };
+/** @type {Map<string, {label: string, load: () => Promise<View>}>} a view's script is loaded when it is first shown */
+const tabs = new Map(Object.entries({
+  now: { label: "Now", load: async () => now },
+  turns: { label: "Turns", load: () => import("./turns.js") },
+  rivals: { label: "Rivals", load: () => import("./rivals.js") },
+  messages: { label: "Messages", load: () => import("./messages.js") },
+  brigade: { label: "Brigade", load: () => import("./brigade.js") },
+  steer: { label: "Steer", load: () => import("./steer.js") },
+}));
+
+/** @type {Live | undefined} the latest frame that came */
+let live;
+/** @type {number | undefined} when it came, once a later one has failed to */
+let lostAt;
+let heardAt = Date.now();
+/** @type {Map<string, View>} */
+const views = new Map();
+/** A browser does not try an import twice, so one that failed needs the page loaded again. */
+let importFailed = false;
+
+/** @returns {[name: string, subject: string]} as in #/turns/12 */
+function address() {
+  const [, name = "", subject = ""] = location.hash.split("/");
+  return tabs.has(name) ? [name, subject] : ["now", ""];
 }
 
-const panels = [
-  showOverview,
-  showApprovals,
-  onChange(showRace, ({ standings, status }) => [standings, status.turn, status.phase]),
-  onChange(showPass, ({ service }) => [service]),
-  onChange(showTurn, ({ plan, auction, auction_settled, menu, menu_final }) => [plan, auction, auction_settled, menu, menu_final]),
-  onChange(showBrigade, ({ agents, steps }) => [agents, steps]),
-  onChange(showMessages, ({ messages }) => [messages]),
-  showHouse,
-];
+/** @returns {void} */
+function draw() {
+  const [name, subject] = address();
+  show("tabs", [...tabs].map(([tab, { label }]) => h("a", { href: `#/${tab}`, "aria-current": tab === name && "page" }, label)));
+  for (const tab of tabs.keys()) byId(`view-${tab}`).hidden = tab !== name;
+  document.body.classList.toggle("stale", lostAt !== undefined || (live?.status.connected === false && live.status.turn > 0));
+  showMasthead(live, lostAt !== undefined);
+  showNotices(live, lostAt);
+  if (!live) return;
+  showApprovals(live);
+  views.get(name)?.draw(live, subject);
+}
 
-const stored = { match: "", stage: "", readAt: 0, busy: false };
-
-/**
- * @param {Live} live
- * @returns {Promise<void>}
- */
-async function refreshStored({ status, last_turn }) {
-  const stage = `${status.match} ${status.turn} ${last_turn?.turn}`;
-  if (stored.busy || (stage === stored.stage && Date.now() - stored.readAt < storedEveryMs)) return;
-  if (status.match !== stored.match) {
-    forgetRace();
-    forgetPast();
+/** @returns {Promise<void>} */
+async function navigate() {
+  const [name] = address();
+  try {
+    views.set(name, await (tabs.get(name)?.load() ?? now));
+  } catch {
+    importFailed = true;
   }
-  Object.assign(stored, { match: status.match, stage, readAt: Date.now(), busy: true });
-  await Promise.allSettled([loadRace(), loadPast(), loadMessages()]);
-  stored.busy = false;
+  draw();
 }
 
 /** @returns {Promise<void>} */
 async function refresh() {
   /** @type {Live | undefined} */
-  const live = await get("/api/live").catch(() => undefined);
-  document.body.classList.toggle("stale", !live);
-  if (!live) {
-    showUnreachable();
-    return;
+  const frame = await get("/api/live", livePatienceMs).catch(() => undefined);
+  const upgraded = frame && live && frame.status.version !== live.status.version;
+  if (upgraded || (frame && importFailed && lostAt !== undefined)) location.reload();
+  if (frame) {
+    [live, heardAt, lostAt] = [frame, Date.now(), undefined];
+    const { match, started_at, turn } = frame.status;
+    Object.assign(epoch, { match, stage: `${started_at} ${turn} ${frame.last_turn?.turn}` });
+  } else {
+    lostAt = heardAt;
   }
-  refreshStored(live);
-  for (const draw of panels) draw(live);
+  draw();
 }
 
 /** @returns {Promise<void>} */
@@ -82,8 +86,16 @@ async function keepFresh() {
     await refresh();
   } finally {
     // A tab in the background still keeps its title, and its count of approvals, up to date.
-    setTimeout(keepFresh, document.hidden ? storedEveryMs : liveEveryMs);
+    setTimeout(keepFresh, document.hidden ? hiddenEveryMs : liveEveryMs);
   }
 }
 
+addEventListener("redraw", draw);
+addEventListener("hashchange", ({ oldURL }) => {
+  if (new URL(oldURL).hash.split("/")[1] !== address()[0]) scrollTo(0, 0);
+  navigate();
+});
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+byId("skip").addEventListener("click", () => byId("main").focus());
 keepFresh();
+navigate();

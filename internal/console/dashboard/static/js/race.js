@@ -1,141 +1,108 @@
-// The balance chart and the standings beside it.
+// The chart of balances, with ours and one rival's picked out.
 
-import { Stored } from "./api.js";
 import { across, lineChart } from "../shared/chart.js";
-import { byId, h, onPick, show } from "../shared/dom.js";
+import { byId, h, show } from "../shared/dom.js";
 import { number } from "../shared/format.js";
-import { clipped, dot, empty, pick, table } from "../shared/parts.js";
+import { clipped, dot } from "../shared/parts.js";
+import { redraw, Stored } from "./api.js";
+import { absent, changed } from "./panel.js";
 
 /** @import { Balances, Series } from "../shared/chart.js" */
-/** @import { Live } from "./types.js" */
 /** @import { Tone } from "../shared/parts.js" */
+/** @import { Live } from "./types.js" */
 
 const openingBalance = 1000;
 
 /** @type {Stored<Balances>} */
 const history = new Stored();
-const chart = byId("chart");
 
-/** @type {Live | undefined} */
-let latest;
-/** @type {number | undefined} the rival to compare with; the best one when none is picked */
-let pickedRival;
-/** @type {number | undefined} the index of the turn being read; the last when there is none */
-let cursor;
-
-/** @returns {Promise<void>} */
-export async function loadRace() {
-  await history.load("/api/balances");
-  draw();
-}
-
-/** @returns {void} */
-export function forgetRace() {
-  history.forget();
-}
+/** @type {(id: number, us: number, rival: number | undefined) => Tone | undefined} */
+export const toneOf = (id, us, rival) => (id === us ? "ours" : id === rival ? "info" : undefined);
 
 /**
+ * The balances as each turn ended. The turn that has just ended comes from the
+ * standings, which are ahead of the database.
  * @param {Live} live
- * @returns {void}
- */
-export function showRace(live) {
-  latest = live;
-  draw();
-}
-
-/**
- * The balances as each turn ended. A turn in play is left out: having paid for
- * its stock and sold none, it would look like a loss.
  * @returns {Balances}
  */
-function balances() {
-  if (!latest?.standings || !history.value) return { turns: [], series: [] };
-  const { status: { turn: now, phase }, standings } = latest;
+function balances({ status: { turn: now, phase }, standings = [] }) {
+  if (!history.value) return { turns: [], series: [] };
   const { turns, series } = history.value;
   const earlier = turns.filter((turn) => turn < now);
   const justEnded = phase === "stopped" ? [now] : [];
   const start = [...earlier, ...justEnded][0] === 1 ? [0] : [];
   return {
     turns: [...start, ...earlier, ...justEnded],
-    series: standings.map(({ id, name, balance }) => {
+    series: (standings.length ? standings : series.map((line) => ({ ...line, balance: null }))).map(({ id, name, balance }) => {
       const past = series.find((line) => line.id === id)?.balances ?? [];
       return { id, name, balances: [...start.map(() => openingBalance), ...earlier.map((_, i) => past[i] ?? null), ...justEnded.map(() => balance)] };
     }),
   };
 }
 
-/** @returns {void} */
-function draw() {
-  if (!latest) return;
-  const { standings = [], status: { team_id: us } } = latest;
-  const rival = pickedRival ?? standings.find(({ id }) => id !== us)?.id;
-  /** @type {(id: number) => Tone | undefined} */
-  const tone = (id) => (id === us ? "ours" : id === rival ? "info" : undefined);
+/**
+ * Makes a chart of an element, and returns what draws it.
+ * @param {string} id
+ * @param {string} readoutID of the line that gives the figures under the cursor
+ * @returns {(live: Live, rival: number | undefined) => void}
+ */
+export function raceChart(id, readoutID) {
+  const chart = byId(id);
+  const size = { width: 0, height: 0 };
+  /** @type {number[]} */
+  let turns = [];
+  const cursor = followCursor(chart, () => turns);
+  new ResizeObserver(([{ contentRect: { width, height } }]) => {
+    Object.assign(size, { width, height });
+    redraw();
+  }).observe(chart);
 
-  show("standings", standings.length === 0 ? empty("No standings yet", "They come with the first read of the game.") :
-    table(standings, [
-      ["#", "number", (row) => row.rank],
-      ["Restaurant", "grow", (row) => (row.id === us ? clipped(`${row.name} (us)`) : pick(row.id === rival, clipped(row.name)))],
-      ["Balance", "number", (row) => number(row.balance)],
-    ], (row) => ({ "data-key": row.id, "data-pick": row.id !== us && row.id, class: tone(row.id) })));
-  drawChart(us, rival);
+  return (live, rival) => {
+    const { standings, status: { team_id: us, turn, phase } } = live;
+    history.follow("/api/balances");
+    if (size.width === 0 || !changed(id, history.version, standings, turn, phase, rival, cursor.index, size)) return;
+    const data = balances(live);
+    turns = data.turns;
+    const at = Math.min(cursor.index, turns.length - 1);
+    /** @type {[Series, Tone][]} */
+    const marked = [rival, us].flatMap((picked) => data.series.filter((line) => line.id === picked)).map((line) => [line, line.id === us ? "ours" : "info"]);
+    show(id, turns.length ? lineChart(data, { ...size, cursor: at, marked }) : absent(history, "The race has not begun", "Lines appear once the first turn has ended."));
+    show(readoutID, turns.length > 0 && [
+      h("span", {}, turns[at] ? `After turn ${number(turns[at])}` : "At the start"),
+      ...marked.toReversed().map(([line, tone]) => {
+        const balance = line.balances[at];
+        return dot(tone, line.id === us ? "Us" : clipped(line.name), h("strong", {}, balance === null ? "–" : number(balance)));
+      }),
+    ]);
+  };
 }
 
 /**
- * @param {number} us
- * @param {number | undefined} rival
- * @returns {void}
+ * Lets the pointer and the arrow keys choose a turn.
+ * @param {HTMLElement} chart
+ * @param {() => number[]} turns
+ * @returns {{index: number}} which is Infinity for the latest turn
  */
-function drawChart(us, rival) {
-  const data = balances();
-  if (data.turns.length === 0) {
-    show("readout");
-    show("chart", history.failed
-      ? empty("The database is not answering", "Play goes on from memory, and the chart returns with it.")
-      : empty("The race has not begun", "Lines appear once the first turn has ended."));
-    return;
-  }
-  const at = Math.min(cursor ?? Infinity, data.turns.length - 1);
-  /** @type {(id: number | undefined, tone: Tone) => [Series, Tone][]} */
-  const mark = (id, tone) => data.series.filter((line) => line.id === id).map((line) => [line, tone]);
-  const marked = [...mark(rival, "info"), ...mark(us, "ours")];
-
-  show("chart", lineChart(data, { width: chart.clientWidth, height: chart.clientHeight, cursor: at, marked }));
-  show("readout",
-    h("span", {}, data.turns[at] ? `After turn ${number(data.turns[at])}` : "At the start"),
-    marked.toReversed().map(([line, tone]) => {
-      const balance = line.balances[at];
-      return dot(tone, line.id === us ? "Us" : clipped(line.name), h("strong", {}, balance === null ? "–" : number(balance)));
-    }));
+function followCursor(chart, turns) {
+  const cursor = { index: Infinity };
+  /** @type {(index: number) => void} */
+  const move = (index) => {
+    cursor.index = index >= turns().length - 1 ? Infinity : Math.max(index, 0);
+    redraw();
+  };
+  chart.addEventListener("pointermove", ({ clientX }) => {
+    const x = across(turns(), chart.clientWidth);
+    const distances = turns().map((turn) => Math.abs(chart.getBoundingClientRect().left + x(turn) - clientX));
+    move(distances.indexOf(Math.min(...distances)));
+  });
+  chart.addEventListener("keydown", (event) => {
+    const from = Math.min(cursor.index, turns().length - 1);
+    const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: Infinity }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    move(to);
+  });
+  chart.addEventListener("pointerleave", () => move(Infinity));
+  chart.addEventListener("blur", () => move(Infinity));
+  return cursor;
 }
-
-/**
- * @param {number | undefined} index
- * @returns {void}
- */
-function moveCursor(index) {
-  cursor = index;
-  draw();
-}
-
-chart.addEventListener("pointermove", ({ clientX }) => {
-  const { turns } = balances();
-  const x = across(turns, chart.clientWidth);
-  const distances = turns.map((turn) => Math.abs(chart.getBoundingClientRect().left + x(turn) - clientX));
-  if (turns.length) moveCursor(distances.indexOf(Math.min(...distances)));
-});
-chart.addEventListener("keydown", (event) => {
-  const last = balances().turns.length - 1;
-  const from = cursor ?? last;
-  const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: last }[event.key];
-  if (to === undefined) return;
-  event.preventDefault();
-  moveCursor(to >= last ? undefined : Math.max(to, 0));
-});
-chart.addEventListener("pointerleave", () => moveCursor(undefined));
-chart.addEventListener("blur", () => moveCursor(undefined));
-new ResizeObserver(draw).observe(chart);
-onPick("standings", (id) => {
-  pickedRival = Number(id) === pickedRival ? undefined : Number(id);
-  draw();
-});

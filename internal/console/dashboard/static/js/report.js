@@ -1,45 +1,52 @@
-// Lays out the Evaluator's account of one turn.
+// Lays out one whole turn: why it went as it did, and then all of its records.
 
-import { stepList } from "./brigade.js";
 import { h } from "../shared/dom.js";
-import { count, number, outOf, signed, sum, words } from "../shared/format.js";
-import { clipped, faint, gain, pairs, table, toned } from "../shared/parts.js";
-import { auctionTable, planAgainstOutcome } from "./turn.js";
+import { count, number, outOf, signed, sum, title, words } from "../shared/format.js";
+import { badge, clipped, faint, foreign, gain, pairs, table, toned } from "../shared/parts.js";
+import { sentenceList } from "./panel.js";
+import { stepList } from "./steps.js";
+import { auctionSummary, auctionTable, forecastAndOutcome, menuTable } from "./turn.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Page, Report, Step, Ticket } from "./types.js" */
+/** @import { Change, Report, Ticket, TurnDetail } from "./types.js" */
 
 /** @type {(heading: string, classes: string, ...children: (Child | Child[])[]) => Element} */
 const section = (heading, classes, ...children) =>
   h("section", { class: classes, "data-key": heading }, h("h3", {}, heading), ...children);
 
-/** @type {(summary: string, body: Element) => Element} */
-const folded = (summary, body) => h("details", {}, h("summary", {}, summary), body);
+/**
+ * A long list, which opens under its summary.
+ * @type {(heading: string, summary: string, body: Element | false) => Element}
+ */
+const folded = (heading, summary, body) =>
+  h("details", { class: "across fold", "data-key": heading }, h("summary", {}, h("h3", {}, heading), faint(summary)), body);
 
 /**
- * @param {Report} report
- * @param {Page<Ticket>} lost
- * @param {Page<Step>} problems
+ * @param {TurnDetail} detail
+ * @param {Element | false} conversations the model's, in this turn
  * @returns {Element}
  */
-export function reportSections(report, lost, problems) {
-  const { orders, served, accounts } = report;
-  const waste = Object.entries(report.waste ?? {}).sort(([, a], [, b]) => b - a);
-  const wasted = sum(waste, ([, units]) => units);
-  const outcome = { customers: orders, served, revenue: accounts.dish_revenue, spend: accounts.auction_cost, waste: wasted };
+export function reportSections({ explanation: x, report, auction, menu, tickets, problems }, conversations) {
   return h("div", {},
-    report.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, paragraphs(report.markdown))),
-    section("Money", "", money(report), (report.caveats ?? []).map((caveat) => h("p", {}, toned("warn", caveat)))),
-    section("Plan against outcome", "", planAgainstOutcome(report.forecast, outcome, report.edits)),
-    lost.total > 0 && section("Lost orders", "across", lostOrders(report, lost)),
-    problems.total > 0 && section("Refusals and failures", "across", folded(count(problems.total, "step"), stepList(problems.items))),
-    section("Dishes", "across", dishes(report)),
-    section("Customers", "", customers(report)),
-    section("Intolerances", "", intolerances(report)),
-    section("Auction", "", auction(report)),
-    section("Waste", "", wasted === 0 ? faint("Nothing was left over.") :
-      folded(`${count(wasted, "unit")} left over`, pairs(waste.map(([ingredient, units]) => [clipped(ingredient), number(units)])))));
+    section("Why", "across", sentenceList(x.reasons), h("div", { class: "toned warn" }, sentenceList(x.warnings))),
+    section("Forecast and outcome", "", forecastAndOutcome(x.forecast, x.outcome)),
+    report && section("Money", "", money(report)),
+    section("Limits", "", sentenceList(x.limits_text, "None on record.")),
+    report && section("Lost orders", "", sentenceList(x.lost_orders.map(({ reason, orders, why }) => `${number(orders)} × ${words(reason)}: ${why}.`), "None.")),
+    section("Changes to the plan", "across", x.changes.length ? h("ul", { class: "sentences" }, x.changes.map(change)) : faint("Nobody changed it.")),
+    x.announcements.length > 0 && section("Announcements", "across", sentenceList(x.announcements.map(({ turn, text }) => `Turn ${turn}: ${text}`))),
+    report?.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, paragraphs(report.markdown))),
+    folded("Orders", ordersSummary(tickets ?? [], report), orders(tickets ?? [])),
+    folded("Menu", `${count(menu.length, "dish", "dishes")}, ${number(menu.filter((row) => row.orders).length)} ordered`, menu.length > 0 && menuTable(menu)),
+    folded("Auction", auction?.length ? auctionSummary(auction, x.finished) : "no bids", !!auction?.length && auctionTable(auction, x.finished)),
+    report ? [waste(report), customers(report), intolerances(report)] : [],
+    problems.total > 0 && folded("Refusals and failures", count(problems.total, "step"), stepList(problems.items)),
+    conversations && folded("The model's conversations", "prompts, replies and what was used", conversations));
 }
+
+/** @type {(change: Change) => Element} */
+const change = ({ phase, by, what, times }) =>
+  h("li", {}, badge(by === "operator" ? "info" : "warn", title(by)), " ", foreign(what), faint(` ${words(phase)}${times > 1 ? `, ${times} times` : ""}`));
 
 /**
  * The paragraph that opens each section of the Markdown. Its tables are laid out here afresh.
@@ -55,6 +62,7 @@ function money({ accounts, profit, balance, rank }) {
   const agreement = !accounts.checked ? faint("not checked") :
     accounts.unexplained === 0 ? toned("good", "to the credit") : toned("bad", `${signed(accounts.unexplained)} unexplained`);
   return pairs([
+    ["Opening, with the stipend", number(accounts.opening)],
     ["Dishes sold", signed(accounts.dish_revenue)],
     ["Market sales", signed(accounts.market_revenue)],
     ["Auction", signed(-accounts.auction_cost)],
@@ -65,35 +73,44 @@ function money({ accounts, profit, balance, rank }) {
   ]);
 }
 
-/** @type {(report: Report, tickets: Page<Ticket>) => Element} */
-const lostOrders = ({ failures = {} }, { items }) =>
-  folded(Object.entries(failures).map(([reason, orders]) => `${words(reason)}: ${number(orders)}`).join(", ") || "Which", table(items, [
-    ["#", "number", (row) => row.number],
-    ["Order", "grow", (row) => clipped(row.dish || row.order)],
-    ["Why", "", (row) => toned("bad", words(row.failure ?? ""))],
-  ]));
+/**
+ * @param {Ticket[]} tickets
+ * @param {Report | null} report
+ * @returns {string}
+ */
+function ordersSummary(tickets, report) {
+  if (!report) return `${outOf(tickets.filter(({ state }) => state === "served").length, tickets.length)} served`;
+  const unseen = report.orders - tickets.length;
+  return `${outOf(report.served, report.orders)} served${unseen > 0 ? `; ${number(unseen)} left no ticket` : ""}`;
+}
+
+/** @type {(tickets: Ticket[]) => Element | false} */
+const orders = (tickets) => tickets.length > 0 && table(tickets, [
+  ["#", "number", (row) => row.number],
+  ["Customer", "grow wide-only", (row) => clipped(row.customer)],
+  ["Order", "grow", (row) => clipped(row.dish || row.order)],
+  ["Fate", "number", ({ state, price, failure = "" }) =>
+    state === "served" ? toned("good", `paid ${number(price)}`) : state === "failed" ? toned("bad", words(failure)) : faint(state)],
+]);
+
+/**
+ * @param {Report} report
+ * @returns {Element}
+ */
+function waste(report) {
+  const left = Object.entries(report.waste ?? {}).sort(([, a], [, b]) => b - a);
+  return folded("Waste", `${count(sum(left, ([, units]) => units), "unit")} left over`, pairs(left.map(([name, units]) => [clipped(name), number(units)])));
+}
 
 /** @type {(report: Report) => Element} */
-const customers = ({ customers }) => !customers?.length ? faint("Nobody came.") :
-  pairs(customers.map((row) => [row.archetype || "No profile", `${outOf(row.served, row.arrived)} served`]));
+const customers = ({ customers: rows, orders: arrived }) => folded("Customers", `${number(arrived)} came`,
+  pairs((rows ?? []).map((row) => [row.archetype || "No profile", `${outOf(row.served, row.arrived)} served`])));
 
 /** @type {(report: Report) => Element} */
-const intolerances = ({ intolerances }) => !intolerances?.length ? faint("No customer had one.") :
-  folded(`${count(intolerances.length, "order")}, ${intolerances.filter((row) => row.declined).length} declined`,
-    table(intolerances, [
+const intolerances = ({ intolerances: rows }) =>
+  folded("Intolerances", rows?.length ? `${number(rows.length)} stated, ${rows.filter((row) => row.declined).length} declined` : "none",
+    !!rows?.length && table(rows, [
       ["Customer", "grow", (row) => clipped(row.customer)],
-      ["Cannot eat", "", (row) => (row.declined ? toned("bad", `${row.ingredient}, declined`) : row.ingredient)],
+      ["Cannot eat", "grow", (row) => clipped(row.ingredient)],
+      ["Order", "", (row) => row.declined && toned("bad", "declined")],
     ]));
-
-/** @type {(report: Report) => Element} */
-const dishes = ({ dishes, never_ordered }) => !dishes?.length ? faint("No dish was ordered.") :
-  folded(`${number(dishes.length)} ordered, ${number(never_ordered?.length ?? 0)} never ordered`, table(dishes, [
-    ["Dish", "grow", (row) => clipped(row.dish)],
-    ["Price", "number", (row) => number(row.price)],
-    ["Served", "number", (row) => outOf(row.served, row.orders)],
-    ["Revenue", "number", (row) => number(row.revenue)],
-  ]));
-
-/** @type {(report: Report) => Element} */
-const auction = ({ auction }) => !auction?.length ? faint("We did not bid.") :
-  folded(`Won ${outOf(sum(auction, (row) => row.won), sum(auction, (row) => row.wanted))} units`, auctionTable(auction, true));

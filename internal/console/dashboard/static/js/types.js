@@ -21,6 +21,8 @@
 /**
  * @typedef {object} Status
  * @property {string} version
+ * @property {string} started_at
+ * @property {string} [last_heartbeat]
  * @property {number} team_id
  * @property {string} match
  * @property {number} turn
@@ -36,7 +38,11 @@
  * @property {string} model
  * @property {boolean} approvals
  * @property {boolean} dry_run
- * @property {Record<string, boolean>} flags
+ * @property {boolean} paused
+ * @property {string[]} limits_text
+ * @property {string[]} warnings
+ * @property {Setting[] | null} settings
+ * @property {Message[]} announcements
  */
 
 /** @typedef {{status: string, parts: {name: string, ok: boolean, essential: boolean, detail: string}[]}} Health */
@@ -44,10 +50,10 @@
 /** @typedef {{orders: number, served: number, failed: number, revenue: number, lanes: Record<string, Lane>}} Service */
 /** @typedef {{count: number, tickets?: Ticket[]}} Lane */
 /** @typedef {{customers: number, served: number, revenue: number, spend: number, waste: number}} Forecast */
-/** @typedef {{description: string, before: Forecast, after: Forecast}} Edit */
-/** @typedef {{policy: string, budget: number, forecast: Forecast, outcome: Forecast, edits?: Edit[]}} Plan */
-/** @typedef {{ingredient: string, bid: number, wanted: number, won: number}} AuctionRow */
-/** @typedef {{dish: string, price: number, orders: number, served: number}} MenuRow */
+/** @typedef {{description: string, before: Forecast, after: Forecast}} PlanEdit */
+/** @typedef {{policy: string, budget: number, forecast: Forecast, outcome: Forecast, edits?: PlanEdit[], reasons?: string[]}} Plan */
+/** @typedef {{ingredient: string, bid: number, wanted: number, won: number, paid: number}} AuctionRow */
+/** @typedef {{dish: string, price: number, orders: number, served: number, revenue: number}} MenuRow */
 /** @typedef {{turn: number, orders: number, served: number, profit: number, balance: number}} TurnLine */
 
 /**
@@ -77,6 +83,7 @@
  * @property {number} calls
  * @property {number} blocked
  * @property {number} tokens
+ * @property {Step} [last]
  */
 
 /**
@@ -104,6 +111,9 @@
  * @property {string} text
  * @property {string} route
  * @property {boolean} flagged
+ * @property {string} [handling]
+ * @property {string} [flag_reason]
+ * @property {boolean} answered
  */
 
 /**
@@ -125,22 +135,16 @@
  * @property {number} balance
  * @property {number} rank
  * @property {Accounts} accounts
- * @property {(MenuRow & {revenue: number})[] | null} dishes
- * @property {string[] | null} never_ordered
  * @property {{archetype: string, arrived: number, served: number, failed: number}[] | null} customers
- * @property {(AuctionRow & {paid: number})[] | null} auction
  * @property {Record<string, number> | null} waste
  * @property {{customer: string, ingredient: string, dish: string, declined: boolean}[] | null} intolerances
- * @property {Forecast} forecast
- * @property {Edit[] | null} edits
- * @property {Record<string, number>} [failures] lost orders, by the reason
- * @property {string[]} [caveats]
  * @property {string} markdown
  * @property {string} source
  */
 
 /**
  * @typedef {object} Accounts
+ * @property {number} opening
  * @property {number} dish_revenue
  * @property {number} market_revenue
  * @property {number} auction_cost
@@ -149,5 +153,59 @@
  * @property {number} unexplained
  * @property {boolean} checked
  */
+
+/**
+ * @typedef {object} TurnDetail
+ * @property {Explanation} explanation
+ * @property {Report | null} report
+ * @property {AuctionRow[] | null} auction
+ * @property {MenuRow[]} menu
+ * @property {Ticket[] | null} tickets
+ * @property {Page<Step>} problems
+ * @property {number} previous_turn
+ * @property {number} next_turn
+ */
+
+/**
+ * @typedef {object} Explanation
+ * @property {number} turn
+ * @property {boolean} finished
+ * @property {string[]} limits_text
+ * @property {Forecast} forecast
+ * @property {Forecast | null} outcome
+ * @property {string[]} reasons
+ * @property {string[]} warnings
+ * @property {Change[]} changes
+ * @property {{reason: string, orders: number, why: string}[]} lost_orders
+ * @property {Message[]} announcements
+ */
+
+/** @typedef {{phase: string, by: string, what: string, times: number}} Change */
+
+/**
+ * @typedef {object} RivalFigures
+ * @property {boolean} [us]
+ * @property {number | null} trend
+ * @property {number | null} customers
+ * @property {number} menu_dishes
+ * @property {number} menu_lowest_price
+ * @property {number} menu_median_price
+ * @property {number} menu_highest_price
+ * @property {{units: number, paid: number}} auction
+ */
+
+/** @typedef {Standing & RivalFigures} Rival */
+/** @typedef {{turn: number, rivals: Rival[]}} Rivals */
+/** @typedef {{name: string, price: number, our_price?: number}} ComparedDish */
+/** @typedef {{ingredient: string, units: number, bid: number, our_bid?: number}} ComparedBid */
+/** @typedef {Rival & {auction_turn: number, menu: ComparedDish[], bids: ComparedBid[]}} Comparison */
+
+/** @typedef {{name: string, value: string, source: string, help: string, overridden: boolean}} Setting */
+/** @typedef {{set?: Record<string, string>, unset?: string[]}} Edit */
+/** @typedef {{changes: {setting: string, from: string, to: string, when: string}[], warnings: string[]}} EditResult */
+
+/** @typedef {{id: number, message: string, answer?: Answer, error?: string, proposals?: Proposal[]}} Exchange */
+/** @typedef {{answer: string, queries: {tool: string}[], unverified: string[]}} Answer */
+/** @typedef {{id: number, preview: string[], state: string, lapses_at: string, result?: string[]}} Proposal */
 
 export {};

@@ -1,0 +1,1 @@
+export function conversations(_d) { return { version: 0, draw: () => false }; }
