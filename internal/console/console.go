@@ -87,6 +87,8 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/balances", c.stored(readBalances))
 	mux.HandleFunc("GET /api/turns", c.stored(readTurns))
 	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))
+	mux.HandleFunc("GET /api/turns/{turn}/conversations", c.stored(readConversations))
+	mux.HandleFunc("GET /api/turns/{turn}/conversations/{number}", c.stored(readConversation))
 	mux.HandleFunc("GET /api/rivals", c.stored(readRivals))
 	mux.HandleFunc("GET /api/rivals/{id}", c.stored(readRival))
 	mux.HandleFunc("GET /api/announcements", c.stored(readAnnouncements))

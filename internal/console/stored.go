@@ -104,6 +104,32 @@ func readTurn(ctx context.Context, q store.Query, r *http.Request) (any, error) 
 	return report.ReadDetail(ctx, q, turn)
 }
 
+// readConversations leaves out the requests, since a turn's prompts can run to megabytes.
+func readConversations(ctx context.Context, q store.Query, r *http.Request) (any, error) {
+	turn, err := wholeNumber("turn", r.PathValue("turn"))
+	if err != nil {
+		return nil, err
+	}
+	trace, err := report.ReadTrace(ctx, q, report.TraceFilter{Turn: turn})
+	for i := range trace.Conversations {
+		trace.Conversations[i].Requests = nil
+	}
+	return trace.Conversations, err
+}
+
+func readConversation(ctx context.Context, q store.Query, r *http.Request) (any, error) {
+	turn, badTurn := wholeNumber("turn", r.PathValue("turn"))
+	number, badNumber := wholeNumber("number", r.PathValue("number"))
+	if err := errors.Join(badTurn, badNumber); err != nil {
+		return nil, err
+	}
+	trace, err := report.ReadTrace(ctx, q, report.TraceFilter{Turn: turn, Number: max(number, 1)})
+	if err != nil {
+		return nil, err
+	}
+	return trace.Conversations[0], nil
+}
+
 func readRivals(ctx context.Context, q store.Query, _ *http.Request) (any, error) {
 	return report.ReadRivals(ctx, q)
 }

@@ -8,7 +8,7 @@ import { showNotices } from "./notices.js";
 import * as now from "./now.js";
 
 /** @import { Live } from "./types.js" */
-/** @typedef {{draw: (live: Live, subject: string) => void}} View */
+/** @typedef {{draw: (live: Live, subject: string, part: string) => void}} View */
 
 const liveEveryMs = 500;
 const hiddenEveryMs = 5000;
@@ -34,15 +34,15 @@ const views = new Map();
 /** A browser does not try an import twice, so one that failed needs the page loaded again. */
 let importFailed = false;
 
-/** @returns {[name: string, subject: string]} as in #/turns/12 */
+/** @returns {[name: string, subject: string, part: string]} as in #/turns/12/3 */
 function address() {
-  const [, name = "", subject = ""] = location.hash.split("/");
-  return tabs.has(name) ? [name, subject] : ["now", ""];
+  const [, name = "", subject = "", part = ""] = location.hash.split("/");
+  return tabs.has(name) ? [name, subject, part] : ["now", "", ""];
 }
 
 /** @returns {void} */
 function draw() {
-  const [name, subject] = address();
+  const [name, subject, part] = address();
   show("tabs", [...tabs].map(([tab, { label }]) => h("a", { href: `#/${tab}`, "aria-current": tab === name && "page" }, label)));
   for (const tab of tabs.keys()) byId(`view-${tab}`).hidden = tab !== name;
   document.body.classList.toggle("stale", lostAt !== undefined || (live?.status.connected === false && live.status.turn > 0));
@@ -50,7 +50,7 @@ function draw() {
   showNotices(live, lostAt);
   if (!live) return;
   showApprovals(live);
-  views.get(name)?.draw(live, subject);
+  views.get(name)?.draw(live, subject, part);
 }
 
 /** @returns {Promise<void>} */

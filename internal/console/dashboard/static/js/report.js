@@ -8,7 +8,7 @@ import { stepList } from "./steps.js";
 import { auctionSummary, auctionTable, forecastAndOutcome, menuTable } from "./turn.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Change, Report, Ticket, TurnDetail } from "./types.js" */
+/** @import { Change, ForecastMenu, MenuChoice, Report, Ticket, TurnDetail } from "./types.js" */
 
 /** @type {(heading: string, classes: string, ...children: (Child | Child[])[]) => Element} */
 const section = (heading, classes, ...children) =>
@@ -23,10 +23,9 @@ const folded = (heading, summary, body) =>
 
 /**
  * @param {TurnDetail} detail
- * @param {Element | false} conversations the model's, in this turn
  * @returns {Element}
  */
-export function reportSections({ explanation: x, report, auction, menu, tickets, problems }, conversations) {
+export function reportSections({ explanation: x, report, auction, menu, tickets, problems }) {
   return h("div", {},
     section("Why", "across", sentenceList(x.reasons), h("div", { class: "toned warn" }, sentenceList(x.warnings))),
     section("Forecast and outcome", "", forecastAndOutcome(x.forecast, x.outcome)),
@@ -36,12 +35,44 @@ export function reportSections({ explanation: x, report, auction, menu, tickets,
     section("Changes to the plan", "across", x.changes.length ? h("ul", { class: "sentences" }, x.changes.map(change)) : faint("Nobody changed it.")),
     x.announcements.length > 0 && section("Announcements", "across", sentenceList(x.announcements.map(({ turn, text }) => `Turn ${turn}: ${text}`))),
     report?.source === "model" && section("In the model's words", "across", h("p", { class: "prose" }, paragraphs(report.markdown))),
+    x.menus && twoMenus(x.menus),
     folded("Orders", ordersSummary(tickets ?? [], report), orders(tickets ?? [])),
     folded("Menu", `${count(menu.length, "dish", "dishes")}, ${number(menu.filter((row) => row.orders).length)} ordered`, menu.length > 0 && menuTable(menu)),
     folded("Auction", auction?.length ? auctionSummary(auction, x.finished) : "no bids", !!auction?.length && auctionTable(auction, x.finished)),
     report ? [waste(report), customers(report), intolerances(report)] : [],
-    problems.total > 0 && folded("Refusals and failures", count(problems.total, "step"), stepList(problems.items)),
-    conversations && folded("The model's conversations", "prompts, replies and what was used", conversations));
+    problems.total > 0 && folded("Refusals and failures", count(problems.total, "step"), stepList(problems.items)));
+}
+
+/**
+ * The menu that the Chef's model decided on, beside the engine's advice.
+ * @param {MenuChoice} choice
+ * @returns {Element}
+ */
+function twoMenus({ engine, model }) {
+  /** @type {[label: string, of: (menu: ForecastMenu) => number][]} */
+  const figures = [
+    ["Dishes", ({ menu }) => menu?.length ?? 0],
+    ["Forecast customers", ({ forecast }) => forecast.customers],
+    ["Forecast revenue", ({ forecast }) => forecast.revenue],
+    ["Forecast profit", ({ forecast }) => forecast.revenue - forecast.spend],
+  ];
+  const dishes = [...new Set([model, engine].flatMap(({ menu }) => (menu ?? []).map(({ name }) => name)))];
+  /** @type {(of: ForecastMenu, dish: string) => Child} */
+  const price = ({ menu }, dish) => {
+    const item = menu?.find(({ name }) => name === dish);
+    return item ? number(item.price) : faint("–");
+  };
+  return section("The engine's menu, and the model's that replaced it", "across two-menus",
+    table(figures, [
+      ["Figure", "grow", ([label]) => label],
+      ["Engine", "number", ([, of]) => number(of(engine))],
+      ["Model", "number", ([, of]) => number(of(model))],
+    ]),
+    folded("Both menus", count(dishes.length, "dish", "dishes"), table(dishes, [
+      ["Dish", "grow", clipped],
+      ["Engine", "number", (dish) => price(engine, dish)],
+      ["Model", "number", (dish) => price(model, dish)],
+    ])));
 }
 
 /** @type {(change: Change) => Element} */

@@ -4,7 +4,7 @@ import { byId, h, onPick, show } from "../shared/dom.js";
 import { number, outOf } from "../shared/format.js";
 import { faint, gain, table } from "../shared/parts.js";
 import { epoch, redraw, Stored } from "./api.js";
-import { conversations } from "./conversations.js";
+import { showConversations } from "./conversations.js";
 import { absent, changed, link, pager } from "./panel.js";
 import { reportSections } from "./report.js";
 
@@ -21,17 +21,18 @@ let offset = 0;
 /**
  * @param {Live} live
  * @param {string} subject a turn's number; the last finished turn is followed when it is empty
+ * @param {string} conversation the number of one of its conversations
  * @returns {void}
  */
-export function draw({ status, last_turn: last }, subject) {
+export function draw({ status, last_turn: last }, subject, conversation) {
   if (changed("turns' match", epoch.match)) offset = 0;
   turns.follow(`/api/turns?limit=${pageSize}&offset=${offset}`);
   detail.follow(`/api/turns/${encodeURIComponent(subject || 0)}`);
   const shown = detail.value?.explanation.turn ?? Number(subject);
   const inPlay = offset === 0 && status.turn > Math.max(last?.turn ?? 0, turns.value?.items[0]?.turn ?? 0) ? status.turn : 0;
-  const talk = conversations(detail.value);
   if (changed("turns", turns.version, shown, inPlay)) showList(shown, inPlay);
-  if (changed("report", detail.version, talk.version, subject, turns.version, inPlay)) showReport(subject, inPlay, talk.draw);
+  if (changed("report", detail.version, subject, turns.version, inPlay)) showReport(subject, inPlay);
+  showConversations(detail.value?.explanation.turn, conversation);
 }
 
 /**
@@ -55,10 +56,9 @@ function showList(shown, inPlay) {
 /**
  * @param {string} subject
  * @param {number} inPlay
- * @param {() => Element | false} talk
  * @returns {void}
  */
-function showReport(subject, inPlay, talk) {
+function showReport(subject, inPlay) {
   if (!detail.value) {
     show("report-title", "Turn");
     show("report-note");
@@ -70,7 +70,7 @@ function showReport(subject, inPlay, talk) {
   const [earlier, later] = [detail.value.previous_turn, detail.value.next_turn || (inPlay > turn ? inPlay : 0)];
   show("report-title", `Report on turn ${number(turn)}${finished ? "" : ", so far"}`);
   show("report-note", earlier > 0 && link(`#/turns/${earlier}`, "← Earlier"), later > 0 && link(`#/turns/${later}`, "Later →"));
-  show("report", reportSections(detail.value, talk()));
+  show("report", reportSections(detail.value));
 }
 
 onPick("turns", (turn) => {

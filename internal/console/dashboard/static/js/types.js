@@ -176,11 +176,32 @@
  * @property {string[]} reasons
  * @property {string[]} warnings
  * @property {Change[]} changes
+ * @property {MenuChoice} [menus]
  * @property {{reason: string, orders: number, why: string}[]} lost_orders
  * @property {Message[]} announcements
  */
 
 /** @typedef {{phase: string, by: string, what: string, times: number}} Change */
+/** @typedef {{menu: {name: string, price: number}[] | null, forecast: Forecast}} ForecastMenu */
+/** @typedef {{engine: ForecastMenu, model: ForecastMenu}} MenuChoice */
+
+/** @typedef {{number: number, agent: string, used: string, tokens: number, took_ms: number}} ConversationLine */
+/** @typedef {ConversationLine & {requests: ModelRequest[]}} Conversation */
+
+/**
+ * @typedef {object} ModelRequest
+ * @property {string} at
+ * @property {string} phase
+ * @property {string} prompt
+ * @property {string} new_in_prompt
+ * @property {string} reply
+ * @property {{name: string, arguments: string}[]} tools
+ * @property {number} prompt_tokens
+ * @property {number} completion_tokens
+ * @property {number} took_ms
+ * @property {string} [error]
+ * @property {Step[]} steps
+ */
 
 /**
  * @typedef {object} RivalFigures
