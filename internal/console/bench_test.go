@@ -5,8 +5,7 @@ import (
 	"io"
 	"net/http"
 	"testing"
-
-	"github.com/chromedp/chromedp"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -57,16 +56,31 @@ func benchmarkLongMatch(b *testing.B, s *store.Store) {
 	load("route/balances", "/api/balances")
 	load("route/metrics", "/metrics")
 	load("page/all-data", "/", "/api/live", "/api/balances", "/api/turns?limit=50", "/api/turns/1000", "/api/messages?limit=50")
-	b.Run("page/chromium", func(b *testing.B) {
-		page := browser.Open(b, browser.Start(b), k.url)
-		page.Await("#report-title", "turn 1,000") // the browser's own start is not the page's
-		for b.Loop() {
-			page.Do(chromedp.Navigate(k.url))
-			page.Await("#readout", "After turn 1,000")
-			page.Await("#report-title", "turn 1,000")
-		}
-		page.Photograph("long")
-	})
+}
+
+// BenchmarkPageLoad times each page of the dashboard in Chromium, on a 100-turn
+// match. The browser's own clock runs from the start of navigation until the last
+// of the page's data is drawn. The first page should take under 200 ms.
+func BenchmarkPageLoad(b *testing.B) {
+	night, s := longMatch, storetest.New(b)
+	night.Turns = 100
+	night.Write(b, s)
+	k := newKitchen(b, s).open().serve(night)
+	page := browser.Open(b, browser.Start(b), k.url)
+	page.Await("#readout", "After turn 100") // the browser's own start is not the page's
+	for _, view := range []struct{ name, drawn string }{
+		{"now", "#chart .ours"}, {"turns", "#conversation .request"}, {"rivals", "#their-bids td"},
+		{"messages", "#messages li"}, {"brigade", "#agents .agent"}, {"steer", "#limits *"},
+	} {
+		b.Run(view.name, func(b *testing.B) {
+			var total time.Duration
+			for b.Loop() {
+				total += page.TimeLoad(k.url+"/#/"+view.name, view.drawn)
+			}
+			b.ReportMetric(float64(total.Milliseconds())/float64(b.N), "ms/load")
+			b.ReportMetric(0, "ns/op") // which would count the test's own round trips
+		})
+	}
 }
 
 func benchmarkTools(b *testing.B, s *store.Store) {

@@ -3,17 +3,26 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
 )
+
+// patience is only ever used up by a test that fails.
+const patience = 30 * time.Second
 
 // Start returns a context from which tabs can be opened.
 func Start(t testing.TB) context.Context {
@@ -102,9 +111,75 @@ func (p Tab) Count(selector string) int {
 // Await waits until the first element that matches holds the text.
 func (p Tab) Await(selector, text string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !strings.Contains(p.Text(selector), text); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !strings.Contains(p.Text(selector), text); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("%s never showed %q, only %q", selector, text, p.Text(selector))
+		}
+	}
+}
+
+// AwaitAll waits until each selector's first element holds exactly its text. It
+// asks for the texts again at each try, since they may be moving too.
+func (p Tab) AwaitAll(wanted func() map[string]string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		want := wanted()
+		selectors, _ := json.Marshal(slices.Collect(maps.Keys(want))) // strings always encode
+		have := Evaluate[map[string]string](p, fmt.Sprintf(`Object.fromEntries(%s.map((s) => [s, document.querySelector(s)?.textContent ?? ""]))`, selectors))
+		if maps.Equal(have, want) {
+			return
+		}
+		if time.Now().After(deadline) {
+			p.t.Fatalf("the page never agreed (-want +have)\n%s", cmp.Diff(want, have))
+		}
+	}
+}
+
+// Visit goes to another address within the page, such as #/turns/3.
+func (p Tab) Visit(fragment string) {
+	p.t.Helper()
+	Evaluate[string](p, fmt.Sprintf("location.hash = %q", fragment))
+}
+
+// Type waits until an element can be seen, gives it the focus, and presses keys.
+func (p Tab) Type(selector, keys string) {
+	p.t.Helper()
+	p.await(selector+" never took the focus", fmt.Sprintf(`{ const e = document.querySelector(%q); e?.focus(); e === document.activeElement }`, selector))
+	p.Do(chromedp.KeyEvent(keys))
+}
+
+// Emulate gives the tab a screen, and a theme: light or dark.
+func (p Tab) Emulate(width, height int64, theme string) {
+	p.t.Helper()
+	p.Do(chromedp.EmulateViewport(width, height))
+	_, err := chromedp.Call(p.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}},
+	})
+	check(p.t, err)
+}
+
+// TimeLoad loads a page afresh, and returns how long after the start of
+// navigation an element that matches had been laid out.
+func (p Tab) TimeLoad(url, selector string) time.Duration {
+	p.t.Helper()
+	p.Do(chromedp.Navigate("about:blank"))
+	watch, err := chromedp.Call(p.Ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf(`
+		new MutationObserver(() => {
+			if (document.querySelector(%q)?.getBoundingClientRect()) globalThis.drawnAt ??= performance.now();
+		}).observe(document, { childList: true, subtree: true })`, selector)})
+	check(p.t, err)
+	p.Do(chromedp.Navigate(url))
+	p.await(selector+" was never drawn", `"drawnAt" in globalThis`)
+	_, err = chromedp.Call(p.Ctx, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(watch))
+	check(p.t, err)
+	return time.Duration(Evaluate[float64](p, "drawnAt") * float64(time.Millisecond))
+}
+
+func (p Tab) await(failure, condition string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); !Evaluate[bool](p, condition); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatal(failure)
 		}
 	}
 }

@@ -167,7 +167,7 @@ func (m Match) talk(at game.Moment) []record.Record {
 	return []record.Record{
 		record.Message{Moment: at, At: when, RivalID: 4, RivalName: Hostile, Text: Hostile, Route: "default", Flagged: true},
 		record.Message{Moment: at, At: when.Add(time.Second), RivalID: 2, RivalName: "Luna Rossa", Text: "No, thank you.", Outgoing: true},
-		record.ModelCall{Moment: at, At: when, Agent: game.PR, PromptTokens: 700, CompletionTokens: 50},
+		record.ModelCall{Moment: at, At: when, Agent: game.PR, Prompt: Hostile, Reply: Hostile, PromptTokens: 700, CompletionTokens: 50},
 		record.Step{
 			Moment: at, At: when, Agent: game.PR, Source: game.FromModel, Action: string(game.ToolSetOpen), IsCall: true,
 			Outcome: record.Blocked, Detail: Hostile,
