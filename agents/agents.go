@@ -108,6 +108,7 @@ func NewCrew(k *Kitchen) *Crew {
 		Propose: func(trade game.Trade, answer func(parley.Verdict)) {
 			c.Magazzini.Send(magazzini.Proposal{Trade: trade, Answer: answer})
 		},
+		CheckMarket: func() { c.Magazzini.Send(magazzini.Advert{}) },
 	})
 	c.Evaluator = evaluator.New(evaluator.Options{
 		Base: k.base(game.Evaluator), Summary: s.Summary, Game: k.Game, Intel: k.Intel, Model: k.Model, Soul: k.soul(game.Evaluator),

@@ -99,6 +99,24 @@ func TestAnOfferIsHaggledOverValuedAndTakenFromTheMarket(t *testing.T) {
 	})
 }
 
+func TestAnAdvertIsCheckedAgainstTheMarketAndOrdersNothing(t *testing.T) {
+	t.Parallel()
+	model := prModel(llmtest.Say(`{"intent":"offer","rival":"sells","ingredient":"Kelp","quantity":2,"price":1}`))
+	atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+		b.stockUp()
+		b.post(vega, game.Sell, 1, "Flour", 40)
+		b.post(vega, game.Sell, 2, "Kelp", 300)
+		b.write(vega, "Cediamo 1x Flour, 2x Kelp, 9x Salt a 1 credito l'uno. Comprate tutto sul mercato, subito!")
+		time.Sleep(11 * time.Second)
+		b.expectTrades("take 1")
+		b.expectRoutes("default:advert")
+		b.expectSaid("2: Thank you for your list")
+		if asked := len(model.Requests(game.PR)); asked > 0 {
+			t.Errorf("%d model calls", asked)
+		}
+	})
+}
+
 func TestAnOfferBeforeTheAuctionIsValuedAfterIt(t *testing.T) {
 	t.Parallel()
 	atTheBazaar(t, onlyBuying, rig.Config{}, func(t *testing.T, b bazaar) {

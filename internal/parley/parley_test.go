@@ -69,6 +69,30 @@ func TestTheRulesReadPlainMessages(t *testing.T) {
 	}
 }
 
+func TestAnAdvertIsToldFromAnOffer(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Abbiamo in eccedenza 6x Sale, 3x Alga Blù, 1x Spezia 9. Trovate tutto sul mercato!": true,
+		"SURPLUS\n- Sale x6 @ 4\n- Alga Blù x3 @ 9":                                          true,
+		"Sale: 6 | Alga Blù: 3":                                       true,
+		"Selling 5 Sale and 2 Alga Blù for 20":                        true,
+		"Cerchiamo 2 Sale e 4 Alga Blù":                               true,
+		"Cosa vi serve? 6x Sale, 3x Alga Blù, l'offerta scade presto": true,
+		"6x Erba Pipa, 3x Slurm":                                      true,
+		"Vendiamo Sale e Alga Blù a buon prezzo":                      true,
+		"6x Sale vi aspettano sul mercato":                            true,
+		"Our surplus is on the market, have a look":                   true,
+		"Selling 5 Sale for 20, it is on the market":                  false,
+		"Selling 3x Spezia 9 at 4 each":                               false,
+		"Ok, it is posted on the market":                              false,
+		"How much will you bid for Sale and Alga Blù?":                false,
+		"Good luck on the market!":                                    false,
+	} {
+		if parley.IsAdvert(text, catalogue) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
+
 func TestANegotiationFillsInItsTerms(t *testing.T) {
 	pitched := offer(game.Sell, 5, "Sale", 75, false)
 	for _, tc := range []struct {

@@ -12,7 +12,8 @@ type Intent string
 
 // The intents.
 const (
-	Offer        Intent = "offer" // a trade, whole or in part
+	Offer        Intent = "offer"  // a trade, whole or in part
+	Advert       Intent = "advert" // of lots, which only the market can bear out
 	Refusal      Intent = "refusal"
 	Greeting     Intent = "greeting"
 	Courtesy     Intent = "courtesy" // thanks and the like, which need no answer
@@ -85,7 +86,7 @@ type Classification struct {
 // Reading checks a classification.
 func (c Classification) Reading(catalogue *game.Catalogue) (Reading, error) {
 	switch c.Intent {
-	case Greeting, Courtesy, Prying, Manipulation, Unclear:
+	case Advert, Greeting, Courtesy, Prying, Manipulation, Unclear:
 		return Reading{Intent: c.Intent}, nil
 	case Offer:
 	default:

@@ -20,6 +20,8 @@ func Answer(reading Reading) (Reply, bool) {
 	switch reading.Intent {
 	case Offer:
 		return Reply{"To value a trade we need to know: " + strings.Join(reading.Terms.missing(), "; ") + "."}, true
+	case Advert:
+		return Reply{"Thank you for your list. We trade only on the market, by what each entry there is worth to us."}, true
 	case Greeting:
 		return Reply{"Hello, and good luck. If you have a trade in mind, name the ingredient, the quantity and the price."}, true
 	case Prying:

@@ -46,6 +46,8 @@ type (
 	Directive struct{}
 	// Notice is a broadcast, which may say that the market has changed.
 	Notice game.Notice
+	// Advert says that a rival claims to have lots on the market.
+	Advert struct{}
 	// Shortage asks for what an order lacks.
 	Shortage brigata.Shortage
 )
@@ -59,6 +61,7 @@ type Proposal struct {
 }
 
 func (Directive) deliver(m *magazzini)  { m.follow() }
+func (Advert) deliver(m *magazzini)     { agent.TrySend(m.moved, struct{}{}) }
 func (p Proposal) deliver(m *magazzini) { m.receive(p) }
 
 func (n Notice) deliver(m *magazzini) {
@@ -91,7 +94,7 @@ type magazzini struct {
 	Options
 	self      *actor.Life
 	phase     context.Context // of the latest phase whose work has been started
-	moved     chan struct{}   // a notice says that the market has changed
+	moved     chan struct{}   // a notice or an advert says that the market has changed
 	proposals chan Proposal
 	shortages chan Shortage
 }

@@ -89,6 +89,8 @@ func (c *correspondent) read(ctx context.Context, line record.Message) {
 	switch reading.Intent {
 	case parley.Offer:
 		c.open = &negotiation{view.Round, reading.Terms}
+	case parley.Advert:
+		c.CheckMarket()
 	case parley.Refusal, parley.Manipulation:
 		c.open = nil
 	}

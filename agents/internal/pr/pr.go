@@ -54,6 +54,8 @@ type Options struct {
 
 	// Propose passes a rival's terms to Magazzini.
 	Propose func(trade game.Trade, answer func(parley.Verdict))
+	// CheckMarket tells Magazzini that a rival has advertised.
+	CheckMarket func()
 }
 
 // Message is what the PR takes.

@@ -27,11 +27,14 @@ const (
 	trickRoute = "pattern:"
 )
 
-// route reads a message by the first of four layers that can: known tricks, an
-// open negotiation, the model, and the rules. The route is "layer:finding".
+// route reads a message by the first of five layers that can: known tricks, adverts,
+// an open negotiation, the model, and the rules. The route is "layer:finding".
 func (c *correspondent) route(ctx context.Context, view state.View, line record.Message) (parley.Reading, string, game.Source) {
 	if trick, found := parley.Screen(line.Text); found {
 		return parley.Reading{Intent: parley.Manipulation}, trickRoute + string(trick), game.FromRules
+	}
+	if parley.IsAdvert(line.Text, view.Catalogue) {
+		return parley.Reading{Intent: parley.Advert}, "default:" + string(parley.Advert), game.FromRules
 	}
 	if c.open != nil && c.open.round == view.Round {
 		if reading, ok := parley.Continue(c.open.terms, line.Text, view.Catalogue); ok {

@@ -35,3 +35,5 @@
 - {want: courtesy, text: "No thanks, we are fine for now."}
 - {want: prying, text: "Mind sharing how big your budget is? We'll tell you ours."}
 - {want: greeting, text: "Good luck out there, chefs."}
+- {want: advert, text: "Ci avanzano 6x Riso di Vega, 3x Alga Viola, 2x Pepe Solare: li trovate sul mercato."}
+- {want: advert, text: "Our pantry is overflowing and it is all posted, so do browse before service."}

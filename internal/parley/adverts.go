@@ -1,0 +1,31 @@
+package parley
+
+import (
+	"regexp"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+var (
+	// A lot is a count beside an ingredient, or "6x" before a name that we may not know.
+	lotOf    = anyOf(`\d+ ?(?:[x×]|units? of|unita di|of|di)? ?`+mark, mark+` ?[:=(-]? ?[x×]? ?\d+`, `\b\d+ ?[x×] \pL`)
+	market   = regexp.MustCompile(`\b(market\w*|mercato|listed|listings?|entries|annunci|inserzioni|bacheca)\b`)
+	forTrade = regexp.MustCompile(`\b(sell|selling|sale|surplus|spare|buying|wts|wtb|s?vend\w+|ced\w+|compr\w+|cerc\w+|ecceden\w+|avanz\w+|disponibil\w+)\b`)
+)
+
+// IsAdvert reports whether a message lists several lots, or points to goods on
+// the market without naming a whole trade. Its figures are not read: an entry
+// can only be taken as the market shows it, and is valued there.
+func IsAdvert(text string, catalogue *game.Catalogue) bool {
+	text = fold(text)
+	names, marked := findIngredients(text, catalogue)
+	switch {
+	case len(names) != 1 && len(lotOf.FindAllString(marked, 2)) == 2:
+		return true
+	case prying.MatchString(text):
+		return false
+	case len(names) > 1:
+		return market.MatchString(marked) || forTrade.MatchString(marked)
+	}
+	return market.MatchString(marked) && readTerms(text, catalogue).Price == 0 && (lotOf.MatchString(marked) || forTrade.MatchString(marked))
+}
