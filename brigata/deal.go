@@ -77,7 +77,7 @@ func (l *ledger) startCooking(t *ticket, s *station, claimed game.Stock) bool {
 		l.pantry.calls.begin(l.step)
 		s.calls.begin(l.step)
 		s.cooking, t.cookedFor = append(s.cooking, l.now.Add(l.timing.cooking(t.recipe))), true
-		l.emit(cook{t.Dish})
+		l.emit(cook{t.Ticket})
 		l.move(t, game.TicketCooking)
 		return true
 	case l.canShop && !t.shopped:

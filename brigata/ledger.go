@@ -106,7 +106,7 @@ func (a activity) quietSince(step int) bool { return a.inFlight == 0 && a.lastSt
 type effect interface{ isEffect() }
 
 type (
-	cook  struct{ dish string }
+	cook  struct{ ticket game.Ticket }
 	serve struct{ ticket game.Ticket }
 	ask   struct{ ticket game.Ticket }
 	shop  struct {

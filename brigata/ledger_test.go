@@ -53,7 +53,7 @@ func describe(effects []effect) (lines []string) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case cook:
-			lines = append(lines, "cook "+e.dish)
+			lines = append(lines, "cook "+e.ticket.Dish)
 		case serve:
 			lines = append(lines, fmt.Sprintf("serve %s to %d", e.ticket.Dish, e.ticket.CustomerID))
 		case ask:

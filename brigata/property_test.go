@@ -139,7 +139,7 @@ func (r *room) tell(input func()) {
 	for _, effect := range l.advance() {
 		switch e := effect.(type) {
 		case cook:
-			r.call(func() outcome { return r.prepare(e.dish) }, func(o outcome) { l.cooked(e.dish, o) })
+			r.call(func() outcome { return r.prepare(e.ticket.Dish) }, func(o outcome) { l.cooked(e.ticket.Dish, o) })
 		case serve:
 			r.call(func() outcome { return r.serve(e.ticket) }, func(o outcome) { l.served(e.ticket.Number, o) })
 		case ask:

@@ -13,6 +13,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 // service gives one turn's ledger its clock and its calls. Every call runs in
@@ -24,6 +25,7 @@ type service struct {
 	ledger *ledger
 	moment game.Moment
 	round  int
+	spans  map[int]tracing.Span // by ticket
 
 	alarm                        *time.Timer
 	readingMeals, readingKitchen bool
@@ -34,6 +36,7 @@ type service struct {
 func (b *brigata) newService(phase Phase) *service {
 	view := b.Board.View()
 	s := &service{brigata: b, moment: phase.View.Moment, round: phase.View.Round, trades: len(view.Trades) + view.Withdrawn}
+	s.spans = map[int]tracing.Span{}
 	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
 	for _, known := range view.Intolerances {
 		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], known.Ingredient)
@@ -89,20 +92,20 @@ func (s *service) perform(effects []effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case cook:
-			s.call(game.PrepareDish{Dish: e.dish}, func(l *ledger, result outcome) { l.cooked(e.dish, result) })
+			s.call(e.ticket, game.PrepareDish{Dish: e.ticket.Dish}, func(l *ledger, result outcome) { l.cooked(e.ticket.Dish, result) })
 		case serve:
 			call := game.ServeDish{Dish: e.ticket.Dish, CustomerID: e.ticket.CustomerID}
-			s.call(call, func(l *ledger, result outcome) { l.served(e.ticket.Number, result) })
+			s.call(e.ticket, call, func(l *ledger, result outcome) { l.served(e.ticket.Number, result) })
 		}
 	}
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case ask:
-			s.Ask(Question{s.ctx, e.ticket, func(reading Reading) {
+			s.Ask(Question{s.within(e.ticket), e.ticket, func(reading Reading) {
 				s.report(func(l *ledger) { l.understood(e.ticket.Number, reading) })
 			}})
 		case shop:
-			s.Shop(Shortage{s.ctx, e.ticket, e.missing, func(bool) {
+			s.Shop(Shortage{s.within(e.ticket), e.ticket, e.missing, func(bool) {
 				s.report(func(l *ledger) { l.shopped(e.ticket.Number) })
 			}})
 		case changed:
@@ -121,9 +124,10 @@ func (s *service) perform(effects []effect) {
 	}
 }
 
-func (s *service) call(call game.Call, then func(*ledger, outcome)) {
+func (s *service) call(ticket game.Ticket, call game.Call, then func(*ledger, outcome)) {
+	ctx := s.within(ticket)
 	s.self.Go(func() {
-		_, err := s.Guard.Do(s.ctx, guard.Request{Agent: game.Brigata, Source: game.FromRules, Call: call})
+		_, err := s.Guard.Do(ctx, guard.Request{Agent: game.Brigata, Source: game.FromRules, Call: call})
 		s.report(func(l *ledger) { then(l, outcomeOf(err)) })
 	})
 }
@@ -143,13 +147,14 @@ func (s *service) publish(ticket game.Ticket) {
 	if s.moment.Turn > 0 {
 		s.Journal.Add(record.Service{Match: s.moment.Match, Turn: s.moment.Turn, Ticket: ticket})
 	}
+	trace := s.trace(ticket)
 	switch ticket.State {
 	case game.TicketServed:
 		s.Log.Info("order_served", zap.String("customer", ticket.Customer), zap.String("dish", ticket.Dish),
-			zap.Int("price", ticket.Price), zap.Duration("waited", ticket.ClosedAt.Sub(ticket.OrderedAt)))
+			zap.Int("price", ticket.Price), zap.Duration("waited", ticket.ClosedAt.Sub(ticket.OrderedAt)), trace)
 	case game.TicketFailed:
 		s.Log.Info("order_failed", zap.String("customer", ticket.Customer), zap.String("dish", ticket.Dish),
-			zap.String("reason", string(ticket.Failure)))
+			zap.String("reason", string(ticket.Failure)), trace)
 	}
 }
 

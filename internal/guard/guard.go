@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 // Caller makes a tool call. It is a gameapi.Client.
@@ -90,6 +91,7 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 	}
 	started := time.Now()
 	p := g.propose(req)
+	ctx, span := tracing.Tool(ctx, req.Agent, req.Source, string(req.Call.Tool()), p.publicArguments())
 	blocked := p.check()
 	if blocked == nil && p.needsApproval() {
 		if blocked = g.awaitApproval(ctx, p); blocked == nil {
@@ -105,7 +107,8 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 	if err != nil && ctx.Err() == nil && !req.Probe {
 		g.calls.Failed(p.view.Round, p.Call, err.Error())
 	}
-	g.report(p, started, reply, err)
+	span.EndTool(reply, err)
+	g.report(ctx, p, started, reply, err)
 	return reply, err
 }
 
@@ -155,7 +158,7 @@ func (g *Guard) reserve(p proposal) (release func(), blocked *Blocked) {
 }
 
 // report logs a call and hands it to the journal.
-func (g *Guard) report(p proposal, started time.Time, reply string, err error) {
+func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply string, err error) {
 	step := record.Step{
 		Moment: p.view.Moment, At: started, Took: time.Since(started),
 		Agent: p.Agent, Source: p.Source, Action: string(p.Call.Tool()), IsCall: true,
@@ -176,7 +179,7 @@ func (g *Guard) report(p proposal, started time.Time, reply string, err error) {
 	g.journal.Add(step)
 	if line := g.log.Check(level, event); line != nil {
 		line.Write(zap.String("by", string(p.Agent)), zap.String("tool", step.Action),
-			zap.String("source", string(p.Source)), zap.String("call", p.describe()), zap.String("detail", step.Detail))
+			zap.String("source", string(p.Source)), zap.String("call", p.describe()), zap.String("detail", step.Detail), tracing.Field(ctx))
 	}
 }
 

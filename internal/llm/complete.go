@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 const (
@@ -129,12 +130,16 @@ func (c *Client) attempt(ctx context.Context, q question, d dialect) (Message, e
 	if err != nil {
 		return Message{}, err
 	}
+	ctx, span := tracing.Chat(ctx, tracing.ChatRequest{
+		Agent: q.agent, At: call.Moment, Model: q.settings.Model, BaseURL: q.settings.BaseURL, Messages: request.forLibrary().Messages,
+	})
 	reply, usage, err := c.send(ctx, q.agent, q.settings, request)
 	call.Took, outcome = time.Since(call.At), err
 	describe(&call, reply, usage, err)
 	settle(call.PromptTokens + call.CompletionTokens)
 	c.record(call)
-	c.logCall(call, err)
+	span.EndChat(tracing.ChatReply{Message: reply.forTrace(), InputTokens: call.PromptTokens, OutputTokens: call.CompletionTokens}, err)
+	c.logCall(ctx, call, err)
 	c.pause.observe(err)
 
 	if len(q.tools) > 0 && len(reply.ToolCalls) == 0 {
@@ -165,8 +170,8 @@ func describe(call *record.ModelCall, reply Message, usage openai.Usage, err err
 	}
 }
 
-func (c *Client) logCall(call record.ModelCall, err error) {
-	log := c.options.Log.Named(string(call.Agent)).With(zap.Duration("took", call.Took))
+func (c *Client) logCall(ctx context.Context, call record.ModelCall, err error) {
+	log := c.options.Log.Named(string(call.Agent)).With(zap.Duration("took", call.Took), tracing.Field(ctx))
 	if err != nil && !errors.Is(err, context.Canceled) {
 		log.Warn("model_failed", zap.Error(err))
 		return

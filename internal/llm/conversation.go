@@ -29,6 +29,16 @@ type Message struct {
 	misplaced string // the reasoning field, where a server left the whole answer in it
 }
 
+func (m Message) forLibrary() openai.ChatCompletionMessage {
+	return openai.ChatCompletionMessage{Role: m.Role, Content: m.Content, ToolCalls: m.ToolCalls, ToolCallID: m.ToolCallID}
+}
+
+func (m Message) forTrace() openai.ChatCompletionMessage {
+	message := m.forLibrary()
+	message.ReasoningContent = m.reasoning
+	return message
+}
+
 // Conversation is an exchange with the model over several requests. Its JSON
 // form holds what was said, and none of the settings. It is not safe for
 // concurrent use.

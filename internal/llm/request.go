@@ -156,7 +156,7 @@ func alternating(messages []Message) []Message {
 func (r request) forLibrary() openai.ChatCompletionRequest {
 	params := r.params
 	for _, m := range r.messages {
-		params.Messages = append(params.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: m.Content, ToolCalls: m.ToolCalls, ToolCallID: m.ToolCallID})
+		params.Messages = append(params.Messages, m.forLibrary())
 	}
 	return params
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 const (
@@ -102,6 +103,7 @@ func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readab
 }
 
 func (c *Client) runCall(ctx context.Context, agent game.Agent, call openai.FunctionCall, readable bool, tools []Tool) (result string, final bool) {
+	ctx, span := tracing.Tool(ctx, agent, game.FromModel, call.Name, json.RawMessage(call.Arguments))
 	tool, arguments, err := checkCall(call, readable, tools)
 	if err == nil {
 		result, err = tool.Run(ctx, arguments)
@@ -113,9 +115,10 @@ func (c *Client) runCall(ctx context.Context, agent game.Agent, call openai.Func
 			Outcome: record.Blocked, Detail: Clip(err.Error(), maxRefusal),
 		})
 	}
+	span.EndTool(result, err)
 	if err != nil {
 		reason := Clip(err.Error(), maxRefusal)
-		c.options.Log.Named(string(agent)).Warn("tool_refused", zap.String("tool", call.Name), zap.String("reason", reason))
+		c.options.Log.Named(string(agent)).Warn("tool_refused", zap.String("tool", call.Name), zap.String("reason", reason), tracing.Field(ctx))
 		return "refused: " + reason, false
 	}
 	return Clip(cmp.Or(result, "done"), maxToolResult), tool.Final

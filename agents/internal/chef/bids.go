@@ -30,7 +30,7 @@ func (c *chef) bid(ctx context.Context, view state.View) error {
 		forecast = view.ForecastBids(bids)
 	}
 	c.choose(func(now *state.Choices) { now.EngineBids, now.Forecast, now.Edits = bids, forecast, nil })
-	c.Log.Info("bid_placed", zap.Int("ingredients", len(bids)), zap.Int("units", game.BidStock(bids).Units()), zap.Int("cost", game.BidCost(bids)))
+	c.log().Info("bid_placed", zap.Int("ingredients", len(bids)), zap.Int("units", game.BidStock(bids).Units()), zap.Int("cost", game.BidCost(bids)))
 	return nil
 }
 

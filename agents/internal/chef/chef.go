@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 // Soul is the built-in system prompt.
@@ -73,6 +74,7 @@ type chef struct {
 	self    *actor.Life
 	phase   phase
 	attempt int
+	turn    tracing.Span
 }
 
 // phase is what the Chef keeps in mind until the game moves on.
@@ -101,7 +103,7 @@ func (c *chef) follow() {
 		return
 	}
 	if view.Round != c.phase.round || view.Phase != c.phase.name {
-		c.phase = phase{round: view.Round, name: view.Phase, ctx: c.self.Within(view.PhaseCtx), refusals: map[game.Tool]refusals{}}
+		c.phase = phase{round: view.Round, name: view.Phase, ctx: c.trace(view), refusals: map[game.Tool]refusals{}}
 	}
 	if view.Bids == nil && !view.MenuFinal {
 		c.choose(func(now *state.Choices) { now.Forecast = view.Plan.Forecast })

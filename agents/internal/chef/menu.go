@@ -32,7 +32,7 @@ func (c *chef) saveProvisionalMenu(ctx context.Context, view state.View) error {
 		return err
 	}
 	c.choose(func(now *state.Choices) { now.MenuReplans = view.Replans })
-	c.Log.Debug("provisional_menu_saved", zap.Int("dishes", len(menu)))
+	c.log().Debug("provisional_menu_saved", zap.Int("dishes", len(menu)))
 	c.MenuReady()
 	return nil
 }
@@ -53,7 +53,7 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 	menu := bestMenu(view, saved, stock)
 	if len(menu) == 0 {
 		c.Decided("menu", game.FromRules, "nothing can be cooked from the stock")
-		c.Log.Warn("nothing_to_cook", zap.Int("units", stock.Units()))
+		c.log().Warn("nothing_to_cook", zap.Int("units", stock.Units()))
 	} else if err := c.send(ctx, game.SaveMenu{Items: menu}); err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 		now.Forecast, now.Edits = forecast, now.EditsBesides(game.ToolSaveMenu)
 	})
 	if len(menu) > 0 {
-		c.Log.Info("menu_saved", zap.Int("dishes", len(menu)), zap.Int("units", stock.Units()), zap.Int("expected_revenue", int(forecast.Revenue)))
+		c.log().Info("menu_saved", zap.Int("dishes", len(menu)), zap.Int("units", stock.Units()), zap.Int("expected_revenue", int(forecast.Revenue)))
 	}
 	c.MenuReady()
 	if c.phase.redo = ""; c.phase.edits != nil {
@@ -92,7 +92,7 @@ func (c *chef) readStock(ctx context.Context, view state.View) (game.Stock, erro
 	me, err := c.Game.Me(ctx)
 	if err != nil {
 		if c.phase.ctx.Err() == nil {
-			c.Log.Warn("stock_not_read", zap.Error(err))
+			c.log().Warn("stock_not_read", zap.Error(err))
 		}
 		return nil, fmt.Errorf("reading the stock: %w", err)
 	}

@@ -153,7 +153,7 @@ func (c *chef) consider(ctx context.Context, proposed edits) (result string, err
 		now.Forecast, now.Edits = edit.After, append(now.EditsBesides(edit.Tool), edit)
 	})
 	gain := edit.After.Profit() - edit.Before.Profit()
-	c.Log.Info("plan_edited", zap.String("tool", string(edit.Tool)), zap.String("edit", edit.Description), zap.Int("expected_gain", int(gain)))
+	c.log().Info("plan_edited", zap.String("tool", string(edit.Tool)), zap.String("edit", edit.Description), zap.Int("expected_gain", int(gain)))
 	return fmt.Sprintf("Sent: %s. Expected profit %+.0f.", edit.Description, gain), nil
 }
 

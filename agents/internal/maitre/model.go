@@ -14,6 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
 const (
@@ -45,7 +46,7 @@ func (m maitre) readByModel(ctx context.Context, ticket game.Ticket, reading bri
 		reading, err = answer.checked(view.Catalogue, shortlist, ticket.Order, reading)
 	}
 	if err != nil {
-		m.Log.Warn("order_not_read", zap.String("order", ticket.Order), zap.Error(err))
+		m.Log.Warn("order_not_read", zap.String("order", ticket.Order), zap.Error(err), tracing.Field(ctx))
 		reading.Source = game.FromFallback
 	}
 	return reading

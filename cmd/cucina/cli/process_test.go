@@ -40,6 +40,7 @@ type logLine struct {
 	Agent, Event, Setting, From, To, Error, URL string
 	Turn                                        *int
 	Phase                                       *string
+	Trace                                       string `json:"trace_id"`
 }
 
 func startProcess(t *testing.T, environment []string, args ...string) *process {
