@@ -37,8 +37,8 @@ func (c *Client) complete(ctx context.Context, q question) (Message, error) {
 
 	serverErrors := 0
 	return backoff.Retry(ctx, func() (Message, error) {
-		// A server whose tool parser crashes may say no more than "500".
-		reply, err := c.negotiate(ctx, q, serverErrors == maxAttempts-1 && len(q.tools) > 0)
+		// A server whose parser crashes on the model's output may say no more than "500".
+		reply, err := c.negotiate(ctx, q, serverErrors == maxAttempts-1)
 		if hasStatus(err, http.StatusInternalServerError) {
 			serverErrors++
 		}
@@ -51,9 +51,11 @@ func (c *Client) complete(ctx context.Context, q question) (Message, error) {
 
 // negotiate asks in the dialect that last worked, changes it for as long as the
 // server says what it refuses, and remembers the one that gets an answer.
-func (c *Client) negotiate(ctx context.Context, q question, avoidTools bool) (Message, error) {
+func (c *Client) negotiate(ctx context.Context, q question, rescue bool) (Message, error) {
 	first := c.memory.update(q.settings, nil).dialect
-	first.plainTools = first.plainTools || avoidTools
+	if rescue {
+		first = first.unparsed(q)
+	}
 
 	d := first
 	reply, err := c.attempt(ctx, q, d)
@@ -77,7 +79,10 @@ func (c *Client) negotiate(ctx context.Context, q question, avoidTools bool) (Me
 	}
 	c.memory.update(q.settings, func(s *server) {
 		s.refusals, s.callsTools = 0, s.callsTools || len(reply.ToolCalls) > 0 && !d.plainTools
-		if d != first && d != s.dialect {
+		if rescue {
+			s.rescues++ // the first may have been an outage that passed
+		}
+		if (d != first || rescue && s.rescues > 1) && d != s.dialect {
 			s.dialect = d
 			c.options.Log.Named("llm").Info("model_requests_adapted", zap.Strings("changes", d.describe()))
 		}

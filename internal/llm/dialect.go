@@ -29,6 +29,7 @@ type dialect struct {
 	noJSONMode       bool
 	noSystemRole     bool
 	bareHistory      bool // an assistant's turn goes back without the server's own fields
+	nullContent      bool // a turn that is only a call has a null content, not an empty one
 	plainTools       bool // tools are described in the prompt, and called in JSON
 	replyTokens      int  // 0 when no limit has been met
 	promptTokens     int  // likewise
@@ -43,6 +44,13 @@ type remedy struct {
 func when(complaint string, change func(*dialect, question)) remedy {
 	return remedy{regexp.MustCompile("(?is)" + complaint), change}
 }
+
+// Complaints that have more than one remedy.
+const (
+	// The server could not read its own model's output.
+	parserFailed = `failed to parse|could not parse|does not match the expected|harmony|message header|unexpected token \d|output messages`
+	emptyContent = `(content|text)\b.{0,60}(empty|blank|required)|(empty|blank).{0,30}(content|text)`
+)
 
 // remedies go from the most telling words to the least. A wrong match costs one
 // refused request, since only a dialect that got an answer is remembered.
@@ -60,8 +68,10 @@ var remedies = []remedy{
 	when(`response.?format|json.?(mode|object|validate)|structured output|guided|grammar`, func(d *dialect, _ question) { d.noJSONMode = true }),
 	when(`system.?(role|message|prompt|instruction)|role.{0,80}system|system.{0,20}role|developer instruction|must alternate`,
 		func(d *dialect, _ question) { d.noSystemRole = true }),
+	when(emptyContent, func(d *dialect, _ question) { d.nullContent = true }),
 	when(`reasoning|thinking|signature|messages\W{1,4}\d|assistant`, func(d *dialect, _ question) { d.bareHistory = true }),
-	when(`tool|function|\broles?\b|assistant|reasoning_content|failed to parse|jinja`, func(d *dialect, _ question) { d.plainTools = true }),
+	when(`tool|function|\broles?\b|assistant|reasoning_content|jinja|`+emptyContent+`|`+parserFailed, func(d *dialect, _ question) { d.plainTools = true }),
+	when(parserFailed, func(d *dialect, _ question) { d.noJSONMode = true }),
 }
 
 // shrinkLargerPart answers a context that is too small. Servers word their
@@ -122,6 +132,12 @@ func (d dialect) amended(q question, err error) (dialect, bool) {
 	return d, false
 }
 
+// unparsed asks for an answer that the server need not parse.
+func (d dialect) unparsed(q question) dialect {
+	d.plainTools, d.noJSONMode = d.plainTools || len(q.tools) > 0, d.noJSONMode || q.wantsJSON
+	return d
+}
+
 // plainest gives up all that is optional, for a server that will not say what it refuses.
 func (d dialect) plainest() dialect {
 	d.noTokenLimit, d.noTemperature, d.noEffort, d.noJSONMode = true, true, true, true
@@ -145,6 +161,7 @@ func (d dialect) describe() (changes []string) {
 	note(d.noJSONSchema && !d.noJSONMode, "no JSON schema is sent")
 	note(d.noSystemRole, "the system prompt is sent as the user's")
 	note(d.bareHistory, "reasoning is not sent back")
+	note(d.nullContent && !d.plainTools, "an empty content is sent as null")
 	note(d.noTemperature, "no temperature is sent")
 	note(d.noEffort, "no reasoning effort is sent")
 	note(d.noTokenLimit, "no token limit is sent")
@@ -159,6 +176,7 @@ type server struct {
 	dialect     dialect
 	callsTools  bool // it has returned a tool call of its own
 	missedCalls int  // answers in words, where a call was needed
+	rescues     int  // questions that were answered only once the server had nothing to parse
 	refusals    int  // in a row, that named nothing in the request
 }
 

@@ -63,6 +63,7 @@ func TestARefusedParameterIsChangedAndRemembered(t *testing.T) {
 		{`"reasoning_effort"`, llmtest.Reply{Status: 422, Body: `{"detail":[{"loc":["body","reasoning_effort"],"msg":"Extra inputs are not permitted"}]}`}},
 		{`"reasoning_effort"`, refuse(400, `"llama3" does not support thinking`)},
 		{`"response_format"`, llmtest.Reply{Status: 400, Body: `{"error":"'response_format.type' must be 'json_schema' or 'text'"}`}},
+		{`"response_format"`, refuse(500, "The model produced output that does not match the expected peg-native format")},
 		{`"system"`, refuse(500, "System role not supported at row 1, column 42")},
 		{`"system"`, refuse(400, "Unsupported value: 'messages[0].role' does not support 'system' with this model.")},
 		{`"temperature"`, refuse(200, "temperature must be positive")},
@@ -173,6 +174,8 @@ func TestAnAssistantsTurnGoesBackAsItCame(t *testing.T) {
 func TestAHistoryThatIsRefusedIsMadePlainer(t *testing.T) {
 	for refused, message := range map[string]string{
 		`"reasoning_content"`: "property 'messages.2.assistant.reasoning_content' is unsupported",
+		`"content":""`:        "messages: text content blocks must be non-empty",
+		`"hm"`:                "Cannot pass both content and thinking in an assistant message with tool calls!",
 		`"role":"tool"`:       "Conversation roles must alternate user/assistant/user/assistant/...",
 	} {
 		script := func(r llmtest.Request) llmtest.Reply {
@@ -199,6 +202,8 @@ func TestBrokenToolCallingGivesWayToPlainJSON(t *testing.T) {
 		refuse(400, `"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`),
 		refuse(500, "tools param requires --jinja flag"),
 		refuse(404, "No endpoints found that support tool use"),
+		refuse(500, "unexpected tokens remaining in message header"),
+		refuse(500, "The model produced output that does not match the expected peg-native format"),
 		llmtest.Fail(500),
 	} {
 		script := func(r llmtest.Request) llmtest.Reply {
@@ -215,7 +220,8 @@ func TestBrokenToolCallingGivesWayToPlainJSON(t *testing.T) {
 					t.Fatalf("%v: %v", broken, err)
 				}
 			}
-			if requests := len(f.server.Requests()); requests != 7 && broken.Body != llmtest.Fail(500).Body {
+			// A server that gives no reason is tried in full for two questions.
+			if requests, want := len(f.server.Requests()), map[bool]int{false: 7, true: 10}[broken.Body == llmtest.Fail(500).Body]; requests != want {
 				t.Errorf("%v: %d requests", broken, requests)
 			}
 		})

@@ -17,7 +17,7 @@ import (
 // that are needed, since go-openai rejects a whole reply for one odd field. It
 // also returns the assistant's turn as it came, which is nil if there is none.
 func normalize(body []byte) (openai.ChatCompletionResponse, object) {
-	completion := objectOf(body)
+	completion := completionIn(body)
 	choices := objectsOf(completion["choices"])
 	if len(choices) == 0 {
 		return openai.ChatCompletionResponse{}, nil
@@ -44,6 +44,27 @@ func normalize(body []byte) (openai.ChatCompletionResponse, object) {
 		Choices: []openai.ChatCompletionChoice{{Message: message, FinishReason: openai.FinishReason(choices[0].text("finish_reason"))}},
 		Usage:   openai.Usage{PromptTokens: usage.count("prompt_tokens", "input_tokens"), CompletionTokens: usage.count("completion_tokens", "output_tokens")},
 	}, received
+}
+
+// notANumber matches strings too, so that nothing inside one is taken for it.
+var notANumber = regexp.MustCompile(`"(?:\\.|[^"\\])*"|-?\b(?:NaN|Infinity)\b`)
+
+// completionIn also reads a body that is not strict JSON: one with Python's NaN
+// and Infinity, or with a proxy's keep-alive lines around it.
+func completionIn(body []byte) object {
+	if completion := objectOf(body); completion != nil {
+		return completion
+	}
+	found := findObjects(notANumber.ReplaceAllStringFunc(string(body), func(token string) string {
+		if token[0] == '"' {
+			return token
+		}
+		return "null"
+	}))
+	if len(found) != 1 { // several are the chunks of a stream
+		return nil
+	}
+	return objectOf(found[0].object)
 }
 
 // count is 0 for anything but a likely number of tokens.

@@ -52,6 +52,8 @@ func TestAnAnswerIsReadFromAnyShapeOfReply(t *testing.T) {
 		llmtest.Say(`First {"dish":"stew"}. No: {"dish":"soup"}, as in {"note":1}`),
 		{Body: `{"id":7,"created":1750000000.25,"model":null,"system_fingerprint":{},"usage":{"prompt_tokens":"9","completion_tokens":2.0},
 			"choices":[{"index":"0","logprobs":[],"finish_reason":1,"message":{"role":null,"tool_calls":{},"refusal":null,"content":` + answer + `}}]}`},
+		{Body: `{"timings":{"per_second":NaN},"choices":[{"logprobs":[-Infinity],"message":{"content":` + answer + `}}]}`},
+		{Body: "\ufeff: keep-alive\n\n" + `{"choices":[{"message":{"content":` + answer + "}}]}\ndata: [DONE]\n"},
 		{Body: `{"usage":[],"choices":[{"text":` + answer + `}]}`},
 		choice(`{"content":[{"type":"text","text":"{\"dish\":"},"\"soup\"}",{"type":"thinking","text":"{\"dish\":\"stew\"}"}]}`, "stop"),
 		choice(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":{"value":`+answer+`}}]}`, "stop"),

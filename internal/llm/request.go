@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,6 +28,7 @@ type request struct {
 	params      openai.ChatCompletionRequest // all but the messages and the temperature
 	messages    []Message
 	temperature *float64
+	noContent   json.RawMessage // what stands for the content of a turn that has none
 }
 
 // needsCall reports whether only a tool call can settle the question.
@@ -50,7 +52,7 @@ func (q question) fitted(d dialect) *Conversation {
 
 //nolint:staticcheck // max_tokens is deprecated by OpenAI, and is the name that all other servers know
 func (q question) request(d dialect) request {
-	r := request{params: openai.ChatCompletionRequest{Model: q.settings.Model}, messages: q.fitted(d).wire()}
+	r := request{params: openai.ChatCompletionRequest{Model: q.settings.Model}, messages: q.fitted(d).wire(), noContent: encode("")}
 	switch {
 	case d.noTokenLimit:
 	case d.completionTokens:
@@ -63,6 +65,9 @@ func (q question) request(d dialect) request {
 	}
 	if !d.noEffort {
 		r.params.ReasoningEffort = q.settings.ReasoningEffort
+	}
+	if d.nullContent && !d.plainTools && slices.ContainsFunc(r.messages, func(m Message) bool { return len(m.ToolCalls) > 0 }) {
+		r.noContent = encode(nil)
 	}
 	r.params.ResponseFormat = q.format(d)
 	if d.bareHistory {
@@ -173,12 +178,15 @@ func (r request) restore(encoded []byte) []byte {
 	messages := objectsOf(body["messages"])
 	for i, message := range messages {
 		received := r.messages[i].Received
-		restored := object{"content": encode("")}
+		restored := object{}
 		if reasons && r.messages[i].Role == openai.ChatMessageRoleAssistant {
 			restored["reasoning_content"] = encode("")
 		}
 		maps.Copy(restored, message)
 		maps.Copy(restored, received)
+		if restored.text("content") == "" {
+			restored["content"] = r.noContent
+		}
 		delete(restored, "tool_calls")
 		if calls := objectsOf(message["tool_calls"]); len(calls) > 0 {
 			restored["tool_calls"] = encode(restoreCalls(calls, objectsOf(received["tool_calls"])))
