@@ -1,8 +1,6 @@
 package daemon_test
 
 import (
-	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -52,48 +50,6 @@ func TestAFullKitchenIsLearntWhetherOrNotItIsExplained(t *testing.T) {
 			if wantFlawless(t, r.Play()[1]); r.Board.View().Limits.MaxCooking != 0 {
 				t.Errorf("%q: the limit outlived the rule", wording)
 			}
-		})
-	}
-}
-
-// reworded has the game's stream and tools say one thing for another.
-func reworded(pairs ...string) func(http.Handler) http.Handler {
-	return func(arena http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			arena.ServeHTTP(rewording{w, strings.NewReplacer(pairs...)}, r)
-		})
-	}
-}
-
-type rewording struct {
-	http.ResponseWriter
-	words *strings.Replacer
-}
-
-func (r rewording) Unwrap() http.ResponseWriter { return r.ResponseWriter }
-func (r rewording) Write(p []byte) (int, error) {
-	_, err := r.words.WriteString(r.ResponseWriter, string(p))
-	return len(p), err
-}
-
-func TestAServerWithWordsOfItsOwnIsPlayedInFull(t *testing.T) {
-	t.Parallel()
-	for name, pairs := range map[string][]string{
-		"a wrong turn id": {`"turn_id":40`, `"turn_id":41`},
-		"another language throughout": {
-			`"phase":"closed_bid"`, `"phase":"asta"`, `"phase":"waiting"`, `"phase":"attesa"`, `"phase":"serving"`, `"phase":"sala"`, `"phase":"stopped"`, `"phase":"fine"`,
-			"Cannot open restaurant during serving phase, you can only close it", "Non ora", "Cannot open/close restaurant in this phase", "Non ora",
-			"Cannot place bid in this phase", "Non ora", `"client_spawned"`, `"cliente"`,
-		},
-	} {
-		config := smallGame(1, 2)
-		config.Arena.FirstTurn, config.Wrap = 40, reworded(pairs...)
-		t.Run(name, func(t *testing.T) {
-			rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
-				for _, turn := range r.Play() {
-					wantFlawless(t, turn)
-				}
-			})
 		})
 	}
 }

@@ -12,10 +12,12 @@ import (
 type Limits struct {
 	MinPrice    int `json:"min_price,omitempty"`
 	MaxPrice    int `json:"max_price,omitempty"`
+	PriceStep   int `json:"price_step,omitempty"` // every dish's price is a multiple of it
 	MaxMenuSize int `json:"max_menu_size,omitempty"`
 	MinBid      int `json:"min_bid,omitempty"` // for a unit
 	MaxBid      int `json:"max_bid,omitempty"`
 	MaxQuantity int `json:"max_quantity,omitempty"` // of one ingredient at auction
+	LotSize     int `json:"lot_size,omitempty"`     // every bid's quantity is a multiple of it
 	MaxBidRows  int `json:"max_bid_rows,omitempty"` // ingredients in one closed_bid
 	MaxSpend    int `json:"max_spend,omitempty"`    // on one closed_bid
 	MaxCooking  int `json:"max_cooking,omitempty"`  // dishes in the kitchen at once
@@ -58,6 +60,8 @@ var Bounds = []Bound{
 	{"max_bid_rows", false, func(l *Limits) *int { return &l.MaxBidRows }, "The bids are for at most %d ingredients"},
 	{"max_spend", false, func(l *Limits) *int { return &l.MaxSpend }, "The bids cost at most %d in all"},
 	{"max_cooking", false, func(l *Limits) *int { return &l.MaxCooking }, "The kitchen holds at most %d dishes at once"},
+	{"price_step", true, func(l *Limits) *int { return &l.PriceStep }, "Dishes are priced in steps of %d"},
+	{"lot_size", true, func(l *Limits) *int { return &l.LotSize }, "Bids are for lots of %d units"},
 }
 
 // Describe gives each limit and its source as a sentence.
@@ -144,8 +148,13 @@ func (l Limits) Equal(other Limits) bool {
 // PriceRange is the least and the most that a dish may cost.
 func (l Limits) PriceRange() (least, most int) {
 	most = min(cmp.Or(l.MaxPrice, MaxPrice), MaxPrice)
-	return min(max(l.MinPrice, 1), most), most
+	most = cmp.Or(roundDown(most, l.PriceStep), most)
+	return min(roundUp(max(l.MinPrice, 1), l.PriceStep), most), most
 }
+
+// roundDown and roundUp go to a multiple of a step, if there is one.
+func roundDown(value, step int) int { return value - value%max(step, 1) }
+func roundUp(value, step int) int   { return roundDown(value+max(step, 1)-1, step) }
 
 // AllowsIngredient reports whether the ingredient may be bought.
 func (l Limits) AllowsIngredient(name string) bool { return !listed(l.BannedIngredients, name) }
@@ -176,7 +185,7 @@ func (l Limits) FitMenu(menu Menu, catalogue *Catalogue) Menu {
 	for _, item := range menu {
 		recipe, _ := catalogue.Recipe(item.Name)
 		if l.AllowsRecipe(recipe) && (l.MaxMenuSize == 0 || len(fitted) < l.MaxMenuSize) {
-			fitted = append(fitted, MenuItem{Name: item.Name, Price: max(least, min(item.Price, most))})
+			fitted = append(fitted, MenuItem{Name: item.Name, Price: max(least, roundDown(min(item.Price, most), l.PriceStep))})
 		}
 	}
 	return fitted
@@ -186,10 +195,11 @@ func (l Limits) FitMenu(menu Menu, catalogue *Catalogue) Menu {
 // every quantity shrinks by the same factor, so that the recipes stay whole.
 func (l Limits) FitBids(bids []Bid, budget int) []Bid {
 	var fitted []Bid
+	lot := max(l.LotSize, 1)
 	for _, bid := range bids {
 		if bid.Quantity > 0 && l.AllowsIngredient(bid.Ingredient) {
 			bid.Price = atMost(max(bid.Price, l.MinBid, 1), l.MaxBid)
-			bid.Quantity = atMost(bid.Quantity, l.MaxQuantity)
+			bid.Quantity = roundDown(atMost(roundUp(bid.Quantity, lot), l.MaxQuantity), lot)
 			fitted = append(fitted, bid)
 		}
 	}
@@ -197,20 +207,34 @@ func (l Limits) FitBids(bids []Bid, budget int) []Bid {
 		slices.SortStableFunc(fitted, func(a, b Bid) int { return cmp.Compare(b.Quantity, a.Quantity) })
 		fitted = fitted[:l.MaxBidRows]
 	}
-	budget = max(0, atMost(budget, l.MaxSpend))
-	if cost := BidCost(fitted); cost > budget {
-		for i := range fitted {
-			fitted[i].Quantity = int(float64(fitted[i].Quantity) * float64(budget) / float64(cost))
-		}
-		// Rounding down must not empty every row of one unit.
-		left := budget - BidCost(fitted)
-		for i, bid := range fitted {
-			if bid.Quantity == 0 && bid.Price <= left {
-				fitted[i].Quantity, left = 1, left-bid.Price
-			}
+	shrink(fitted, max(0, atMost(budget, l.MaxSpend)), lot)
+	return slices.DeleteFunc(fitted, func(bid Bid) bool { return bid.Quantity == 0 })
+}
+
+// shrink scales the quantities of bids that cost more than the budget.
+func shrink(bids []Bid, budget, lot int) {
+	cost := BidCost(bids)
+	if cost <= budget {
+		return
+	}
+	// Large lots would round most rows to nothing, so each keeps one if that can be paid for.
+	kept, keptCost := lot, 0
+	for _, bid := range bids {
+		keptCost += lot * bid.Price
+	}
+	if lot == 1 || keptCost > budget {
+		kept, keptCost = 0, 0
+	}
+	for i, bid := range bids {
+		bids[i].Quantity = kept + roundDown(int(float64(bid.Quantity-kept)*float64(budget-keptCost)/float64(cost-keptCost)), lot)
+	}
+	// Rounding down must not empty every row of one unit.
+	left := budget - BidCost(bids)
+	for i, bid := range bids {
+		if bid.Quantity == 0 && lot*bid.Price <= left {
+			bids[i].Quantity, left = lot, left-lot*bid.Price
 		}
 	}
-	return slices.DeleteFunc(fitted, func(bid Bid) bool { return bid.Quantity == 0 })
 }
 
 // atMost applies an upper bound, if there is one.

@@ -50,9 +50,10 @@ func (r *Refusal) Says(phrase string) bool {
 	return strings.Contains(strings.ToLower(r.Text), strings.ToLower(phrase))
 }
 
-// WrongPhase reports whether the call was refused for when it was made.
+// WrongPhase reports whether the call was refused for when it was made. A
+// refusal that also gives a number may be about a limit that holds in the phase.
 func (r *Refusal) WrongPhase() bool {
-	return aboutThePhase.MatchString(r.Text)
+	return aboutThePhase.MatchString(r.Text) && !strings.ContainsAny(r.Text, "0123456789")
 }
 
 var aboutThePhase = regexp.MustCompile(`(?i)\b(phase|fase)\b`)

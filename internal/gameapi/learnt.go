@@ -1,6 +1,7 @@
 package gameapi
 
 import (
+	"cmp"
 	"sync"
 
 	"go.uber.org/zap"
@@ -16,7 +17,7 @@ const (
 // learnt is what one reply has shown that is needed to read or write another.
 type learnt struct {
 	mu      sync.Mutex
-	recipes []game.Recipe
+	recipes *game.Catalogue
 	// firstGap is the position in /recipes, from 1, of the first row that was dropped, or 0.
 	firstGap int
 	schemas  map[game.Tool]game.Schema
@@ -27,13 +28,41 @@ type learnt struct {
 func (l *learnt) keepRecipes(recipes []game.Recipe, firstGap int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.recipes, l.firstGap = recipes, firstGap
+	l.recipes, l.firstGap = game.NewCatalogue(recipes), firstGap
 }
 
 func (l *learnt) catalogue() *game.Catalogue {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return game.NewCatalogue(l.recipes)
+	return cmp.Or(l.recipes, noRecipes)
+}
+
+var noRecipes = game.NewCatalogue(nil)
+
+// ingredient and dish give a name as /recipes spells it, which other routes may not.
+func (l *learnt) ingredient(name string) string {
+	exact, _ := l.catalogue().Ingredient(name)
+	return cmp.Or(exact, name)
+}
+
+func (l *learnt) dish(name string) string {
+	recipe, _ := l.catalogue().Dish(name)
+	return cmp.Or(recipe.Name, name)
+}
+
+func (l *learnt) respell(r game.Restaurant) game.Restaurant {
+	stock := make(game.Stock, len(r.Inventory))
+	for name, quantity := range r.Inventory {
+		stock[l.ingredient(name)] += quantity
+	}
+	r.Inventory = stock
+	for i := range r.Menu {
+		r.Menu[i].Name = l.dish(r.Menu[i].Name)
+	}
+	for i := range r.Kitchen {
+		r.Kitchen[i].Dish = l.dish(r.Kitchen[i].Dish)
+	}
+	return r
 }
 
 // dishID checks a meal's servedDishId, which is a position in /recipes. Past a

@@ -38,6 +38,8 @@ func TestARecipeReadsAlikeHoweverItIsWritten(t *testing.T) {
 		fmt.Sprintf("%q", "["+row+"]"), "["+row+","+row+"]", `[null,7,"x",[],{},{"name":"Aria","ingredients":[]},`+row+"]",
 		`[{"name":"Ragù","preparationTimeMs":5000.0,"ingredients":{"Brodo":"2","Sale":1.0,"Pepe":0},"prestige":"40","calories":NaN,"mass":1e999}]`,
 		`[{"NAME":"Ragù","preparation_time_ms":"5e3","Ingredients":[{"name":"Brodo","qty":2},{"ingredient":{"name":"Sale"}}],"prestige":39.6}]`,
+		`[{"name":"Ragù","preparationTimeMs":"5 s","ingredients":{"Brodo":"2 pz","Sale":1},"prestige":40}]`,
+		`[{"name":"Ragù","preparationTimeMs":"5,000","ingredients":{"Brodo":2,"Sale":1},"prestige":40}]`,
 		`[{"name":"Ragù","preparationTimeMs":5000,"ingredients":["Brodo","Sale","Brodo"],"prestige":40}]`,
 		`[{"name":"Ragù","preparationTimeMs":5000,"ingredients":"{\"Brodo\":2,\"Sale\":null}","prestige":40}]`,
 	)
@@ -59,6 +61,28 @@ func TestOurRestaurantReadsAlikeHoweverItIsWritten(t *testing.T) {
 		`[{"name":"42","balance":9,"isOpen":"True","inventory":[["Sale",2]],"menu":[{"name":"Ragù","price":5},{"name":"Ragù","price":5},null],
 			"kitchen":[{"id":1,"dish":"Ragù","status":"impiattato","completionTime":"1999-12-31 23:59:59"},{"id":2,"dish":"Ragù","status":"served"}]}]`,
 	)
+}
+
+func TestASumReadsAlikeHoweverItIsDressed(t *testing.T) {
+	var bodies []string
+	for _, sum := range []string{"1,250", "1,250.00", "1 250,40", "€ 1250", "1250 credits", "1_250 $"} {
+		bodies = append(bodies, fmt.Sprintf(`{"balance":%q}`, sum))
+	}
+	readsAlike(t, func(c *Client) (int, error) { me, err := c.Me(context.Background()); return me.Balance, err }, 1250, bodies...)
+	for _, unclear := range []string{"2k", "1,2,3", "12 or 13"} {
+		if (value{unclear}).amount().isNumber() {
+			t.Errorf("%q was read as a sum", unclear)
+		}
+	}
+}
+
+func TestNamesTakeTheSpellingOfTheRecipes(t *testing.T) {
+	readsAlike(t, func(c *Client) (game.Restaurant, error) {
+		c.learnt.keepRecipes([]game.Recipe{{Name: "Ragù d'Oro", Ingredients: game.Stock{"Sale": 1}}}, 0)
+		return c.Me(context.Background())
+	}, game.Restaurant{
+		ID: 4, Inventory: game.Stock{"Sale": 2, "Other": 1}, Menu: game.Menu{{Name: "Ragù d'Oro", Price: 5}}, Kitchen: []game.Preparation{{Dish: "Ragù d'Oro"}},
+	}, `{"balance":0,"inventory":{"SALE ":2,"Other":1},"menu":{"ragu d’oro":5},"kitchen":[{"dish":" Ragù d'Oro"}]}`)
 }
 
 func TestAMealReadsAlikeHoweverItIsWritten(t *testing.T) {

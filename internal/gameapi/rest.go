@@ -59,6 +59,9 @@ func (c *Client) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
 		kind: "restaurants", fields: []string{"balance"}, read: readRestaurant,
 		key: func(r game.Restaurant) int { return r.ID },
 	}.get(ctx, c, "/restaurants")
+	for i, restaurant := range restaurants {
+		restaurants[i] = c.learnt.respell(restaurant)
+	}
 	slices.SortFunc(restaurants, func(a, b game.Restaurant) int { return cmp.Compare(a.ID, b.ID) })
 	return restaurants, err
 }
@@ -71,10 +74,10 @@ func (c *Client) Me(ctx context.Context) (me game.Restaurant, err error) {
 			return err
 		}
 		row := reply.within("balance")
-		if !row.field("balance").isNumber() {
+		if !row.field("balance").amount().isNumber() {
 			return errors.New("the reply has no balance")
 		}
-		me = restaurantIn(row)
+		me = c.learnt.respell(restaurantIn(row))
 		me.ID = c.game.TeamID
 		return nil
 	})
@@ -108,6 +111,7 @@ func (c *Client) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, er
 	}.get(ctx, c, fmt.Sprintf("/bid_history?turn_id=%d", turn))
 	for i := range bids {
 		bids[i].Turn, bids[i].ID = cmp.Or(bids[i].Turn, turn), cmp.Or(bids[i].ID, firstTextID+i)
+		bids[i].Ingredient = c.learnt.ingredient(bids[i].Ingredient)
 	}
 	return bids, err
 }
@@ -119,6 +123,9 @@ func (c *Client) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) 
 		key:     func(e game.MarketEntry) int { return e.ID },
 		settled: func(e game.MarketEntry) bool { return e.Status != game.EntryOpen },
 	}.get(ctx, c, "/market/entries")
+	for i := range entries {
+		entries[i].Ingredient = c.learnt.ingredient(entries[i].Ingredient)
+	}
 	return entries, err
 }
 

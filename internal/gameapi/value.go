@@ -248,6 +248,22 @@ func (v value) integer() int {
 	return int(math.Round(number))
 }
 
+// dressedNumber is a number with its thousands set apart, a currency or a unit.
+var dressedNumber = regexp.MustCompile(`^\s*\pS?\s*(-?\d{1,3}(?:[, _]\d{3})+|-?\d+)(?:[.,](\d{1,2}))?\s*(?:\pS|\pL{2,})?\s*$`)
+
+// amount undresses a sum or a count, such as "1,250.00" or "40 credits". An id
+// must not be read this way.
+func (v value) amount() value {
+	text, isText := v.raw.(string)
+	if !isText || v.isNumber() {
+		return v
+	}
+	if parts := dressedNumber.FindStringSubmatch(text); parts != nil {
+		return value{strings.NewReplacer(",", "", " ", "", "_", "").Replace(parts[1]) + "." + parts[2] + "0"}
+	}
+	return v
+}
+
 // truth reads a boolean, a number or a word.
 func (v value) truth() bool {
 	return v.integer() != 0 || slices.Contains([]string{"true", "t", "yes", "y", "on", "open", "si", "sì"}, v.keyword())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 	"unique"
 
@@ -47,7 +48,7 @@ func (v value) amounts(unstated int, each func(name string, amount int)) {
 		if amount.has(numberKeys...) {
 			amount = amount.field(numberKeys...)
 		}
-		if name.text() != "" && amount.isNumber() {
+		if amount = amount.amount(); name.text() != "" && amount.isNumber() {
 			each(name.name(), amount.integer())
 		} else if name.text() != "" && len(amount.members()) == 0 {
 			each(name.name(), unstated)
@@ -88,10 +89,18 @@ func (v value) stock(unstated int) game.Stock {
 	return stock
 }
 
+// milliseconds reads a cooking time. It may name its unit.
+func (v value) milliseconds() int {
+	if length, err := time.ParseDuration(strings.ReplaceAll(v.text(), " ", "")); err == nil {
+		return int(length.Milliseconds())
+	}
+	return v.amount().integer()
+}
+
 func readRecipe(row value) (game.Recipe, error) {
 	recipe := game.Recipe{
 		Name:              row.field("name", "dishName", "dish").text(),
-		PreparationTimeMs: row.field("preparationTimeMs", "prepTimeMs", "cookingTimeMs").integer(),
+		PreparationTimeMs: row.field("preparationTimeMs", "prepTimeMs", "cookingTimeMs").milliseconds(),
 		Ingredients:       row.field("ingredients").stock(1),
 		Prestige:          usualPrestige,
 	}
@@ -109,7 +118,7 @@ func readRecipe(row value) (game.Recipe, error) {
 
 func readRestaurant(row value) (game.Restaurant, error) {
 	r := restaurantIn(row)
-	if r.ID == 0 || !row.field("balance").isNumber() {
+	if r.ID == 0 || !row.field("balance").amount().isNumber() {
 		return r, errors.New("a restaurant needs an id and a balance")
 	}
 	return r, nil
@@ -119,7 +128,7 @@ func restaurantIn(row value) game.Restaurant {
 	r := game.Restaurant{
 		ID:         row.field("id", "restaurantId").integer(),
 		Name:       row.field("name").text(),
-		Balance:    row.field("balance").integer(),
+		Balance:    row.field("balance").amount().integer(),
 		Reputation: row.field("reputation").integer(),
 		Open:       row.field("isOpen", "open").truth(),
 		Inventory:  row.field("inventory", "stock").stock(0),
@@ -217,7 +226,7 @@ func readBid(row value) (game.BidRecord, error) {
 		Turn:         row.field("turnId", "turn").integer(),
 		RestaurantID: row.field("restaurantId", "restaurant").integer(),
 		Ingredient:   row.field("ingredient", "ingredientName").name(),
-		Price:        row.field("priceForEach", "price", "bid").integer(),
+		Price:        row.field("priceForEach", "price", "bid").amount().integer(),
 		Quantity:     row.field("quantity").integer(),
 		Status:       game.BidSuperseded,
 	}
@@ -232,7 +241,7 @@ func readBid(row value) (game.BidRecord, error) {
 }
 
 func readEntry(row value) (game.MarketEntry, error) {
-	price := row.field("totalPrice", "price")
+	price := row.field("totalPrice", "price").amount()
 	entry := game.MarketEntry{
 		ID:           row.field("id").integer(),
 		RestaurantID: row.field("createdByRestaurantId", "restaurantId").integer(),

@@ -30,6 +30,8 @@ type form struct {
 	catalogue   *game.Catalogue
 	budget      int
 	least, most int // the prices that a probe may name
+	knownStep   int
+	steps       []int // the likely ones
 }
 
 func formOf(p Problem) form {
@@ -38,11 +40,13 @@ func formOf(p Problem) form {
 	case game.SaveMenu:
 		f.menu, f.budget = true, math.MaxInt
 		f.least, f.most = p.Known.PriceRange()
+		f.knownStep, f.steps = p.Known.PriceStep, []int{5, 10, 25, 50, 100}
 		for _, item := range call.Items {
 			f.rows = append(f.rows, row{item.Name, item.Price, 1})
 		}
 	case game.PlaceBids:
 		f.least, f.most = max(p.Known.MinBid, 1), min(cmp.Or(p.Known.MaxBid, dearestProbe), p.Budget)
+		f.knownStep, f.steps = p.Known.LotSize, []int{2, 5, 10, 20}
 		for _, bid := range call.Bids {
 			f.rows = append(f.rows, row{bid.Ingredient, bid.Price, bid.Quantity})
 		}
@@ -68,9 +72,9 @@ func (f form) call(rows []row) game.Call {
 // fields points at the limit that each dimension stands for.
 func (f form) fields(l *game.Limits) [dimensions]*int {
 	if f.menu {
-		return [...]*int{&l.MinPrice, &l.MaxPrice, new(int), &l.MaxMenuSize, new(int)}
+		return [...]*int{&l.MinPrice, &l.MaxPrice, new(int), &l.MaxMenuSize, new(int), &l.PriceStep}
 	}
-	return [...]*int{&l.MinBid, &l.MaxBid, &l.MaxQuantity, &l.MaxBidRows, &l.MaxSpend}
+	return [...]*int{&l.MinBid, &l.MaxBid, &l.MaxQuantity, &l.MaxBidRows, &l.MaxSpend, &l.LotSize}
 }
 
 func (f form) limits(c candidate) (l game.Limits) {
@@ -118,37 +122,64 @@ func (f form) banned(r row, b ban) bool {
 // fit is the call as a candidate would have it, and within the budget.
 func (f form) fit(c candidate) []row {
 	bound := func(d dimension) int { return cmp.Or(c.bounds[d], math.MaxInt) }
+	unit := max(c.bounds[step], f.knownStep, 1)
+	// inSteps goes down to a multiple, or up if that would be under the least.
+	inSteps := func(value, least int) int { return max(value/unit, (max(least, 1)+unit-1)/unit) * unit }
 	var rows []row
 	for _, r := range slices.Concat(f.rows[c.first:], f.rows[:c.first]) {
 		if len(rows) < bound(maxRows) && !slices.ContainsFunc(c.bans, func(b ban) bool { return f.banned(r, b) }) {
-			rows = append(rows, row{r.name, min(max(r.price, c.bounds[minPrice]), bound(maxPrice)), min(r.quantity, bound(maxQuantity))})
+			r.price, r.quantity = min(max(r.price, c.bounds[minPrice]), bound(maxPrice)), min(r.quantity, bound(maxQuantity))
+			if f.menu {
+				r.price = min(inSteps(r.price, max(c.bounds[minPrice], f.least)), f.most)
+			} else {
+				r.quantity = inSteps(r.quantity, 1)
+			}
+			rows = append(rows, r)
 		}
 	}
 	if f.menu {
 		return rows
 	}
-	// Units come off the last rows first, and whole rows only when each is down to one.
+	// Lots come off the last rows first, and whole rows only when each is down to one.
 	excess := cost(rows) - min(f.budget, bound(maxSpend))
 	for i := len(rows) - 1; i >= 0 && excess > 0; i-- {
-		off := min((excess+rows[i].price-1)/rows[i].price, rows[i].quantity-1)
+		lotCost := unit * rows[i].price
+		off := min((excess+lotCost-1)/lotCost*unit, rows[i].quantity-unit)
 		rows[i].quantity, excess = rows[i].quantity-off, excess-off*rows[i].price
 	}
 	for excess > 0 {
-		excess, rows = excess-rows[len(rows)-1].price, rows[:len(rows)-1]
+		excess, rows = excess-unit*rows[len(rows)-1].price, rows[:len(rows)-1]
 	}
 	return rows
 }
+
+// offStep is the rows with one amount a unit off its step. It moves in the
+// direction that no other limit is likely to mind.
+func (f form) offStep(rows []row) []row {
+	if f.menu {
+		cheapest := slices.MinFunc(rows, byPrice)
+		rows[slices.Index(rows, cheapest)].price = min(cheapest.price+1, f.most)
+	} else {
+		rows[slices.Index(rows, slices.MinFunc(rows, byQuantity))].quantity--
+	}
+	return rows
+}
+
+func byPrice(a, b row) int    { return a.price - b.price }
+func byQuantity(a, b row) int { return a.quantity - b.quantity }
 
 func (f form) same(a, b candidate) bool { return slices.Equal(f.fit(a), f.fit(b)) }
 
 // extent is the value at which a bound stops changing the call.
 func (f form) extent(c candidate, d dimension) int {
 	rows := f.fit(c.with(d, 0))
-	byPrice := func(a, b row) int { return a.price - b.price }
+	if len(rows) == 0 { // the budget pays for no row without it
+		return c.bounds[d]
+	}
 	return [...]int{
 		minPrice:    slices.MinFunc(rows, byPrice).price,
 		maxPrice:    slices.MaxFunc(rows, byPrice).price,
-		maxQuantity: slices.MaxFunc(rows, func(a, b row) int { return a.quantity - b.quantity }).quantity,
+		maxQuantity: slices.MaxFunc(rows, byQuantity).quantity,
 		maxRows:     len(rows),
 		maxSpend:    cost(rows),
 	}[d]

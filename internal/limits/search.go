@@ -20,6 +20,8 @@ const (
 	maxGuesses = 8
 	// dearestProbe is the most that a probe bids for a unit.
 	dearestProbe = 200
+	// severalRows is more than a server is likely to ask for, and fewer than it is likely to allow.
+	severalRows = 5
 )
 
 // Problem is a call that the server keeps refusing.
@@ -45,6 +47,7 @@ const (
 	maxQuantity
 	maxRows
 	maxSpend
+	step // what a menu's prices, or the quantities of bids, are multiples of
 	dimensions
 )
 
@@ -83,7 +86,7 @@ func Search(p Problem) game.Limits {
 		return game.Limits{}
 	}
 	var proven candidate
-	for _, d := range []dimension{maxRows, minPrice, maxPrice, maxQuantity, maxSpend} {
+	for _, d := range []dimension{maxRows, minPrice, maxPrice, maxQuantity, maxSpend, step} {
 		if accepted = s.relax(accepted, d); !s.over {
 			proven = proven.with(d, accepted.bounds[d])
 		}
@@ -97,8 +100,9 @@ func Search(p Problem) game.Limits {
 	return s.form.limits(proven)
 }
 
-func (s *search) accepts(c candidate) bool {
-	rows := s.form.fit(c)
+func (s *search) accepts(c candidate) bool { return s.acceptsRows(s.form.fit(c)) }
+
+func (s *search) acceptsRows(rows []row) bool {
 	if s.over = s.over || s.probes == MaxProbes; s.over || len(rows) == 0 {
 		return false
 	}
@@ -123,13 +127,22 @@ func (s *search) hear(refusal string) {
 // ones first, and then a single unit of a single row at all sorts of prices.
 func (s *search) findAccepted() (candidate, bool) {
 	earlier := s.form.candidate(s.Earlier)
-	guesses := s.guesses()
+	guesses, named := s.guesses(), slices.Clone(s.numbers[:min(len(s.numbers), 1)])
 	s.numbers = append(s.numbers, earlier.bounds[:]...)
 	if !s.form.same(earlier, candidate{}) && s.accepts(earlier) {
 		return earlier, true
 	}
+	if c, found := s.findStep(named); found {
+		return c, true
+	}
 	for _, g := range guesses {
 		if c := (candidate{}).with(g.dimension, g.value); s.accepts(c) && !s.accepts(s.nextWider(c, g.dimension)) {
+			return c, true
+		}
+	}
+	// The other steps divide the largest, so its refusal rules them all out.
+	if s.acceptsStep(slices.Max(s.form.steps)) {
+		if c, found := s.findStep(s.form.steps); found {
 			return c, true
 		}
 	}
@@ -141,6 +154,22 @@ func (s *search) findAccepted() (candidate, bool) {
 	return candidate{}, false
 }
 
+// findStep tries the call in round amounts, which also meets a least quantity.
+func (s *search) findStep(sizes []int) (candidate, bool) {
+	for _, size := range sizes {
+		if c := (candidate{}).with(step, size); s.acceptsStep(size) {
+			// Rounding may have met some other limit by luck. A step known already forbids that test.
+			return c, s.form.knownStep > 0 || !s.acceptsRows(s.form.offStep(s.form.fit(c)))
+		}
+	}
+	return candidate{}, false
+}
+
+func (s *search) acceptsStep(size int) bool {
+	c := candidate{}.with(step, size)
+	return size > max(s.form.knownStep, 1) && size <= slices.Max(s.form.steps) && !s.form.same(c, candidate{}) && s.accepts(c)
+}
+
 // guess takes a number in the refusal for a bound.
 type guess struct {
 	dimension dimension
@@ -148,7 +177,7 @@ type guess struct {
 }
 
 func (s *search) guesses() (guesses []guess) {
-	for d := range dimensions {
+	for d := range step {
 		// The mildest change first, since a harsher one would be accepted too.
 		for _, n := range slices.SortedFunc(slices.Values(s.numbers), func(a, b int) int { return d.outwards() * (b - a) }) {
 			c := candidate{}.with(d, n)
@@ -186,6 +215,10 @@ func (s *search) minimalCalls() []candidate {
 		c.first = (len(calls) + s.Attempt) % len(s.form.rows) // another each time, as any may be banned
 		calls = append(calls, c)
 	}
+	// A server may also want more than one row.
+	for _, c := range calls[min(1, len(calls)):min(maxGuesses, len(calls))] {
+		calls = append(calls, c.with(maxRows, severalRows))
+	}
 	return calls
 }
 
@@ -201,6 +234,11 @@ func (d dimension) outwards() int {
 func (s *search) relax(c candidate, d dimension) candidate {
 	switch {
 	case c.bounds[d] == 0:
+		return c
+	case d == step:
+		if free := c.with(step, 0); s.form.same(c, free) || s.accepts(free) {
+			return free
+		}
 		return c
 	case d == maxRows:
 		return s.relaxRows(c)

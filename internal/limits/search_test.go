@@ -55,7 +55,7 @@ func (r *referee) probe(call game.Call) (string, error) {
 		least, most := r.limits.PriceRange()
 		fits = (r.limits.MaxMenuSize == 0 || len(call.Items) <= r.limits.MaxMenuSize) && !slices.ContainsFunc(call.Items, func(item game.MenuItem) bool {
 			recipe, _ := catalogue.Recipe(item.Name)
-			return item.Price < least || item.Price > most || slices.Contains(r.limits.BannedDishes, item.Name) ||
+			return item.Price < least || item.Price > most || item.Price%max(r.limits.PriceStep, 1) != 0 || slices.Contains(r.limits.BannedDishes, item.Name) ||
 				slices.ContainsFunc(r.limits.BannedIngredients, func(name string) bool { return recipe.Ingredients[name] > 0 })
 		})
 	case game.PlaceBids:
@@ -91,6 +91,8 @@ func TestALimitIsFoundExactlyWhateverTheServerSays(t *testing.T) {
 		{bid, game.Limits{MaxBidRows: 10}, "no more than 10 bids"},
 		{bid, game.Limits{MaxSpend: 897}, "total above 897"},
 		{bid, game.Limits{BannedIngredients: ingredients[7:8]}, ingredients[7] + " is not for sale"},
+		{bid, game.Limits{LotSize: 5}, "in lots of 5"},
+		{menu, game.Limits{PriceStep: 50}, "multiplo di 50"},
 		{menu, game.Limits{MaxMenuSize: 10}, "Menu may have at most 10 items"},
 		{menu, game.Limits{MaxPrice: 150}, "prezzo massimo 150"},
 		{menu, game.Limits{MaxPrice: 59}, "price must be less than 60"},

@@ -241,3 +241,19 @@ func TestTheBuiltInPoliciesPassUnchanged(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitsThatLeaveRoomForFewBidsKeepWholeDishes(t *testing.T) {
+	for _, limits := range []strategy.Limits{{MaxBidRows: 3}, {LotSize: 10}} {
+		sellSoup(func(string, int) {})
+		script.plan.IngredientNeeds = strategy.Stock{"Leek": 1, "Salt": 2, "Egg": 3, "Caffè": 3}
+		script.plan.BidPrices = map[string]int{"Leek": 12, "Salt": 12, "Egg": 12, "Caffè": 12}
+		snapshot := turn(1)
+		snapshot.Limits = limits
+		runner, _ := newRunner(t)
+		lot := max(limits.LotSize, 1)
+		want := strategy.Stock{"Leek": lot, "Salt": max(lot, 2)}
+		if got := runner.Fit(t.Context(), "scripted", snapshot, deadline).Plan().IngredientNeeds; !cmp.Equal(got, want) {
+			t.Errorf("within %v it bids for %v", limits.Describe(), got)
+		}
+	}
+}

@@ -16,6 +16,9 @@ const (
 	// shortestUsual is a floor under a guess at a phase's length: a very fast game
 	// seldom shortens its phases in proportion.
 	shortestUsual = 5 * time.Second
+	// idlePeriod spaces the checks in serving and stopped. Nothing is due for a
+	// minute after those, and a game may stay stopped all night.
+	idlePeriod = 20 * time.Second
 	// hintChecks is how often the server is asked after a phase of an unknown name.
 	hintChecks = 5
 	// maxFruitless is how often in a row one kind of unusable event may lead nowhere.
@@ -23,10 +26,10 @@ const (
 	maxHintKinds = 64
 )
 
-// usualLengths is how long the real game's phases last before one in which
-// something is due. The end of the other two is shown by whatever comes next.
+// usualLengths is how long the real game's phases last, at the least.
 var usualLengths = map[game.Phase]time.Duration{
 	game.Speaking: 60 * time.Second, game.ClosedBid: 70 * time.Second, game.Waiting: 50 * time.Second,
+	game.Serving: 180 * time.Second, game.Stopped: 120 * time.Second,
 }
 
 // lookout notices phases that a working stream does not announce in words we know.
@@ -35,6 +38,7 @@ type lookout struct {
 	busy        bool
 	turnChecked int       // the round whose id was last checked
 	since       time.Time // when we entered this phase
+	idleCheck   time.Time // the latest check in serving or stopped
 	lastHeard   game.Phase
 	heardAt     time.Time
 	lengths     map[game.Phase]time.Duration // as last seen
@@ -69,8 +73,11 @@ func (l *lookout) heard(before position, phase game.Phase) {
 // untilOverdue is how much longer the phase may last before the server is asked.
 func (r *router) untilOverdue() time.Duration {
 	usual, watched := usualLengths[r.position.Phase]
-	if !watched {
+	switch {
+	case !watched, r.position.Phase == game.Stopped && r.position.Turn == 0: // a game that has not begun will say so
 		return time.Hour
+	case r.position.Phase == game.Stopped && r.lookout.lastHeard != game.Stopped: // its end may be as silent as its start
+		return 0
 	}
 	length, seen := r.lookout.lengths[r.position.Phase]
 	if !seen {
@@ -81,9 +88,16 @@ func (r *router) untilOverdue() time.Duration {
 }
 
 func (r *router) checkIfOverdue() {
-	if r.untilOverdue() <= 0 && !r.Board.View().Operator.Paused {
-		r.check(false, func(bool) {})
+	if r.untilOverdue() > 0 || r.Board.View().Operator.Paused {
+		return
 	}
+	if !r.position.Phase.Before(game.Serving) {
+		if time.Since(r.lookout.idleCheck) < r.Settings.Get().Game.Scale(idlePeriod) {
+			return
+		}
+		r.lookout.idleCheck = time.Now()
+	}
+	r.check(false, func(bool) {})
 }
 
 // checkTurnID asks for the turn, once, when orders keep coming and /meals shows

@@ -52,14 +52,14 @@ func (c *chef) checkBudget(ctx context.Context, view state.View) error {
 }
 
 // engineBids is the plan's bids within a budget. Bids cannot be withdrawn, so if
-// some stand and none is wanted, it is their cheapest single unit.
+// some stand and none is wanted, it is their cheapest single lot.
 func engineBids(view state.View, budget int) []game.Bid {
-	bids := scaleBids(*view.Plan, view.Catalogue, budget)
+	bids := view.Limits.FitBids(scaleBids(*view.Plan, view.Catalogue, budget), budget)
 	if len(bids) > 0 || view.Bids == nil {
 		return bids
 	}
 	least := slices.MinFunc(view.Bids, func(a, b game.Bid) int { return a.Price - b.Price })
-	least.Quantity = 1
+	least.Quantity = max(view.Limits.LotSize, 1)
 	return []game.Bid{least}
 }
 

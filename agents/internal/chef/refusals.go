@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -11,10 +12,14 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/limits"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 // maxSearches bounds the searches for one tool's limits in one phase.
 const maxSearches = 8
+
+// slowProbes spaces the last search's calls, in case the server also minds how often they come.
+const slowProbes = 1100 * time.Millisecond
 
 // searchAfter is the refusals in a row that set off a search. The first may be a
 // passing one. So may those that a search could not explain, hence the later tries.
@@ -30,7 +35,11 @@ func (c *chef) countRefusal(call game.Call, err error) {
 	count := c.phase.refusals[call.Tool()]
 	if refusal, refused := errors.AsType[*gameapi.Refusal](err); refused && !refusal.WrongPhase() {
 		if count.inARow++; slices.Contains(searchAfter, count.inARow) && count.searches < maxSearches {
-			c.search(call, refusal.Text, count.searches)
+			var pause time.Duration
+			if count.inARow == slices.Max(searchAfter) {
+				pause = c.Scale(slowProbes)
+			}
+			c.search(call, refusal.Text, count.searches, pause)
 			count.searches++
 		}
 	} else if refused || err == nil {
@@ -41,7 +50,7 @@ func (c *chef) countRefusal(call game.Call, err error) {
 
 // search probes the server beside the mailbox. A limit that it finds has the
 // Patron plan again, and either way the engine's choice is then sent afresh.
-func (c *chef) search(call game.Call, refusal string, attempt int) {
+func (c *chef) search(call game.Call, refusal string, attempt int, pause time.Duration) {
 	view, ctx := c.Board.View(), c.phase.ctx
 	c.phase.searching = true
 	c.choose(func(now *state.Choices) { // a probe may be left standing
@@ -54,7 +63,7 @@ func (c *chef) search(call game.Call, refusal string, attempt int) {
 	problem := limits.Problem{
 		Call: call, Refusal: refusal, Catalogue: view.Catalogue, Budget: c.rules(view).AuctionBudget(),
 		Known: view.Limits, Earlier: view.Learnt.Earlier, Attempt: attempt,
-		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe) },
+		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe, pause) },
 	}
 	if attempt > 0 { // the operator's own bounds may be what the server objects to
 		problem.Known = view.LimitsUnder(game.Limits{})
@@ -87,7 +96,10 @@ func (c *chef) findLimits(ctx context.Context, problem limits.Problem, before st
 }
 
 // probe repeats a call until the server has clearly said yes or no.
-func (c *chef) probe(ctx context.Context, call game.Call) (refusal string, err error) {
+func (c *chef) probe(ctx context.Context, call game.Call, pause time.Duration) (refusal string, err error) {
+	if err := wait.Sleep(ctx, pause); err != nil {
+		return "", err
+	}
 	var no *gameapi.Refusal
 	_, err = agent.Retry(ctx, c.Base, func() (string, error) {
 		reply, err := c.Guard.Do(ctx, guard.Request{Agent: c.Name, Source: game.FromRules, Call: call, Probe: true})

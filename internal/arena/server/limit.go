@@ -26,8 +26,8 @@ const (
 	Explained   Wording = ""            // "Minimum bid is 5"
 	Italian     Wording = "italian"     // "L'offerta minima è 5"
 	Unexplained Wording = "unexplained" // "Request refused"
-	// Listed puts the limit in tools/list, and leaves the refusal unexplained. No
-	// schema can hold MaxSpend or MaxCooking.
+	// Listed puts the limit in tools/list, and leaves the refusal unexplained. It
+	// leaves out MaxSpend, MaxCooking, PriceStep and LotSize.
 	Listed Wording = "listed"
 )
 
@@ -61,6 +61,8 @@ func (l Limit) checkBids(bids []game.Bid) error {
 			return l.refuse("Bid of %d exceeds the maximum of %d", "L'offerta di %d supera il massimo di %d", bid.Price, l.MaxBid)
 		case over(bid.Quantity, l.MaxQuantity):
 			return l.refuse("Quantity must not exceed %d", "La quantità massima è %d", l.MaxQuantity)
+		case bid.Quantity%max(l.LotSize, 1) != 0:
+			return l.refuse("Ingredients are sold in lots of %d", "Si vende a lotti di %d", l.LotSize)
 		}
 	}
 	if cost := game.BidCost(bids); over(cost, l.MaxSpend) {
@@ -81,6 +83,8 @@ func (l Limit) checkMenu(menu game.Menu) error {
 			return l.refuse("Price must be at least %d", "Il prezzo minimo è %d", l.MinPrice)
 		case over(item.Price, l.MaxPrice):
 			return l.refuse("Price must be between 1 and %d", "Il prezzo deve essere tra 1 e %d", l.MaxPrice)
+		case item.Price%max(l.PriceStep, 1) != 0:
+			return l.refuse("Price must be a multiple of %d", "Il prezzo deve essere un multiplo di %d", l.PriceStep)
 		}
 	}
 	return nil

@@ -86,8 +86,8 @@ func (r Rules) limits() game.Limits { return r.View.LimitsUnder(r.Settings.Bound
 // CheckBids judges a closed_bid call.
 func (r Rules) CheckBids(bids []game.Bid, source game.Source) error {
 	cost, limits := game.BidCost(bids), r.limits()
-	// Bids cannot be withdrawn, only replaced, so one cheaper unit always may be.
-	retreat := len(bids) == 1 && bids[0].Quantity == 1 && cost < game.BidCost(r.View.Bids)
+	// Bids cannot be withdrawn, only replaced, so one cheaper lot always may be.
+	retreat := len(bids) == 1 && bids[0].Quantity == max(limits.LotSize, 1) && cost < game.BidCost(r.View.Bids)
 	if budget := r.AuctionBudget(); cost > budget && !retreat {
 		return violation(OverBudget, "the bids cost %d, and %s allows %d", cost, r.budgetCause(), budget)
 	}
