@@ -1,0 +1,4 @@
+package cli
+
+// NewRootCommand lets tests walk the commands and their flags.
+var NewRootCommand = newRootCommand
