@@ -114,14 +114,14 @@ func TestAProgramGetsAllThatAGoPolicyDoesAsTheSchemaSays(t *testing.T) {
 	fill(reflect.ValueOf(&s).Elem(), &markers)
 	fill(reflect.ValueOf(&recipes).Elem(), &markers)
 	s.Catalogue = strategy.NewCatalogue(recipes)
-	// The game has no dearer prices, so these two markers would not arrive.
+	// The game has no dearer prices, so these markers would not arrive.
 	markers = slices.DeleteFunc(markers, func(m string) bool {
-		return m == strconv.Itoa(s.Limits.MinPrice) || m == strconv.Itoa(s.Limits.MaxPrice)
+		return m == strconv.Itoa(s.Limits.MinPrice) || m == strconv.Itoa(s.Limits.MaxPrice) || m == strconv.Itoa(s.Limits.PriceStep)
 	})
-	s.Limits.MinPrice, s.Limits.MaxPrice = 17, 333
+	s.Limits.MinPrice, s.Limits.MaxPrice, s.Limits.PriceStep = 18, 333, 9
 
 	lines := requests(t, s, soupStock)
-	for _, marker := range append(markers, `"min_price":17`, `"max_price":333`) {
+	for _, marker := range append(markers, `"min_price":18`, `"max_price":333`, `"price_step":9`) {
 		if !strings.Contains(lines[0], marker) {
 			t.Errorf("%s is not sent of %+v", marker, s)
 		}
