@@ -2,6 +2,7 @@ package agents_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +116,18 @@ func TestAFactWeighsOnlyAsMuchAsTheArticleBearsItOut(t *testing.T) {
 		reading, err := stagista.Read(t.Context(), intel.Article{Kind: store.BlogNews, Text: text})
 		if err != nil || [2]float64{reading.Facts[0].Factor, reading.Facts[0].Confidence} != want {
 			t.Errorf("%s: %+v, %v", text, reading.Facts, err)
+		}
+	}
+}
+
+func TestAModelCannotEraseWhatTheRulesRead(t *testing.T) {
+	t.Parallel()
+	shortage := game.Fact{Kind: game.MarketTrend, Subject: game.AboutSupply, Ingredient: "Sale", Factor: 0.65, Confidence: 0.3}
+	for _, answer := range []string{`{"facts":[]}`, `{"facts":[{"kind":"event","subject":"supply","ingredient":"Sale","factor":2,"confidence":1}]}`} {
+		stagista, _ := stagistaWith(t, answer)
+		reading, err := stagista.Read(t.Context(), intel.Article{Kind: store.BlogNews, Text: "Il Sale scarseggia."})
+		if err != nil || !slices.Contains(reading.Facts, shortage) {
+			t.Errorf("%s: %+v, %v", answer, reading.Facts, err)
 		}
 	}
 }

@@ -57,9 +57,10 @@ func NewConversation(system string) *Conversation { return &Conversation{System:
 
 // Say adds a message for the model to answer.
 func (c *Conversation) Say(text string) {
-	// Some chat templates refuse two user messages in a row, which an
-	// unanswered request would leave.
-	if last := len(c.Messages) - 1; last >= 0 && c.Messages[last].Role != openai.ChatMessageRoleAssistant {
+	// Some chat templates refuse a user's message straight after a tool's result.
+	// An unanswered question gets no such filler, since a weak model would copy
+	// it: the request joins it to this one.
+	if last := len(c.Messages) - 1; last >= 0 && c.Messages[last].Role == openai.ChatMessageRoleTool {
 		c.Answer("Noted.")
 	}
 	c.Messages = append(c.Messages, Message{Role: openai.ChatMessageRoleUser, Content: text})

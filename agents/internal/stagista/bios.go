@@ -1,9 +1,14 @@
 package stagista
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"regexp"
 
+	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
 )
 
 // archetypeWords is the words that give away each archetype.
@@ -79,4 +84,35 @@ func skimBio(text string) game.Profile {
 		}
 	}
 	return profile
+}
+
+var (
+	archetypes = []game.Archetype{"", game.Explorer, game.Astrobaron, game.Sage, game.Family}
+	levels     = []game.Level{"", game.Low, game.Medium, game.High}
+)
+
+func (s Stagista) readBio(ctx context.Context, prompt string) (intel.Reading, error) {
+	var answer struct {
+		game.Profile
+		Summary string `json:"summary"`
+	}
+	if err := s.Model.JSON(ctx, game.Stagista, s.Soul(), prompt, &answer); err != nil {
+		return intel.Reading{}, err
+	}
+	var profile game.Profile
+	err := errors.Join(
+		pick(&profile.Archetype, answer.Archetype, archetypes),
+		pick(&profile.SpeedPreference, answer.SpeedPreference, levels),
+		pick(&profile.PriceSensitivity, answer.PriceSensitivity, levels),
+		pick(&profile.QualityExpectation, answer.QualityExpectation, levels),
+		pick(&profile.RarityPreference, answer.RarityPreference, levels),
+		pick(&profile.CulturalDepth, answer.CulturalDepth, levels),
+	)
+	if err == nil && profile == (game.Profile{}) {
+		err = errors.New("it has no profile")
+	}
+	if err != nil {
+		return intel.Reading{}, fmt.Errorf("%w: %w", llm.ErrBadReply, err)
+	}
+	return intel.Reading{Profile: profile, Summary: llm.Clip(answer.Summary, summaryBytes)}, nil
 }

@@ -19,8 +19,8 @@ func Solve(ctx context.Context, s Stagista, scenario scorecard.Scenario) (string
 	reading, source := s.Skim(article), game.FromRules
 	if s.HasModel() {
 		source = game.FromFallback
-		if byModel, err := s.Read(ctx, article); err == nil {
-			reading, source = byModel, game.FromModel
+		if byModel, whose, err := s.read(ctx, article); err == nil {
+			reading, source = byModel, whose
 		}
 	}
 	parts := []string{string(reading.Profile.Archetype)}
