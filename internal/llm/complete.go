@@ -18,10 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/tracing"
 )
 
-const (
-	maxAttempts = 3
-	maxChanges  = 10 // to one question's dialect
-)
+const maxAttempts = 3
 
 var errTimeout = errors.New("the model did not answer within LLM_TIMEOUT")
 
@@ -47,70 +44,6 @@ func (c *Client) complete(ctx context.Context, q question) (Message, error) {
 		}
 		return reply, err
 	}, backoff.WithMaxTries(maxAttempts))
-}
-
-// negotiate asks in the dialect that last worked, changes it for as long as the
-// server says what it refuses, and remembers the one that gets an answer.
-func (c *Client) negotiate(ctx context.Context, q question, rescue bool) (Message, error) {
-	first := c.memory.update(q.settings, nil).dialect
-	if rescue {
-		first = first.unparsed(q)
-	}
-
-	d := first
-	reply, err := c.attempt(ctx, q, d)
-	for range maxChanges {
-		next, ok := c.nextDialect(q, d, err)
-		if !ok {
-			break
-		}
-		d = next
-		reply, err = c.attempt(ctx, q, d)
-	}
-	if err == nil && !d.plainTools && c.ignoresTools(q, reply) {
-		plain := d
-		plain.plainTools = true
-		if second, err := c.attempt(ctx, q, plain); err == nil && len(second.ToolCalls) > 0 {
-			reply, d = second, plain
-		}
-	}
-	if err != nil && !errors.Is(err, ErrBadReply) {
-		return reply, err
-	}
-	c.memory.update(q.settings, func(s *server) {
-		s.refusals, s.callsTools = 0, s.callsTools || len(reply.ToolCalls) > 0 && !d.plainTools
-		if rescue {
-			s.rescues++ // the first may have been an outage that passed
-		}
-		if (d != first || rescue && s.rescues > 1) && d != s.dialect {
-			s.dialect = d
-			c.options.Log.Named("llm").Info("model_requests_adapted", zap.Strings("changes", d.describe()))
-		}
-	})
-	return reply, err
-}
-
-// ignoresTools reports whether a server has more than once given words where a
-// call was needed, and never a call. Its chat template may have no place for tools.
-func (c *Client) ignoresTools(q question, reply Message) bool {
-	if !q.needsCall() || len(reply.ToolCalls) > 0 {
-		return false
-	}
-	known := c.memory.update(q.settings, func(s *server) { s.missedCalls++ })
-	return known.missedCalls > 1 && !known.callsTools
-}
-
-// nextDialect is the one to try after an error, if any may do better.
-func (c *Client) nextDialect(q question, d dialect, err error) (dialect, bool) {
-	if blamesRequest(err) {
-		return d.amended(q, err)
-	}
-	// One refusal with no reason may be the prompt's fault. Two in a row are more likely the form's.
-	if hasStatus(err, http.StatusBadRequest, http.StatusUnprocessableEntity) &&
-		c.memory.update(q.settings, func(s *server) { s.refusals++ }).refusals > 1 {
-		return d.plainest(), q.differs(d, d.plainest())
-	}
-	return d, false
 }
 
 // attempt makes one request, if the breaker, the gate and the budget allow it.

@@ -27,6 +27,7 @@ type dialect struct {
 	noEffort         bool
 	noJSONSchema     bool
 	noJSONMode       bool
+	schemaForJSON    bool // JSON mode is asked for as a schema that any object fits
 	noSystemRole     bool
 	bareHistory      bool // an assistant's turn goes back without the server's own fields
 	nullContent      bool // a turn that is only a call has a null content, not an empty one
@@ -159,6 +160,7 @@ func (d dialect) describe() (changes []string) {
 	note(d.plainTools, "tools are asked for as plain JSON")
 	note(d.noJSONMode, "JSON mode is not used")
 	note(d.noJSONSchema && !d.noJSONMode, "no JSON schema is sent")
+	note(d.schemaForJSON && !d.noJSONSchema && !d.noJSONMode, "JSON mode is asked for as a schema")
 	note(d.noSystemRole, "the system prompt is sent as the user's")
 	note(d.bareHistory, "reasoning is not sent back")
 	note(d.nullContent && !d.plainTools, "an empty content is sent as null")
@@ -176,6 +178,7 @@ type server struct {
 	dialect     dialect
 	callsTools  bool // it has returned a tool call of its own
 	missedCalls int  // answers in words, where a call was needed
+	missedJSON  int  // likewise, where JSON was needed
 	rescues     int  // questions that were answered only once the server had nothing to parse
 	refusals    int  // in a row, that named nothing in the request
 }

@@ -264,6 +264,25 @@ func TestToolsThatAreIgnoredTwiceAreAskedForAsPlainJSON(t *testing.T) {
 	})
 }
 
+func TestAModelThatRamblesIsHeldToASchema(t *testing.T) {
+	script := func(r llmtest.Request) llmtest.Reply {
+		if strings.Contains(r.Body, `"json_schema"`) {
+			return llmtest.Say(`{"count":2}`)
+		}
+		return choice(`{"content":"Well, well, well, well"}`, "length")
+	}
+	withModel(t, script, func(t *testing.T, f *fixture) {
+		for range 2 {
+			_, _ = f.ask(game.Maitre)
+			_, _ = f.bake(question("Bake."))
+		}
+		_, asked := f.ask(game.Maitre)
+		if baked, err := f.bake(question("Bake.")); asked != nil || !slices.Equal(baked, []int{2}) || len(f.Adaptations()) != 2 {
+			t.Errorf("%v, %v, baked %v with %q", asked, err, baked, f.Adaptations())
+		}
+	})
+}
+
 func TestWordsAreAnAnswerFromAServerThatCallsTools(t *testing.T) {
 	script := llmtest.Sequence(llmtest.Call("bake", `{"count":1}`), llmtest.Say(`I could send {"count":3}, but not today.`))
 	withModel(t, script, func(t *testing.T, f *fixture) {

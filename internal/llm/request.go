@@ -95,12 +95,18 @@ func (q question) format(d dialect) *openai.ChatCompletionResponseFormat {
 	case d.noJSONMode || !plainCall && !q.wantsJSON:
 		return nil
 	case plainCall && len(q.tools) == 1 && !d.noJSONSchema:
-		return &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: q.tools[0].Name, Schema: q.tools[0].Schema.JSON()},
-		}
+		return schemaFormat(q.tools[0].Name, q.tools[0].Schema.JSON())
+	case d.schemaForJSON && !d.noJSONSchema:
+		return schemaFormat("answer", json.RawMessage(`{"type":"object"}`))
 	}
 	return &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+}
+
+func schemaFormat(name string, schema json.RawMessage) *openai.ChatCompletionResponseFormat {
+	return &openai.ChatCompletionResponseFormat{
+		Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+		JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: name, Schema: schema},
+	}
 }
 
 func definitions(tools []Tool) []openai.Tool {

@@ -87,11 +87,19 @@ func (a modelAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe,
 	case a.Dish == "":
 	case !slices.ContainsFunc(shortlist, func(listed game.Recipe) bool { return listed.Name == recipe.Name }):
 		return reading, errors.New("the model chose a dish that was not on the shortlist")
-	case game.MentionsIntolerance(text) && len(reading.Intolerances)+len(a.Intolerances) == 0:
+	case game.MentionsIntolerance(text) && len(reading.Intolerances) == 0 && !a.quotes(text):
 		return reading, errors.New("the order speaks of an intolerance, and nobody could tell to what")
 	}
 	reading.Dish, reading.Source = recipe.Name, game.FromModel
 	return reading, nil
+}
+
+// quotes reports whether an intolerance is in the customer's own words, as one
+// to something that we do not stock would be. A weak model may only copy its prompt's example.
+func (a modelAnswer) quotes(text string) bool {
+	return slices.ContainsFunc(a.Intolerances, func(said string) bool {
+		return game.Fold(said) != "" && strings.Contains(game.Fold(text), game.Fold(said))
+	})
 }
 
 // ingredientsMeant errs on the side of caution, since a model may repeat

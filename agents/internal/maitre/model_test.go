@@ -11,12 +11,23 @@ import (
 func TestAnIntoleranceCountsInTheCustomersOwnSpelling(t *testing.T) {
 	recipes := []game.Recipe{{Name: "Polenta", Ingredients: game.Stock{"Mais Lunare": 1, "Sale": 1}}}
 	for said, want := range map[string][]string{
-		"mais lunare": {"Mais Lunare"}, "Mais Lunere": {"Mais Lunare"}, "mais": {"Mais Lunare"}, "noci": nil, "": nil,
+		"mais lunare": {"Mais Lunare"}, "Mais Lunere": {"Mais Lunare"}, "mais": {"Mais Lunare"}, "noci": nil,
 	} {
 		answer := modelAnswer{Dish: "Polenta", Intolerances: []string{said}}
-		reading, err := answer.checked(game.NewCatalogue(recipes), recipes, "una polenta, sono allergico", brigata.Reading{})
+		reading, err := answer.checked(game.NewCatalogue(recipes), recipes, "una polenta, sono allergico alle noci e ad altro", brigata.Reading{})
 		if err != nil || !slices.Equal(reading.Intolerances, want) {
 			t.Errorf("%q: got %q, %v", said, reading.Intolerances, err)
+		}
+	}
+}
+
+func TestACopiedExampleDoesNotExplainAnIntolerance(t *testing.T) {
+	soup := game.Recipe{Name: "Zuppa", Ingredients: game.Stock{"Sale": 1}}
+	catalogue := game.NewCatalogue([]game.Recipe{soup})
+	for said, explained := range map[string]bool{"<ingredient>": false, "": false, "glutine": true} {
+		answer := modelAnswer{Dish: soup.Name, Intolerances: []string{said}}
+		if _, err := answer.checked(catalogue, []game.Recipe{soup}, "La zuppa. Sono intollerante al glutine.", brigata.Reading{}); (err == nil) != explained {
+			t.Errorf("%q: %v", said, err)
 		}
 	}
 }

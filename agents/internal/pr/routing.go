@@ -41,8 +41,9 @@ func (c *correspondent) route(ctx context.Context, view state.View, line record.
 			return reading, "negotiation:" + string(reading.Intent), game.FromRules
 		}
 	}
-	source := game.FromRules
-	if c.mayAskModel(view) {
+	reading, source := parley.Read(line.Text, view.Catalogue), game.FromRules
+	// A model can only spoil an offer that the rules have read in full.
+	if _, whole := reading.Terms.Trade(); !whole && c.mayAskModel(view) {
 		reading, err := c.classify(ctx, view.Catalogue, line.Text)
 		if err == nil && reading.Intent != parley.Unclear {
 			return reading, "model:" + string(reading.Intent), game.FromModel
@@ -50,7 +51,6 @@ func (c *correspondent) route(ctx context.Context, view state.View, line record.
 		source = game.FromFallback
 		c.Log.Debug("message_not_classified", zap.Int("rival", c.id), zap.Error(err))
 	}
-	reading := parley.Read(line.Text, view.Catalogue)
 	return reading, "default:" + string(reading.Intent), source
 }
 
