@@ -26,15 +26,15 @@ const maxFileSize = 1 << 20
 // writeEnvFile replaces the file in one step, so that a crash leaves the old
 // one or the new. Only its owner can read it.
 func writeEnvFile(path, comment string, values map[string]string) error {
-	content := []byte("# " + comment + "\n")
+	lines := []string{"# " + comment + "\n"}
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		content = fmt.Appendf(content, "%s=\"%s\"\n", name, escape.Replace(values[name]))
+		lines = append(lines, name+`="`+escape.Replace(values[name])+"\"\n")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, content, 0o600)
+	return renameio.WriteFile(path, []byte(strings.Join(lines, "")), 0o600)
 }
 
 func readEnvFile(path string) (string, error) {
