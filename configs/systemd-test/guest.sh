@@ -57,7 +57,7 @@ first_start() {
 	check "the guest has no /bin/kill" fails test -e /bin/kill
 	check "the installer runs" /opt/configs/install.sh /opt/cucina
 	write
-	check "the doctor passes" as_service doctor
+	check "the doctor passes" soon as_service doctor
 	write ENABLE_SCALPING=maybe
 	check "a first start with bad settings fails" fails systemctl start cucina
 	check "  with exit code 78" says '^78$' unit ExecMainStatus

@@ -128,6 +128,8 @@ func TestARestartKeepsTheAnnouncementsAndEachAgentsLastStep(t *testing.T) {
 		Agents []struct{ Last store.Decision }
 	}](k, "/api/live", http.StatusOK).Agents
 	equal(t, agents[slices.Index(game.Crew, game.PR)].Last.Outcome, record.Blocked)
+	equal(t, agents[slices.Index(game.Crew, game.Brigata)].Last.Action, "serve_dish")
+	equal(t, agents[slices.Index(game.Crew, game.Maitre)].Last.Detail, "Zuppa dell’Orbita 3")
 }
 
 func failToWrite(k *kitchen) {

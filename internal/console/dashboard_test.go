@@ -147,6 +147,7 @@ func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
 	check(t, k.Store.Write(t.Context(), summaries...))
 	k.serve(next)
 
+	page.Await("#moment", "Turn 53")
 	page.Await("#report-title", "turn 52")
 	page.Type("#pager button:last-child", kb.Enter)
 	eventually(t, "the two oldest turns show", func() bool { return page.Count("#turns tbody tr") == 2 })

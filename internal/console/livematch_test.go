@@ -49,7 +49,7 @@ func newLiveMatch(t *testing.T, chromium context.Context) *liveMatch {
 		},
 		Settings: func(s *config.Settings) {
 			// At the real game's speed, the daemon takes no held phase for one that has ended unannounced.
-			s.HTTPAddr, s.Strategy, s.Game.Speed, s.Game.RateLimit, s.IntelInterval = "127.0.0.1:0", "classic", 1, 1000, 500*time.Millisecond
+			s.HTTPAddr, s.Strategy, s.Game.Speed, s.Game.RateLimit = "127.0.0.1:0", "classic", 1, 1000
 			s.Flags.MarketBuying, s.Flags.MarketSelling = true, true
 		},
 	})
@@ -87,7 +87,7 @@ func (m *liveMatch) next() {
 	eventually(m.t, "the daemon does its part in "+string(m.phase), func() bool {
 		view, tally := m.Board.View(), m.Tally()
 		return view.Phase == m.phase && map[game.Phase]bool{
-			game.Speaking: view.Plan != nil, game.ClosedBid: tally.Offered > 0, game.Waiting: view.MenuFinal && view.Opened,
+			game.Speaking: view.Plan != nil, game.ClosedBid: len(view.Bids) > 0, game.Waiting: view.MenuFinal && view.Opened,
 			game.Serving: tally.Served > 0, game.Stopped: view.LastSummary != nil && view.LastSummary.Turn == tally.Turn,
 		}[m.phase]
 	})

@@ -134,6 +134,7 @@ func (m *liveMatch) capsThroughTheChat() {
 	propose("cap them after all", "MAX_PRICE: none -> 9", "confirm", "confirmed")
 	m.awaitDearest("the cap holds", func(price int) bool { return price == 9 })
 	m.page.Await(`#settings [data-key="MAX_PRICE"] .badge`, "set")
+	equal(m.t, m.page.Text(`#settings [data-key="MAX_PRICE"] [role="status"]`), "") // the word on an earlier change has gone
 	m.page.Photograph("steer")
 	propose("lift the cap", "MAX_PRICE: 9 -> none", "confirm", "confirmed")
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
@@ -178,6 +179,8 @@ func (m *liveMatch) showsTheModelsMenu() {
 	m.page.Visit("#/turns/3")
 	m.page.Await(`#report [data-key="Both menus"] tbody td:last-child`, "777")
 	contains(m.t, m.page.Text("#report .two-menus"), "Forecast profit")
+	contains(m.t, m.page.Text("#report"), "Its model decided the menu")
+	m.page.Await("#report", fmt.Sprintf("won %d of", m.Tally().Bought))
 	m.page.Await("#conversation", `"price":777`)
 	contains(m.t, m.page.Text("#conversation"), "Chef", "used", "tokens in", " ms", "[system]", "Tool callsave_menu", "What the agent did next")
 	m.page.Photograph("turn")

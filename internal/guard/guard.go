@@ -164,6 +164,9 @@ func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply
 		Agent: p.Agent, Source: p.Source, Action: string(p.Call.Tool()), IsCall: true,
 		Arguments: p.publicArguments(), Outcome: record.Done, Detail: reply,
 	}
+	if trade, ok := p.trade(); ok { // the game's reply does not say what was traded
+		step.Detail = trade.String() + ": " + reply
+	}
 	level, event := zap.DebugLevel, "call_made"
 	if g.dryRun {
 		level, event = zap.InfoLevel, "call_skipped"

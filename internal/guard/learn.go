@@ -68,6 +68,6 @@ func (g *Guard) recordLimits(agent game.Agent, detail string) {
 	limits, _ := json.Marshal(view.Limits) // only numbers and strings
 	g.journal.Add(record.Step{
 		Moment: view.Moment, At: time.Now(), Agent: agent, Source: game.FromRules,
-		Action: "limit", Arguments: limits, Outcome: record.Done, Detail: detail,
+		Action: record.LimitAction, Arguments: limits, Outcome: record.Done, Detail: detail,
 	})
 }

@@ -70,6 +70,13 @@ type ForecastMenu struct {
 	Forecast game.Forecast `json:"forecast"`
 }
 
+// LimitAction is the Action of a Step that tells of a learnt or lifted limit. Its
+// Arguments are the game.Limits from then on.
+const LimitAction = "limit"
+
+// PausedAction is the Action of a Step that says that a plan was made during a pause.
+const PausedAction = "paused"
+
 // SettingAction is the Action of a Step in which the operator changed a setting.
 const SettingAction = "setting"
 

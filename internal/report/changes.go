@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
@@ -33,7 +34,7 @@ func (e evidence) changes() []Change {
 	add := func(phase game.Phase, by, what string) {
 		if i := slices.IndexFunc(changes, func(c Change) bool { return c.By == by && c.What == what }); i >= 0 {
 			changes[i].Times++
-		} else if by != "" && len(changes) < maxChanges {
+		} else if what != "" && len(changes) < maxChanges {
 			changes = append(changes, Change{Phase: phase, By: by, What: what, Times: 1})
 		}
 	}
@@ -47,25 +48,49 @@ func (e evidence) changes() []Change {
 		}
 		add(step.Phase, by, what)
 	}
-	if e.report != nil {
-		for _, edit := range e.report.Edits {
-			phase := map[bool]game.Phase{true: game.ClosedBid, false: game.Waiting}[edit.Tool == game.ToolClosedBid]
-			add(phase, string(game.Chef), sprintf("Its model made an edit: %s %s", sentence(edit.Description), moved(edit.Before, edit.After)))
-		}
-	}
+	add(game.ClosedBid, string(game.Chef), e.modelChange(game.ToolClosedBid, "bids"))
+	add(game.Waiting, string(game.Chef), e.modelChange(game.ToolSaveMenu, "menu"))
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(game.Phases, a.Phase) - slices.Index(game.Phases, b.Phase) })
 	return changes
 }
 
+// modelChange says what the Chef's model did to the bids or the menu that stood at the end, if anything.
+func (e evidence) modelChange(tool game.Tool, noun string) string {
+	if choice := e.menuChoice(); choice != nil && tool == game.ToolSaveMenu {
+		step, _ := e.lastStep(record.MenuChoiceAction, record.Done)
+		return sprintf("Its model decided the menu: %s %s", sentence(step.Detail), moved(choice.Engine.Forecast, choice.Model.Forecast))
+	}
+	if e.report == nil { // only a turn's account describes its edits
+		if step, _ := e.lastStep(string(tool), record.Done); step.Source == game.FromModel {
+			return sprintf("Its model edited the %s.", noun)
+		}
+		return ""
+	}
+	for _, edit := range slices.Backward(e.report.Edits) {
+		if edit.Tool == tool {
+			return sprintf("Its model edited the %s: %s %s", noun, sentence(edit.Description), moved(edit.Before, edit.After))
+		}
+	}
+	return ""
+}
+
+// faultOf is why a step failed, without the tool's name that a call's error starts with.
+func faultOf(step record.Step) string {
+	if start, reason, found := strings.Cut(step.Detail, ": "); found && strings.HasPrefix(start, step.Action+" ") {
+		return sentence(reason)
+	}
+	return sentence(step.Detail)
+}
+
 // changeBy says who is behind a step, or nobody if it went by the plan.
 func changeBy(step record.Step) (by, what string) {
-	detail := sentence(step.Detail)
+	detail := faultOf(step)
 	switch {
-	case step.Action == limitAction:
+	case step.Action == record.LimitAction:
 		return "server", detail
 	case step.Source == game.FromPerson && !step.IsCall:
 		return "operator", detail
-	case step.Agent == game.PR, step.Agent == game.Stagista, step.Outcome == record.Done:
+	case step.Agent == game.PR, step.Agent == game.Stagista, step.Action == string(game.ToolSendMessage), step.Outcome == record.Done:
 		return "", ""
 	case step.Outcome == record.Blocked:
 		return "guard", sprintf("It stopped the %s's %s: %s", step.Agent, step.Action, detail)
@@ -78,11 +103,21 @@ func changeBy(step record.Step) (by, what string) {
 func replanned(step record.Step, last *strategy.Plan, plan strategy.Plan) (by, what string) {
 	switch {
 	case last != nil:
-		return string(game.Patron), sprintf("It planned again: %s %s", sentence(step.Detail), moved(last.Forecast, plan.Forecast))
+		return string(game.Patron), sprintf("It planned again, %s. %s", whyAgain(*last, plan), moved(last.Forecast, plan.Forecast))
 	case step.Source == game.FromFallback:
 		return string(game.Patron), "It fell back on another policy: " + sentence(step.Detail)
 	}
 	return "", ""
+}
+
+func whyAgain(last, plan strategy.Plan) string {
+	switch {
+	case !last.Limits.Equal(plan.Limits):
+		return "as the limits had changed"
+	case last.Policy != plan.Policy:
+		return "with the policy " + plan.Policy
+	}
+	return "after a restart or a change of settings"
 }
 
 func moved(before, after game.Forecast) string {

@@ -19,6 +19,7 @@ type Detail struct {
 	Tickets     []game.Ticket              `json:"tickets"`
 	Lost        store.Page[game.Ticket]    `json:"lost"`
 	Problems    store.Page[store.Decision] `json:"problems"`
+	Trades      []store.Decision           `json:"trades"` // the entries that we posted or took
 
 	// These are the nearest finished turns, or 0.
 	Previous int `json:"previous_turn"`
@@ -41,6 +42,11 @@ func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
 	}
 	page := store.Paging{Limit: store.MaxPageSize}
 	d.Lost = store.PageOf(slices.DeleteFunc(slices.Clone(tickets), func(t game.Ticket) bool { return t.State != game.TicketFailed }), page)
+	for _, step := range e.steps {
+		if tool := game.Tool(step.Action); step.Outcome == record.Done && (tool == game.ToolCreateEntry || tool == game.ToolTakeEntry) {
+			d.Trades = append(d.Trades, store.NewDecision(step))
+		}
+	}
 	problems := slices.DeleteFunc(e.steps, func(step record.Step) bool { return step.Outcome == record.Done })
 	d.Problems = store.PageOf(mapped(problems, store.NewDecision), page)
 	if len(e.earlier) > 0 {

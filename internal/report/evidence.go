@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// limitAction is the Action of the Step that tells of a learnt or lifted limit.
-	limitAction = "limit"
 	// turnsCompared is how many earlier turns make up the usual profit.
 	turnsCompared = 5
 	// turnsSearched is how far back a turn with other limits is looked for.
@@ -34,6 +32,7 @@ type evidence struct {
 	menu          game.Menu
 	earlier       []store.TurnLine // latest first
 	unlimited     *store.Report    // the latest earlier turn without the limits that bind this one
+	field         field
 	announcements []store.Letter
 }
 
@@ -52,6 +51,9 @@ func gather(ctx context.Context, q store.Query, turn int) (e evidence, err error
 		return e, err
 	}
 	if e.unlimited, err = e.findUnlimited(ctx, q); err != nil {
+		return e, err
+	}
+	if e.field, err = e.readField(ctx, q); err != nil {
 		return e, err
 	}
 	announcements, err := q.Announcements(ctx, e.turn, store.Paging{Limit: announcementsShown})
@@ -90,7 +92,7 @@ func (e *evidence) readSteps() {
 			if plan, ok := decode[strategy.Plan](step); ok {
 				e.plan, e.limits = &plan, plan.Limits
 			}
-		case limitAction:
+		case record.LimitAction:
 			if limits, ok := decode[game.Limits](step); ok {
 				e.limits = limits
 			}
@@ -118,7 +120,7 @@ func (e evidence) findUnlimited(ctx context.Context, q store.Query) (*store.Repo
 	}
 	for _, line := range e.earlier {
 		var then evidence
-		for _, action := range []string{record.PlanAction, limitAction} {
+		for _, action := range []string{record.PlanAction, record.LimitAction} {
 			steps, err := q.StepsOf(ctx, line.Turn, action)
 			if err != nil {
 				return nil, err
@@ -137,9 +139,11 @@ func (e evidence) findUnlimited(ctx context.Context, q store.Query) (*store.Repo
 
 // forecast is the last one made, for the bids and the menu that were played.
 func (e evidence) forecast() game.Forecast {
-	switch {
+	switch choice := e.menuChoice(); {
 	case e.report != nil:
 		return e.report.Forecast
+	case choice != nil:
+		return choice.Model.Forecast
 	case e.plan != nil:
 		return e.plan.Forecast
 	}

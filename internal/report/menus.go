@@ -20,6 +20,16 @@ func (e evidence) menuChoice() *record.MenuChoice {
 	return nil
 }
 
+// menuReason sets the menu that the model decided against the engine's.
+func (e evidence) menuReason() []string {
+	choice := e.menuChoice()
+	if choice == nil {
+		return nil
+	}
+	return []string{sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d.",
+		round(choice.Model.Forecast.Profit()), round(choice.Engine.Forecast.Profit()))}
+}
+
 func menusTable(choice record.MenuChoice) table.Table {
 	engine, model := choice.Engine, choice.Model
 	t := table.Table{Title: "The engine's menu, and the model's that replaced it", Columns: []string{"", "engine", "model"}}

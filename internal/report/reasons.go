@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,19 +12,14 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-const (
-	// noticeable is the share of the forecast revenue that a cause must move to be named.
-	noticeable = 0.05
-	// badMiss is the relative error beyond which a forecast with no range of its own was wrong.
-	badMiss = 0.3
-)
-
 // reasons always tells of the result, the plan, the auction and the menu, and
 // between them of whatever else made a difference.
 func (e evidence) reasons() []string {
-	sentences := slices.Concat([]string{e.result()}, e.failedSteps(), e.limitReasons(), e.revision(), e.causes(), []string{e.auction(), e.menuSummary(), e.planSummary()})
+	sentences := slices.Concat(
+		[]string{e.result()}, e.pauses(), e.failedSteps(), e.limitReasons(), e.menuReason(), e.revision(), e.causes(),
+		[]string{e.auction(), e.menuSummary(), e.planSummary()})
 	if e.plan != nil {
-		sentences = append(sentences, e.plan.Reasons...)
+		sentences = append(sentences, mapped(e.plan.Reasons, func(reason string) string { return "As planned: " + reason })...)
 	}
 	return sentences
 }
@@ -57,23 +50,42 @@ func (e evidence) result() string {
 	return result + "."
 }
 
+// pauses tells when the operator stopped play, and when it went on.
+func (e evidence) pauses() []string {
+	var sentences []string
+	for _, step := range e.steps {
+		switch switched := step.Action == record.SettingAction && strings.HasPrefix(step.Detail, "PAUSED: "); {
+		case step.Action == record.PausedAction && len(sentences) == 0:
+			sentences = append(sentences, "The turn began with the restaurant paused by the operator, which keeps the door closed and places no bids.")
+		case switched && step.Phase == game.Stopped: // too late to matter
+		case switched && strings.HasSuffix(step.Detail, "on"):
+			sentences = append(sentences, sprintf("The operator paused the restaurant in %s, which closed the door to new customers.", step.Phase))
+		case switched:
+			sentences = append(sentences, sprintf("The operator ended the pause in %s.", step.Phase))
+		}
+	}
+	return sentences
+}
+
 // failedSteps names the calls that a turn cannot do without, and that never went through.
 func (e evidence) failedSteps() []string {
 	var sentences []string
+	won, ordered := e.report != nil && e.report.Accounts.AuctionCost > 0, e.report != nil && e.report.Orders > 0
 	for _, need := range []struct {
 		tool game.Tool
 		lack string
+		seen bool // what followed shows that a call whose answer was lost went through
 	}{
-		{game.ToolClosedBid, "No bid was accepted"},
-		{game.ToolSaveMenu, "No menu was accepted"},
-		{game.ToolSetOpen, "The door was never opened"},
+		{game.ToolClosedBid, "No bid is known to have been accepted", won},
+		{game.ToolSaveMenu, "No menu is known to have been accepted", false}, // an old menu brings orders too
+		{game.ToolSetOpen, "The door is not known to have opened", ordered},
 	} {
-		if _, done := e.lastStep(string(need.tool), record.Done); done {
+		if _, done := e.lastStep(string(need.tool), record.Done); done || need.seen {
 			continue
 		}
 		for _, outcome := range []record.Outcome{record.Refused, record.Failed, record.Blocked} {
 			if step, found := e.lastStep(string(need.tool), outcome); found {
-				sentences = append(sentences, sprintf("%s. The last try was %s: %s", need.lack, outcomeWords[outcome], sentence(step.Detail)))
+				sentences = append(sentences, sprintf("%s. The last try was %s: %s", need.lack, outcomeWords[outcome], faultOf(step)))
 				break
 			}
 		}
@@ -95,90 +107,12 @@ func (e evidence) open() bool {
 	return call.Open
 }
 
-// revision tells of a forecast that had moved far from the plan's before service began.
-func (e evidence) revision() []string {
-	if e.plan == nil || e.report == nil {
-		return nil
-	}
-	planned, final := e.plan.Forecast, e.report.Forecast
-	if final == (game.Forecast{}) || math.Abs(final.Profit()-planned.Profit()) <= 2*noticeable*planned.Revenue {
-		return nil
-	}
-	return []string{sprintf("The plan expected a profit of %d from %s. For the stock that we won and the menu that we saved, that became %d from %d.",
-		round(planned.Profit()), count(round(planned.Customers), "customer"), round(final.Profit()), round(final.Customers))}
-}
-
-// cause is one part of the gap between the forecast profit and the real one.
-type cause struct {
-	credits float64
-	what    string
-}
-
-// causes splits that gap into parts that add up to it, and names the large
-// ones, largest first. Each of the first three holds the factors after it at
-// their forecast: revenue is customers, times the share served, times the price.
-func (e evidence) causes() []string {
-	if e.report == nil || e.report.Forecast.Served <= 0 || e.report.Forecast.Customers <= 0 {
-		return nil
-	}
-	f, o, accounts := e.report.Forecast, OutcomeOf(e.report.Summary), e.report.Accounts
-	price, share := f.Revenue/f.Served, f.Served/f.Customers
-	parts := []cause{
-		{(o.Customers - f.Customers) * share * price, e.customersCause(f, o)},
-		{(o.Served - o.Customers*share) * price, e.serviceCause(share)},
-		{o.Revenue - o.Served*price, sprintf("A dish sold for %d on average, where the forecast had %d", meanPrice(e.report), round(price))},
-		{f.Spend - o.Spend, sprintf("The auction cost %d, where the forecast had %d", round(o.Spend), round(f.Spend))},
-		{float64(accounts.MarketRevenue - accounts.MarketCost - accounts.Fees), sprintf(
-			"On the market we sold for %d and paid %d", accounts.MarketRevenue, accounts.MarketCost+accounts.Fees)},
-	}
-	slices.SortStableFunc(parts, func(a, b cause) int { return cmp.Compare(math.Abs(b.credits), math.Abs(a.credits)) })
-	var sentences []string
-	for _, part := range parts {
-		if size := math.Abs(part.credits); size >= max(noticeable*f.Revenue, 1) {
-			verb := map[bool]string{true: "cost", false: "gained"}[part.credits < 0]
-			sentences = append(sentences, sprintf("%s. That %s about %d.", part.what, verb, round(size)))
-		}
-	}
-	if len(sentences) == 0 {
-		return []string{"The forecast held: customers, service, prices and costs were each close to it."}
-	}
-	return sentences
-}
-
-func (e evidence) customersCause(f, o game.Forecast) string {
-	what := sprintf("%s came, where the forecast had %d", count(e.report.Orders, "customer"), round(f.Customers))
-	low, high := f.Customers*(1-badMiss), f.Customers*(1+badMiss)
-	if e.plan != nil && e.plan.Belief != nil && e.plan.Forecast.Customers > 0 {
-		scale := f.Customers / e.plan.Forecast.Customers // the range was drawn for the planned menu, not the final one
-		low, high = e.plan.Belief.Customers[0]*scale, e.plan.Belief.Customers[1]*scale
-		what += sprintf(" (80%% range %d to %d)", round(low), round(high))
-	}
-	switch {
-	case !e.open() && o.Customers == 0:
-	case o.Customers < math.Round(low):
-		return "The forecast was too high: " + what
-	case o.Customers > math.Round(high):
-		return "The forecast was too low: " + what
-	}
-	return what
-}
-
-func (e evidence) serviceCause(share float64) string {
-	what := sprintf("We served %d of %s, where the forecast had %d%%", e.report.Served, count(e.report.Orders, "order"), round(100*share))
-	if lost := losses(e.report.Failures); len(lost) > 0 {
-		what += sprintf(", and lost %d because %s", lost[0].Orders, lost[0].Why)
-	}
-	return what
-}
-
-func meanPrice(r *store.Report) int { return r.Accounts.DishRevenue / max(r.Served, 1) }
-
 func (e evidence) auction() string {
 	if e.report == nil && len(e.bids) > 0 {
 		return sprintf("We bid for %s, at a cost of up to %d.", count(len(e.bids), "ingredient"), game.BidCost(e.bids))
 	}
 	if e.report == nil || len(e.report.Auction) == 0 {
-		return "No bids were placed."
+		return "No bids are on record."
 	}
 	wanted, won, short := 0, 0, 0
 	for _, line := range e.report.Auction {
@@ -200,6 +134,9 @@ func (e evidence) menuSummary() string {
 		return "No menu is on record."
 	}
 	prices := e.menu.Prices()
+	if slices.Min(prices) == slices.Max(prices) {
+		return sprintf("The menu had %s, priced at %d.", count(len(e.menu), "dish"), prices[0])
+	}
 	return sprintf("The menu had %s, priced from %d to %d, with a median of %d.",
 		count(len(e.menu), "dish"), slices.Min(prices), slices.Max(prices), game.Median(prices))
 }

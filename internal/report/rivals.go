@@ -56,7 +56,7 @@ func ReadRivals(ctx context.Context, q store.Query) (r Rivals, err error) {
 		return r, err
 	}
 	for _, standing := range standings {
-		if r.menus[standing.ID], err = q.WholeMenu(ctx, standing.ID, r.Turn); err != nil {
+		if r.menus[standing.ID], err = menuOf(ctx, q, standing.ID, r.Turn); err != nil {
 			return r, err
 		}
 		r.Rivals = append(r.Rivals, r.newRival(standing, past))
@@ -64,11 +64,27 @@ func ReadRivals(ctx context.Context, q store.Query) (r Rivals, err error) {
 	return r, nil
 }
 
+// menuOf is a restaurant's menu as last read in a turn. Ours is the one that we
+// last saved, which often comes just after that reading.
+func menuOf(ctx context.Context, q store.Query, id, turn int) (game.Menu, error) {
+	var saved evidence
+	if id == q.Match.TeamID {
+		var err error
+		if saved.steps, err = q.StepsOf(ctx, turn, string(game.ToolSaveMenu)); err != nil {
+			return nil, err
+		}
+	}
+	if saved.readSteps(); saved.menu != nil {
+		return saved.menu, nil
+	}
+	return q.WholeMenu(ctx, id, turn)
+}
+
 func (r Rivals) newRival(standing store.Standing, past past) Rival {
 	rival := Rival{Standing: standing, Trend: past.trend(standing.ID)}
 	rival.Customers, rival.Served = past.last[standing.ID].Customers, past.last[standing.ID].Served
 	if prices := r.menus[standing.ID].Prices(); len(prices) > 0 {
-		rival.LowestPrice, rival.HighestPrice = slices.Min(prices), slices.Max(prices)
+		rival.Dishes, rival.LowestPrice, rival.MedianPrice, rival.HighestPrice = len(prices), slices.Min(prices), game.Median(prices), slices.Max(prices)
 	}
 	for _, p := range r.purchasesOf(standing.ID) {
 		total := rival.Auction

@@ -216,6 +216,9 @@ func (p *patron) announce(plan strategy.Plan, balance int, why string) {
 		Detail: why + fmt.Sprintf("%s: %d dishes from %d units for %d; expects %.0f customers and %.0f revenue",
 			plan.Policy, plan.NRecipes, plan.IngredientNeeds.Units(), cost, forecast.Customers, forecast.Revenue),
 	})
+	if p.Settings.Get().Paused {
+		p.Record(record.Step{Action: record.PausedAction, Source: game.FromRules, Outcome: record.Done, Detail: "the plan is not played during a pause"})
+	}
 	p.Log.Info("plan_made", zap.String("policy", plan.Policy), zap.Int("balance", balance),
 		zap.Int("dishes", plan.NRecipes), zap.Int("cost", cost),
 		zap.Int("expected_customers", int(math.Round(forecast.Customers))),

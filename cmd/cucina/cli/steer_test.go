@@ -14,14 +14,20 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
 
 // command runs cucina with the daemon's settings. Its output must have each phrase.
 func (e *evening) command(code int, args []string, phrases ...string) {
 	e.t.Helper()
+	e.typeInto(code, args, "", phrases...)
+}
+
+func (e *evening) typeInto(code int, args []string, input string, phrases ...string) {
+	e.t.Helper()
 	command := exec.Command("cucina", append(args, "--env-file", e.envFile)...)
-	command.Env = []string{"GORACE=atexit_sleep_ms=0"}
+	command.Env, command.Stdin = []string{"GORACE=atexit_sleep_ms=0"}, strings.NewReader(input)
 	output, _ := command.CombinedOutput() // the exit code is checked
 	lacks := func(phrase string) bool { return !strings.Contains(string(output), phrase) }
 	if got := command.ProcessState.ExitCode(); got != code || slices.ContainsFunc(phrases, lacks) || !lacks(rig.Team.Key) {
@@ -57,6 +63,32 @@ func TestAPriceCapFromTheTerminalHoldsSurvivesACrashAndIsUndone(t *testing.T) {
 		t.Errorf("after the crash a dish costs %d", price)
 	}
 	e.command(0, []string{"unset", "MAX_PRICE", "--json"}, `"from":"7","to":"none","source":"default"`)
+	eventually(t, "the cap is lifted", func() bool { return e.dearest() > 7 })
+}
+
+func TestAPriceCapThroughTheTerminalsChatHoldsOnlyOnceConfirmedAndIsUndone(t *testing.T) {
+	t.Parallel()
+	model := llmtest.New(func(r llmtest.Request) llmtest.Reply {
+		switch {
+		case r.AfterTool() || !r.Offers("propose_set"):
+			return llmtest.Say("That is all.")
+		case strings.HasSuffix(r.Last(), "lift the cap"):
+			return llmtest.Call("propose_unset", `{"name":"MAX_PRICE"}`)
+		}
+		return llmtest.Call("propose_set", `{"name":"MAX_PRICE","value":"7"}`)
+	})
+	e := newEvening(t, "LLM_BASE_URL="+model.Start(t).BaseURL)
+	e.holdWaiting.Store(true)
+	daemon := e.run()
+	e.Begin()
+	daemon.systemd.Await(t, "STATUS=turn 1, waiting.*")
+	eventually(t, "a menu is over the cap", func() bool { return e.dearest() > 7 })
+
+	e.typeInto(0, []string{"chat"}, "cap our prices\nno\n", "MAX_PRICE: none -> 7", "It is rejected")
+	e.typeInto(0, []string{"chat"}, "cap our prices\n", "It is rejected") // the input ends with no verdict
+	e.typeInto(0, []string{"chat"}, "cap our prices\nyes\n", "MAX_PRICE: none -> 7", "It is done")
+	eventually(t, "the menu is under the cap", func() bool { return e.dearest() == 7 })
+	e.typeInto(0, []string{"chat"}, "lift the cap\nyes\n", "MAX_PRICE: 7 -> none", "It is done")
 	eventually(t, "the cap is lifted", func() bool { return e.dearest() > 7 })
 }
 

@@ -63,7 +63,8 @@ func (a *activity) observe(r record.Record) {
 		// An order that the rules read leaves a ticket, and no step.
 		if r.Ticket.State.Closed() && r.Ticket.Source == game.FromRules {
 			a.enter(r.Match)
-			a.agent(game.Maitre).readOrder(r)
+			maitre := &a.agent(game.Maitre).tally
+			maitre.Rules, maitre.Last = maitre.Rules+1, new(orderRead(r.Turn, r.Ticket))
 		}
 	case record.Message:
 		a.enter(r.Match)
@@ -92,11 +93,11 @@ func (a *activity) agent(agent game.Agent) *agentLog {
 	return a.agents[agent]
 }
 
-func (d *agentLog) readOrder(r record.Service) {
-	d.tally.Rules++
-	d.tally.Last = &store.Decision{
-		At: r.Ticket.OrderedAt, Turn: r.Turn, Phase: game.Serving, Agent: game.Maitre, Source: game.FromRules,
-		Action: "read_order", Outcome: record.Done, Detail: cmp.Or(r.Ticket.Dish, "not understood"),
+// orderRead shows a ticket as the Maitre's step.
+func orderRead(turn int, ticket game.Ticket) store.Decision {
+	return store.Decision{
+		At: ticket.OrderedAt, Turn: turn, Phase: game.Serving, Agent: game.Maitre, Source: ticket.Source,
+		Action: "read_order", Outcome: record.Done, Detail: cmp.Or(ticket.Dish, "not understood"),
 	}
 }
 

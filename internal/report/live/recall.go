@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -25,16 +26,38 @@ func (m *Monitor) Recall(ctx context.Context, q store.Query) error {
 	}
 	var steps []store.Decision
 	for _, turn := range turns {
-		whole, err := q.Steps(ctx, turn)
+		inTurn, err := latestFirst(ctx, q, turn)
 		if err != nil {
 			return err
 		}
-		for _, step := range slices.Backward(whole) {
-			steps = append(steps, store.NewDecision(step))
-		}
+		steps = append(steps, inTurn...)
 	}
 	m.activity.recall(q.Match.ID, announcements.Items, steps)
 	return nil
+}
+
+// latestFirst is a turn's steps, with the last order read and the last dish
+// served, which Steps leaves out.
+func latestFirst(ctx context.Context, q store.Query, turn int) ([]store.Decision, error) {
+	whole, err := q.Steps(ctx, turn)
+	if err != nil {
+		return nil, err
+	}
+	served, err := q.StepsOf(ctx, turn, string(game.ToolServeDish))
+	if err != nil {
+		return nil, err
+	}
+	var steps []store.Decision
+	for _, step := range slices.Concat(whole, served) {
+		steps = append(steps, store.NewDecision(step))
+	}
+	tickets, err := q.Tickets(ctx, turn)
+	if len(tickets) > 0 {
+		steps = append(steps, orderRead(turn, tickets[len(tickets)-1]))
+	}
+	slices.Reverse(steps)
+	slices.SortStableFunc(steps, func(a, b store.Decision) int { return b.At.Compare(a.At) })
+	return steps, err
 }
 
 // recall takes both lists latest first. What has happened since the start comes before them.

@@ -21,9 +21,25 @@ func (m *Monitor) view() state.View {
 	view.Me.Balance = m.sources.Board.Balance()
 	if ours >= 0 {
 		view.Restaurants = slices.Clone(view.Restaurants)
+		if beforeStipend(view, view.Restaurants[ours].Balance) {
+			for i := range view.Restaurants {
+				view.Restaurants[i].Balance += game.Stipend
+			}
+		}
 		view.Restaurants[ours].Balance = view.Me.Balance
 	}
 	return view
+}
+
+// beforeStipend reports whether our balance has this turn's stipend, and the
+// standings do not. They are read as a turn ends, and next after the auction, so
+// in between we would seem a stipend further ahead than we are.
+func beforeStipend(view state.View, oursInStandings int) bool {
+	closing := game.OpeningBalance
+	if view.LastSummary != nil {
+		closing = view.LastSummary.Balance
+	}
+	return (view.Phase == game.Speaking || view.Phase == game.ClosedBid) && oursInStandings == closing && view.Me.Balance != closing
 }
 
 type standing struct {

@@ -47,7 +47,7 @@ function card({ name, last, rules, model, fallback, calls, blocked, tokens }) {
   ];
   return h("div", { class: `agent${name === pickedAgent ? " picked" : ""}`, "data-key": name },
     h("div", { "data-pick": name }, pick(name === pickedAgent, h("span", {}, h("strong", {}, title(name)), " ", faint(jobs[name] ?? "")))),
-    !last ? h("p", { class: "last faint" }, "It has had nothing to do yet.") : [
+    !last ? h("p", { class: "last faint" }, "It has had nothing to do lately.") : [
       h("p", { class: "last" }, h("code", {}, last.action), " ", foreign(gist(last))),
       h("p", { class: "faint" }, last.turn > 0 && [link(`#/turns/${last.turn}`, `Turn ${last.turn}`), `, ${words(last.phase)}, `], `${clock(last.at)} `, problemBadge(last)),
     ],

@@ -46,6 +46,7 @@ function draw() {
   show("tabs", [...tabs].map(([tab, { label }]) => h("a", { href: `#/${tab}`, "aria-current": tab === name && "page" }, label)));
   for (const tab of tabs.keys()) byId(`view-${tab}`).hidden = tab !== name;
   document.body.classList.toggle("stale", lostAt !== undefined || (live?.status.connected === false && live.status.turn > 0));
+  document.body.classList.toggle("answering", lostAt === undefined);
   showMasthead(live, lostAt !== undefined);
   showNotices(live, lostAt);
   if (!live) return;

@@ -8,7 +8,7 @@ import { stepList } from "./steps.js";
 import { auctionSummary, auctionTable, forecastAndOutcome, menuTable } from "./turn.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Change, ForecastMenu, MenuChoice, Report, Ticket, TurnDetail } from "./types.js" */
+/** @import { Change, ForecastMenu, MenuChoice, Present, Report, Ticket, TurnDetail } from "./types.js" */
 
 /** @type {(heading: string, classes: string, ...children: (Child | Child[])[]) => Element} */
 const section = (heading, classes, ...children) =>
@@ -23,12 +23,17 @@ const folded = (heading, summary, body) =>
 
 /**
  * @param {TurnDetail} detail
+ * @param {Present} [present] for the turn in play
  * @returns {Element}
  */
-export function reportSections({ explanation: x, report, auction, menu, tickets, problems }) {
+export function reportSections(detail, present) {
+  const { explanation: x, report, tickets, trades, problems } = detail;
+  const [auction, settled] = present?.auction ? [present.auction, present.auction_settled] : [detail.auction ?? [], x.finished];
+  const { forecast, outcome } = present?.plan ?? x;
+  const menu = present?.menu ?? detail.menu;
   return h("div", {},
     section("Why", "across", sentenceList(x.reasons), h("div", { class: "toned warn" }, sentenceList(x.warnings))),
-    section("Forecast and outcome", "", forecastAndOutcome(x.forecast, x.outcome)),
+    section("Forecast and outcome", "", forecastAndOutcome(forecast, outcome)),
     report && section("Money", "", money(report)),
     section("Limits", "", sentenceList(x.limits_text, "None on record.")),
     report && section("Lost orders", "", sentenceList(x.lost_orders.map(({ reason, orders, why }) => `${number(orders)} × ${words(reason)}: ${why}.`), "None.")),
@@ -38,7 +43,8 @@ export function reportSections({ explanation: x, report, auction, menu, tickets,
     x.menus && twoMenus(x.menus),
     folded("Orders", ordersSummary(tickets ?? [], report), orders(tickets ?? [])),
     folded("Menu", `${count(menu.length, "dish", "dishes")}, ${number(menu.filter((row) => row.orders).length)} ordered`, menu.length > 0 && menuTable(menu)),
-    folded("Auction", auction?.length ? auctionSummary(auction, x.finished) : "no bids", !!auction?.length && auctionTable(auction, x.finished)),
+    folded("Auction", auction.length ? auctionSummary(auction, settled) : "no bids", auction.length > 0 && auctionTable(auction, settled)),
+    trades && folded("Market", `${count(trades.length, "entry", "entries")} posted or taken`, stepList(trades)),
     report ? [waste(report), customers(report), intolerances(report)] : [],
     problems.total > 0 && folded("Refusals and failures", count(problems.total, "step"), stepList(problems.items)));
 }

@@ -58,7 +58,7 @@ function showList(rivals, us, picked) {
       ["Customers", "number wide-only", (row) => orDash(row.customers !== null, number(row.customers ?? 0))],
       ["Dishes", "number wide-only", (row) => number(row.menu_dishes)],
       ["Prices", "number wide-only", (row) => orDash(row.menu_dishes, `${number(row.menu_lowest_price)}–${number(row.menu_highest_price)}`)],
-      ["Median", "number", (row) => orDash(row.menu_dishes, number(row.menu_median_price))],
+      ["Median", "number wide-only", (row) => orDash(row.menu_dishes, number(row.menu_median_price))],
       ["Units won", "number wide-only", (row) => number(row.auction.units)],
       ["Mean bid", "number wide-only", ({ auction }) => orDash(auction.units, (auction.paid / auction.units).toFixed(1))],
     ], (row) => ({ "data-key": row.id, "data-pick": !row.us && row.id, class: toneOf(row.id, us, picked) })));
@@ -73,7 +73,7 @@ function showComparison(rival) {
   const source = rival || all.value?.rivals.length ? one : all;
   const shared = menu.filter((dish) => dish.our_price);
   const cheaper = shared.filter((dish) => dish.price < (dish.our_price ?? 0));
-  show("their-menu-note", menu.length > 0 && `${count(menu.length, "dish", "dishes")}; we list ${number(shared.length)} of them, and they undercut us on ${number(cheaper.length)}`);
+  show("their-menu-note", rival && menu.length > 0 && `${count(menu.length, "dish", "dishes")} at a median of ${number(rival.menu_median_price)}; we list ${number(shared.length)} of them, and they undercut us on ${number(cheaper.length)}`);
   show("their-menu", menu.length === 0 ? absent(source, "No menu seen") : table(menu, [
     ["Dish", "grow", (row) => clipped(row.name)],
     ["Theirs", "number", (row) => number(row.price)],

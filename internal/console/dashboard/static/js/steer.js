@@ -17,7 +17,7 @@ const groups = [
   ["The model and the daemon", /./],
 ];
 
-/** What came of the latest change, shown under its setting. */
+/** @type {{name: string, text: string, ok: boolean, value?: string}} what came of the latest change, and the value that it gave */
 let verdict = { name: "", text: "", ok: true };
 
 /**
@@ -42,6 +42,7 @@ export function draw({ status: { settings, limits_text: limits } }) {
  */
 function row({ name, value, source, help, overridden }) {
   const [id, isSwitch] = [`setting-${name}`, value === "on" || (value === "off" && name !== "LLM_MODE")];
+  const stillTrue = verdict.name === name && (verdict.value ?? value) === value;
   return h("form", { class: "setting", "data-key": name },
     h("label", { for: id }, h("code", {}, name), " ", source !== "default" && badge(overridden ? "ours" : "plain", source), h("span", { class: "faint" }, help)),
     h("div", { class: "inline" },
@@ -50,7 +51,7 @@ function row({ name, value, source, help, overridden }) {
         h("button", { type: "submit", "aria-label": `Set ${name}` }, "Set"),
       ],
       button(name, "Undo", { "aria-label": `Undo ${name}`, "aria-disabled": String(!overridden) })),
-    h("p", { role: "status" }, verdict.name === name && toned(verdict.ok ? "good" : "bad", verdict.text)));
+    h("p", { role: "status" }, stillTrue && toned(verdict.ok ? "good" : "bad", verdict.text)));
 }
 
 /**
@@ -60,7 +61,8 @@ function row({ name, value, source, help, overridden }) {
  */
 async function change(name, edit) {
   try {
-    verdict = { name, text: describe(await apply(edit)).join(" "), ok: true };
+    const result = await apply(edit);
+    verdict = { name, text: describe(result).join(" "), ok: true, value: result.changes[0]?.to };
     byId(`setting-${name}`).closest("form")?.reset(); // so that the field shows the value in force again
   } catch (error) {
     verdict = { name, text: reason(error), ok: false };

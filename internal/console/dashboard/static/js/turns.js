@@ -8,7 +8,7 @@ import { showConversations } from "./conversations.js";
 import { absent, changed, link, pager } from "./panel.js";
 import { reportSections } from "./report.js";
 
-/** @import { Live, Page, TurnDetail, TurnLine } from "./types.js" */
+/** @import { Live, Page, Present, TurnDetail, TurnLine } from "./types.js" */
 
 const pageSize = 50;
 
@@ -24,16 +24,24 @@ let offset = 0;
  * @param {string} conversation the number of one of its conversations
  * @returns {void}
  */
-export function draw({ status, last_turn: last }, subject, conversation) {
+export function draw(live, subject, conversation) {
+  const { status, last_turn: last } = live;
   if (changed("turns' match", epoch.match)) offset = 0;
   turns.follow(`/api/turns?limit=${pageSize}&offset=${offset}`);
   detail.follow(`/api/turns/${encodeURIComponent(subject || 0)}`);
   const shown = detail.value?.explanation.turn ?? Number(subject);
   const inPlay = offset === 0 && status.turn > Math.max(last?.turn ?? 0, turns.value?.items[0]?.turn ?? 0) ? status.turn : 0;
   if (changed("turns", turns.version, shown, inPlay)) showList(shown, inPlay);
-  if (changed("report", detail.version, subject, turns.version, inPlay)) showReport(subject, inPlay);
+  const present = shown === status.turn && !detail.value?.report ? presentOf(live) : undefined;
+  if (changed("report", detail.version, subject, turns.version, inPlay, present)) showReport(subject, inPlay, present);
   showConversations(detail.value?.explanation.turn, conversation);
 }
+
+/**
+ * What memory knows of the turn in play. It is ahead of the database, and the first page shows it.
+ * @type {(live: Live) => Present}
+ */
+const presentOf = ({ plan, auction, auction_settled, menu }) => ({ plan, auction, auction_settled, menu });
 
 /**
  * @param {number} shown
@@ -51,14 +59,17 @@ function showList(shown, inPlay) {
       ["Profit", "number", (row) => "profit" in row && gain(row.profit)],
       ["Balance", "number", (row) => "balance" in row && number(row.balance)],
     ], ({ turn }) => ({ "data-key": turn, "data-pick": turn, class: turn === shown && "info" })));
+  const [list, row] = [byId("turns"), byId("turns").querySelector("tr.info")];
+  if (changed("turn in sight", shown, !!row) && row instanceof HTMLElement) list.scrollTop = row.offsetTop - list.clientHeight / 2;
 }
 
 /**
  * @param {string} subject
  * @param {number} inPlay
+ * @param {Present | undefined} present
  * @returns {void}
  */
-function showReport(subject, inPlay) {
+function showReport(subject, inPlay, present) {
   if (!detail.value) {
     show("report-title", "Turn");
     show("report-note");
@@ -70,7 +81,7 @@ function showReport(subject, inPlay) {
   const [earlier, later] = [detail.value.previous_turn, detail.value.next_turn || (inPlay > turn ? inPlay : 0)];
   show("report-title", `Report on turn ${number(turn)}${finished ? "" : ", so far"}`);
   show("report-note", earlier > 0 && link(`#/turns/${earlier}`, "← Earlier"), later > 0 && link(`#/turns/${later}`, "Later →"));
-  show("report", reportSections(detail.value));
+  show("report", reportSections(detail.value, present));
 }
 
 onPick("turns", (turn) => {

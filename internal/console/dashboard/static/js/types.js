@@ -18,6 +18,8 @@
  * @property {TurnLine} [last_turn]
  */
 
+/** @typedef {Pick<Live, "plan" | "auction" | "auction_settled" | "menu">} Present */
+
 /**
  * @typedef {object} Status
  * @property {string} version
@@ -161,6 +163,7 @@
  * @property {AuctionRow[] | null} auction
  * @property {MenuRow[]} menu
  * @property {Ticket[] | null} tickets
+ * @property {Step[] | null} trades
  * @property {Page<Step>} problems
  * @property {number} previous_turn
  * @property {number} next_turn
