@@ -100,6 +100,7 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	live, whiteboard := config.NewLive(d.seat(settings, speed, dir, f.logs)), state.New(demoSeat.ID)
 	log, stopLog := logging.New(logging.Options{Settings: live, Moment: whiteboard.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
+	defer startTracing(settings, log)()
 	if d.restaurant, err = daemon.New(daemon.Options{Settings: live, Board: whiteboard, Log: log, Version: buildVersion()}); err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) (err error) {
 	defer stopLog()
 	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}
 	s.logStart(loaded, dryRun)
-	defer tracing.Start(tracing.Options{Version: buildVersion(), TeamID: loaded.Game.TeamID, Redact: loaded.Redactor().Replace, Log: log})()
+	defer startTracing(loaded.Settings, log)()
 
 	options := daemon.Options{
 		Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion(),
@@ -101,4 +101,8 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) (err error) {
 func (s *service) fail(err error, code int) error {
 	s.log.Error("exiting", zap.Error(err), zap.Int("exit_code", code))
 	return &exitError{error: err, code: code, reported: true}
+}
+
+func startTracing(settings config.Settings, log *zap.Logger) (stop func()) {
+	return tracing.Start(tracing.Options{Version: buildVersion(), TeamID: settings.Game.TeamID, Redact: settings.Redactor().Replace, Log: log})
 }

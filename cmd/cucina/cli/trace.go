@@ -9,11 +9,9 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/report"
+	"github.com/brigata-di-cucina/cucina/internal/scorecard"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
-
-// talkers are the agents that ask a model.
-var talkers = []game.Agent{game.Chef, game.Maitre, game.PR, game.Magazzini, game.Evaluator, game.Stagista}
 
 func newTraceCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -38,8 +36,8 @@ It reads the database, and needs neither the daemon nor a collector.`,
 		if err := checkTurnFlag(cmd, *turn); err != nil {
 			return err
 		}
-		if filter.Agent != "" && !slices.Contains(talkers, filter.Agent) {
-			return usageErrorf("--agent must be one of %v, not %q", talkers, *agent)
+		if filter.Agent != "" && !slices.Contains(scorecard.Agents, filter.Agent) {
+			return usageErrorf("--agent must be one of %v, not %q", scorecard.Agents, *agent)
 		}
 		if len(args) > 0 {
 			if filter.Number, err = strconv.Atoi(strings.TrimSpace(args[0])); err != nil || filter.Number < 1 {
