@@ -139,11 +139,11 @@ func TestAnyTextGivesOnlyBoundedFacts(t *testing.T) {
 	})
 }
 
-// Another model wrote these without seeing the reader. docs/blog.md gives each
-// file's first score, which is the one that says how new sentences will fare.
+// docs/blog.md says which of these files the reader was tuned on. Mend a fault
+// with sentences in development.tsv, and measure it on a new file.
 func TestMostHeldOutSentencesAreReadRightly(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv", "held-out-3.tsv"} {
+	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv", "held-out-3.tsv", "held-out-4.tsv"} {
 		if right, total := score(t, file); total < 50 || right*100 < total*80 {
 			t.Errorf("%s: %d of %d are right, want 80%%", file, right, total)
 		}
