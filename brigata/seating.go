@@ -41,11 +41,14 @@ func (l *ledger) mayServe(t *ticket) bool {
 // mayLeaveFirst reports whether the customer could give up before a call made now
 // arrives. On a slow machine or link that is seconds of the game's time, in which
 // they may also have come back with another order. Where one is known, we allow
-// for the most hurried customer, and otherwise only for the most patient.
+// for the most hurried customer. Otherwise we allow for the most patient, and
+// only while orders are still coming in.
 func (l *ledger) mayLeaveFirst(t *ticket, orderedTwice bool) bool {
 	patience := l.habits.longestWait
 	if orderedTwice {
 		patience = cmp.Or(l.habits.shortestWait, l.timing.scale(reportedPatience))
+	} else if l.now.Sub(l.tickets[len(l.tickets)-1].OrderedAt) > l.delay {
+		return false
 	}
 	return patience > 0 && l.now.Sub(t.cameAfter)+2*l.delay > patience
 }

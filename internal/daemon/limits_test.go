@@ -77,6 +77,19 @@ func TestALearntLimitOutlivesARestartAndIsDroppedOnceLifted(t *testing.T) {
 	})
 }
 
+func TestALimitThatContradictsALearntOneReplacesIt(t *testing.T) {
+	t.Parallel()
+	before := server.Limit{Limits: game.Limits{MaxPrice: 280, LotSize: 5}}
+	after := server.Limit{Limits: game.Limits{MinPrice: 600, MaxQuantity: 3}, Wording: server.Unexplained}
+	rig.Simulate(t, plainGame(2), func(t *testing.T, r *rig.Rig) {
+		lift := r.Arena.Differ(before)
+		r.Until(1, game.Stopped)
+		lift()
+		r.Arena.Differ(after)
+		wantFlawless(t, r.Play()[1])
+	})
+}
+
 func TestARefusalThatPassesCostsNothingAndTeachesNothing(t *testing.T) {
 	t.Parallel()
 	for _, times := range []int{1, 4} {

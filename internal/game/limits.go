@@ -125,7 +125,7 @@ func (b Bound) tightens(l Limits, value int) bool {
 	return value > 0 && (now == 0 || value != now && b.Lower == (value > now))
 }
 
-// Contradicts reports whether this value of the bound would leave no price within l.
+// Contradicts reports whether this value of the bound would leave no price or quantity within l.
 func (b Bound) Contradicts(l Limits, value int) bool {
 	opposite := b.opposite(l)
 	return value > 0 && opposite > 0 && value != opposite && b.Lower == (value > opposite)
@@ -133,7 +133,10 @@ func (b Bound) Contradicts(l Limits, value int) bool {
 
 // opposite is the other end of the bound's range, or 0.
 func (b Bound) opposite(l Limits) int {
-	return map[string]int{"min_price": l.MaxPrice, "max_price": l.MinPrice, "min_bid": l.MaxBid, "max_bid": l.MinBid}[b.Name]
+	return map[string]int{
+		"min_price": l.MaxPrice, "max_price": l.MinPrice, "min_bid": l.MaxBid, "max_bid": l.MinBid,
+		"lot_size": l.MaxQuantity, "max_quantity": l.LotSize,
+	}[b.Name]
 }
 
 // IsZero reports whether nothing is limited.

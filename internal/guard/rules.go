@@ -94,8 +94,8 @@ func (p proposal) probesPhase() bool {
 // checkMoney applies the rules of package money.
 func (p proposal) checkMoney() *Blocked {
 	rules := money.Rules{View: p.view, Settings: p.settings}
-	if p.Probe { // the server's bounds win over the operator's, so they must be found
-		rules.Settings.Bounds = game.Limits{}
+	if p.Probe { // what the server wants now may contradict the operator, or what it wanted before
+		rules.Settings.Bounds, rules.View.Learnt.Limits = game.Limits{}, game.Limits{}
 	}
 	var err error
 	switch call := p.Call.(type) {

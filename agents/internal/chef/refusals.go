@@ -35,11 +35,7 @@ func (c *chef) countRefusal(call game.Call, err error) {
 	count := c.phase.refusals[call.Tool()]
 	if refusal, refused := errors.AsType[*gameapi.Refusal](err); refused && !refusal.WrongPhase() {
 		if count.inARow++; slices.Contains(searchAfter, count.inARow) && count.searches < maxSearches {
-			var pause time.Duration
-			if count.inARow == slices.Max(searchAfter) {
-				pause = c.Scale(slowProbes)
-			}
-			c.search(call, refusal.Text, count.searches, pause)
+			c.search(call, refusal.Text, count)
 			count.searches++
 		}
 	} else if refused || err == nil {
@@ -50,7 +46,8 @@ func (c *chef) countRefusal(call game.Call, err error) {
 
 // search probes the server beside the mailbox. A limit that it finds has the
 // Patron plan again, and either way the engine's choice is then sent afresh.
-func (c *chef) search(call game.Call, refusal string, attempt int, pause time.Duration) {
+func (c *chef) search(call game.Call, refusal string, count refusals) {
+	attempt, pause := count.searches, time.Duration(0)
 	view, ctx := c.Board.View(), c.phase.ctx
 	c.phase.searching = true
 	c.choose(func(now *state.Choices) { // a probe may be left standing
@@ -65,8 +62,12 @@ func (c *chef) search(call game.Call, refusal string, attempt int, pause time.Du
 		Known: view.Limits, Earlier: view.Learnt.Earlier, Attempt: attempt,
 		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe, pause) },
 	}
-	if attempt > 0 { // the operator's own bounds may be what the server objects to
-		problem.Known = view.LimitsUnder(game.Limits{})
+	// After a search in vain, the operator's bounds or an outdated limit may be what the server objects to.
+	if count.inARow > slices.Min(searchAfter) {
+		problem.Known = view.SchemaLimits
+	}
+	if count.inARow == slices.Max(searchAfter) {
+		pause = c.Scale(slowProbes)
 	}
 	c.self.Go(func() {
 		found := c.findLimits(ctx, problem, view)
