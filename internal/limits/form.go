@@ -31,7 +31,7 @@ type form struct {
 	budget      int
 	least, most int // the prices that a probe may name
 	knownStep   int
-	steps       []int // the likely ones
+	steps       []int // the likely ones, in rising order
 }
 
 func formOf(p Problem) form {
@@ -47,6 +47,7 @@ func formOf(p Problem) form {
 	case game.PlaceBids:
 		f.least, f.most = max(p.Known.MinBid, 1), min(cmp.Or(p.Known.MaxBid, dearestProbe), p.Budget)
 		f.knownStep, f.steps = p.Known.LotSize, []int{2, 5, 10, 20}
+		f.steps = slices.DeleteFunc(f.steps, func(lot int) bool { return lot > cmp.Or(p.Known.MaxQuantity, lot) })
 		for _, bid := range call.Bids {
 			f.rows = append(f.rows, row{bid.Ingredient, bid.Price, bid.Quantity})
 		}
@@ -108,6 +109,9 @@ func (f form) candidate(l game.Limits) (c candidate) {
 func (f form) allows(d dimension, value int) bool {
 	return value > 0 && (d != minPrice && d != maxPrice || value >= f.least && value <= f.most)
 }
+
+// largestStep is 0 if the limits leave room for none.
+func (f form) largestStep() int { return slices.Max(append([]int{0}, f.steps...)) }
 
 func (f form) banOf(r row) ban { return ban{r.name, f.menu} }
 

@@ -141,7 +141,7 @@ func (s *search) findAccepted() (candidate, bool) {
 		}
 	}
 	// The other steps divide the largest, so its refusal rules them all out.
-	if s.acceptsStep(slices.Max(s.form.steps)) {
+	if s.acceptsStep(s.form.largestStep()) {
 		if c, found := s.findStep(s.form.steps); found {
 			return c, true
 		}
@@ -167,7 +167,7 @@ func (s *search) findStep(sizes []int) (candidate, bool) {
 
 func (s *search) acceptsStep(size int) bool {
 	c := candidate{}.with(step, size)
-	return size > max(s.form.knownStep, 1) && size <= slices.Max(s.form.steps) && !s.form.same(c, candidate{}) && s.accepts(c)
+	return size > max(s.form.knownStep, 1) && size <= s.form.largestStep() && !s.form.same(c, candidate{}) && s.accepts(c)
 }
 
 // guess takes a number in the refusal for a bound.

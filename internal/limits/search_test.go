@@ -122,6 +122,23 @@ func TestAnIngredientNamedInAMenusRefusalIsBannedOnce(t *testing.T) {
 	}
 }
 
+func TestProbesKeepToTheLimitsThatAreKnown(t *testing.T) {
+	known := game.Limits{MaxQuantity: 3}
+	r := &referee{limits: game.Limits{MinBid: 8}, words: "L'offerta minima è 8"}
+	found := limits.Search(limits.Problem{
+		Call: planned(game.ToolClosedBid, known), Refusal: r.words, Catalogue: catalogue, Budget: budget, Known: known,
+		Probe: func(call game.Call) (string, error) {
+			if bids := call.(game.PlaceBids).Bids; !slices.Equal(bids, known.FitBids(bids, budget)) {
+				t.Errorf("the guard would block %v", bids)
+			}
+			return r.probe(call)
+		},
+	})
+	if !found.Equal(r.limits) {
+		t.Errorf("%+v", found)
+	}
+}
+
 func TestARefusalWithAnotherCauseTeachesNothing(t *testing.T) {
 	for name, answer := range map[string]func(call int) (string, error){
 		"it has passed":          func(int) (string, error) { return "", nil },
