@@ -59,6 +59,7 @@ type Session struct {
 	mu        sync.Mutex
 	exchanges []*Exchange
 	lastID    int64
+	busy      bool // a message is being answered
 }
 
 // Exchange is a message of the operator's, and what came of it.
@@ -68,6 +69,7 @@ type Exchange struct {
 	Answer    *Answer     `json:"answer,omitempty"`
 	Error     string      `json:"error,omitempty"` // with neither this nor an Answer, the model is at work
 	Proposals []*Proposal `json:"proposals,omitempty"`
+	FromMCP   bool        `json:"from_mcp,omitempty"` // it has only a proposal, which an MCP client made
 }
 
 // New starts a conversation.
@@ -100,27 +102,32 @@ func (s *Session) Take(message string) (answer func(context.Context) Exchange, e
 	message = settings.Redactor().Replace(strings.TrimSpace(message))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch length, last := utf8.RuneCountInString(message), len(s.exchanges)-1; {
+	switch length := utf8.RuneCountInString(message); {
 	case !settings.LLM.Live:
 		return nil, ErrNoModel
 	case length == 0:
 		return nil, errors.New("the message is empty")
 	case length > MaxMessage:
 		return nil, fmt.Errorf("the message has %d characters, and the chat takes at most %d", length, MaxMessage)
-	case last >= 0 && s.exchanges[last].Answer == nil && s.exchanges[last].Error == "":
+	case s.busy:
 		return nil, ErrBusy
 	}
 	settings.LLM.TurnTokens = math.MaxInt32 // a message is no turn, and its rounds bound it
 	s.modelSettings.Set(settings)
 	exchange, news := &Exchange{ID: s.nextID(), Message: message}, s.verdicts()
-	s.exchanges = append(s.exchanges[max(len(s.exchanges)+1-exchangesKept, 0):], exchange)
+	s.busy = true
+	s.keep(exchange)
 	return func(ctx context.Context) Exchange { return s.answer(ctx, exchange, news) }, nil
+}
+
+func (s *Session) keep(exchange *Exchange) {
+	s.exchanges = append(s.exchanges[max(len(s.exchanges)+1-exchangesKept, 0):], exchange)
 }
 
 func (s *Session) answer(ctx context.Context, exchange *Exchange, news string) Exchange {
 	in := &inquiry{progress: s.options.Progress, answer: Answer{Queries: []Query{}, Ambiguous: []*store.NameError{}}}
 	s.conversation.Say(news + exchange.Message)
-	text, err := in.pursue(ctx, s.model, s.conversation, s.options.Tools, s.proposers(exchange))
+	text, err := in.pursue(ctx, s.model, s.conversation, s.options.Tools, s.proposingTools(exchange))
 
 	s.known.addProse(exchange.Message)
 	for _, query := range in.answer.Queries {
@@ -128,6 +135,7 @@ func (s *Session) answer(ctx context.Context, exchange *Exchange, news string) E
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.busy = false
 	for _, proposal := range exchange.Proposals {
 		s.known.addProse(strings.Join(proposal.Preview, " "))
 		proposal.startClock()

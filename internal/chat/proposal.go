@@ -12,11 +12,13 @@ import (
 const (
 	// ProposalLife is how long a proposal waits for a person.
 	ProposalLife = 2 * time.Minute
-	maxProposals = 5 // for one message
+	maxProposals = 5 // for one message, or from MCP clients
 )
 
 // ErrNotPending is Decide's error for a proposal that has lapsed or was already decided.
 var ErrNotPending = errors.New("that proposal is no longer waiting: it has lapsed or been decided")
+
+var errTooMany = fmt.Errorf("%d proposals are waiting already", maxProposals)
 
 // State is how a proposal stands.
 type State string
@@ -83,7 +85,7 @@ func (s *Session) propose(ctx context.Context, exchange *Exchange, act action) (
 	case slices.ContainsFunc(exchange.Proposals, func(p *Proposal) bool { return p.effect == preview.effect }):
 		return "", errors.New("you have proposed that already")
 	case len(exchange.Proposals) >= maxProposals:
-		return "", fmt.Errorf("%d proposals are waiting already", maxProposals)
+		return "", errTooMany
 	}
 	proposal := &Proposal{ID: s.nextID(), Preview: preview.sentences, State: Pending, action: act, effect: preview.effect}
 	proposal.startClock()
@@ -142,7 +144,7 @@ func (s *Session) verdicts() string {
 	var news strings.Builder
 	for _, exchange := range s.exchanges {
 		for _, p := range exchange.Proposals {
-			if state := p.current().State; !p.told && state != Pending && state != Applying {
+			if state := p.current().State; !p.told && !exchange.FromMCP && state != Pending && state != Applying {
 				p.told = true
 				fmt.Fprintf(&news, "(Your proposal %s: %s.)\n", p.effect, state)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -175,6 +176,27 @@ func TestWhatSetRefusesIsNeverProposed(t *testing.T) {
 			if proposals := s.send(call).Proposals; len(proposals) > 0 {
 				s.t.Errorf("%s proposed %+v", call, proposals[0])
 			}
+		}
+	})
+}
+
+func TestAnMCPClientsProposalsWaitForConfirmAndAreBounded(t *testing.T) {
+	play(t, func(s *scene) {
+		suggest := func(price int) (chat.Proposal, error) {
+			suggestion := chat.Suggestion{Tool: "propose_set"}
+			suggestion.Arguments.Name, suggestion.Arguments.Value = "MAX_PRICE", strconv.Itoa(price)
+			return s.Suggest(s.t.Context(), suggestion)
+		}
+		first, _ := suggest(1)
+		for price := 2; price <= 6; price++ {
+			if _, err := suggest(price); (err != nil) != (price == 6) {
+				s.t.Errorf("proposal %d: %v", price, err)
+			}
+		}
+		s.capIs(0)
+		s.decide(first.ID, true, chat.Confirmed, 1)
+		if s.send("hello"); strings.Contains(s.lastRead(), "Your proposal") {
+			s.t.Error("the chat's model was told of a proposal that it never made")
 		}
 	})
 }

@@ -41,6 +41,9 @@ func (c *Console) routeChat(mux *http.ServeMux) {
 		}
 		return c.conversation(), err
 	}))
+	mux.Handle("POST "+chat.ProposalsRoute, controlRoute(c, func(r *http.Request, in chat.Suggestion) (chat.Proposal, error) {
+		return c.chat.Suggest(r.Context(), in)
+	}))
 	mux.Handle("POST /api/chat/verdict", controlRoute(c, func(r *http.Request, in chatVerdict) (conversation, error) {
 		_, err := c.chat.Decide(r.Context(), in.Proposal, in.Confirm)
 		return c.conversation(), err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/brigata-di-cucina/cucina/internal/config"
@@ -69,7 +68,7 @@ func controlRoute[In, Out any](c *Console, do func(*http.Request, In) (Out, erro
 }
 
 func via(r *http.Request) control.Via {
-	if named := control.Via(r.URL.Query().Get("via")); slices.Contains([]control.Via{control.Terminal, control.Chat, control.MCP}, named) {
+	if named := control.Via(r.URL.Query().Get("via")); named == control.Terminal || named == control.Chat {
 		return named
 	}
 	return control.Page

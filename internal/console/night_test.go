@@ -3,6 +3,7 @@ package console_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/chat"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -138,6 +140,14 @@ func (m *liveMatch) capsThroughTheChat() {
 	m.page.Photograph("steer")
 	propose("lift the cap", "MAX_PRICE: 9 -> none", "confirm", "confirmed")
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
+
+	const fromMCP = `{"tool":"propose_set","arguments":{"name":"MAX_BID","value":"50"}}`
+	response, err := http.Post("http://"+m.Settings.HTTPAddr+chat.ProposalsRoute, "application/json", strings.NewReader(fromMCP))
+	check(m.t, err)
+	check(m.t, response.Body.Close())
+	m.page.Await("#chat li:last-child", "From an MCP client")
+	m.page.Type(`#chat li:last-child [data-pick$="/confirm"]`, kb.Enter)
+	m.page.Await("#limits", "A bid is at most 50")
 }
 
 func (m *liveMatch) pausesAndResumes() {

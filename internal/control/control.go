@@ -1,6 +1,6 @@
 // Package control is the one path by which a person steers a running daemon.
-// The terminal, the page, the chat and MCP all change settings and write to
-// rivals through a Control, and other processes reach it through a Client.
+// The terminal, the page and confirmed proposals all change settings and write
+// to rivals through a Control, and other processes reach it through a Client.
 package control
 
 import (
@@ -27,7 +27,6 @@ const (
 	Terminal Via = "terminal"
 	Page     Via = "page"
 	Chat     Via = "chat"
-	MCP      Via = "mcp"
 
 	viaReload Via = "reload"
 )

@@ -56,6 +56,8 @@ func (e evidence) effectOf(bound string, value int) string {
 		return "The menu was as long as that allows."
 	case bound == "max_bid_rows" && len(e.bids) >= value, bound == "max_spend" && float64(game.BidCost(e.bids)) >= nearlyAll*float64(value):
 		return "The bids went as far as that allows."
+	case bound == "price_step" && value > 1 && len(e.menu) > 0, bound == "lot_size" && value > 1 && len(e.bids) > 0:
+		return "The plan was rounded to fit."
 	case bound == "max_cooking" && e.report != nil:
 		if late := e.report.Failures[game.CustomerLeft] + e.report.Failures[game.ServiceEnded]; late > 0 {
 			return sprintf("Orders had to queue, and %d could not be served in time.", late)

@@ -4,6 +4,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/chat"
+	"github.com/brigata-di-cucina/cucina/internal/control"
 	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
 )
 
@@ -15,6 +17,9 @@ func newMCPCommand() *cobra.Command {
 explain, rivals and report do, and list prices, tickets, decisions, messages and
 announcements, in bounded pages. None of them can change the game or the database.
 
+With --propose, the client can also propose what 'cucina set', 'unset' and 'say'
+do. A proposal happens only when you confirm it on the dashboard's Steer page.
+
 It works while the daemon runs, and follows it into each new match unless --match
 is given.`,
 		Example: `  # In an MCP client's settings:
@@ -24,7 +29,8 @@ is given.`,
   echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"status"}}' | cucina mcp`,
 		Args: cobra.NoArgs,
 	}
-	query := addQueryFlags(cmd)
+	query := addQueryFlags(cmd, "HTTP_ADDR")
+	propose := cmd.Flags().Bool("propose", false, "let the client propose changes, for you to confirm on the dashboard")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		settings, err := loadSettings(cmd)
 		if err != nil {
@@ -36,6 +42,9 @@ is given.`,
 		}
 		defer s.Close()
 		tools := toolbox.NewMCPServer(buildVersion(), append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))))
+		if *propose {
+			chat.OfferProposers(tools, func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) })
+		}
 		return server.NewStdioServer(tools).Listen(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd

@@ -92,6 +92,19 @@ func TestAPriceCapThroughTheTerminalsChatHoldsOnlyOnceConfirmedAndIsUndone(t *te
 	eventually(t, "the cap is lifted", func() bool { return e.dearest() > 7 })
 }
 
+func TestAnMCPClientCanOnlyProposeAndOnlyWhenAllowed(t *testing.T) {
+	t.Parallel()
+	e := newEvening(t)
+	e.run().systemd.Await(t, "READY=1")
+	call := func(name, value string) string {
+		return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"propose_set","arguments":{"name":"` + name + `","value":"` + value + `"}}}` + "\n"
+	}
+	e.typeInto(0, []string{"mcp"}, call("MAX_PRICE", "7"), "not found")
+	e.typeInto(0, []string{"mcp", "--propose"}, call("STRATEGY", "exec:true"), "only be named in the env file", `"isError":true`)
+	e.typeInto(0, []string{"mcp", "--propose"}, call("MAX_PRICE", "7"), "Nothing has changed yet", "MAX_PRICE: none")
+	e.command(0, []string{"set", "--json"}, `{"name":"MAX_PRICE","value":"none"`)
+}
+
 func TestTheRoutesThatSteerAreProtectedAsApprovalsAre(t *testing.T) {
 	t.Parallel()
 	daemon := newEvening(t, "HTTP_ADDR=127.0.0.1:0", "HTTP_TOKEN=a-console-token").run()
@@ -111,7 +124,7 @@ func TestTheRoutesThatSteerAreProtectedAsApprovalsAre(t *testing.T) {
 		}
 	}
 	const pause = `{"set":{"PAUSED":"on"}}`
-	for _, route := range []string{"api/settings", "api/say", "api/reload"} {
+	for _, route := range []string{"api/settings", "api/say", "api/reload", "api/chat", "api/chat/proposals", "api/chat/verdict"} {
 		post(http.StatusUnauthorized, route, pause, "Authorization", "Bearer wrong")
 		post(http.StatusForbidden, route, pause, "Origin", "http://other.test")
 		post(http.StatusConflict, route, pause, "Cucina-Team", "99")

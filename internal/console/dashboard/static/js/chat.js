@@ -25,19 +25,21 @@ export function showChat() {
   if (!changed("chat", conversation.version)) return;
   const [hadFocus, last] = [log.contains(document.activeElement), exchanges.at(-1)];
   form.hidden = Boolean(unavailable);
-  show("chat", h("ol", {}, exchanges.map(exchange)), unavailable ? empty("No model", title(unavailable).replace("\n", ". ")) :
-    !last && empty("Ask about the match", "or ask for a change, such as “cap our prices at 300”."));
+  show("chat", last ? h("ol", {}, exchanges.map(exchange)) :
+    unavailable ? empty("No model", title(unavailable).replace("\n", ". ")) : empty("Ask about the match", "or ask for a change, such as “cap our prices at 300”."));
   if (changed("chat's end", last)) log.scrollTop = log.scrollHeight;
   // The heading, not the next Confirm: a second key press must not confirm something unread.
   if (hadFocus && document.activeElement === document.body) byId("chat-title").focus({ preventScroll: true });
 }
 
 /** @type {(exchange: Exchange) => Element} */
-const exchange = ({ id, message, answer, error, proposals = [] }) => h("li", { "data-key": id },
-  h("div", { class: "message outgoing" }, h("p", {}, foreign(message))),
-  h("div", { class: "message" }, answer ? reply(answer) : h("p", {}, error ? toned("bad", title(error)) : faint("Thinking…"))),
+const exchange = ({ id, message, answer, error, proposals = [], from_mcp: fromMCP }) => h("li", { "data-key": id },
+  fromMCP ? h("p", { class: "faint" }, "From an MCP client") : [
+    h("div", { class: "message outgoing" }, h("p", {}, foreign(message))),
+    h("div", { class: "message" }, answer ? reply(answer) : h("p", {}, error ? toned("bad", title(error)) : faint("Thinking…"))),
+  ],
   // Buttons appear only once nothing above them will move.
-  answer || error ? proposals.map(proposal) : []);
+  answer || error || fromMCP ? proposals.map(proposal) : []);
 
 /** @type {(answer: Answer) => Element[]} */
 const reply = ({ answer, queries, unverified }) => [
