@@ -121,3 +121,24 @@ func TestLargeItemsComeInShorterPagesWithNoneLost(t *testing.T) {
 		t.Errorf("the pages held only %v", seen)
 	}
 }
+
+func TestExplainFitsInAResultDespiteFullMenusAndLongAnnouncements(t *testing.T) {
+	t.Parallel()
+	s, match := storetest.New(t), sample.Small("m1")
+	match.Dishes = 287
+	match.Write(t, s)
+	at, menu := game.Moment{Match: match.ID, Turn: 3}, record.ForecastMenu{Menu: match.Standings(3)[0].Menu}
+	step := func(action string, arguments any) record.Step {
+		encoded, _ := json.Marshal(arguments)
+		return record.Step{Moment: at, Action: action, Arguments: encoded, Outcome: record.Done}
+	}
+	long := record.Message{Moment: at, Text: strings.Repeat("regola ", 570), Route: record.AnnouncementRoute}
+	err := s.Write(t.Context(), long, long, long,
+		step(string(game.ToolSaveMenu), game.SaveMenu{Items: menu.Menu}), step(record.MenuChoiceAction, record.MenuChoice{Engine: menu, Model: menu}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text, failed := call(t, connect(t, s), "explain", `{}`); failed || !strings.Contains(text, `"menus"`) || !strings.Contains(text, "regola") {
+		t.Error(text)
+	}
+}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/report"
+	"github.com/brigata-di-cucina/cucina/internal/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -65,7 +67,7 @@ func New(s *store.Store, defaultMatch string) []Tool {
 		run: about(turnReport),
 	}, {
 		Name:        "explain",
-		Description: "Why a turn was planned as it was and earned what it did, in sentences: its limits, the forecast beside the outcome, who changed the plan, why orders were lost, and the organisers' announcements. Start here.",
+		Description: "Why a turn was planned as it was and earned what it did, in sentences: its limits, the forecast beside the outcome, who changed the plan, why orders were lost, and the organisers' announcements. Its lists hold only their first items. Start here.",
 		Schema:      object(ofMatch, inTurn("the last finished")),
 		run:         about(explain),
 	}, {
@@ -180,10 +182,26 @@ func announcements(ctx context.Context, q store.Query, args arguments) (any, err
 	return q.Announcements(ctx, 0, args.Paging)
 }
 
+// explain cuts its lists to the limit, which is how Call makes a result shorter.
 func explain(ctx context.Context, q store.Query, args arguments) (any, error) {
 	x, err := report.Explain(ctx, q, args.Turn)
-	x.Changes = x.Changes[:min(len(x.Changes), args.Limit)] // which is how Call makes a result shorter
+	x.Changes, x.Announcements = first(x.Changes, args.Limit), shortened(x.Announcements, args.Limit)
+	if x.Menus != nil {
+		x.Menus.Engine.Menu, x.Menus.Model.Menu = first(x.Menus.Engine.Menu, args.Limit), first(x.Menus.Model.Menu, args.Limit)
+	}
 	return x, err
+}
+
+func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+
+// shortened gives announcements less room as the limit falls. Their own tool has them whole.
+func shortened(letters []store.Letter, limit int) []store.Letter {
+	const charactersPerItem = 50
+	letters = slices.Clone(letters)
+	for i := range letters {
+		letters[i].Text = store.Shorten(letters[i].Text, limit*charactersPerItem)
+	}
+	return letters
 }
 
 func rivals(ctx context.Context, q store.Query, args arguments) (any, error) {
@@ -208,11 +226,15 @@ func ofRival[T any](rival report.Rival, page store.Page[T]) rivalPage[T] {
 }
 
 // Now returns the tool that asks the running daemon how things stand.
-func Now[T any](status func(context.Context) (T, error)) Tool {
+func Now(read func(context.Context) (live.Status, error)) Tool {
 	return Tool{
 		Name:        "now",
 		Description: "What the running daemon knows at this moment: turn, phase, balance, rank, health, the limits in force, the settings that can be changed, and the latest announcements.",
 		Schema:      object(),
-		run:         func(ctx context.Context, _ arguments) (any, error) { return status(ctx) },
+		run: func(ctx context.Context, args arguments) (any, error) {
+			status, err := read(ctx)
+			status.Announcements = shortened(status.Announcements, args.Limit)
+			return status, err
+		},
 	}
 }
