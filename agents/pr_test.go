@@ -174,7 +174,7 @@ func TestAFloodGetsFewRepliesAndFewModelCalls(t *testing.T) {
 	atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
 		b.stockUp()
 		for i := range 200 {
-			b.do(vega, game.SendMessage{RecipientID: rig.Team.ID, Text: fmt.Sprintf("Selling 1 Kelp for %d", 100+i)})
+			b.do(vega, game.SendMessage{RecipientID: rig.Team.ID, Text: []string{"A fine evening.", fmt.Sprintf("Selling 1 Kelp for %d", 100+i)}[i%2]})
 			time.Sleep(100 * time.Millisecond)
 		}
 		b.write(lyra, "Hello")

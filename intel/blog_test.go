@@ -207,10 +207,11 @@ func TestReadingsReachADatabaseThatComesBackAndOutliveARestart(t *testing.T) {
 		n.settings.LLM = llmtest.Settings(n.network.Serve("mended", llmtest.New(llmtest.Sequence(llmtest.Say(
 			`{"archetype":"Astrobarone","facts":[{"kind":"demand_shift","subject":"customers","factor":5,"confidence":1}]}`)))))
 		n.read(10 * time.Second)
-		if diff := cmp.Diff(slices.Repeat([]string{"model"}, 3), sources()); diff != "" {
+		if diff := cmp.Diff(slices.Repeat([]string{"model"}, 4), sources()); diff != "" {
 			t.Error(diff)
 		}
-		if posts := len(n.visited("/")) - len(n.visited("/tag/")); posts != 3 || !slices.Equal(n.archive.Facts(), []game.Fact{blogCrowds}) {
+		halved := game.Fact{Turn: 3, Kind: game.PricingSignal, Subject: game.AboutBudgets, Factor: 0.5, Confidence: 0.6} // the model missed it
+		if posts := len(n.visited("/")) - len(n.visited("/tag/")); posts != 3 || !slices.Equal(n.archive.Facts(), []game.Fact{blogCrowds, halved}) {
 			t.Errorf("%d requests for 3 posts; facts = %+v", posts, n.archive.Facts())
 		}
 	})

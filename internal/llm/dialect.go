@@ -197,7 +197,7 @@ func (m *serverMemory) update(s config.LLM, edit func(*server)) server {
 	settings := fmt.Sprintln(s.BaseURL, s.Model, s.ReasoningEffort, s.MaxTokens, s.Temperature == nil, *cmp.Or(s.Temperature, new(0.0)))
 	if settings != m.settings {
 		// go-openai knows which of OpenAI's own models take neither max_tokens nor a temperature.
-		reasons := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: s.Model, MaxTokens: 1}) != nil //nolint:staticcheck // that is the question
+		reasons := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: s.Model, MaxTokens: 1}) != nil
 		m.settings, m.server = settings, server{dialect: dialect{completionTokens: reasons, noTemperature: reasons}}
 	}
 	if edit != nil {

@@ -128,7 +128,7 @@ func roleOfUnlisted(word string) role {
 		return comma
 	case word == "?":
 		return doubt
-	case strings.Contains(";:()—–-", word):
+	case strings.Trim(word, ";:()—–-") == "":
 		return stop
 	case strings.HasSuffix(word, "mente") || strings.HasSuffix(word, "ly") || strings.ContainsAny(word, "0123456789"):
 		return filler

@@ -89,7 +89,7 @@ func (c clause) unknownVerbActsOn(from, to int) bool {
 }
 
 // canArrive reports whether "arriva" or "c'è" is said of the topic itself, and
-// not of what it does: tornano i clienti, but not i clienti tornano a protestare.
+// not of what it does: tornano i clienti, but not i clienti tornano a lamentarsi.
 func (c clause) canArrive(sign, topic int) bool {
 	counted := c[topic].subject == game.AboutCustomers || c[topic].subject == game.AboutSupply || c.has(negation)
 	goesOn := c.at(sign+1).is(unknown) || c.at(sign+1).is(preposition) && c.at(sign+2).is(unknown) && topic < sign && !c.has(negation)

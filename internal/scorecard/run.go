@@ -63,7 +63,8 @@ func Run(ctx context.Context, settings config.Settings, scenarios []Scenario, so
 		result.ByRules, _ = solve(ctx, s, nil, settings)
 		var source game.Source
 		calls = nil
-		if result.Got, source = solve(ctx, s, model, settings); ctx.Err() != nil {
+		result.Got, source = solve(ctx, s, model, settings)
+		if interrupted := ctx.Err() != nil; interrupted {
 			break
 		}
 		result.judge(source, calls)
