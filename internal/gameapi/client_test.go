@@ -182,7 +182,7 @@ func TestAReplyWithoutEndIsRefused(t *testing.T) {
 		filler string
 		chunks int
 	}{
-		"longer than 32 MiB":    {" ", 256},
+		"longer than 32 MiB":    {" ", 129},
 		"more than 200000 rows": {"0,", 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -103,6 +103,11 @@ func TestAMealReadsAlikeHoweverItIsWritten(t *testing.T) {
 	readsAlike(t, meals, []game.Meal{}, `[]`, `{}`, `null`, `""`, ``, `{"meals":[]}`, `{"meals":null}`)
 }
 
+func TestAnEmptyListReadsAlikeHoweverItIsWritten(t *testing.T) {
+	readsAlike(t, func(c *Client) ([]game.BidRecord, error) { return c.BidHistory(context.Background(), 1) }, []game.BidRecord{},
+		`[]`, `{}`, `null`, ``, `{"bids":[],"status":"ok"}`, `{"count":0,"debug":{"took":0.25}}`)
+}
+
 func TestAnErrorSentAsASuccessIsNotAnEmptyList(t *testing.T) {
 	for _, body := range []string{`{"error":"database is locked","data":[]}`, `{"message":"busy"}`, `<html>`, `[{"id":1},{"id"`} {
 		synctest.Test(t, func(t *testing.T) {

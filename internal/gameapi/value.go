@@ -196,7 +196,9 @@ func (v value) rows(names ...string) (rows []value, ok bool) {
 	case len(rows) > 0:
 		return rows, true
 	}
-	return nil, v.failure() == "" && (v.has(wrappers...) || slices.ContainsFunc(v.members(), value.isEmptyList))
+	// With no rows in it, an object is an empty list unless it says something instead.
+	saysSomething := slices.ContainsFunc(v.members(), func(field value) bool { _, isText := field.raw.(string); return isText })
+	return nil, v.failure() == "" && (!saysSomething || v.has(wrappers...) || slices.ContainsFunc(v.members(), value.isEmptyList))
 }
 
 var wrappers = []string{"data", "items", "results", "rows"}
@@ -274,6 +276,8 @@ func (v value) truth() bool {
 func (v value) time() time.Time {
 	const firstMillisecond = 1e11 // 1973 in milliseconds, and the year 5138 in seconds
 	switch number, ok := v.number(); {
+	case v.blank():
+		return time.Time{}
 	case ok && number >= firstMillisecond:
 		return time.UnixMilli(int64(number)).UTC()
 	case ok && number > 0:

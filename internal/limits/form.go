@@ -40,13 +40,13 @@ func formOf(p Problem) form {
 	case game.SaveMenu:
 		f.menu, f.budget = true, math.MaxInt
 		f.least, f.most = p.Known.PriceRange()
-		f.knownStep, f.steps = p.Known.PriceStep, []int{5, 10, 25, 50, 100}
+		f.knownStep, f.steps = p.Known.PriceStep, []int{5, 10, 20, 25, 50, 100}
 		for _, item := range call.Items {
 			f.rows = append(f.rows, row{item.Name, item.Price, 1})
 		}
 	case game.PlaceBids:
 		f.least, f.most = max(p.Known.MinBid, 1), min(cmp.Or(p.Known.MaxBid, dearestProbe), p.Budget)
-		f.knownStep, f.steps = p.Known.LotSize, []int{2, 5, 10, 20}
+		f.knownStep, f.steps = p.Known.LotSize, []int{2, 4, 5, 10, 20}
 		f.steps = slices.DeleteFunc(f.steps, func(lot int) bool { return lot > cmp.Or(p.Known.MaxQuantity, lot) })
 		for _, bid := range call.Bids {
 			f.rows = append(f.rows, row{bid.Ingredient, bid.Price, bid.Quantity})

@@ -143,7 +143,7 @@ func (n names) addFields(t *testing.T, prefix string, document []byte) {
 
 func (n names) addCommand(t *testing.T, environment []string, words string) {
 	command := exec.Command("cucina", append(strings.Fields(words), "--json")...)
-	command.Env, command.Dir = append(environment, "GORACE=atexit_sleep_ms=0"), t.TempDir()
+	command.Env, command.Dir = slices.Concat(environment, []string{"GORACE=atexit_sleep_ms=0"}), t.TempDir()
 	output, _ := command.Output() // the doctor may find fault, and still prints
 	n.addFields(t, "json "+words, output)
 }
@@ -181,7 +181,10 @@ func (n names) addLiveDaemon(t *testing.T) {
 		}
 	}
 	get := func(route string) []byte {
-		response := must(http.Get(strings.TrimSuffix(daemon.awaitLog("console_listening").URL, "/") + route))(t)
+		response, err := http.Get(strings.TrimSuffix(daemon.awaitLog("console_listening").URL, "/") + route)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		return must(io.ReadAll(response.Body))(t)
 	}
