@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"testing"
@@ -61,6 +62,7 @@ func benchmarkLongMatch(b *testing.B, s *store.Store) {
 // BenchmarkPageLoad times each page of the dashboard in Chromium, on a 100-turn
 // match. The browser's own clock runs from the start of navigation until the last
 // of the page's data is drawn. The first page should take under 200 ms.
+// Only first-visit starts with an empty cache and a new renderer process.
 func BenchmarkPageLoad(b *testing.B) {
 	night, s := longMatch, storetest.New(b)
 	night.Turns = 100
@@ -68,14 +70,19 @@ func BenchmarkPageLoad(b *testing.B) {
 	k := newKitchen(b, s).open().serve(night)
 	page := browser.Open(b, browser.Start(b), k.url)
 	page.Await("#readout", "After turn 100") // the browser's own start is not the page's
+	loads := 0
 	for _, view := range []struct{ name, drawn string }{
 		{"now", "#chart .ours"}, {"turns", "#conversation .request"}, {"rivals", "#their-bids td"},
-		{"messages", "#messages li"}, {"brigade", "#agents .agent"}, {"steer", "#limits *"},
+		{"messages", "#messages li"}, {"brigade", "#agents .agent"}, {"steer", "#limits *"}, {"first-visit", "#chart .ours"},
 	} {
 		b.Run(view.name, func(b *testing.B) {
 			var total time.Duration
 			for b.Loop() {
-				total += page.TimeLoad(k.url+"/#/"+view.name, view.drawn)
+				if view.name == "first-visit" { // as any unknown address does, it opens the first page
+					page.Forget()
+				}
+				loads++ // a new query makes it a new document
+				total += page.TimeLoad(fmt.Sprintf("%s/?load=%d#/%s", k.url, loads, view.name), view.drawn)
 			}
 			b.ReportMetric(float64(total.Milliseconds())/float64(b.N), "ms/load")
 			b.ReportMetric(0, "ns/op") // which would count the test's own round trips

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -243,6 +244,19 @@ func TestStoredRoutesPageAndRefuseBadParameters(t *testing.T) {
 			t.Errorf("%s answered %d, want %d: %s", path, r.code, code, r.body)
 		}
 	}
+}
+
+func TestABrowserKeepsThePagesFilesOnlyUnderTheirVersion(t *testing.T) {
+	t.Parallel()
+	k := newKitchen(t, nil).open()
+	page := k.request(http.MethodGet, "/")
+	script := regexp.MustCompile(`src="(v/\w+/js/main.js)"`).FindStringSubmatch(page.body)[1]
+	for path, want := range map[string]string{"/": "no-cache", "/" + script: "immutable", "/v/older/js/main.js": "no-cache", "/shared/dom.js": "no-cache"} {
+		reply := k.request(http.MethodGet, path)
+		equal(t, reply.code, http.StatusOK)
+		contains(t, reply.header.Get("Cache-Control"), want)
+	}
+	equal(t, k.request(http.MethodGet, "/v/older/js/").code, http.StatusNotFound)
 }
 
 func TestOnlyThisSiteCanConfirm(t *testing.T) {

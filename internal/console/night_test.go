@@ -127,9 +127,9 @@ func (m *liveMatch) capsFromThePage() {
 func (m *liveMatch) capsThroughTheChat() {
 	propose := func(message, preview, verdict, state string) {
 		m.page.Type("#chat-text", message+kb.Enter)
-		m.page.Await("#chat li:last-child .proposal.warn", preview)
-		m.page.Type(fmt.Sprintf(`#chat li:last-child [data-pick$="/%s"]`, verdict), kb.Enter)
-		m.page.Await("#chat li:last-child .badge", state)
+		m.page.Await("#chat > ol > :last-child .proposal.warn", preview)
+		m.page.Type(fmt.Sprintf(`#chat > ol > :last-child [data-pick$="/%s"]`, verdict), kb.Enter)
+		m.page.Await("#chat > ol > :last-child .badge", state)
 	}
 	propose("cap our prices", "MAX_PRICE: none -> 9", "reject", "rejected")
 	equal(m.t, m.Live.Get().Bounds.MaxPrice, 0)
@@ -145,8 +145,8 @@ func (m *liveMatch) capsThroughTheChat() {
 	response, err := http.Post("http://"+m.Settings.HTTPAddr+chat.ProposalsRoute, "application/json", strings.NewReader(fromMCP))
 	check(m.t, err)
 	check(m.t, response.Body.Close())
-	m.page.Await("#chat li:last-child", "From an MCP client")
-	m.page.Type(`#chat li:last-child [data-pick$="/confirm"]`, kb.Enter)
+	m.page.Await("#chat > ol > :last-child", "From an MCP client")
+	m.page.Type(`#chat > ol > :last-child [data-pick$="/confirm"]`, kb.Enter)
 	m.page.Await("#limits", "A bid is at most 50")
 }
 

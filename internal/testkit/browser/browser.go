@@ -15,7 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
@@ -158,11 +160,18 @@ func (p Tab) Emulate(width, height int64, theme string) {
 	check(p.t, err)
 }
 
-// TimeLoad loads a page afresh, and returns how long after the start of
+// Forget leaves the page and empties the cache, so that the next load is a first visit.
+func (p Tab) Forget() {
+	p.t.Helper()
+	p.Do(chromedp.Navigate("about:blank"))
+	_, err := chromedp.Call(p.Ctx, network.ClearBrowserCache, cdp.Empty{})
+	check(p.t, err)
+}
+
+// TimeLoad loads another document, and returns how long after the start of
 // navigation an element that matches had been laid out.
 func (p Tab) TimeLoad(url, selector string) time.Duration {
 	p.t.Helper()
-	p.Do(chromedp.Navigate("about:blank"))
 	watch, err := chromedp.Call(p.Ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf(`
 		new MutationObserver(() => {
 			if (document.querySelector(%q)?.getBoundingClientRect()) globalThis.drawnAt ??= performance.now();

@@ -8,6 +8,9 @@ import { link, sentenceList } from "./panel.js";
 /** @import { Tone } from "../shared/parts.js" */
 /** @import { AuctionRow, Forecast, Live, MenuRow, PlanEdit } from "./types.js" */
 
+// A whole menu would be half of the page to lay out, again at every order.
+const dishesShown = 30;
+
 /** @type {[figure: keyof Forecast, label: string, tone: Tone][]} */
 const figures = [
   ["customers", "Customers", "info"],
@@ -36,7 +39,8 @@ export function showTurn({ status, plan, auction = [], auction_settled: settled,
   show("auction", auction.length ? auctionTable(auction, settled) : empty("No bids yet", "They are placed in the closed bid phase."));
 
   show("menu-note", menu.length > 0 && `${count(menu.length, "dish", "dishes")}${final ? "" : ", provisional"}`);
-  show("menu", menu.length ? menuTable(menu) : empty("No menu yet", "It is written for the stock that we win."));
+  show("menu", menu.length ? menuTable(menu.slice(0, dishesShown)) : empty("No menu yet", "It is written for the stock that we win."),
+    menu.length > dishesShown && h("p", { class: "more" }, link(`#/turns/${status.turn}`, `and ${number(menu.length - dishesShown)} more, on the turn's page`)));
 }
 
 /** @type {(all: PlanEdit[]) => Element} */
