@@ -76,7 +76,7 @@ func (r *router) untilOverdue() time.Duration {
 	switch {
 	case !watched, r.position.Phase == game.Stopped && r.position.Turn == 0: // a game that has not begun will say so
 		return time.Hour
-	case r.position.Phase == game.Stopped && r.lookout.lastHeard != game.Stopped: // its end may be as silent as its start
+	case r.position.Phase == game.Stopped && r.position.interrupted && r.lookout.lastHeard != game.Stopped: // its end may be as silent as its start
 		return 0
 	}
 	length, seen := r.lookout.lengths[r.position.Phase]

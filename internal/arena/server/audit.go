@@ -45,13 +45,18 @@ type AuditedFault struct {
 // Audit returns a client's record so far. It is empty without Config.Audit.
 func (s *Server) Audit(id int) (audit Audit) {
 	s.locked(func(time.Time) {
-		c := s.client(id)
-		if c == nil || !s.config.Audit {
-			return
+		if c := s.client(id); c != nil && s.config.Audit {
+			audit = s.auditOf(c)
 		}
-		audit = Audit{slices.Clone(c.audit.Calls), slices.Clone(c.audit.Faults), slices.Concat(c.audit.Turns, s.stoppedTurn(id))}
 	})
 	return audit
+}
+
+func (s *Server) auditOf(c *client) Audit {
+	if c.finalAudit != nil {
+		return *c.finalAudit
+	}
+	return Audit{slices.Clone(c.audit.Calls), slices.Clone(c.audit.Faults), slices.Concat(c.audit.Turns, s.stoppedTurn(c.ID))}
 }
 
 // auditTurn files a stopped turn as late as it can, so that its tally counts

@@ -15,6 +15,7 @@ import (
 func (s *Server) Play(ctx context.Context) error {
 	defer s.locked(func(time.Time) {
 		for _, c := range s.clients {
+			c.finalAudit = new(s.auditOf(c)) // what a client does about its stream's end is no part of the match
 			c.drop(closed)
 		}
 		s.match.Close()

@@ -39,10 +39,11 @@ type Server struct {
 // client is an outside seat. The server's mutex guards all but Client and limiter.
 type client struct {
 	Client
-	limiter *rate.Limiter
-	stream  *stream // nil when none is open
-	trouble trouble
-	audit   Audit
+	limiter    *rate.Limiter
+	stream     *stream // nil when none is open
+	trouble    trouble
+	audit      Audit
+	finalAudit *Audit // once the match is over
 
 	differences []*inForce
 	foretold    []game.Event // announced early, and so not when they happen
