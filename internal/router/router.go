@@ -153,7 +153,11 @@ func (r *router) route(event game.Event) {
 		if r.position.assumed() && r.Board.View().Bids == nil {
 			start, r.evaluated = (*position).startedAtLast, true // nothing was played
 		}
-		r.hearPhase(game.Speaking, func(p *position) { start(p, event.Turn) })
+		if started := func(p *position) { start(p, event.Turn) }; r.position.startsAgain(event.Turn) {
+			r.hear(started) // which says nothing of how long stopped lasts
+		} else {
+			r.hearPhase(game.Speaking, started)
+		}
 	case game.PhaseChanged:
 		if event.Phase == game.Stopped && r.position.Phase == game.Speaking {
 			r.move((*position).doubt) // most likely the last turn's event, come late
