@@ -100,17 +100,17 @@ func (r *router) checkIfOverdue() {
 	r.check(false, func(bool) {})
 }
 
-// checkTurnID asks for the turn, once, when orders keep coming and /meals shows
-// none of them: game_started may have had the wrong id.
+// checkTurnID asks for the turn, once, when an order waits and /meals does not
+// show it: game_started may have had the wrong id, or have been an old one.
 func (r *router) checkTurnID() {
 	if r.position.Phase != game.Serving || r.lookout.turnChecked == r.position.round {
 		return
 	}
-	tickets := r.Board.Tickets()
-	if len(tickets) == 0 || slices.ContainsFunc(tickets, func(t game.Ticket) bool { return t.MealID != 0 }) {
-		return
+	patience := max(r.Settings.Get().Game.Scale(earliestEvent), time.Second)
+	rowless := func(t game.Ticket) bool {
+		return t.MealID == 0 && !t.State.Closed() && time.Since(t.OrderedAt) > patience
 	}
-	if time.Since(tickets[0].OrderedAt) > max(r.Settings.Get().Game.Scale(earliestEvent), time.Second) {
+	if slices.ContainsFunc(r.Board.Tickets(), rowless) {
 		r.lookout.turnChecked = r.position.round
 		r.move((*position).doubt)
 	}
