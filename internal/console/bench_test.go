@@ -55,6 +55,7 @@ func benchmarkLongMatch(b *testing.B, s *store.Store) {
 		})
 	}
 	load("route/balances", "/api/balances")
+	load("route/rivals", "/api/rivals")
 	load("route/metrics", "/metrics")
 	load("page/all-data", "/", "/api/live", "/api/balances", "/api/turns?limit=50", "/api/turns/1000", "/api/messages?limit=50")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,6 +31,8 @@ type liveMatch struct {
 	begun chan game.Phase
 	ended chan struct{}
 	phase game.Phase
+
+	decides atomic.Bool // the model is to write the menu
 
 	mu   sync.Mutex
 	link context.Context // to the game; it is done while the game is away
@@ -131,7 +134,7 @@ func (m *liveMatch) answer(r llmtest.Request) llmtest.Reply {
 		return llmtest.Call("propose_unset", `{"name":"MAX_PRICE"}`)
 	case r.Offers("propose_set"):
 		return llmtest.Call("propose_set", `{"name":"MAX_PRICE","value":"9"}`)
-	case r.Offers(string(game.ToolSaveMenu)) && m.Live.Get().ChefDecides:
+	case r.Offers(string(game.ToolSaveMenu)) && m.decides.Load():
 		return llmtest.Call(string(game.ToolSaveMenu), game.SaveMenu{Items: game.Menu{{Name: m.restaurant().Menu[0].Name, Price: 777}}})
 	}
 	return llmtest.Say("Nothing to add.")

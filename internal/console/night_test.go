@@ -183,6 +183,7 @@ func (m *liveMatch) showsTheModelsMenu() {
 	m.page.Type(`#settings details:has(#setting-CHEF_AUTHORITY) summary`, kb.Enter)
 	m.page.Type("#setting-CHEF_AUTHORITY", kb.End+strings.Repeat(kb.Backspace, len("edit"))+"decide"+kb.Enter)
 	m.page.Await(`#settings [data-key="CHEF_AUTHORITY"] .good`, "edit → decide")
+	m.decides.Store(true)
 	m.playTo(game.Waiting)
 	m.awaitDearest("the model's menu is saved", func(price int) bool { return price == 777 })
 
