@@ -86,6 +86,7 @@ func (r *router) watchStream() {
 	} else if r.search.begun {
 		r.checkIfOverdue()
 		r.checkTurnID()
+		r.watchBalance()
 	}
 }
 

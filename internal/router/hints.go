@@ -26,23 +26,26 @@ const (
 	maxHintKinds = 64
 )
 
-// usualLengths is how long the real game's phases last, at the least.
+// usualLengths is how long the real game's phases last. Stopped has no usual
+// length, so its end is found by watchBalance.
 var usualLengths = map[game.Phase]time.Duration{
 	game.Speaking: 60 * time.Second, game.ClosedBid: 70 * time.Second, game.Waiting: 50 * time.Second,
-	game.Serving: 180 * time.Second, game.Stopped: 120 * time.Second,
+	game.Serving: 180 * time.Second,
 }
 
 // lookout notices phases that a working stream does not announce in words we know.
 // Its checks leave the position as it is unless the server has moved on.
 type lookout struct {
-	busy        bool
-	turnChecked int       // the round whose id was last checked
-	since       time.Time // when we entered this phase
-	idleCheck   time.Time // the latest check in serving or stopped
-	lastHeard   game.Phase
-	heardAt     time.Time
-	lengths     map[game.Phase]time.Duration // as last seen
-	fruitless   map[string]int               // by the reason for which an event was skipped
+	busy         bool
+	turnChecked  int       // the round whose id was last checked
+	since        time.Time // when we entered this phase
+	idleCheck    time.Time // the latest check in serving or stopped
+	balance      *int      // ours, as first read in the stopped phase of balanceRound
+	balanceRound int
+	lastHeard    game.Phase
+	heardAt      time.Time
+	lengths      map[game.Phase]time.Duration // as last seen
+	fruitless    map[string]int               // by the reason for which an event was skipped
 }
 
 // stepsBetween counts the phases from one to another, round the end of a turn.
@@ -73,11 +76,8 @@ func (l *lookout) heard(before position, phase game.Phase) {
 // untilOverdue is how much longer the phase may last before the server is asked.
 func (r *router) untilOverdue() time.Duration {
 	usual, watched := usualLengths[r.position.Phase]
-	switch {
-	case !watched, r.position.Phase == game.Stopped && r.position.Turn == 0: // a game that has not begun will say so
+	if !watched {
 		return time.Hour
-	case r.position.Phase == game.Stopped && r.position.interrupted && r.lookout.lastHeard != game.Stopped: // its end may be as silent as its start
-		return 0
 	}
 	length, seen := r.lookout.lengths[r.position.Phase]
 	if !seen {
@@ -91,13 +91,45 @@ func (r *router) checkIfOverdue() {
 	if r.untilOverdue() > 0 || r.Board.View().Operator.Paused {
 		return
 	}
-	if !r.position.Phase.Before(game.Serving) {
-		if time.Since(r.lookout.idleCheck) < r.Settings.Get().Game.Scale(idlePeriod) {
-			return
-		}
+	if r.position.Phase != game.Serving || r.idleCheckDue() {
+		r.check(false, func(bool) {})
+	}
+}
+
+func (r *router) idleCheckDue() bool {
+	due := time.Since(r.lookout.idleCheck) >= r.Settings.Get().Game.Scale(idlePeriod)
+	if due {
 		r.lookout.idleCheck = time.Now()
 	}
-	r.check(false, func(bool) {})
+	return due
+}
+
+// watchBalance notices a turn that began unannounced. Only its stipend changes
+// our balance while the game is stopped, and reading that is never refused.
+func (r *router) watchBalance() {
+	round := r.position.round
+	if r.position.Phase != game.Stopped || r.position.Turn == 0 || r.Board.View().Operator.Paused || r.lookout.balanceRound == round && !r.idleCheckDue() {
+		return
+	}
+	if r.lookout.balanceRound != round {
+		r.lookout.balanceRound, r.lookout.balance, r.lookout.idleCheck = round, nil, time.Now()
+	}
+	ctx := r.self.Within(r.Board.View().PhaseCtx)
+	r.self.Go(func() {
+		me, err := r.Client.Me(ctx)
+		r.self.Post(func() {
+			switch {
+			case ctx.Err() != nil:
+			case err != nil && r.lookout.balance == nil:
+				r.lookout.balanceRound = 0 // try again at once, before the turn can begin
+			case err != nil:
+			case r.lookout.balance == nil:
+				r.lookout.balance = &me.Balance
+			case me.Balance != *r.lookout.balance:
+				r.check(false, func(bool) {})
+			}
+		})
+	})
 }
 
 // checkTurnID asks for the turn, once, when an order waits and /meals does not

@@ -52,11 +52,6 @@ func (p *position) started(turn int) {
 	p.doubtPhase, p.interrupted = false, false
 }
 
-// startsAgain reports whether a game_started event only repeats that of a turn that is nearly over.
-func (p *position) startsAgain(turn int) bool {
-	return turn == p.Turn && !p.guessedTurn && !p.interrupted && !p.Phase.Before(game.Serving)
-}
-
 // assumed reports whether an open door is all that says a turn is under way. A
 // game that has not begun may have one too.
 func (p *position) assumed() bool { return !p.told && p.Phase == game.ClosedBid }

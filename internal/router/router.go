@@ -153,11 +153,7 @@ func (r *router) route(event game.Event) {
 		if r.position.assumed() && r.Board.View().Bids == nil {
 			start, r.evaluated = (*position).startedAtLast, true // nothing was played
 		}
-		if started := func(p *position) { start(p, event.Turn) }; r.position.startsAgain(event.Turn) {
-			r.hear(started) // which says nothing of how long stopped lasts
-		} else {
-			r.hearPhase(game.Speaking, started)
-		}
+		r.hearPhase(game.Speaking, func(p *position) { start(p, event.Turn) })
 	case game.PhaseChanged:
 		if event.Phase == game.Stopped && r.position.Phase == game.Speaking {
 			r.move((*position).doubt) // most likely the last turn's event, come late
