@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -71,6 +72,7 @@ type process struct {
 	stderr *stderrLog
 
 	asking  sync.Mutex
+	writes  atomic.Int32 // under way
 	answers chan json.RawMessage
 	broken  error // why answers is closed
 
@@ -194,7 +196,11 @@ func (p *process) ask(request []byte) (json.RawMessage, error) {
 	}
 	// A program that prints without reading would block the write for ever. If
 	// the write fails, the end of the answers says why.
-	go func() { _, _ = p.stdin.Write(append(request, '\n')) }()
+	p.writes.Add(1)
+	go func() {
+		defer p.writes.Add(-1)
+		_, _ = p.stdin.Write(append(request, '\n'))
+	}()
 	answer, ok := <-p.answers
 	if !ok {
 		return nil, p.broken
@@ -213,8 +219,12 @@ func (p *process) exitsWithin(wait time.Duration) bool {
 
 // stop ends the program's input, and kills it and its children after the grace.
 func (p *process) stop(grace time.Duration) {
-	p.stdin.Close()
-	p.exitsWithin(grace)
+	defer p.stdin.Close()
+	// Half a request would have the program die of an error that is not its own.
+	if p.writes.Load() == 0 {
+		p.stdin.Close()
+		p.exitsWithin(grace)
+	}
 	select {
 	case <-p.exited: // its id may be another's by now
 	default:

@@ -218,7 +218,7 @@ func TestCheckSaysWhatToWriteInstead(t *testing.T) {
 	for name, want := range map[string]string{
 		"Classic":                "<nil>",
 		`exec:sh -c 'echo "$a"'`: "<nil>",
-		"clasic":                 "classic",
+		"classik":                "classic",
 		"exec: ":                 "write a command",
 		`exec:sh "unclosed`:      "cannot split",
 		"exec:policy.py":         "exec:python3 policy.py",

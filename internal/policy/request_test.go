@@ -44,8 +44,8 @@ func fill(v reflect.Value, markers *[]string) {
 		v.SetMapIndex(key, value)
 	case reflect.Struct:
 		if v.Type() != reflect.TypeFor[time.Time]() {
-			for i := range v.NumField() {
-				fill(v.Field(i), markers)
+			for _, field := range v.Fields() {
+				fill(field, markers)
 			}
 		}
 	}

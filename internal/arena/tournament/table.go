@@ -127,7 +127,7 @@ func (r Result) rows() [][]string {
 		if value, ok := r.ratio(i); ok {
 			ratio = fmt.Sprintf("%.2f", value)
 		}
-		if s.MoreMatches > 0 {
+		if s.MoreMatches > 0 && s.MoreMatches+r.Matches <= maxMatches {
 			verdict += fmt.Sprintf(": about %s more", humanize.Comma(int64(s.MoreMatches)))
 		}
 		rows = append(rows, append(own, ratio, signed(s.Difference), r.interval(s.DifferenceInterval), name, verdict))
