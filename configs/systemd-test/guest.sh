@@ -16,7 +16,8 @@ check() {
 	fi
 	echo "FAIL  $what"
 	cat /tmp/output
-	journalctl -u cucina -n 40 --no-pager -o cat
+	journalctl -b -u cucina -n 25 --no-pager -o cat -p warning
+	journalctl -b -u cucina -n 15 --no-pager -o cat
 	sleep 2 # for the serial port to drain
 	exit 1
 }
@@ -26,7 +27,7 @@ soon() {
 	local end=$((SECONDS + 180))
 	until "$@" >/dev/null 2>&1; do
 		((SECONDS < end)) || { "$@"; return; }
-		sleep 1
+		sleep 3 # the guest has one processor, which the daemon needs more than we do
 	done
 }
 
