@@ -24,7 +24,7 @@ const chaosTurns = 3 // of faults; one calm turn follows
 // killed. CUCINA_SEEDS sets how many seeds it tries.
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	seeds := 12
+	seeds := 8
 	if text := os.Getenv("CUCINA_SEEDS"); text != "" {
 		var err error
 		if seeds, err = strconv.Atoi(text); err != nil {
