@@ -111,8 +111,8 @@ func TestWithdrawnStockIsCookedWhenMoreComeThanForecast(t *testing.T) {
 		})
 	}}
 	atTheBazaar(t, onlySelling, slowCalls, func(t *testing.T, b bazaar) {
-		b.stockUp(game.Bid{Ingredient: "Salt", Price: 2, Quantity: 7})
-		if s := b.finish(); s.Served != 8 {
+		b.stockUp(game.Bid{Ingredient: "Salt", Price: 2, Quantity: 13})
+		if s := b.finish(); s.Served != 14 {
 			t.Error(s.Markdown)
 		}
 		b.expectTrades("post {SELL Kelp 5 75}", "post {SELL Salt 5 75}", "withdraw 1", "withdraw 2")

@@ -188,7 +188,7 @@ func TestAFloodGetsFewRepliesAndFewModelCalls(t *testing.T) {
 func TestARivalWhoAsksForSurplusGetsItPostedOrHasTheirBuyTaken(t *testing.T) {
 	t.Parallel()
 	atTheBazaar(t, onlySelling, rig.Config{}, func(t *testing.T, b bazaar) {
-		b.stockUp()
+		b.stockUp(game.Bid{Ingredient: "Kelp", Price: 2, Quantity: 10})
 		b.post(vega, game.Buy, 2, "Kelp", 44)
 		b.write(vega, "We will pay 44 for 2 Kelp")
 		b.write(lyra, "We will pay 50 for 2 Kelp")

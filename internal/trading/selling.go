@@ -14,6 +14,8 @@ const (
 	maxOrdersLost = 0.1
 	// safetyDeviations allows for chance in which dishes are ordered.
 	safetyDeviations = 2
+	// busyFactor stands in for the top of the forecast's interval, where a policy gives none.
+	busyFactor = 1.5
 	// Few entries are ever taken and each costs a fee, so few are posted.
 	// Some are kept for rivals who ask.
 	maxListings = 3
@@ -75,11 +77,20 @@ func (d *Desk) reserve(ingredient string) int {
 		recipe, _ := d.view.Catalogue.Recipe(item.Name)
 		most, uses = max(most, recipe.Ingredients[ingredient]), uses+recipe.Ingredients[ingredient]
 	}
-	if uses == 0 || d.view.Plan == nil || d.view.Plan.Belief == nil {
+	if uses == 0 {
 		return most
 	}
-	mean := max(d.view.Plan.Belief.Customers[1], d.asSaved().Customers) * float64(uses) / float64(len(d.view.Menu))
+	mean := d.busiestService() * float64(uses) / float64(len(d.view.Menu))
 	return max(most, int(math.Ceil(min(maxQuantity, mean+safetyDeviations*math.Sqrt(mean)))))
+}
+
+// busiestService is the most customers that are likely to come.
+func (d *Desk) busiestService() float64 {
+	expected := d.asSaved().Customers
+	if plan := d.view.Plan; plan != nil && plan.Belief != nil {
+		return max(plan.Belief.Customers[1], expected)
+	}
+	return busyFactor * expected
 }
 
 // Lot is surplus at its asking price.

@@ -23,7 +23,8 @@ var catalogue = game.NewCatalogue([]game.Recipe{
 })
 
 // view has the classic policy, which prices each dish at 250 and expects three
-// customers. The stock makes one soup, and 200 may be spent.
+// customers. The stock makes one soup, seven of its kelp are beyond the safety
+// stock, and 200 may be spent.
 func view(t rapid.TB, market ...game.MarketEntry) state.View {
 	policy, err := strategy.Fit("classic", strategy.Snapshot{Self: 1, Turn: 1, Balance: 2000, MaxAuctionShare: 0.2, Catalogue: catalogue})
 	if err != nil {
@@ -32,7 +33,7 @@ func view(t rapid.TB, market ...game.MarketEntry) state.View {
 	for i := range market {
 		market[i].ID = i + 1
 	}
-	stock := game.Stock{"Salt": 1, "Kelp": 8}
+	stock := game.Stock{"Salt": 1, "Kelp": 16}
 	return state.View{
 		Server: state.Server{
 			Catalogue: catalogue, Market: market,
@@ -133,7 +134,7 @@ func TestSurplusNamesTheRivalsWhoNeedItMost(t *testing.T) {
 
 func TestWhatRivalsAreShortOfIsListedAndTheRestIsPitched(t *testing.T) {
 	v := view(t)
-	v.Me.Inventory = game.Stock{"Salt": 9, "Kelp": 20, "Flour": 9, "Ash": 9, "Brine": 9}
+	v.Me.Inventory = game.Stock{"Salt": 17, "Kelp": 20, "Flour": 9, "Ash": 9, "Brine": 9}
 	v.Restaurants[1].Inventory = game.Stock{"Kelp": 9, "Salt": 9}
 	d := desk(v, config.Flags{MarketSelling: true})
 	names := func(lots []trading.Lot) (names []string) {
