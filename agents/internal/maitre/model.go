@@ -75,11 +75,17 @@ func (m maitre) prompt(ticket game.Ticket, shortlist []game.Recipe) string {
 }
 
 func (a modelAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe, text string, reading brigata.Reading) (brigata.Reading, error) {
-	recipe, _ := catalogue.Dish(a.Dish)
+	dish, _, _ := strings.Cut(a.Dish, " [") // a model may copy the list's whole line
+	recipe, _ := catalogue.Dish(dish)
+	doubtful := false
 	for _, said := range a.Intolerances {
 		for _, name := range ingredientsMeant(catalogue, recipe, said) {
-			if !slices.Contains(reading.Intolerances, name) {
+			switch {
+			case slices.Contains(reading.Intolerances, name):
+			case bearsOut(text, recipe, name):
 				reading.Intolerances = append(reading.Intolerances, name)
+			case recipe.Ingredients[name] > 0:
+				doubtful = true
 			}
 		}
 	}
@@ -87,11 +93,22 @@ func (a modelAnswer) checked(catalogue *game.Catalogue, shortlist []game.Recipe,
 	case a.Dish == "":
 	case !slices.ContainsFunc(shortlist, func(listed game.Recipe) bool { return listed.Name == recipe.Name }):
 		return reading, errors.New("the model chose a dish that was not on the shortlist")
+	case doubtful:
+		return reading, errors.New("the model names an intolerance to the dish that the order does not bear out")
 	case game.MentionsIntolerance(text) && len(reading.Intolerances) == 0 && !a.quotes(text):
 		return reading, errors.New("the order speaks of an intolerance, and nobody could tell to what")
 	}
 	reading.Dish, reading.Source = recipe.Name, game.FromModel
 	return reading, nil
+}
+
+// bearsOut reports whether an order gives ground for an intolerance. One is
+// remembered for the match, so a model's invention would cost later orders too.
+func bearsOut(text string, dish game.Recipe, ingredient string) bool {
+	const shortestWord = 4
+	return game.MentionsIntolerance(text) || slices.ContainsFunc(strings.Fields(game.Fold(ingredient)), func(word string) bool {
+		return len(word) >= shortestWord && strings.Contains(game.Fold(text), word) && !strings.Contains(game.Fold(dish.Name), word)
+	})
 }
 
 // quotes reports whether an intolerance is in the customer's own words, as one

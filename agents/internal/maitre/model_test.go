@@ -31,3 +31,16 @@ func TestACopiedExampleDoesNotExplainAnIntolerance(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInventedIntoleranceIsNeitherIgnoredNorRemembered(t *testing.T) {
+	recipes := []game.Recipe{
+		{Name: "Zuppa di Cometa", Ingredients: game.Stock{"Acqua di Cometa": 1}}, {Name: "Torta", Ingredients: game.Stock{"Miele": 1}},
+	}
+	for said, dish := range map[string]string{"Acqua di Cometa": "", "Miele": "Zuppa di Cometa"} {
+		answer := modelAnswer{Dish: "Zuppa di Cometa [Acqua di Cometa]", Intolerances: []string{said}}
+		reading, _ := answer.checked(game.NewCatalogue(recipes), recipes, "quella zupa di cometa", brigata.Reading{})
+		if reading.Dish != dish || reading.Intolerances != nil {
+			t.Errorf("%q: got %+v", said, reading)
+		}
+	}
+}
