@@ -161,9 +161,13 @@ func (m *liveMatch) pausesAndResumes() {
 	m.page.Await(`#settings [data-key="PAUSED"] [aria-disabled="true"]`, "Undo") // no override is left behind
 }
 
-func (m *liveMatch) answersARival() {
-	_, err := m.Arena.Do(m.seat("champion").ID, game.SendMessage{RecipientID: rig.Team.ID, Text: "Ci vediamo al solito posto per quella faccenda?"})
+func (m *liveMatch) hearFromTheChampion(text string) {
+	_, err := m.Arena.Do(m.seat("champion").ID, game.SendMessage{RecipientID: rig.Team.ID, Text: text})
 	check(m.t, err)
+}
+
+func (m *liveMatch) answersARival() {
+	m.hearFromTheChampion("Ci vediamo al solito posto per quella faccenda?")
 	m.page.Visit("#/messages")
 	m.page.Await(".message.flagged", "Flagged: ")
 	contains(m.t, m.page.Text(".message.flagged"), "From", "champion", "could not tell what it wants")
@@ -195,6 +199,7 @@ func (m *liveMatch) showsTheModelsMenu() {
 	m.page.Await("#conversation", `"price":777`)
 	contains(m.t, m.page.Text("#conversation"), "Chef", "used", "tokens in", " ms", "[system]", "Tool callsave_menu", "What the agent did next")
 	m.page.Photograph("turn")
+	m.hearFromTheChampion("E per quell'altra storia, come restiamo?") // which the PR has the model read
 	m.page.Type("#conversations tr:not(.info) a", kb.Enter)
 	m.page.Await("#conversation", "ReplyNothing to add.")
 	contains(m.t, browser.Evaluate[string](m.page, "location.hash"), "#/turns/3/")
