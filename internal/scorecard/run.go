@@ -63,8 +63,7 @@ func Run(ctx context.Context, settings config.Settings, scenarios []Scenario, so
 		result.ByRules, _ = solve(ctx, s, nil, settings)
 		var source game.Source
 		calls = nil
-		result.Got, source = solve(ctx, s, model, settings)
-		if interrupted := ctx.Err() != nil; interrupted {
+		if result.Got, source = solve(ctx, s, model, settings); ctx.Err() != nil {
 			break
 		}
 		result.judge(source, calls)
@@ -78,7 +77,7 @@ func Run(ctx context.Context, settings config.Settings, scenarios []Scenario, so
 			return nil, fmt.Errorf("the model answered none of the first %d questions (%s); try `cucina doctor`, or --patient if it is slow", asked, firstError(results))
 		}
 	}
-	return results, nil
+	return results, nil //nolint:nilerr // an interrupted run still has its results
 }
 
 func (r *Result) judge(source game.Source, calls modelCalls) {
