@@ -14,7 +14,7 @@ type adaptive struct {
 }
 
 func fitAdaptive(s Snapshot) Policy {
-	situation := planner.Situation{Self: s.Self, Turn: s.Turn, Budget: s.Budget(), Seed: s.Seed, Catalogue: s.Catalogue, Facts: s.Facts, Limits: s.Limits}
+	situation := planner.Situation{Self: s.Self, Turn: s.Turn, Budget: s.Budget(), Seed: s.Seed, Catalogue: s.Catalogue, Facts: s.Facts, Profiles: s.Profiles, Limits: s.Limits}
 	for _, turn := range s.History {
 		situation.History = append(situation.History, planner.Turn(turn))
 	}
@@ -24,6 +24,9 @@ func fitAdaptive(s Snapshot) Policy {
 func (a adaptive) Plan() Plan {
 	plan := a.complete(a.Planner.Plan())
 	plan.Reasons = a.snapshot.explain(plan, func() Plan { return a.complete(a.Unlimited(a.snapshot.unlimited().Budget())) })
+	b := a.Belief()
+	plan.Belief = &Belief{Customers: b.Customers, RecentError: b.RecentError, Weights: b.Weights, Experiment: b.Experiment}
+	plan.Reasons, plan.Warnings = append(plan.Reasons, b.Reasons...), b.Warnings
 	return plan
 }
 

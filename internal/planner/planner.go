@@ -1,15 +1,19 @@
 // Package planner is the adaptive policy's reasoning. It learns demand and
-// supply from past turns, draws a dozen versions of the coming one, and chooses
-// the menu, prices and bids that do best over them all. It does no I/O.
+// supply from past turns, draws scenarios of the coming one, and chooses the
+// menu, prices and bids that do best over them all. It does no I/O, and keeps
+// nothing between turns.
 package planner
 
 import (
 	"cmp"
-	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/planner/demand"
+	"github.com/brigata-di-cucina/cucina/internal/planner/history"
+	"github.com/brigata-di-cucina/cucina/internal/planner/indexed"
+	"github.com/brigata-di-cucina/cucina/internal/planner/ladder"
+	"github.com/brigata-di-cucina/cucina/internal/planner/supply"
 )
 
 // Situation is what the public routes have shown.
@@ -21,18 +25,18 @@ type Situation struct {
 	Catalogue *game.Catalogue
 	History   []Turn // oldest first
 	Facts     []game.Fact
+	Profiles  map[string]game.Profile
 	Limits    game.Limits
 }
 
-// Turn is a finished turn. It converts from a strategy.TurnRecord.
-type Turn struct {
-	Turn        int
-	Earlier     bool
-	Restaurants []game.Restaurant
-	Bids        []game.BidRecord
-	Meals       map[int][]game.Meal
-	Offered     []game.Bid
-}
+type (
+	// Turn is a finished turn.
+	Turn = history.Turn
+	// Demand is one account of how customers choose.
+	Demand = demand.Appeal
+	// Taste is one segment of customers.
+	Taste = demand.Taste
+)
 
 // Options turn the planner into one of the tournament's baselines.
 type Options struct {
@@ -57,62 +61,59 @@ type Plan struct {
 
 // Planner answers for one turn. It is safe for concurrent use.
 type Planner struct {
-	catalogue *indexedCatalogue
-	scenarios []scenario
-	options   [][]option // by ingredient
-	lots      [][]lot
-	limits    constraints
-	budget    int
+	catalogue *indexed.Catalogue
+	ensemble  *demand.Ensemble // nil if the truth was told
+	outlook   *demand.Outlook
+	auction   supply.Forecast
+	tastes    tastes
 	goodwill  goodwill
-	// cheapest is the lowest rung that may be asked. It stays near the prices
-	// at which orders were seen, since the curve is only a guess beyond them.
-	cheapest, supported int
-	pricing             func(game.Recipe) int
-	probe               int // how many rungs from its price to try a dish; 0 for no trial
+	pricing   func(game.Recipe) int
+	curiosity curiosity
+	turnsSeen int
+	lastMenu  []indexed.Offer // nil if a rule sets the prices
+	// opening is whether nothing has been learnt, so that the opening menu is played.
+	opening bool
+	// supported is the lowest and highest rungs that the evidence speaks for.
+	supported [2]int
 
+	limits    constraints
+	options   [][]supply.Option // by ingredient
+	budget    int
 	candidate candidate
 }
 
-// New learns what it can from the situation.
+// New learns what it can from the situation, and plans.
 func New(s Situation, o Options) *Planner {
-	p := &Planner{catalogue: indexCatalogue(s.Catalogue), pricing: o.Pricing}
-	seen, past := observedTurns(p.catalogue, &s), auctions(p.catalogue, &s)
-
-	var demands []Demand
-	var supply [][]lot
+	c := indexed.New(s.Catalogue)
+	match := &history.Match{Self: s.Self, Turn: s.Turn, Turns: s.History, Facts: s.Facts, Profiles: s.Profiles}
+	p, auctions := Planner{catalogue: c, pricing: o.Pricing, supported: [2]int{0, ladder.Top}}, supply.Read(c, match)
 	if o.Truth != nil {
-		demands, supply = slices.Repeat([]Demand{o.Truth.Demand}, scenarios), trueLots(p.catalogue, past, o.Truth.Supply)
+		p.outlook, p.auction = demand.Known(c, match, o.Truth.Demand), auctions.Known(o.Truth.Supply)
 	} else {
-		f := learn(seen)
-		claims := weighNews(&s, func(fact game.Fact, turn int) (float64, bool) {
+		p.ensemble = demand.Learn(c, match)
+		claims := match.WeighNews(func(fact game.Fact, turn int) (float64, bool) {
 			if fact.Subject == game.AboutSupply || fact.Subject == game.AboutBids {
-				return auctionShift(p.catalogue, past, fact, turn)
+				return auctions.Shift(fact, turn)
 			}
-			return f.shift(fact.Subject, turn)
+			return p.ensemble.Shift(fact, turn)
 		})
-		demands, supply = f.sampleDemand(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), lots(p.catalogue, past, claims)
-		p.supported = cheapestRung(seen)
-		if o.Pricing == nil {
-			p.probe = probeSteps[max(s.Turn, 0)%len(probeSteps)]
+		p.outlook, p.auction = p.ensemble.Outlook(claims, rand.New(rand.NewPCG(s.Seed, uint64(s.Turn)))), auctions.Forecast(claims)
+		p.turnsSeen = p.ensemble.Turns()
+		if p.supported[0], p.supported[1] = p.ensemble.Supported(); o.Pricing == nil {
+			p.opening, p.lastMenu, p.curiosity = len(s.History) == 0, p.ensemble.LastMenu(), newCuriosity(p.turnsSeen)
 		}
 	}
-	for i, d := range demands {
-		p.scenarios = append(p.scenarios, newScenario(p.catalogue, d, rivalMenus(seen, i)))
-	}
-	p.goodwill = newGoodwill(s.reputation(), demands)
-	p.lots = supply
+	p.tastes = measureTastes(c, p.outlook)
+	p.goodwill = newGoodwill(match.Reputation(), p.tastes.reputation)
 	return p.within(s.Limits, s.Budget)
 }
 
-// Unlimited is the plan that would be made with no limits but a budget.
-func (p *Planner) Unlimited(budget int) Plan { return p.within(game.Limits{}, budget).Plan() }
-
 // within plans inside the limits, with what has been learnt.
 func (p Planner) within(limits game.Limits, budget int) *Planner {
-	p.limits, p.budget, p.options = newConstraints(p.catalogue, limits), min(budget, cmp.Or(limits.MaxSpend, budget)), nil
-	p.cheapest = clamp(p.supported, p.limits.lowest, p.limits.highest)
-	for _, lots := range p.lots {
-		p.options = append(p.options, options(lots, limits))
+	p.limits, p.options = newConstraints(p.catalogue, limits, p.supported), p.auction.Options(limits)
+	p.budget = min(budget, cmp.Or(limits.MaxSpend, budget))
+	if p.opening {
+		p.hedgeOpeningBids()
 	}
 	p.candidate = p.bestCandidate()
 	return &p
@@ -120,48 +121,27 @@ func (p Planner) within(limits game.Limits, budget int) *Planner {
 
 // Plan decides the auction. The bids never cost more than the budget.
 func (p *Planner) Plan() Plan {
-	plan := Plan{Menu: p.catalogue.menu(p.candidate.menu), Forecast: p.candidate.Forecast}
-	for i, buy := range p.candidate.list {
-		if buy.quantity > 0 {
-			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.catalogue.Ingredients()[i], Price: buy.price, Quantity: buy.quantity})
+	plan := Plan{Menu: p.catalogue.Menu(p.candidate.menu), Forecast: p.candidate.Forecast}
+	for i, bid := range p.candidate.bids {
+		if bid.Quantity > 0 {
+			plan.Bids = append(plan.Bids, game.Bid{Ingredient: p.catalogue.Ingredients()[i], Price: bid.Price, Quantity: bid.Quantity})
 		}
 	}
 	return plan
 }
 
+// Unlimited is the plan that would be made with no limits but a budget.
+func (p *Planner) Unlimited(budget int) Plan { return p.within(game.Limits{}, budget).Plan() }
+
 // Menu plans again, for the stock really held.
 func (p *Planner) Menu(stock game.Stock) game.Menu {
-	return p.catalogue.menu(p.replan(p.catalogue.indexedStock(stock)))
+	return p.catalogue.Menu(p.replan(p.catalogue.Stock(stock)))
 }
 
 // Forecast is what a menu should earn from a stock.
 func (p *Planner) Forecast(menu game.Menu, stock game.Stock) game.Forecast {
-	return p.simulate(p.catalogue.offers(menu), p.catalogue.indexedStock(stock)).Forecast
+	offers := p.catalogue.Offers(menu)
+	return p.simulate(offers, p.outlook.Orders(offers), p.catalogue.Stock(stock)).Forecast
 }
 
-func (s *Situation) reputation() int {
-	for _, turn := range slices.Backward(s.History) {
-		for _, r := range turn.Restaurants {
-			if r.ID == s.Self && !turn.Earlier {
-				return r.Reputation
-			}
-		}
-	}
-	return fullReputation
-}
-
-// trueLots knows the supply, but must still guess the rivals' bids from past
-// ones, so it keeps half of the usual margin.
-func trueLots(p *indexedCatalogue, past []auction, supply game.Stock) [][]lot {
-	all := lots(p, past, nil)
-	for i, name := range p.Ingredients() {
-		for v := range all[i] {
-			if l := &all[i][v]; supply == nil {
-				*l = lot{supply: unlimited, floor: 1}
-			} else {
-				l.supply = int(float64(supply[name]) * math.Sqrt(supplyFactors[v%len(supplyFactors)]))
-			}
-		}
-	}
-	return all
-}
+func clamp[T int | float64](value, low, high T) T { return min(max(value, low), high) }

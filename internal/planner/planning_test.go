@@ -1,11 +1,14 @@
 package planner
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
+
+type sale struct{ price, units int }
 
 func settledTown() *town {
 	town := newTown()
@@ -91,6 +94,28 @@ func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	}
 }
 
+func TestTheFirstBidsWinSomeDishesEvenIfTheLowestAllLose(t *testing.T) {
+	t.Parallel()
+	town := newTown()
+	recipes := slices.Clone(town.Catalogue.Recipes())
+	for i := range recipes {
+		recipes[i].Ingredients = game.Stock{fmt.Sprint("Herb ", i): 1, fmt.Sprint("Root ", i/2): 1}
+	}
+	town.Catalogue = game.NewCatalogue(recipes)
+	p, won, lowest := town.planner(), game.Stock{}, 0
+	for _, bid := range p.Plan().Bids {
+		if bid.Price > 1 {
+			won[bid.Ingredient] = bid.Quantity
+		} else {
+			lowest++
+		}
+	}
+
+	if menu := p.Menu(won); len(menu) < 5 || lowest < len(won) {
+		t.Errorf("%d bids at 1, and %d higher ones that allow %d dishes", lowest, len(won), len(menu))
+	}
+}
+
 func TestItSpendsATightBudgetAndNoMore(t *testing.T) {
 	t.Parallel()
 	town := settledTown()
@@ -122,15 +147,19 @@ func TestTheMenuAvoidsAnIngredientThatWouldRunOut(t *testing.T) {
 
 func TestItTriesOtherPricesAtABoundedCost(t *testing.T) {
 	t.Parallel()
-	town, trials := settledTown(), 0
-	for range probeSteps {
-		curious, content := town.planner(), town.planner()
-		content.probe = 0
+	town, trials := newTown(), 0
+	town.elasticity = 1.2
+	town.play()
+	for range 4 {
+		curious := town.planner()
+		content := *curious
+		content.curiosity = curiosity{}
+		content = *content.within(town.Limits, town.Budget)
 		trial, best := curious.Menu(town.plenty()), content.Menu(town.plenty())
 		if !slices.Equal(trial, best) {
 			trials++
 		}
-		if got, want := curious.Forecast(trial, town.plenty()).Revenue, curious.Forecast(best, town.plenty()).Revenue; got < 0.98*want {
+		if got, want := curious.Forecast(trial, town.plenty()).Revenue, curious.Forecast(best, town.plenty()).Revenue; got < (1-curious.curiosity.stake)*want {
 			t.Errorf("turn %d: the trial should take %.0f, against %.0f without", town.Turn, got, want)
 		}
 		town.serve(trial)

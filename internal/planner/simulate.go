@@ -1,15 +1,15 @@
 package planner
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/planner/indexed"
 )
 
 const (
-	// rehearsals is how many services each scenario is played out for.
+	// simulations is how many services each scenario is played out for.
 	simulations = 2
 	// slots is how finely a simulation orders its arrivals.
 	slots = 24
@@ -25,52 +25,11 @@ var arrivalGaps = func() (arrivalGaps [4099]float64) {
 	return arrivalGaps
 }()
 
-// orders is the expected orders of each menu item, in each scenario.
-func (p *Planner) orders(menu []offer) [][]float64 {
-	type part struct {
-		item int
-		dishGroup
-	}
-	// A price between two rungs is a part of the dish on each, which keeps forecasts smooth.
-	var parts []part
-	for j, o := range menu {
-		rung, above := straddle(o.price)
-		if parts = append(parts, part{j, groupAtRung(rung, 1-above)}); above > 0 {
-			parts = append(parts, part{j, groupAtRung(rung+1, above)})
-		}
-	}
-	slices.SortStableFunc(parts, func(a, b part) int { return a.rung - b.rung })
-	own := menuModel{logSize: math.Log(float64(max(len(menu), 1))), logReputation: logReputation(p.goodwill.reputation)}
-	for _, part := range parts {
-		own.groups = append(own.groups, part.dishGroup)
-	}
-
-	orders := make([][]float64, len(p.scenarios))
-	pulls, byPart := make([]float64, len(parts)), make([]float64, len(parts))
-	for i := range p.scenarios {
-		s := &p.scenarios[i]
-		clear(byPart)
-		for k := range s.segments {
-			c, scale := &s.segments[k], s.scale(&own)
-			for at := range parts {
-				part := &parts[at]
-				pulls[at] = scale * part.dishes * c.byDish[menu[part.item].dish] * c.byPrice[part.rung]
-			}
-			s.compete(c, own.groups, pulls, byPart)
-		}
-		orders[i] = make([]float64, len(menu))
-		for at := range parts {
-			orders[i][parts[at].item] += byPart[at]
-		}
-	}
-	return orders
-}
-
 // revenueOf is the mean number of orders and their value, were all served.
-func revenueOf(menu []offer, orders [][]float64) (customers, revenue float64) {
+func revenueOf(menu []indexed.Offer, orders [][]float64) (customers, revenue float64) {
 	for _, scenario := range orders {
 		for j, n := range scenario {
-			customers, revenue = customers+n, revenue+n*float64(menu[j].price)
+			customers, revenue = customers+n, revenue+n*float64(menu[j].Price)
 		}
 	}
 	return customers / float64(len(orders)), revenue / float64(len(orders))
@@ -84,8 +43,7 @@ type service struct {
 }
 
 // simulate serves sampled customers from the stock, first come first served.
-func (p *Planner) simulate(menu []offer, stock indexedStock) service {
-	orders := p.orders(menu)
+func (p *Planner) simulate(menu []indexed.Offer, orders [][]float64, stock indexed.Stock) service {
 	r := simulation{catalogue: p.catalogue, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
 	var total outcome
 	value := 0.0
@@ -105,13 +63,13 @@ func (p *Planner) simulate(menu []offer, stock indexedStock) service {
 		Customers: customers,
 		Served:    perCustomer * total.served,
 		Revenue:   perCredit * total.revenue,
-		Waste:     max(0, float64(stock.units())-perCustomer*total.used),
+		Waste:     max(0, float64(stock.Units())-perCustomer*total.used),
 	}}
 }
 
 type simulation struct {
-	catalogue      *indexedCatalogue
-	menu           []offer
+	catalogue      *indexed.Catalogue
+	menu           []indexed.Offer
 	queue          [slots][]int // menu items, by when they are ordered
 	asked, refused []float64    // by ingredient
 }
@@ -138,7 +96,7 @@ func (r *simulation) arrive(orders []float64, sample int) {
 		r.queue[slot] = r.queue[slot][:0]
 	}
 	for j, rate := range orders {
-		at := (r.menu[j].dish*617 + sample*1531) % len(arrivalGaps)
+		at := (r.menu[j].Dish*617 + sample*1531) % len(arrivalGaps)
 		for clock := arrivalGaps[at]; clock < rate; clock += arrivalGaps[at] {
 			slot := min(int(clock/rate*slots), slots-1)
 			r.queue[slot], at = append(r.queue[slot], j), (at+1)%len(arrivalGaps)
@@ -147,18 +105,18 @@ func (r *simulation) arrive(orders []float64, sample int) {
 }
 
 // serve shuts the door once nothing can be cooked, as the Maitre does.
-func (r *simulation) serve(stock indexedStock) outcome {
+func (r *simulation) serve(stock indexed.Stock) outcome {
 	var o outcome
 	cookable := r.menu // begins with a dish that still can be
 	for _, slot := range &r.queue {
 		for _, j := range slot {
-			d, price := &r.catalogue.dishes[r.menu[j].dish], float64(r.menu[j].price)
+			d, price := &r.catalogue.Dishes[r.menu[j].Dish], float64(r.menu[j].Price)
 			o.customers, o.ordered = o.customers+1, o.ordered+price
 			if r.cook(d, stock) {
-				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.units)
+				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.Units)
 				continue
 			}
-			for len(cookable) > 0 && !stock.covers(&r.catalogue.dishes[cookable[0].dish]) {
+			for len(cookable) > 0 && !stock.Covers(&r.catalogue.Dishes[cookable[0].Dish]) {
 				cookable = cookable[1:]
 			}
 			if len(cookable) > 0 {
@@ -169,14 +127,14 @@ func (r *simulation) serve(stock indexedStock) outcome {
 	return o
 }
 
-func (r *simulation) cook(d *dish, stock indexedStock) bool {
-	covered := stock.covers(d)
-	for _, n := range d.needs {
-		r.asked[n.ingredient]++
+func (r *simulation) cook(d *indexed.Dish, stock indexed.Stock) bool {
+	covered := stock.Covers(d)
+	for _, n := range d.Needs {
+		r.asked[n.Ingredient]++
 		if covered {
-			stock[n.ingredient] -= n.quantity
-		} else if stock[n.ingredient] < n.quantity {
-			r.refused[n.ingredient]++
+			stock[n.Ingredient] -= n.Quantity
+		} else if stock[n.Ingredient] < n.Quantity {
+			r.refused[n.Ingredient]++
 		}
 	}
 	return covered

@@ -20,6 +20,8 @@ type town struct {
 	elasticity float64
 	rivals     []game.Menu
 	hidden     bool // rivals' meals are
+	// rule replaces the choice among all dishes. It returns 0 for staying at home.
+	rule func(menus []game.Menu) (id int, chosen game.MenuItem)
 
 	rng      *rand.Rand
 	balances map[int]int
@@ -90,6 +92,9 @@ func (t *town) serve(own game.Menu) int {
 }
 
 func (t *town) choose(menus []game.Menu) (id int, chosen game.MenuItem) {
+	if t.rule != nil {
+		return t.rule(menus)
+	}
 	total := 0.0
 	for i, menu := range menus {
 		for _, item := range menu {
@@ -103,6 +108,32 @@ func (t *town) choose(menus []game.Menu) (id int, chosen game.MenuItem) {
 		}
 	}
 	return id, chosen
+}
+
+// restaurantFirst has customers pick a menu in proportion to its pull, and then any dish on it.
+func (t *town) restaurantFirst(pull func(id int, menu game.Menu) float64) {
+	t.rule = func(menus []game.Menu) (id int, chosen game.MenuItem) {
+		total := 0.0
+		for i, menu := range menus {
+			weight := pull(i+1, menu)
+			if total += weight; t.rng.Float64()*total < weight {
+				id, chosen = i+1, menu[t.rng.IntN(len(menu))]
+			}
+		}
+		return id, chosen
+	}
+}
+
+func meanPrice(menu game.Menu) float64 {
+	total := 0
+	for _, item := range menu {
+		total += item.Price
+	}
+	return float64(total) / float64(len(menu))
+}
+
+func (t *town) expects(menu game.Menu) float64 {
+	return t.planner().Forecast(menu, t.plenty()).Customers
 }
 
 func near(got, want, tolerance float64) bool { return math.Abs(got/want-1) <= tolerance }

@@ -1,10 +1,14 @@
-package planner
+// Package supply forecasts the auction: how much of each ingredient a bid will
+// find unsold. It learns from /bid_history, which hides the bids that lost.
+package supply
 
 import (
 	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/planner/history"
+	"github.com/brigata-di-cucina/cucina/internal/planner/indexed"
 )
 
 const (
@@ -31,21 +35,28 @@ type book struct {
 	ownWon            int
 }
 
-func auctions(p *indexedCatalogue, s *Situation) []auction {
-	var all []auction
-	for i := range s.History {
-		if a := readAuction(p, s.Self, &s.History[i]); a.lowest < unlimited {
-			all = append(all, a)
+// Auctions is the past auctions, oldest first.
+type Auctions struct {
+	catalogue *indexed.Catalogue
+	past      []auction
+}
+
+// Read gathers the auctions that sold anything.
+func Read(c *indexed.Catalogue, m *history.Match) Auctions {
+	all := Auctions{catalogue: c}
+	for i := range m.Turns {
+		if a := readAuction(c, m.Self, &m.Turns[i]); a.lowest < unlimited {
+			all.past = append(all.past, a)
 		}
 	}
 	return all
 }
 
-func readAuction(p *indexedCatalogue, self int, turn *Turn) auction {
-	a := auction{turn: turn.Turn, earlier: turn.Earlier, books: make([]book, len(p.position)), lowest: unlimited}
+func readAuction(c *indexed.Catalogue, self int, turn *history.Turn) auction {
+	a := auction{turn: turn.Turn, earlier: turn.Earlier, books: make([]book, len(c.Position)), lowest: unlimited}
 	for _, row := range turn.Bids {
-		i, known := p.position[row.Ingredient]
-		if !known || !filled(row) {
+		i, known := c.Position[row.Ingredient]
+		if !known || !history.Filled(row) {
 			continue
 		}
 		b, price, units := &a.books[i], min(row.Price, dearestBid), min(row.Quantity, 1_000_000)
@@ -60,9 +71,9 @@ func readAuction(p *indexedCatalogue, self int, turn *Turn) auction {
 		}
 	}
 	for _, bid := range turn.Offered {
-		if i, known := p.position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
+		if i, known := c.Position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
 			b := &a.books[i]
-			b.ownPrice, b.ownWant = clamp(bid.Price, 1, dearestBid), b.ownWant+bid.Quantity
+			b.ownPrice, b.ownWant = min(max(bid.Price, 1), dearestBid), b.ownWant+bid.Quantity
 			a.short = a.short || b.short()
 		}
 	}
@@ -124,8 +135,9 @@ func (a *auction) sold(i int) int {
 	return units
 }
 
-// auctionShift is the measured change in supply or in the lowest winning bid on the way into a turn.
-func auctionShift(p *indexedCatalogue, past []auction, fact game.Fact, turn int) (float64, bool) {
+// Shift is the measured change in supply or in the lowest winning bid on the way into a turn.
+func (all Auctions) Shift(fact game.Fact, turn int) (float64, bool) {
+	c, past := all.catalogue, all.past
 	at := slices.IndexFunc(past, func(a auction) bool { return a.turn == turn && !a.earlier })
 	if at < 1 || past[at-1].earlier {
 		return 0, false
@@ -134,7 +146,7 @@ func auctionShift(p *indexedCatalogue, past []auction, fact game.Fact, turn int)
 	if fact.Subject == game.AboutBids {
 		return math.Log(float64(now.lowest) / float64(was.lowest)), true
 	}
-	i, named := p.position[fact.Ingredient]
+	i, named := c.Position[fact.Ingredient]
 	if !named {
 		i = -1
 	}
