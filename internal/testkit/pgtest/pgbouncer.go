@@ -42,8 +42,9 @@ func PgBouncer(t testing.TB, address, mode string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = process.Wait() })
+	network, address := pgconn.NetworkAddress(dir, 6432)
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if conn, err := net.Dial(pgconn.NetworkAddress(dir, 6432)); err == nil {
+		if conn, err := net.Dial(network, address); err == nil {
 			_ = conn.Close()
 			return "postgres://cucina@/" + server.Database + "?sslmode=disable&port=6432&host=" + url.QueryEscape(dir)
 		}

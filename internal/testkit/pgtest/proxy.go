@@ -38,10 +38,11 @@ func NewProxy(t testing.TB, url string, latency time.Duration) *Proxy {
 	p := &Proxy{URL: fmt.Sprintf("postgres://cucina@%s/%s?sslmode=disable", listener.Addr(), config.Database), latency: latency}
 	var accepting, relaying sync.WaitGroup
 	var open []net.Conn
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
 	accepting.Go(func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
 			open = append(open, client)
-			if server, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port)); err == nil {
+			if server, err := net.Dial(network, address); err == nil {
 				open = append(open, server)
 				p.relay(&relaying, client, server)
 			}
