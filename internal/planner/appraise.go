@@ -23,6 +23,10 @@ const (
 	// more than freeLeap from any that we have played. It is in full from turn 6.
 	leapPenalty = 1
 	freeLeap    = 0.3
+	// skewPenalty is against a few dear dishes among many cheap ones. Such a menu
+	// gains only if customers judge it in just the way that a model says.
+	skewPenalty = 0.6
+	freeSkew    = 0.1
 )
 
 // How much of the ingredients' cost counts against a menu.
@@ -91,7 +95,8 @@ func (d *designer) orders(menu []pricedTier) [][]float64 {
 
 func (p *Planner) penalty(r *demand.Response) float64 {
 	maturity := clamp(float64(p.turnsSeen-1)/4, 0, 1)
-	return noveltyPenalty*r.Risk + spreadPenalty*r.Spread + changePenalty*r.Change + leapPenalty*maturity*max(0, r.Leap-freeLeap)
+	return noveltyPenalty*r.Risk + spreadPenalty*r.Spread + changePenalty*r.Change +
+		leapPenalty*maturity*max(0, r.Leap-freeLeap) + skewPenalty*max(0, r.Skew-freeSkew)
 }
 
 func (r *resources) spend(cost float64) float64 {

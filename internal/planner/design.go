@@ -69,6 +69,9 @@ func (p *Planner) design(r resources) design {
 	if p.opening {
 		return design{menu: p.openingMenu(ranked)}
 	}
+	if copied, ok := p.imitate(ranked); ok {
+		return copied
+	}
 	d := &designer{Planner: p, resources: r, known: map[layout]int{}}
 	d.cut(ranked)
 	best := d.search()

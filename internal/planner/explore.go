@@ -65,6 +65,27 @@ func (d *designer) explore(incumbent trial, best layout) design {
 		d.describe(menu), d.describe(plain.menu), max(0, chosen.downside(&incumbent.appraisal), incumbent.value-chosen.value))}
 }
 
+// imitate lists the menu of a rival that is far ahead of us, as far as the
+// allowed dishes and prices go, unless we have tried its like. When the models
+// keep recommending what does not work, only a real menu's success can be trusted.
+func (p *Planner) imitate(allowed []int) (design, bool) {
+	if p.curiosity.horizon == 0 {
+		return design{}, false
+	}
+	for _, theirs := range p.ensemble.Leaders() {
+		var menu []indexed.Offer
+		for _, o := range theirs {
+			if slices.Contains(allowed, o.Dish) {
+				menu = append(menu, indexed.Offer{Dish: o.Dish, Price: p.limits.price(o.Price)})
+			}
+		}
+		if 2*len(menu) > len(theirs) && !p.ensemble.Played(menu) {
+			return design{menu, fmt.Sprintf("It tries a rival's menu of %s, which has taken far more than ours for two turns.", p.describe(menu))}, true
+		}
+	}
+	return design{}, false
+}
+
 // tryBait appraises the best layout with its first dishes far below any price
 // that has been seen. Only an experiment may go there.
 func (d *designer) tryBait(best layout) {

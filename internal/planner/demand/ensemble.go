@@ -185,16 +185,6 @@ func (e *Ensemble) Shift(fact game.Fact, turn int) (float64, bool) {
 	return m.beliefs[i+1].mean[k] - m.beliefs[i].mean[k], true
 }
 
-// LastMenu is the one that we last played in this match, if any.
-func (e *Ensemble) LastMenu() []indexed.Offer {
-	for _, t := range slices.Backward(e.turns) {
-		if t.self >= 0 && !t.earlier {
-			return t.menus[t.self].offers
-		}
-	}
-	return nil
-}
-
 // Turns is how many turns of this match were learnt from.
 func (e *Ensemble) Turns() int {
 	return len(slices.DeleteFunc(slices.Clone(e.turns), func(t *observedTurn) bool { return t.earlier }))

@@ -27,9 +27,10 @@ type observedTurn struct {
 	turn    int
 	earlier bool
 	menus   []menuModel
-	ids     []int // of each menu's restaurant
-	first   []int // where each menu's groups begin among those of all menus, and then their number
-	self    int   // our position among the menus, or -1
+	ids     []int     // of each menu's restaurant
+	takings []float64 // of each menu, by its balance; 0 if that is not known
+	first   []int     // where each menu's groups begin among those of all menus, and then their number
+	self    int       // our position among the menus, or -1
 
 	totals    []total
 	choices   []breakdown // of orders by dish group
@@ -92,7 +93,7 @@ func (o *observer) read(turn *history.Turn, before map[int]game.Restaurant) *obs
 		}
 		at, menu := len(t.menus), newMenuModel(o.Catalogue, offers, r.Reputation)
 		t.menus, t.ids, t.first = append(t.menus, menu), append(t.ids, r.ID), append(t.first, t.first[at]+len(menu.groups))
-		if r.ID == o.Self {
+		if t.takings = append(t.takings, float64(revenue)); r.ID == o.Self {
 			t.self = at
 		}
 		switch {

@@ -185,6 +185,8 @@ type Response struct {
 	Spread float64
 	// Leap is how far its mean price lies from the nearest that we have played, as a logarithm.
 	Leap float64
+	// Skew is the logarithm of its mean price over its median.
+	Skew float64
 
 	menu                 menuModel
 	scratch, covariances []float64
@@ -212,6 +214,7 @@ func (o *Outlook) respond(listings []Listing, reputation int, present float64, r
 	novelty := o.errors.novelty(&r.menu.features)
 	step, leap := o.errors.priceSteps(&r.menu.features)
 	r.Risk, r.Change, r.Leap = o.misjudgement*novelty, o.misjudgement*min(2*step, 1), leap
+	r.Skew = r.menu.features[logMeanPrice] - r.menu.features[logMedianPrice]
 	r.Spread = o.misjudgement * math.Sqrt(2*max(r.menu.features[priceSpread], 0)) * (novelty + 0.5)
 	for i := range o.scenarios {
 		s := &o.scenarios[i]

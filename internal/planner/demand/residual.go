@@ -63,7 +63,6 @@ func (e *Ensemble) outcomes(n int) []outcome {
 	const (
 		rivals     = 6
 		rivalError = 0.15 // rivals differ from us in ways that the features miss
-		sameMenu   = 0.9  // the similarity at which a rival's turns are pooled
 	)
 	var own, others []outcome
 	for i, t := range e.turns[:n] {
