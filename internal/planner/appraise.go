@@ -20,12 +20,12 @@ const (
 	// change, and near the best price a small one gains nothing.
 	inertia = 0.1
 	// leapPenalty is for each unit by which the logarithm of the mean price lies
-	// more than freeLeap from any that we have played. It is in full from turn 6.
+	// more than freeLeap beyond those that we have played. It is in full from turn 6.
 	leapPenalty = 1
 	freeLeap    = 0.3
 	// skewPenalty is against a few dear dishes among many cheap ones. Such a menu
 	// gains only if customers judge it in just the way that a model says.
-	skewPenalty = 0.6
+	skewPenalty = 1.2
 	freeSkew    = 0.1
 )
 
@@ -95,7 +95,8 @@ func (d *designer) orders(menu []pricedTier) [][]float64 {
 
 func (p *Planner) penalty(r *demand.Response) float64 {
 	maturity := clamp(float64(p.turnsSeen-1)/4, 0, 1)
-	return noveltyPenalty*r.Risk + spreadPenalty*r.Spread + changePenalty*r.Change +
+	venture := min(1, 0.4+r.Leap/freeLeap) // a price between two that were played is the safer guess
+	return noveltyPenalty*venture*r.Risk + spreadPenalty*r.Spread + changePenalty*r.Change +
 		leapPenalty*maturity*max(0, r.Leap-freeLeap) + skewPenalty*max(0, r.Skew-freeSkew)
 }
 

@@ -184,6 +184,29 @@ func TestBaitIsKeptOnlyWhereItPays(t *testing.T) {
 	}
 }
 
+func TestItCopiesARivalWhoseSuccessNoModelExplains(t *testing.T) {
+	t.Parallel()
+	town := newTown()
+	secret := town.flatMenu(330)[4:13]
+	town.rivals = append(town.rivals, secret)
+	town.restaurantFirst(func(_ int, menu game.Menu) float64 {
+		return map[bool]float64{true: 20, false: 1}[slices.Equal(menu, secret)]
+	})
+	for !slices.Equal(town.planner().Menu(town.plenty()), secret) {
+		if town.play(); town.Turn > 8 {
+			t.Fatal("it never tried the rival's menu")
+		}
+	}
+
+	if experiment := town.planner().Belief().Experiment; !strings.Contains(experiment, "rival") {
+		t.Errorf("the experiment is %q", experiment)
+	}
+	town.Limits.MaxPrice = 200
+	if prices := town.planner().Plan().Menu.Prices(); slices.Max(prices) > 200 {
+		t.Errorf("copies the prices %v past a cap of 200", prices)
+	}
+}
+
 func TestItKeepsItsMenuOnceNothingPromisesMore(t *testing.T) {
 	t.Parallel()
 	town := newTown()

@@ -69,9 +69,6 @@ func (p *Planner) design(r resources) design {
 	if p.opening {
 		return design{menu: p.openingMenu(ranked)}
 	}
-	if copied, ok := p.imitate(ranked); ok {
-		return copied
-	}
 	d := &designer{Planner: p, resources: r, known: map[layout]int{}}
 	d.cut(ranked)
 	best := d.search()
@@ -79,7 +76,7 @@ func (p *Planner) design(r resources) design {
 	if last, ok := d.lastMenuAgain(); ok && last.value > incumbent.value {
 		incumbent = last
 	}
-	return d.explore(incumbent, best)
+	return p.imitate(d.explore(incumbent, best), ranked)
 }
 
 // cut makes tiers that grow down the ranking, so that the best dishes are priced most finely.

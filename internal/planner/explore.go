@@ -65,12 +65,12 @@ func (d *designer) explore(incumbent trial, best layout) design {
 		d.describe(menu), d.describe(plain.menu), max(0, chosen.downside(&incumbent.appraisal), incumbent.value-chosen.value))}
 }
 
-// imitate lists the menu of a rival that is far ahead of us, as far as the
-// allowed dishes and prices go, unless we have tried its like. When the models
-// keep recommending what does not work, only a real menu's success can be trusted.
-func (p *Planner) imitate(allowed []int) (design, bool) {
-	if p.curiosity.horizon == 0 {
-		return design{}, false
+// imitate is for when the models advise a menu that we have played already, and a
+// rival is far ahead of us. Then only a real menu's success can be trusted, so it
+// lists the rival's, as far as the allowed dishes and prices go, unless we have tried its like.
+func (p *Planner) imitate(advised design, allowed []int) design {
+	if p.curiosity.horizon == 0 || !p.ensemble.Played(advised.menu) {
+		return advised
 	}
 	for _, theirs := range p.ensemble.Leaders() {
 		var menu []indexed.Offer
@@ -80,10 +80,10 @@ func (p *Planner) imitate(allowed []int) (design, bool) {
 			}
 		}
 		if 2*len(menu) > len(theirs) && !p.ensemble.Played(menu) {
-			return design{menu, fmt.Sprintf("It tries a rival's menu of %s, which has taken far more than ours for two turns.", p.describe(menu))}, true
+			return design{menu, fmt.Sprintf("It tries a rival's menu of %s, which has taken far more than ours for two turns.", p.describe(menu))}
 		}
 	}
-	return design{}, false
+	return advised
 }
 
 // tryBait appraises the best layout with its first dishes far below any price

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// A rival leads us if it took more in each of the last leadTurns, and leadFactor times as much in all.
+	// A rival leads us if it took leadFactor times as much in each of the last leadTurns.
 	leadTurns  = 2
 	leadFactor = 1.4
 	// sameMenu is the similarity at which two menus count as one.
@@ -37,9 +37,9 @@ func (e *Ensemble) Leaders() (menus [][]indexed.Offer) {
 	return menus
 }
 
-// lead is a rival's takings over ours, or 0 unless it was ahead in every turn.
+// lead is the least of a rival's takings over ours, or 0 if some are not known.
 func lead(turns []*observedTurn, id int) float64 {
-	theirs, ours := 0.0, 1.0
+	least := math.Inf(1)
 	for _, t := range turns {
 		came, counted := t.customers(t.self)
 		at := slices.Index(t.ids, id)
@@ -48,12 +48,9 @@ func lead(turns []*observedTurn, id int) float64 {
 		}
 		// Orders that we failed to serve were no fault of the menu.
 		own := max(t.takings[t.self], came*usualPrice*math.Exp(t.menus[t.self].features[logMedianPrice]))
-		if t.takings[at] <= own {
-			return 0
-		}
-		theirs, ours = theirs+t.takings[at], ours+own
+		least = min(least, t.takings[at]/(own+1))
 	}
-	return theirs / ours
+	return least
 }
 
 // Played reports whether we have listed a menu much like this one.

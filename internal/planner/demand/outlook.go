@@ -183,7 +183,7 @@ type Response struct {
 	Change float64
 	// Spread is the same for how uneven its prices are.
 	Spread float64
-	// Leap is how far its mean price lies from the nearest that we have played, as a logarithm.
+	// Leap is how far its mean price lies beyond those that we have played, as a logarithm.
 	Leap float64
 	// Skew is the logarithm of its mean price over its median.
 	Skew float64

@@ -194,7 +194,11 @@ func (d *discrepancy) at(menu *features, covariances []float64) ([]float64, floa
 func (d *discrepancy) novelty(menu *features) float64 {
 	nearest := 0.0
 	for _, o := range d.outcomes {
-		alike := similarity(menu, o.features)
+		seen := *o.features
+		if seen[priceSpread] > menu[priceSpread] { // leaving bait off a known menu is no venture
+			seen[priceSpread], seen[logMinPrice] = menu[priceSpread], menu[logMinPrice]
+		}
+		alike := similarity(menu, &seen)
 		if !o.own {
 			alike *= 0.85
 		}
@@ -203,22 +207,21 @@ func (d *discrepancy) novelty(menu *features) float64 {
 	return math.Sqrt(max(1-nearest*nearest, 0))
 }
 
-// priceSteps is how far a menu's mean price lies from our last one's, and from
-// the nearest that we have played, as logarithms. Both are 0 after a turn with
-// no customer, which leaves nothing to stay close to.
-func (d *discrepancy) priceSteps(menu *features) (fromLast, fromNearest float64) {
-	fromNearest = math.MaxFloat64
-	deserted := true
+// priceSteps is how far a menu's mean price lies from our last one's, and beyond
+// the range of those that we have played, as logarithms. Both are 0 after a turn
+// with no customer, which leaves nothing to stay close to.
+func (d *discrepancy) priceSteps(menu *features) (fromLast, beyond float64) {
+	price, lowest, highest, deserted := menu[logMeanPrice], math.Inf(1), math.Inf(-1), true
 	for _, o := range d.outcomes {
-		if o.own {
-			fromLast, deserted = math.Abs(menu[logMeanPrice]-o.features[logMeanPrice]), o.seen == 0
-			fromNearest = min(fromNearest, fromLast)
+		if played := o.features[logMeanPrice]; o.own {
+			fromLast, deserted = math.Abs(price-played), o.seen == 0
+			lowest, highest = min(lowest, played), max(highest, played)
 		}
 	}
 	if deserted {
 		return 0, 0
 	}
-	return fromLast, fromNearest
+	return fromLast, max(0, lowest-price, price-highest)
 }
 
 // correct applies a residual to a number of customers.
