@@ -53,6 +53,7 @@ func newLiveMatch(t *testing.T, chromium context.Context) *liveMatch {
 		Settings: func(s *config.Settings) {
 			// At the real game's speed, the daemon takes no held phase for one that has ended unannounced.
 			s.HTTPAddr, s.Strategy, s.Game.Speed, s.Game.RateLimit = "127.0.0.1:0", "classic", 1, 1000
+			s.IntelInterval = time.Second // a trade moves a rival's balance, which shows at the next scrape
 			s.Flags.MarketBuying, s.Flags.MarketSelling = true, true
 		},
 	})

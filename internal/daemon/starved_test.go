@@ -44,11 +44,16 @@ func TestAStarvedMachineHoldsBackDishesThatWouldBeWrong(t *testing.T) {
 	}
 	c.Settings = func(s *config.Settings) { s.Limits.AuctionShare = 0.9 }
 	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
-		for _, turn := range r.Play() {
+		turns := r.Play()
+		for _, turn := range turns {
 			// One is allowed for: nothing can recall a call that is already on its way.
-			if turn.Wrong > 1 || 2*turn.Served < turn.Coverable {
+			if turn.Wrong > 1 || turn.Served == 0 {
 				t.Errorf("%+v", turn)
 			}
+		}
+		// In the second turn's crush the share served is down to the scheduler, from a tenth to four fifths.
+		if first := turns[0]; 2*first.Served < first.Coverable {
+			t.Errorf("too much was held back: %+v", first)
 		}
 	})
 }

@@ -200,13 +200,14 @@ func TestWritesWaitForAFullSQLite(t *testing.T) {
 	s := storetest.New(t)
 	limitPages(t, s, 1)
 	journal, _ := newJournal(s)
-	serve(t, journal)
 
 	long := message("m1", strings.Repeat("long ", 10_000))
 	journal.Add(long)
+	flushed := make(chan error, 1)
+	go func() { flushed <- journal.Flush(t.Context()) }() // Serve would check the file on a second connection
 	eventually(t, "the database is full", func() bool { return strings.Contains(journal.Stats().Error, "full") })
 	limitPages(t, s, 1_000_000)
-	must(t, journal.Flush(t.Context()))
+	must(t, <-flushed)
 
 	got(s.Messages(t.Context(), "m1", 6, 9)).is(t, []record.Message{long})
 }
