@@ -90,7 +90,10 @@ func (r *router) watchBalance() {
 				r.lookout.balanceRound = 0 // try again at once, before the turn can begin
 			case err != nil:
 			case r.lookout.balance == nil:
-				r.lookout.balance = &me.Balance
+				// A stop that was found late may be over already, with the stipend in this first reading.
+				if r.lookout.balance = &me.Balance; r.position.interrupted {
+					r.check(false, func(bool) {})
+				}
 			case me.Balance != *r.lookout.balance:
 				r.check(false, func(bool) {})
 			}
