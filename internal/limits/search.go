@@ -81,7 +81,7 @@ func Search(p Problem) game.Limits {
 	s.hear(p.Refusal)
 	accepted, found := s.findAccepted()
 	if !found {
-		return game.Limits{}
+		return s.form.limits(candidate{bans: s.everyDishBanned()})
 	}
 	var proven candidate
 	for _, d := range []dimension{maxRows, minPrice, maxPrice, maxQuantity, maxSpend, step} {
@@ -96,6 +96,32 @@ func Search(p Problem) game.Limits {
 		return game.Limits{}
 	}
 	return s.form.limits(proven)
+}
+
+// everyDishBanned is for a short menu of which no part is taken. If another dish
+// is taken at the same price, before and after, then those that were not are banned.
+func (s *search) everyDishBanned() (bans []ban) {
+	rows := s.form.rows
+	if !s.form.menu || len(rows) == 0 || len(rows) > severalRows {
+		return nil
+	}
+	alone := func(name string) bool { return s.acceptsRows([]row{{name, rows[0].price, 1}}) }
+	others := slices.DeleteFunc(slices.Clone(s.Catalogue.Recipes()), func(recipe game.Recipe) bool {
+		return !s.Known.AllowsRecipe(recipe) || slices.ContainsFunc(rows, func(r row) bool { return r.name == recipe.Name })
+	})
+	taken := slices.IndexFunc(others[:min(len(others), severalRows)], func(recipe game.Recipe) bool { return alone(recipe.Name) })
+	if taken < 0 {
+		return nil
+	}
+	for _, r := range rows {
+		if !alone(r.name) {
+			bans = append(bans, s.form.banOf(r))
+		}
+	}
+	if !alone(others[taken].Name) {
+		return nil
+	}
+	return bans
 }
 
 func (s *search) accepts(c candidate) bool { return s.acceptsRows(s.form.fit(c)) }

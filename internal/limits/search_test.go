@@ -160,6 +160,15 @@ func TestARefusalWithAnotherCauseTeachesNothing(t *testing.T) {
 	}
 }
 
+func TestAShortMenuOfBannedDishesGivesWayToOthers(t *testing.T) {
+	known := game.Limits{MaxMenuSize: 2}
+	r := &referee{words: "No", limits: game.Limits{MaxMenuSize: 2, BannedDishes: []string{dishes[0].Name, dishes[1].Name}}}
+
+	if found := r.search(game.ToolSaveMenu, known, game.Limits{}); !slices.Equal(found.BannedDishes, r.limits.BannedDishes) {
+		t.Errorf("%+v", found)
+	}
+}
+
 func TestAFewSearchesMakeAPlanFitAnyMixOfLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		maybe := func(least, most int) int {
