@@ -2,6 +2,7 @@ package demand
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -155,11 +156,11 @@ func (a Appeal) against(rivals []menuModel) response {
 			pulls := a.menuPulls(&a.Tastes[s], own, scratch[:0])
 			var reach byRung
 			won, rung := 0.0, ladder.Top
-			for i := len(own.groups) - 1; i >= 0; i-- {
-				for ; rung >= own.groups[i].rung; rung-- {
+			for i, g := range slices.Backward(own.groups) {
+				for ; rung >= g.rung; rung-- {
 					won += budgets[s][rung] / (competition[s][rung] + pulls[i*perGroup+pullUpTo])
 				}
-				reach[own.groups[i].rung] = won
+				reach[g.rung] = won
 			}
 			a.splitOrders(&reach, own.groups, pulls, orders)
 		}
@@ -246,8 +247,8 @@ func (a *Appeal) splitOrders(reach *byRung, groups []dishGroup, pulls, orders []
 	for i := range groups {
 		dishes += groups[i].count
 	}
-	for i := len(groups) - 1; i >= 0; i-- {
-		g, pull := &groups[i], pulls[i*perGroup:][:perGroup]
+	for i, g := range slices.Backward(groups) {
+		pull := pulls[i*perGroup:][:perGroup]
 		// Those who can afford this group and no dearer spread over it and the cheaper ones.
 		if here := reach[g.rung]; here > dearer {
 			customers := (here - dearer) * pull[pullUpTo]

@@ -168,12 +168,12 @@ const (
 
 // segmentOf is -1 for a profile that does not say.
 func segmentOf(p game.Profile) int {
-	switch {
-	case p.Archetype == game.Explorer:
+	switch p.Archetype {
+	case game.Explorer:
 		return thrifty
-	case p.Archetype == game.Family:
+	case game.Family:
 		return middling
-	case p.Archetype == game.Astrobaron, p.Archetype == game.Sage:
+	case game.Astrobaron, game.Sage:
 		return lavish
 	}
 	return slices.Index([]game.Level{thrifty: game.High, middling: game.Medium, lavish: game.Low}, p.PriceSensitivity)

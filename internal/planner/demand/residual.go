@@ -94,40 +94,45 @@ func headroom(customers, market float64) float64 { return 1 - min(customers/mark
 // shock is a miss, as a logarithm, that the models do not explain.
 const shock = 0.5
 
-// residuals is how far each outcome was from what a member would expect of it
-// with the parameters x. Those that jump take their values of the time.
+// residuals is how far each outcome was from what a member would expect of it with the parameters x.
 func (e *Ensemble) residuals(m *member, x []float64, outcomes []outcome, n int) []float64 {
 	expected, markets := make([]float64, len(outcomes)), make([]float64, len(outcomes))
-	then := slices.Clone(x)
-	for i, l := range m.likelihoods[:n] {
-		predicted := false
-		if seen, counted := l.turn.customers(l.turn.self); counted && i == n-1 && i > 0 && math.Abs(logRatio(seen, e.forecasts[i])) > shock {
-			// After a shock the next forecast should match it, not run on past it.
-			again := *l
-			again.regulars, l = e.regulars(m, n), &again
-		}
+	for i := range n {
+		var l *likelihood
+		var then []float64
 		for at, o := range outcomes {
-			for _, v := range o.visits {
-				if v.turn != i {
-					continue
-				}
-				if !predicted {
-					for k, p := range m.params() {
-						if p.jump > 0 {
-							then[k] = x[k] + m.beliefs[i+1].mean[k] - m.beliefs[n].mean[k]
-						}
-					}
-					l.predict(then, &l.prediction)
-					predicted = true
-				}
-				expected[at], markets[at] = expected[at]+l.came(then, v.menu), markets[at]+allCustomers(then)
+			visited := slices.IndexFunc(o.visits, func(v visit) bool { return v.turn == i })
+			if visited < 0 {
+				continue
 			}
+			if l == nil {
+				l, then = e.replay(m, x, i, n)
+			}
+			expected[at], markets[at] = expected[at]+l.came(then, o.visits[visited].menu), markets[at]+allCustomers(then)
 		}
 	}
 	for at, o := range outcomes {
 		expected[at] = logRatio(o.seen, expected[at]) / headroom(expected[at], markets[at])
 	}
 	return expected
+}
+
+// replay predicts turn i again with the parameters x of after n turns. Those that
+// jump take their values of the time.
+func (e *Ensemble) replay(m *member, x []float64, i, n int) (l *likelihood, then []float64) {
+	l, then = m.likelihoods[i], slices.Clone(x)
+	if seen, counted := l.turn.customers(l.turn.self); counted && i == n-1 && i > 0 && math.Abs(logRatio(seen, e.forecasts[i])) > shock {
+		// After a shock the next forecast should match it, not run on past it.
+		again := *l
+		again.regulars, l = e.regulars(m, n), &again
+	}
+	for k, p := range m.params() {
+		if p.jump > 0 {
+			then[k] = x[k] + m.beliefs[i+1].mean[k] - m.beliefs[n].mean[k]
+		}
+	}
+	l.predict(then, &l.prediction)
+	return l, then
 }
 
 // discrepancy is a Gaussian process over menus, for the error that the models leave.
