@@ -40,7 +40,7 @@ func newCuriosity(turnsSeen int) curiosity {
 }
 
 // explore plays the incumbent, unless another menu is worth more for what it
-// would teach. That is the online knowledge gradient of Ryzhov, Powell and Frazier.
+// would teach. That is the online knowledge gradient policy.
 func (d *designer) explore(incumbent trial, best layout) design {
 	plain := design{menu: d.offers(incumbent)}
 	if d.curiosity.horizon == 0 {
