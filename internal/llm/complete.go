@@ -36,6 +36,9 @@ func (c *Client) complete(ctx context.Context, q question) (Message, error) {
 	return backoff.Retry(ctx, func() (Message, error) {
 		// A server whose parser crashes on the model's output may say no more than "500".
 		reply, err := c.negotiate(ctx, q, serverErrors == maxAttempts-1)
+		if err == nil && q.lostByParser(reply) && q.differs(c.dialect(q), c.dialect(q).unparsed(q)) {
+			reply, err = c.negotiate(ctx, q, true)
+		}
 		if hasStatus(err, http.StatusInternalServerError) {
 			serverErrors++
 		}

@@ -32,8 +32,9 @@ type dialect struct {
 	bareHistory      bool // an assistant's turn goes back without the server's own fields
 	nullContent      bool // a turn that is only a call has a null content, not an empty one
 	plainTools       bool // tools are described in the prompt, and called in JSON
-	replyTokens      int  // 0 when no limit has been met
-	promptTokens     int  // likewise
+	stream           bool
+	replyTokens      int // 0 when no limit has been met
+	promptTokens     int // likewise
 }
 
 // remedy is a change to try when a server's complaint matches.
@@ -57,12 +58,13 @@ const (
 // refused request, since only a dialect that got an answer is remembered.
 var remedies = []remedy{
 	when(`pars\w+ (the )?(tool|function)|tool_use_failed`, func(d *dialect, _ question) { d.plainTools = true }),
+	when(`non.?stream|stream\w*\W.{0,40}(true|only|required)|(only|requires?|must).{0,40}\bstream`, func(d *dialect, _ question) { d.stream = true }),
 	when(`temperature`, func(d *dialect, _ question) { d.noTemperature = true }),
 	when(`reasoning.?effort|support (thinking|reasoning)|think value`, func(d *dialect, _ question) { d.noEffort = true }),
 	when(`context.?(length|size|window|limit)|n_ctx|max_model_len|(prompt|input|request|entity|payload|messages?)\W.{0,30}too (long|large)|`+
 		`too many (\w+ )?tokens|input.{0,30}tokens.{0,60}(exceed|<=)|(exceed|longer than).{0,60}(tokens|context|model length)|`+
 		`token (count|limit)|must be at least 1, got`, shrinkLargerPart),
-	when(`max\w*tokens.{0,80}(too (large|big|high)|exceed|maximum|at most|less than|greater than|range|between|[<>]|\\u003)`, shrinkReply),
+	when(`fewer max\w*tokens|max\w*tokens.{0,80}(too (large|big|high)|exceed|maximum|at most|less than|greater than|range|between|[<>]|\\u003)`, shrinkReply),
 	when(`max_?(completion_?)?tokens`, func(d *dialect, _ question) { d.completionTokens = true }),
 	when(`max_?(completion_?)?tokens`, func(d *dialect, _ question) { d.noTokenLimit = true }),
 	when(`response.?format|schema|structured output|guided|grammar`, func(d *dialect, _ question) { d.noJSONSchema = true }),
@@ -105,7 +107,7 @@ func complaint(err error) string {
 	switch status.Code {
 	case http.StatusRequestEntityTooLarge:
 		return "request too large"
-	case http.StatusOK, http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity,
+	case http.StatusOK, http.StatusBadRequest, http.StatusPaymentRequired, http.StatusNotFound, http.StatusUnprocessableEntity,
 		http.StatusInternalServerError, http.StatusNotImplemented:
 		return status.body
 	}
@@ -164,6 +166,7 @@ func (d dialect) describe() (changes []string) {
 	note(d.noSystemRole, "the system prompt is sent as the user's")
 	note(d.bareHistory, "reasoning is not sent back")
 	note(d.nullContent && !d.plainTools, "an empty content is sent as null")
+	note(d.stream, "replies are streamed")
 	note(d.noTemperature, "no temperature is sent")
 	note(d.noEffort, "no reasoning effort is sent")
 	note(d.noTokenLimit, "no token limit is sent")

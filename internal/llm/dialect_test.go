@@ -59,6 +59,7 @@ func TestARefusedParameterIsChangedAndRemembered(t *testing.T) {
 		{`"max_tokens"`, refuse(400, "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")},
 		{`tokens"`, refuse(422, "unknown field: max_tokens or max_completion_tokens")},
 		{`"max_tokens":4096`, refuse(400, "max_tokens is too large: 4096. This model supports at most 2048 completion tokens")},
+		{`"max_tokens":4096`, refuse(402, "This request requires more credits, or fewer max_tokens. You can only afford 3919.")},
 		{`"temperature"`, refuse(400, "Unsupported value: 'temperature' does not support 0 with this model.")},
 		{`"reasoning_effort"`, llmtest.Reply{Status: 422, Body: `{"detail":[{"loc":["body","reasoning_effort"],"msg":"Extra inputs are not permitted"}]}`}},
 		{`"reasoning_effort"`, refuse(400, `"llama3" does not support thinking`)},
@@ -290,6 +291,64 @@ func TestWordsAreAnAnswerFromAServerThatCallsTools(t *testing.T) {
 		_, _ = f.bake(question("Bake."))
 		if baked, err := f.bake(question("Bake.")); baked != nil || err != nil || len(f.server.Requests()) != 3 {
 			t.Errorf("%v, baked %v", err, baked)
+		}
+	})
+}
+
+func TestAnAnswerThatTheServerLosesIsAskedForPlainly(t *testing.T) {
+	for _, lost := range []llmtest.Reply{
+		choice(`{"content":"","tool_calls":[]}`, "tool_calls"),
+		choice(`{"content":null,"reasoning":"I should answer now."}`, "stop"),
+		{Body: `{"choices":[{"index":0,"finish_reason":"MALFORMED_FUNCTION_CALL"}]}`},
+		llmtest.Say("<tool_call>bake\n<arg_key>count</arg_key><arg_value>2</arg_value></tool_call>"),
+		llmtest.Say(`<invoke name="bake"><parameter name="count">2</parameter></invoke>`),
+		llmtest.Say(`[bake(count=2)]`),
+	} {
+		script := func(r llmtest.Request) llmtest.Reply {
+			switch {
+			case len(r.Tools) > 0:
+				return lost
+			case strings.Contains(r.Body, `"json_object"`):
+				return choice(`{"content":" "}`, "stop")
+			}
+			return llmtest.Say(`{"count":2}`)
+		}
+		withModel(t, script, func(t *testing.T, f *fixture) {
+			for range 3 {
+				baked, err := f.bake(question("Bake."))
+				if _, asked := f.ask(game.Maitre); asked != nil || !slices.Equal(baked, []int{2}) {
+					t.Fatalf("%v: %v, %v, baked %v", lost, err, asked, baked)
+				}
+			}
+			if len(f.Adaptations()) != 2 {
+				t.Errorf("%v: remembered %q", lost, f.Adaptations())
+			}
+		})
+	}
+}
+
+func TestAServerThatOnlyStreamsIsReadWhole(t *testing.T) {
+	stream := func(deltas ...string) (reply llmtest.Reply) {
+		for _, delta := range deltas {
+			reply.Body += `data: {"choices":[{"delta":` + delta + `,"finish_reason":null}]}` + "\n\n"
+		}
+		reply.Body += `data: {"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":3}}` + "\n\ndata: [DONE]\n\n"
+		return reply
+	}
+	script := func(r llmtest.Request) llmtest.Reply {
+		switch {
+		case !strings.Contains(r.Body, `"stream":true`):
+			return refuse(400, "parameter.enable_thinking must be set to false for non-streaming calls")
+		case r.JSON:
+			return stream(`{"role":"assistant","content":null,"reasoning_content":"hm"}`, `{"content":"{\"dish\":"}`, `{"content":"\"soup\"}"}`, `{}`)
+		}
+		return stream(`{"tool_calls":[{"index":0,"id":"c1","function":{"name":"bake","arguments":""}}]}`,
+			`{"tool_calls":[{"index":0,"function":{"arguments":"{\"count\":"}}]}`, `{"tool_calls":[{"index":0,"function":{"name":null,"arguments":"2}"}}]}`)
+	}
+	withModel(t, script, func(t *testing.T, f *fixture) {
+		dish, asked := f.ask(game.Maitre)
+		if baked, err := f.bake(question("Bake.")); dish != "soup" || !slices.Equal(baked, []int{2}) || len(f.server.Requests()) != 3 {
+			t.Errorf("%q, %v; baked %v, %v", dish, asked, baked, err)
 		}
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
+	"slices"
 
 	"go.uber.org/zap"
 )
@@ -16,7 +18,7 @@ const maxChanges = 10
 // server says what it refuses, and remembers the one that gets an answer. A rescue
 // starts from a dialect that leaves the server nothing to parse.
 func (c *Client) negotiate(ctx context.Context, q question, rescue bool) (Message, error) {
-	first := c.memory.update(q.settings, nil).dialect
+	first := c.dialect(q)
 	if rescue {
 		first = first.unparsed(q)
 	}
@@ -42,11 +44,28 @@ func (c *Client) negotiate(ctx context.Context, q question, rescue bool) (Messag
 			reply, d, err = second, plain, nil
 		}
 	}
-	if err == nil || errors.Is(err, ErrBadReply) {
+	if err == nil && !q.lostByParser(reply) || errors.Is(err, ErrBadReply) {
 		c.remember(q, d, d != first, rescue, reply)
 	}
 	return reply, err
 }
+
+func (c *Client) dialect(q question) dialect { return c.memory.update(q.settings, nil).dialect }
+
+// lostByParser reports whether a reply looks like the work of a server that cannot
+// parse its model's output: it is empty, or has a call in markup that we cannot read.
+func (q question) lostByParser(reply Message) bool {
+	if len(reply.ToolCalls) > 0 {
+		return false
+	}
+	empty := reply.Content == "" && (!q.wantsJSON || len(findObjects(reply.misplaced)) == 0)
+	return empty || slices.ContainsFunc(markedName.FindAllStringSubmatch(reply.Content, -1), func(name []string) bool {
+		return q.offers(cmp.Or(name[1:]...))
+	})
+}
+
+// markedName finds the name in <tool_call>name, <invoke name="name"> or name(key=1).
+var markedName = regexp.MustCompile(`(?:>\s*|name="|call:)(\w+)|(\w+)\(\w+ ?=`)
 
 // remember keeps the dialect that got a reply, if this question changed it.
 func (c *Client) remember(q question, d dialect, changed, rescued bool, reply Message) {

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 )
@@ -24,6 +25,9 @@ var (
 
 // splitReasoning separates what a model thought from what it answered.
 func splitReasoning(content string) (thought, answer string) {
+	if json.Valid([]byte(content)) { // any mark in it is only quoted
+		return "", strings.TrimSpace(content)
+	}
 	for _, pattern := range []*regexp.Regexp{thoughtBlock, thoughtUnopened, thoughtUnclosed} {
 		thought += strings.Join(pattern.FindAllString(content, -1), "")
 		content = pattern.ReplaceAllString(content, "")

@@ -17,14 +17,20 @@ import (
 // that are needed, since go-openai rejects a whole reply for one odd field. It
 // also returns the assistant's turn as it came, which is nil if there is none.
 func normalize(body []byte) (openai.ChatCompletionResponse, object) {
-	completion := completionIn(body)
-	choices := objectsOf(completion["choices"])
+	var choices []object
+	var usage object
+	for _, completion := range completionsIn(body) {
+		choices = append(choices, objectsOf(completion["choices"])...)
+		if counted := objectOf(completion["usage"]); counted != nil {
+			usage = counted
+		}
+	}
 	if len(choices) == 0 {
 		return openai.ChatCompletionResponse{}, nil
 	}
-	received := objectOf([]byte(choices[0].text("message", "delta")))
-	if received == nil {
-		received = object{"content": choices[0]["text"]}
+	received, finish := joinPieces(choices), ""
+	for _, choice := range choices {
+		finish = cmp.Or(choice.text("finish_reason"), finish)
 	}
 	message := openai.ChatCompletionMessage{
 		ReasoningContent: received.text("reasoning_content", "reasoning", "thinking"), Refusal: received.text("refusal"),
@@ -39,9 +45,8 @@ func normalize(body []byte) (openai.ChatCompletionResponse, object) {
 		}
 	}
 	addContent(&message, received["content"])
-	usage := objectOf(completion["usage"])
 	return openai.ChatCompletionResponse{
-		Choices: []openai.ChatCompletionChoice{{Message: message, FinishReason: openai.FinishReason(choices[0].text("finish_reason"))}},
+		Choices: []openai.ChatCompletionChoice{{Message: message, FinishReason: openai.FinishReason(finish)}},
 		Usage:   openai.Usage{PromptTokens: usage.count("prompt_tokens", "input_tokens"), CompletionTokens: usage.count("completion_tokens", "output_tokens")},
 	}, received
 }
@@ -49,22 +54,19 @@ func normalize(body []byte) (openai.ChatCompletionResponse, object) {
 // notANumber matches strings too, so that nothing inside one is taken for it.
 var notANumber = regexp.MustCompile(`"(?:\\.|[^"\\])*"|-?\b(?:NaN|Infinity)\b`)
 
-// completionIn also reads a body that is not strict JSON: one with Python's NaN
-// and Infinity, or with a proxy's keep-alive lines around it.
-func completionIn(body []byte) object {
-	if completion := objectOf(body); completion != nil {
-		return completion
-	}
+// completionsIn reads a completion, or the chunks of a stream. It allows Python's
+// NaN and Infinity, and a proxy's keep-alive lines.
+func completionsIn(body []byte) (completions []object) {
 	found := findObjects(notANumber.ReplaceAllStringFunc(string(body), func(token string) string {
 		if token[0] == '"' {
 			return token
 		}
 		return "null"
 	}))
-	if len(found) != 1 { // several are the chunks of a stream
-		return nil
+	for _, span := range found {
+		completions = append(completions, objectOf(span.object))
 	}
-	return objectOf(found[0].object)
+	return completions
 }
 
 // count is 0 for anything but a likely number of tokens.
@@ -119,8 +121,9 @@ func readChoice(choice openai.ChatCompletionChoice, received object) (Message, e
 	if strings.TrimSpace(choice.Message.Content) == "" {
 		_, reply.misplaced = splitReasoning(reply.reasoning)
 	}
-	// In JSON mode, a model may write its answer and then spaces up to the limit.
-	if choice.FinishReason == openai.FinishReasonLength && !json.Valid([]byte(answer)) {
+	// A model may write its answer or its call, and then spaces up to the limit.
+	whole := json.Valid([]byte(answer)) || len(reply.ToolCalls) > 0 && json.Valid([]byte(reply.ToolCalls[len(reply.ToolCalls)-1].Function.Arguments))
+	if choice.FinishReason == openai.FinishReasonLength && !whole {
 		return reply, ErrCutOff
 	}
 	if choice.Message.Refusal != "" && answer == "" {

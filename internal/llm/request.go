@@ -25,9 +25,10 @@ type question struct {
 
 // request is a question in one dialect.
 type request struct {
-	params      openai.ChatCompletionRequest // all but the messages and the temperature
+	params      openai.ChatCompletionRequest // all but the fields below
 	messages    []Message
 	temperature *float64
+	stream      bool
 	noContent   json.RawMessage // what stands for the content of a turn that has none
 }
 
@@ -52,7 +53,7 @@ func (q question) fitted(d dialect) *Conversation {
 
 //nolint:staticcheck // max_tokens is deprecated by OpenAI, and is the name that all other servers know
 func (q question) request(d dialect) request {
-	r := request{params: openai.ChatCompletionRequest{Model: q.settings.Model}, messages: q.fitted(d).wire(), noContent: encode("")}
+	r := request{params: openai.ChatCompletionRequest{Model: q.settings.Model}, messages: q.fitted(d).wire(), noContent: encode(""), stream: d.stream}
 	switch {
 	case d.noTokenLimit:
 	case d.completionTokens:
@@ -173,11 +174,14 @@ func (r request) forLibrary() openai.ChatCompletionRequest {
 }
 
 // restore adds to go-openai's encoding what it leaves out: a temperature of
-// zero, an empty content, and the fields that a server gave its own turns.
+// zero, a stream that is read whole, an empty content, and the fields that a server gave its own turns.
 func (r request) restore(encoded []byte) []byte {
 	body := objectOf(encoded)
 	if r.temperature != nil {
 		body["temperature"] = encode(r.temperature)
+	}
+	if r.stream {
+		body["stream"] = encode(true)
 	}
 	// A server that wants its reasoning back wants the key on every turn, ours included.
 	reasons := slices.ContainsFunc(r.messages, func(m Message) bool { return m.Received["reasoning_content"] != nil })

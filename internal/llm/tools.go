@@ -92,8 +92,9 @@ func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *C
 func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readable bool) {
 	text := textOf([]byte(raw.Function.Arguments)) // they may have been encoded twice
 	found, arguments := findObjects(cmp.Or(strings.TrimSpace(text), "{}")), json.RawMessage("{}")
-	if readable = len(found) > 0 && len(found[0].object) <= maxArguments; readable {
-		arguments = found[0].object
+	// A proxy that joins a stream may leave an empty object before the real one.
+	if readable = len(found) > 0 && len(found[len(found)-1].object) <= maxArguments; readable {
+		arguments = found[len(found)-1].object
 	}
 	return openai.ToolCall{
 		ID:       Clip(cmp.Or(raw.ID, spareID), maxArguments),

@@ -96,7 +96,7 @@ func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 
 // errorText is the message in an error's body, or else its start.
 func (e *exchange) errorText(body []byte) string {
-	reply := objectOf(body)
+	reply := objectOf(bytes.Trim(body, "[] \r\n")) // Gemini puts it in a list
 	text := cmp.Or(objectOf(reply["error"]).text("message"), reply.text("message", "detail", "error"), strings.TrimSpace(string(body)))
 	return strconv.Quote(Clip(e.redact(text), 300))
 }
