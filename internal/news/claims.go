@@ -85,6 +85,9 @@ func (x *context) read(c clause) (claims []claim) {
 		agreed := agree(votes[subject.subject])
 		if subject.subject == game.AboutBudgets || subject.subject == game.AboutPrestige {
 			agreed.sign *= cmp.Or(c.stance(), 1)
+			if c.speaksOfFewPeople() {
+				continue
+			}
 		}
 		if agreed.sign == 0 {
 			continue
@@ -115,6 +118,19 @@ func (c clause) polarity() int {
 		return -1
 	}
 	return 0
+}
+
+// speaksOfFewPeople finds "pochi clienti spendono molto", where what they do is not what most do.
+func (c clause) speaksOfFewPeople() bool {
+	for i, t := range c {
+		at := c.beyond(i, 1, article, of, filler)
+		people := c.at(at)
+		if t.isSigned() && t.sign < 0 && t.is(amount, degree, change) && people.is(bearer) && people.subject == game.AboutCustomers &&
+			!c[:i].hasTopic() && !c.at(at+1).is(and) {
+			return true
+		}
+	}
+	return false
 }
 
 // stance is how the clause's people feel about its topic, or 0 if it does not say.

@@ -37,8 +37,9 @@ func (c clause) beyond(i, step int, skipped ...role) int {
 }
 
 func (c clause) ingredients() (names []string) {
-	for _, t := range c {
-		if t.ingredient != "" {
+	for i, t := range c {
+		compared := len(names) > 0 && c.at(i-1).is(of) && c.at(i-2).is(state) // A è più raro di B
+		if t.ingredient != "" && !compared {
 			names = append(names, t.ingredient)
 		}
 	}

@@ -143,7 +143,8 @@ func TestAnyTextGivesOnlyBoundedFacts(t *testing.T) {
 // with sentences in development.tsv, and measure it on a new file.
 func TestMostHeldOutSentencesAreReadRightly(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"held-out-1.tsv", "held-out-2.tsv", "held-out-3.tsv", "held-out-4.tsv"} {
+	for n := range 7 {
+		file := fmt.Sprintf("held-out-%d.tsv", n+1)
 		if right, total := score(t, file); total < 50 || right*100 < total*80 {
 			t.Errorf("%s: %d of %d are right, want 80%%", file, right, total)
 		}

@@ -1,12 +1,16 @@
 package news
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
 
 // combineSigns reduces a clause to signs that each speak of a topic by
 // themselves. It blanks those that are part of another, or about something else.
 func combineSigns(c clause) clause {
 	c = slices.Clone(c)
-	for _, step := range []func(clause, int){markNoLonger, applyDegree, dropIfAboutUnknown, dropIfActedOn, applyToNoun} {
+	for _, step := range []func(clause, int){markNoun, markNoLonger, applyDegree, dropIfAboutUnknown, dropIfActedOn, applyToNoun} {
 		for i := range c {
 			step(c, i)
 		}
@@ -15,6 +19,13 @@ func combineSigns(c clause) clause {
 }
 
 func (c clause) blank(i int) { c[i] = term{meaning: meaning{role: filler}} }
+
+// markNoun finds a verb's stem in a noun: la sospensione, il limite.
+func markNoun(c clause, i int) {
+	if c[i].is(change, harm) && c.at(i-1).is(article) {
+		c[i].role = trend
+	}
+}
 
 // markNoLonger finds the più of "non è più raro", which is no comparison.
 func markNoLonger(c clause, i int) {
@@ -36,7 +47,7 @@ func applyDegree(c clause, i int) {
 	case c.at(next).is(state, amount, grade, stance, condition), c.at(next).is(presence) && c[next].sign != 0:
 		c[next].sign *= c[i].sign
 		c.blank(i)
-	case c.at(last).is(change, state) && c[i].sign > 0: // cala sempre più
+	case (c.at(last).is(change, state) || c.at(i+1).is(negation)) && c[i].sign > 0: // cala sempre più, più difficile
 		c.blank(i)
 	case c.at(last).is(state):
 		c[last].sign = -c[last].sign
@@ -73,6 +84,9 @@ func dropIfActedOn(c clause, i int) {
 	isObject := c.at(verb).is(unknown) && !c.at(verb-1).is(article, of, preposition)
 	owner := c.beyond(i, 1, of, bearer, measure)
 	participle := c.beyond(owner-1, 1, filler)
+	if a := c.at(participle); a.is(article) && a.sign == 0 { // la carenza è un ricordo
+		participle++
+	}
 	if isPassive := participle > owner && c.at(participle).is(unknown); isObject || isPassive {
 		c.blank(i)
 	}
@@ -85,6 +99,10 @@ func applyToNoun(c clause, i int) {
 		return
 	}
 	noun := c.beyond(i, 1, article, of, filler, amount, grade)
+	// A state that holds its own topic is a noun too: calano i tavoli vuoti.
+	if c.at(noun).is(state) && c[noun].subject == game.AboutCustomers && c.at(noun-1).is(article, of) {
+		c[noun].role = condition
+	}
 	if !c.at(noun).is(condition, trend) {
 		if c.at(noun).isTopic() {
 			return

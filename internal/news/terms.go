@@ -116,6 +116,9 @@ func firstTerm(words []string) (best term, length int) {
 			best, length, exactness = term{meaning: e.meaning}, covered, e.exactness()
 		}
 	}
+	if best.is(trend) && length > 1 && words[length-1] == "di" {
+		length-- // what follows "fine di" is its own, and may be none of our topics
+	}
 	if length == 0 {
 		return term{meaning: meaning{role: roleOfUnlisted(words[0])}}, 1
 	}
