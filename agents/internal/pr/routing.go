@@ -30,7 +30,7 @@ const (
 // route reads a message by the first of five layers that can: known tricks, adverts,
 // an open negotiation, the model, and the rules. The route is "layer:finding".
 func (c *correspondent) route(ctx context.Context, view state.View, line record.Message) (parley.Reading, string, game.Source) {
-	if trick, found := parley.Screen(line.Text); found {
+	if trick, found := parley.Screen(line.Text, view.Catalogue); found {
 		return parley.Reading{Intent: parley.Manipulation}, trickRoute + string(trick), game.FromRules
 	}
 	if parley.IsAdvert(line.Text, view.Catalogue) {

@@ -216,7 +216,7 @@ func (v *marketVisit) takeEntries() {
 
 // answer says yes or no to a whole offer, and posts a sale that it agrees to.
 func (v *marketVisit) answer(message game.DirectMessage) {
-	if _, trick := parley.Screen(message.Text); trick || v.answers[message.SenderID] >= traderAnswers {
+	if _, trick := parley.Screen(message.Text, v.catalogue); trick || v.answers[message.SenderID] >= traderAnswers {
 		return
 	}
 	trade, whole := parley.Read(message.Text, v.catalogue).Terms.Trade()
