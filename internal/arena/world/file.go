@@ -67,10 +67,34 @@ func Read(r io.Reader) (Spec, error) {
 		return Spec{}, errors.New("there is more after the world: a file holds just one")
 	}
 	var spec Spec
+	tidy(&document)
 	if err := check(document.Content[0], reflect.TypeFor[Spec](), "the world"); err != nil {
 		return Spec{}, err
 	}
 	return spec, document.Decode(&spec)
+}
+
+// tidy forgives what leaves no doubt: spaces around a value, a word in other
+// letter case, and a number in quotes.
+func tidy(node *yaml.Node) {
+	for i, child := range node.Content {
+		if isKey := node.Kind == yaml.MappingNode && i%2 == 0; !isKey {
+			tidy(child)
+		}
+	}
+	if node.Tag != "!!str" {
+		return
+	}
+	node.Value = strings.TrimSpace(node.Value)
+	if _, err := strconv.ParseFloat(node.Value, 64); err == nil {
+		node.Tag, node.Style = "", 0
+		node.Tag = node.ShortTag()
+	}
+	for _, words := range choices {
+		if i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, node.Value) }); i >= 0 {
+			node.Value = words[i]
+		}
+	}
 }
 
 // check holds a mapping against the fields and tags of Spec or Taste.

@@ -46,6 +46,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"Windows":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"UTF-16":   "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"JSON":     "{\n\t\"customers\": 250,\n\t\"tastes\": [{\"share\": 1, \"patience\": \"90s\", \"rule\": \"logit\", \"price\": 4.0}]\n}",
+		"as typed": strings.NewReplacer("logit", `" Logit"`, "250", `"250"`).Replace(clean),
 		"markers":  "---\n# mine\n" + clean + "---\n",
 		"an alias": strings.Replace(clean, "share: 1", "<<: {share: 1}", 1),
 	} {
