@@ -192,19 +192,22 @@ func TestAnEmergencyBuySavesOrdersOnlyWhenItsFlagIsOn(t *testing.T) {
 func TestTheModelCanOnlyDeclineDeals(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct {
-		reply  llmtest.Reply
-		source game.Source
-		want   []string
+		reply   llmtest.Reply
+		source  game.Source
+		want    []string
+		mayLose float64
 	}{
-		"it agrees":        {llmtest.Say(`{"decline": []}`), game.FromModel, []string{"take 1"}},
-		"it declines":      {llmtest.Say(`{"decline": [1]}`), game.FromModel, nil},
-		"it wants bait":    {llmtest.Call("execute_transaction", game.TakeEntry{EntryID: 5}), game.FromFallback, []string{"take 1"}},
-		"it never answers": {llmtest.Hang(), game.FromFallback, []string{"take 1"}},
+		"it agrees":              {llmtest.Say(`{"decline": []}`), game.FromModel, []string{"take 1"}, 1},
+		"it declines":            {llmtest.Say(`{"decline": [1]}`), game.FromModel, nil, 1},
+		"it would cost too much": {llmtest.Say(`{"decline": [1]}`), game.FromFallback, []string{"take 1"}, 0.01},
+		"it wants bait":          {llmtest.Call("execute_transaction", game.TakeEntry{EntryID: 5}), game.FromFallback, []string{"take 1"}, 1},
+		"it never answers":       {llmtest.Hang(), game.FromFallback, []string{"take 1"}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			model := llmtest.New(llmtest.ByAgent(map[game.Agent]llmtest.Script{game.Magazzini: llmtest.Sequence(tc.reply)}, llmtest.Sequence(llmtest.Say("ok"))))
-			atTheBazaar(t, onlyBuying, rig.Config{Model: model}, func(t *testing.T, b bazaar) {
+			settings := func(s *config.Settings) { s.Limits.EditLoss = tc.mayLose }
+			atTheBazaar(t, onlyBuying, rig.Config{Model: model, Settings: settings}, func(t *testing.T, b bazaar) {
 				b.stockUp()
 				b.tempt()
 				b.Until(1, game.Serving)

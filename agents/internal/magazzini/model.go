@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/guard"
 	"github.com/brigata-di-cucina/cucina/internal/trading"
 )
 
@@ -19,7 +20,8 @@ const modelPatience = 5 * time.Second
 
 // consult lets the model decline deals that the engine values as gains. It can
 // add none and change none, sees only numbers and catalogue names, and is asked
-// once a turn.
+// once a turn. Like the Chef's edits, its refusals may give up MAX_EDIT_LOSS of the
+// expected revenue and no more. A sale stakes only stock that would perish, so it stands.
 func (s *shift) consult(ctx context.Context, deals []trading.Deal) {
 	deals = deals[:min(len(deals), maxDeals)]
 	source := game.FromModel
@@ -29,9 +31,15 @@ func (s *shift) consult(ctx context.Context, deals []trading.Deal) {
 		s.Log.Debug("deals_not_reviewed", zap.Error(err))
 	}
 	s.sources = map[game.Trade]game.Source{}
+	allowance := s.Settings.Get().Limits.EditLoss * s.Board.View().Forecast.Revenue
 	for i, deal := range deals {
 		s.sources[deal.Trades[0]] = source
-		if slices.Contains(declined, i+1) {
+		switch {
+		case !slices.Contains(declined, i+1):
+		case deal.Purpose == guard.Selling || deal.Gain > allowance:
+			s.sources[deal.Trades[0]] = game.FromFallback
+		default:
+			allowance -= deal.Gain
 			s.pass(deal)
 			s.Decided("deal_declined", source, deal.String())
 		}
