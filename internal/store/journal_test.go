@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"context"
+	"database/sql/driver"
 	"fmt"
 	"math"
 	"os"
@@ -14,6 +15,7 @@ import (
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
+	"modernc.org/sqlite"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/record"
@@ -169,6 +171,40 @@ func eventually(t *testing.T, what string, done func() bool) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
+}
+
+func init() {
+	sqlite.MustRegisterScalarFunction("dawdle", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+		time.Sleep(200 * time.Millisecond)
+		return nil, nil
+	})
+}
+
+// The steps together take longer than a write may, and so does the auction alone.
+func TestASlowDatabaseStillGetsEveryRecord(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		opts := store.Options{Dir: storetest.Dir(t)}
+		db := storetest.SQL(t, opts)
+		journal, _ := newJournal(storetest.Open(t, opts))
+		for _, table := range []string{"steps", "intel_all_bids"} {
+			got(db.Exec("CREATE TRIGGER slow_" + table + " BEFORE INSERT ON " + table + " BEGIN SELECT dawdle(); END")).ok(t)
+		}
+		auction := record.Auction{Match: "m1", Turn: 1}
+		for id := range 100 {
+			auction.Bids = append(auction.Bids, game.BidRecord{ID: id})
+			journal.Add(record.Step{Moment: game.Moment{Match: "m1", Turn: 1}})
+		}
+		journal.Add(auction)
+
+		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+		defer cancel()
+		must(t, journal.Flush(ctx))
+
+		if bids, steps := storetest.Count(t, db, "intel_all_bids"), storetest.Count(t, db, "steps"); bids != 100 || steps != 100 {
+			t.Errorf("%d bids and %d steps are stored", bids, steps)
+		}
+	})
 }
 
 func TestWritesWaitForALockedSQLite(t *testing.T) {

@@ -28,6 +28,8 @@ const (
 	// linger lets a burst of records share a transaction.
 	linger       = 10 * time.Millisecond
 	writeTimeout = 15 * time.Second
+	// maxSlowdown leaves a batch of one record, with four minutes to write it.
+	maxSlowdown = 4
 )
 
 // Stats says how a Journal is doing.
@@ -47,6 +49,8 @@ type Journal struct {
 	log     *zap.Logger
 	added   chan struct{}
 	writing *semaphore.Weighted
+	// slowdown counts the writes that timed out, less those that were quick since. It is the writer's.
+	slowdown int
 
 	mu        sync.Mutex
 	queue     *queue
@@ -183,17 +187,25 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 		return false, err
 	}
 	j.mu.Lock()
-	batch := j.queue.next(batchRows)
+	batch := j.queue.next(batchRows >> (3 * j.slowdown))
 	j.mu.Unlock()
 	if len(batch) == 0 {
 		return true, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	// The same batch would time out for ever on a slow database. So the next is
+	// smaller, and has longer too, since one record can be a whole auction.
+	began := time.Now()
+	attempt, cancel := context.WithTimeout(ctx, writeTimeout<<j.slowdown)
 	defer cancel()
-	if err := j.write(ctx, batch); !errors.Is(err, engine.ErrRejected) {
-		return false, err
+	if err = j.write(attempt, batch); errors.Is(err, engine.ErrRejected) {
+		err = j.writeApart(attempt, batch)
 	}
-	return false, j.writeApart(ctx, batch)
+	if err != nil && attempt.Err() != nil && ctx.Err() == nil {
+		j.slowdown = min(j.slowdown+1, maxSlowdown)
+	} else if err == nil && time.Since(began) < writeTimeout/16 {
+		j.slowdown = max(j.slowdown-1, 0)
+	}
+	return false, err
 }
 
 // writeApart finds the changes that the database rejects, and writes the rest.
