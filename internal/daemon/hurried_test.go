@@ -209,6 +209,15 @@ func change(pattern string, edit func(string) string) func(string) string {
 
 const phaseEvent = `\{"type":"game_phase_changed","data":\{"phase":"%s"\}\}\n`
 
+// phasesNamed renames the four phases that are announced.
+func phasesNamed(names ...string) func(string) string {
+	var pairs []string
+	for i, phase := range game.Phases[1:] {
+		pairs = append(pairs, fmt.Sprintf(`"phase":%q`, phase), fmt.Sprintf(`"phase":%q`, names[i]))
+	}
+	return strings.NewReplacer(pairs...).Replace
+}
+
 var houseStyles = map[string]func(string) string{
 	"a balance with a separator":   replace(`"balance":(\d+)(\d{3})`, `"balance":"$1,$2.00"`),
 	"a balance with a unit":        replace(`"balance":(\d+)`, `"balance":"$1 credits"`),
@@ -246,12 +255,13 @@ var houseStyles = map[string]func(string) string{
 	"phases of other names, and no start": func(text string) string {
 		return replace(`\{"type":"game_started".*\n`, ``)(replace(`"phase":"(\w+)"`, `"phase":"x$1"`)(text))
 	},
-	"no end of turn": replace(fmt.Sprintf(phaseEvent, "stopped"), ``),
+	"phases named one early": phasesNamed("waiting", "serving", "stopped", "speaking"),
+	"no end of turn":         replace(fmt.Sprintf(phaseEvent, "stopped"), ``),
 }
 
 func TestAServerWithFormsOfItsOwnIsPlayedInFull(t *testing.T) {
 	t.Parallel()
-	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "no events but heartbeats") {
+	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "phases named one early", "no events but heartbeats") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			config := busyGame(2)

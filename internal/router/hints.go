@@ -53,15 +53,33 @@ func (r *router) unknownPhase(name string) {
 		r.hear(func(p *position) { p.entered(phaseAfter(p.Phase)) })
 		return
 	}
-	r.checkUntilMoved(r.Board.View().PhaseCtx, 0)
+	r.checkUntilMoved(r.Board.View().PhaseCtx, "", 0)
+}
+
+// costlyIfFalse reports whether believing a phase's event would give up something
+// that is still due. A server may name its phases wrongly, or far too early.
+func (r *router) costlyIfFalse(phase game.Phase) bool {
+	now, view := r.position, r.Board.View()
+	if now.doubtPhase || !now.Phase.Known() || now.Phase == game.Stopped || phase == now.Phase || r.DryRun || view.Operator.Paused {
+		return false
+	}
+	switch {
+	case phase != phaseAfter(now.Phase):
+		return true
+	case now.Phase == game.ClosedBid:
+		return view.Bids == nil
+	case now.Phase == game.Waiting:
+		return !view.MenuFinal || !view.Opened
+	}
+	return slices.ContainsFunc(r.Board.Tickets(), func(t game.Ticket) bool { return !t.State.Closed() })
 }
 
 // checkUntilMoved asks several times, since the event may have run ahead of the server.
-func (r *router) checkUntilMoved(phase context.Context, tries int) {
-	r.check(true, func(moved bool) {
+func (r *router) checkUntilMoved(phase context.Context, named game.Phase, tries int) {
+	r.check(hint{announced: true, named: named}, func(moved bool) {
 		if !moved && tries+1 < hintChecks {
 			pause := r.Settings.Get().Game.Scale(earliestEvent) >> (hintChecks - 1 - tries)
-			r.self.After(phase, pause, func() { r.checkUntilMoved(phase, tries+1) })
+			r.self.After(phase, pause, func() { r.checkUntilMoved(phase, named, tries+1) })
 		}
 	})
 }
@@ -77,7 +95,7 @@ func (r *router) skipped(reason string) {
 	if !tracked || count >= maxFruitless || r.position.Phase == game.Speaking || r.position.Phase == game.Serving {
 		return
 	}
-	r.check(false, func(moved bool) {
+	r.check(hint{}, func(moved bool) {
 		if r.lookout.fruitless[reason]++; moved {
 			r.lookout.fruitless[reason] = 0
 		}
@@ -92,9 +110,14 @@ func (r *router) firstOfItsKind(kind string) bool {
 	return true
 }
 
+// hint is why the server is asked for the phase.
+type hint struct {
+	announced bool       // an event told of a change, so a refusal in unknown words counts as one
+	named     game.Phase // by that event. It is believed unless the server says otherwise.
+}
+
 // check asks the server for the phase, and moves to it if it is a later one.
-// A change that was announced lets a refusal in unknown words count as one.
-func (r *router) check(announced bool, then func(moved bool)) {
+func (r *router) check(why hint, then func(moved bool)) {
 	from := r.position
 	if r.lookout.busy || from.doubtPhase || !from.Phase.Known() || r.DryRun {
 		then(false)
@@ -103,13 +126,17 @@ func (r *router) check(announced bool, then func(moved bool)) {
 	r.lookout.busy = true
 	ctx := r.self.Within(r.Board.View().PhaseCtx)
 	r.self.Go(func() {
-		phase, err := r.locator.phase(ctx, announced && !from.Phase.Before(game.Waiting))
+		phase, err := r.locator.phase(ctx, why.announced && !from.Phase.Before(game.Waiting))
 		r.self.Post(func() {
 			r.lookout.busy = false
 			// The phase before ours is a server that has yet to catch up with its event.
 			steps := stepsBetween(from.Phase, phase)
-			moved := err == nil && ctx.Err() == nil && r.position.Moment == from.Moment && steps > 0 && steps < len(game.Phases)-1
-			if moved {
+			current := ctx.Err() == nil && r.position.Moment == from.Moment
+			moved := current && err == nil && steps > 0 && steps < len(game.Phases)-1
+			if current && why.named != "" && (err != nil || phase == why.named) {
+				moved = true
+				r.enter(why.named)
+			} else if moved {
 				r.Log.Info("phase_found", zap.String("found", string(phase)))
 				r.search.heard++
 				r.move(func(p *position) { p.moveTo(phase); p.interrupted = true })

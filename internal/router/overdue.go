@@ -58,7 +58,7 @@ func (r *router) checkIfOverdue() {
 		return
 	}
 	if r.position.Phase != game.Serving || r.idleCheckDue() {
-		r.check(false, func(bool) {})
+		r.check(hint{}, func(bool) {})
 	}
 }
 
@@ -92,10 +92,10 @@ func (r *router) watchBalance() {
 			case r.lookout.balance == nil:
 				// A stop that was found late may be over already, with the stipend in this first reading.
 				if r.lookout.balance = &me.Balance; r.position.interrupted {
-					r.check(false, func(bool) {})
+					r.check(hint{}, func(bool) {})
 				}
 			case me.Balance != *r.lookout.balance:
-				r.check(false, func(bool) {})
+				r.check(hint{}, func(bool) {})
 			}
 		})
 	})

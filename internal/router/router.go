@@ -159,10 +159,10 @@ func (r *router) route(event game.Event) {
 			r.move((*position).doubt) // most likely the last turn's event, come late
 			return
 		}
-		// What was done on a guess at this phase may have been refused as early.
-		repeated := event.Phase == r.position.Phase && !r.position.doubtPhase
-		if r.hearPhase(event.Phase, func(p *position) { p.entered(event.Phase) }); repeated && r.position.interrupted {
-			r.announce(false)
+		if r.costlyIfFalse(event.Phase) {
+			r.checkUntilMoved(r.Board.View().PhaseCtx, event.Phase, 0)
+		} else {
+			r.enter(event.Phase)
 		}
 	case game.UnknownPhase:
 		r.unknownPhase(event.Name)
@@ -173,6 +173,15 @@ func (r *router) route(event game.Event) {
 		r.Position.Update(func(p *state.Position) { p.LastHeartbeat = time.Now() })
 	case game.CosmicRay:
 		r.Log.Warn("cosmic_ray", zap.String("reason", event.Reason))
+	}
+}
+
+// enter takes a phase's event at its word.
+func (r *router) enter(phase game.Phase) {
+	// What was done on a guess at this phase may have been refused as early.
+	repeated := phase == r.position.Phase && !r.position.doubtPhase
+	if r.hearPhase(phase, func(p *position) { p.entered(phase) }); repeated && r.position.interrupted {
+		r.announce(false)
 	}
 }
 
