@@ -7,6 +7,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocognit
     - gocritic
     - intrange
@@ -18,6 +19,9 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    forbidigo:
+      forbid:
+        - {pattern: '^rapid\.(Check|MakeCheck)$', msg: 'property.Check has a fixed seed'}
     gocognit:
       min-complexity: 25
     depguard:

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 )
 
 // room is a model of the server, and of the network between it and a ledger.
@@ -29,7 +30,7 @@ type room struct {
 
 func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := &room{t: t, now: time.Unix(0, 0), stock: game.Stock{"Broth": 999, "Salt": 999, "Meat": 999}, faulty: true}
 		r.ledger = newLedger(trattoria, menu, r.stock, newTiming(realTime))
 		moves := []func(){r.arrive, r.finishDish, r.deliverEvent, r.deliverEvent, r.land, r.land, r.land, r.dropStream}

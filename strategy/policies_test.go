@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -24,7 +25,7 @@ func TestFitNamesWhatIsWrong(t *testing.T) {
 func TestAnyIntelGivesASanePlanWithinTheBudget(t *testing.T) {
 	t.Parallel()
 	c := catalogue(12, 14)
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		s := anySnapshot(rt, c)
 		for _, name := range strategy.Names() {
 			checkSane(rt, s, fit(t, name, s))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/recorded"
 )
 
@@ -141,7 +142,7 @@ func TestAnyRecipeInAnyFormResolvesToItself(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			catalogue := game.NewCatalogue(recipes(t))
-			rapid.Check(t, func(t *rapid.T) { checkResolves(t, catalogue) })
+			property.Check(t, func(t *rapid.T) { checkResolves(t, catalogue) })
 			for _, r := range catalogue.Recipes() {
 				if got := catalogue.ReadOrder("I want to eat " + r.Name + ". I'm intolerant to " + catalogue.Ingredients()[0]); got.Dish != r.Name {
 					t.Errorf("%q resolves to %q", r.Name, got.Dish)

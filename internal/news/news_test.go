@@ -13,6 +13,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/news"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 )
 
 func lines(t *testing.T, file string) (kept []string) {
@@ -129,7 +130,7 @@ func TestAnyTextGivesOnlyBoundedFacts(t *testing.T) {
 	t.Parallel()
 	known := catalogue(t)
 	words := strings.Fields(strings.Join(lines(t, "development.tsv"), " ") + " - 0 0% 1e999 × \xff ( , e che")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 20).Draw(t, "words"), " ")
 		for _, fact := range news.Read(text, known) {
 			if fact.Kind == "" || fact.Factor == 1 || !(fact.Factor >= news.LeastFactor && fact.Factor <= news.MostFactor) {

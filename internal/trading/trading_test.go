@@ -12,6 +12,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/internal/trading"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
@@ -190,7 +191,7 @@ func TestNoMarketYieldsADealThatLoses(t *testing.T) {
 		return entry(rapid.IntRange(1, 4).Draw(t, "rival"), rapid.SampledFrom([]game.Side{game.Buy, game.Sell}).Draw(t, "side"),
 			amount.Draw(t, "quantity"), rapid.SampledFrom(catalogue.Ingredients()).Draw(t, "ingredient"), amount.Draw(t, "price"))
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		v := view(t, rapid.SliceOfN(anyEntry, 0, 20).Draw(t, "market")...)
 		revenue := func(stock game.Stock) float64 { return v.Policy.Forecast(v.Policy.Menu(stock), stock).Revenue }
 		for _, deal := range desk(v, config.Flags{MarketBuying: true, MarketSelling: true, Scalping: true}).Deals() {

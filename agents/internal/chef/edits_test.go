@@ -13,6 +13,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -123,7 +124,7 @@ func TestTheBidAndTheMenuShareOneAllowanceForLoss(t *testing.T) {
 
 func TestScaledBidsStayWithinTheBudgetAndBuyWholePortions(t *testing.T) {
 	catalogue := game.NewCatalogue(world.Recipes(1, 30))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		plan, cheapest := strategy.Plan{IngredientNeeds: game.Stock{}, BidPrices: map[string]int{}}, 1<<30
 		for _, name := range catalogue.Ingredients() {
 			plan.BidPrices[name] = rapid.IntRange(1, 9).Draw(t, "price")

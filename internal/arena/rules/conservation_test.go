@@ -10,6 +10,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 )
 
 // TestMoneyAndStockAreConserved has three seats make calls at random, valid or
@@ -17,7 +18,7 @@ import (
 // routes show: stipends, auction rows, entries, meals and kitchens.
 func TestMoneyAndStockAreConserved(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		tb := newTable(t, rapid.SampledFrom(world.Names).Draw(t, "world"), rapid.Uint64().Draw(t, "seed"), 12)
 		for range 2 {
 			money, firstEntry := game.Stipend*3, len(tb.Market())
