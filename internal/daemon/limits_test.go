@@ -34,6 +34,7 @@ func TestALimitIsLearntInItsOwnPhaseAndNotBrokenAgain(t *testing.T) {
 		{Limits: game.Limits{MinBid: 5}},
 		{Limits: game.Limits{MinBid: 7, MaxMenuSize: 4}, Wording: server.Unexplained},
 		{Limits: game.Limits{MaxPrice: 150}, Wording: server.Listed},
+		{Limits: game.Limits{MinMenuSize: 17}, Wording: server.Unexplained},
 		{Limits: game.Limits{MinPrice: 700, MaxBidRows: 12}, Wording: server.Italian},
 		{Limits: game.Limits{BannedDishes: []string{best.Name}}, Wording: server.Unexplained},
 		{Limits: game.Limits{BannedIngredients: best.Ingredients.Names()[:1]}},

@@ -13,6 +13,7 @@ type Limits struct {
 	MinPrice    int `json:"min_price,omitempty"`
 	MaxPrice    int `json:"max_price,omitempty"`
 	PriceStep   int `json:"price_step,omitempty"` // every dish's price is a multiple of it
+	MinMenuSize int `json:"min_menu_size,omitempty"`
 	MaxMenuSize int `json:"max_menu_size,omitempty"`
 	MinBid      int `json:"min_bid,omitempty"` // for a unit
 	MaxBid      int `json:"max_bid,omitempty"`
@@ -62,6 +63,7 @@ var Bounds = []Bound{
 	{"max_cooking", false, func(l *Limits) *int { return &l.MaxCooking }, "The kitchen holds at most %d dishes at once"},
 	{"price_step", true, func(l *Limits) *int { return &l.PriceStep }, "Dishes are priced in steps of %d"},
 	{"lot_size", true, func(l *Limits) *int { return &l.LotSize }, "Bids are for lots of %d units"},
+	{"min_menu_size", true, func(l *Limits) *int { return &l.MinMenuSize }, "The menu has at least %d dishes"},
 }
 
 // Describe gives each limit and its source as a sentence.
@@ -135,7 +137,7 @@ func (b Bound) Contradicts(l Limits, value int) bool {
 func (b Bound) opposite(l Limits) int {
 	return map[string]int{
 		"min_price": l.MaxPrice, "max_price": l.MinPrice, "min_bid": l.MaxBid, "max_bid": l.MinBid,
-		"lot_size": l.MaxQuantity, "max_quantity": l.LotSize,
+		"lot_size": l.MaxQuantity, "max_quantity": l.LotSize, "min_menu_size": l.MaxMenuSize, "max_menu_size": l.MinMenuSize,
 	}[b.Name]
 }
 
@@ -192,6 +194,23 @@ func (l Limits) FitMenu(menu Menu, catalogue *Catalogue) Menu {
 		}
 	}
 	return fitted
+}
+
+// PadMenu lengthens a menu that is too short, with the dishes for which the stock
+// lacks least, at the menu's median price. An empty menu stays empty.
+func (l Limits) PadMenu(menu Menu, catalogue *Catalogue, stock Stock) Menu {
+	if len(menu) == 0 || len(menu) >= l.MinMenuSize {
+		return menu
+	}
+	others := slices.DeleteFunc(slices.Clone(catalogue.Recipes()), func(r Recipe) bool { return menu.Price(r.Name) > 0 || !l.AllowsRecipe(r) })
+	slices.SortStableFunc(others, func(a, b Recipe) int {
+		return cmp.Or(len(stock.Missing(a.Ingredients))-len(stock.Missing(b.Ingredients)), stock.Portions(b.Ingredients)-stock.Portions(a.Ingredients))
+	})
+	padded, price := slices.Clone(menu), Median(menu.Prices())
+	for _, recipe := range others[:min(len(others), l.MinMenuSize-len(menu))] {
+		padded = append(padded, MenuItem{Name: recipe.Name, Price: price})
+	}
+	return l.FitMenu(padded, catalogue)
 }
 
 // FitBids brings bids inside the limits and a budget. If they cost too much,

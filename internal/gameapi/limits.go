@@ -23,7 +23,7 @@ func (c *Client) Limits(ctx context.Context) (game.Limits, error) {
 		dishes = append(dishes, recipe.Name)
 	}
 	limits := game.Limits{
-		MinPrice: least(price), MaxPrice: most(price), MaxMenuSize: items.MaxItems,
+		MinPrice: least(price), MaxPrice: most(price), MinMenuSize: items.MinItems, MaxMenuSize: items.MaxItems,
 		MinBid: least(bid), MaxBid: most(bid), MaxQuantity: most(column(bids, "quantity")), MaxBidRows: bids.MaxItems,
 		BannedDishes:      banned(column(items, "name"), dishes),
 		BannedIngredients: banned(column(bids, "ingredient"), catalogue.Ingredients()),

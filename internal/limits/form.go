@@ -26,6 +26,8 @@ type ban struct {
 // form is the refused call as rows, so that one search serves bids and menus.
 type form struct {
 	rows        []row
+	others      []row // the catalogue's other dishes, which fill up a menu that is too short
+	leastRows   int
 	menu        bool
 	catalogue   *game.Catalogue
 	budget      int
@@ -43,6 +45,14 @@ func formOf(p Problem) form {
 		f.knownStep, f.steps = p.Known.PriceStep, []int{5, 10, 20, 25, 50, 100}
 		for _, item := range call.Items {
 			f.rows = append(f.rows, row{item.Name, item.Price, 1})
+		}
+		f.leastRows = p.Known.MinMenuSize
+		whole := p.Known
+		whole.MinMenuSize, whole.MaxMenuSize = math.MaxInt, 0
+		for _, item := range whole.PadMenu(call.Items, p.Catalogue, nil) {
+			if call.Items.Price(item.Name) == 0 {
+				f.others = append(f.others, row{item.Name, item.Price, 1})
+			}
 		}
 	case game.PlaceBids:
 		f.least, f.most = max(p.Known.MinBid, 1), min(cmp.Or(p.Known.MaxBid, dearestProbe), p.Budget)
@@ -73,14 +83,17 @@ func (f form) call(rows []row) game.Call {
 // fields points at the limit that each dimension stands for.
 func (f form) fields(l *game.Limits) [dimensions]*int {
 	if f.menu {
-		return [...]*int{&l.MinPrice, &l.MaxPrice, new(int), &l.MaxMenuSize, new(int), &l.PriceStep}
+		return [...]*int{&l.MinPrice, &l.MaxPrice, new(int), &l.MaxMenuSize, &l.MinMenuSize, new(int), &l.PriceStep}
 	}
-	return [...]*int{&l.MinBid, &l.MaxBid, &l.MaxQuantity, &l.MaxBidRows, &l.MaxSpend, &l.LotSize}
+	return [...]*int{&l.MinBid, &l.MaxBid, &l.MaxQuantity, &l.MaxBidRows, new(int), &l.MaxSpend, &l.LotSize}
 }
 
 func (f form) limits(c candidate) (l game.Limits) {
 	for d, field := range f.fields(&l) {
 		*field = c.bounds[d]
+	}
+	if l.MinMenuSize == 1 {
+		l.MinMenuSize = 0
 	}
 	for _, b := range c.bans {
 		if b.dish {
@@ -130,8 +143,9 @@ func (f form) fit(c candidate) []row {
 	// inSteps goes down to a multiple, or up if that would be under the least.
 	inSteps := func(value, least int) int { return max(value/unit, (max(least, 1)+unit-1)/unit) * unit }
 	var rows []row
-	for _, r := range slices.Concat(f.rows[c.first:], f.rows[:c.first]) {
-		if len(rows) < bound(maxRows) && !slices.ContainsFunc(c.bans, func(b ban) bool { return f.banned(r, b) }) {
+	for i, r := range slices.Concat(rotated(f.rows, c.first), rotated(f.others, c.first)) {
+		wanted := len(rows) < max(c.bounds[minRows], f.leastRows) || i < len(f.rows) && len(rows) < bound(maxRows)
+		if wanted && !slices.ContainsFunc(c.bans, func(b ban) bool { return f.banned(r, b) }) {
 			r.price, r.quantity = min(max(r.price, c.bounds[minPrice]), bound(maxPrice)), min(r.quantity, bound(maxQuantity))
 			if f.menu {
 				r.price = min(inSteps(r.price, max(c.bounds[minPrice], f.least)), f.most)
@@ -157,6 +171,22 @@ func (f form) fit(c candidate) []row {
 	return rows
 }
 
+func rotated(rows []row, first int) []row {
+	first %= max(len(rows), 1)
+	return slices.Concat(rows[first:], rows[:first])
+}
+
+// affordable caps the largest quantities where dearer bids would pass the budget,
+// so that every ingredient is still bought if the server takes no other call.
+func (f form) affordable(c candidate) candidate {
+	unlimited := f
+	unlimited.budget = math.MaxInt
+	for most := f.extent(c, maxQuantity) - 1; most > 0 && cost(unlimited.fit(c)) > f.budget; most = most * 7 / 8 {
+		c = c.with(maxQuantity, most)
+	}
+	return c
+}
+
 // offStep is the rows with one amount a unit off its step. It moves in the
 // direction that no other limit is likely to mind.
 func (f form) offStep(rows []row) []row {
@@ -177,6 +207,9 @@ func (f form) same(a, b candidate) bool { return slices.Equal(f.fit(a), f.fit(b)
 // extent is the value at which a bound stops changing the call.
 func (f form) extent(c candidate, d dimension) int {
 	rows := f.fit(c.with(d, 0))
+	if d == minRows {
+		return len(rows)
+	}
 	if len(rows) == 0 { // the budget pays for no row without it
 		return c.bounds[d]
 	}

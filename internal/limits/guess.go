@@ -4,22 +4,25 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // findAccepted looks for any form of the call that the server takes: the likely
-// ones first, and then a single unit of a single row at all sorts of prices.
+// ones first, then a single unit of a single row at all sorts of prices, and
+// last of all other dishes.
 func (s *search) findAccepted() (candidate, bool) {
 	earlier := s.form.candidate(s.Earlier)
 	guesses, named := s.guesses(), slices.Clone(s.numbers[:min(len(s.numbers), 1)])
 	s.numbers = append(s.numbers, earlier.bounds[:]...)
-	if !s.form.same(earlier, candidate{}) && s.accepts(earlier) {
-		return earlier, true
+	if c, taken := s.tryGuess(earlier); taken {
+		return c, true
 	}
 	if c, found := s.findStep(named); found {
 		return c, true
 	}
 	for _, g := range guesses {
-		if c := (candidate{}).with(g.dimension, g.value); s.accepts(c) && !s.accepts(s.nextWider(c, g.dimension)) {
+		if c, taken := s.tryGuess(candidate{}.with(g.dimension, g.value)); taken && !s.accepts(s.nextWider(c, g.dimension)) {
 			return c, true
 		}
 	}
@@ -29,12 +32,31 @@ func (s *search) findAccepted() (candidate, bool) {
 			return c, true
 		}
 	}
-	for _, c := range s.minimalCalls() {
+	for _, g := range commonGuesses[s.Call.Tool()] {
+		if s.form.allows(g.dimension, g.value) && !slices.Contains(guesses, g) {
+			if c, taken := s.tryGuess(candidate{}.with(g.dimension, g.value)); taken {
+				return c, true
+			}
+		}
+	}
+	for _, c := range slices.Concat(s.minimalCalls(), s.otherMenus()) {
 		if s.accepts(c) {
 			return c, true
 		}
 	}
 	return candidate{}, false
+}
+
+// tryGuess sends the whole call inside some limits, unless they do not change it.
+func (s *search) tryGuess(limits candidate) (c candidate, taken bool) {
+	if s.form.same(limits, candidate{}) {
+		return c, false
+	}
+	c = s.form.affordable(limits)
+	if taken = s.accepts(c); taken {
+		s.guess = limits
+	}
+	return c, taken
 }
 
 // findStep tries the call in round amounts, which also meets a least quantity.
@@ -59,6 +81,12 @@ type guess struct {
 	value     int
 }
 
+// commonGuesses are for a refusal that gives none. Unlike a minimal call, each leaves one that is worth playing.
+var commonGuesses = map[game.Tool][]guess{
+	game.ToolClosedBid: {{minPrice, 5}, {minPrice, 10}},
+	game.ToolSaveMenu:  {{maxRows, 10}, {maxRows, 5}, {maxPrice, 100}, {minRows, 10}},
+}
+
 func (s *search) guesses() (guesses []guess) {
 	for d := range step {
 		// The mildest change first, since a harsher one would be accepted too.
@@ -77,10 +105,30 @@ func (s *search) guesses() (guesses []guess) {
 // server refuses it, a guess was accepted only by luck.
 func (s *search) nextWider(c candidate, d dimension) candidate {
 	wider := c
-	for s.form.same(c, wider) {
+	for s.form.same(c, wider) && wider.bounds[d] > 0 {
 		wider.bounds[d] += d.outwards()
 	}
 	return wider
+}
+
+// otherMenus is ever longer menus, and then other dishes in place of all of ours.
+func (s *search) otherMenus() (calls []candidate) {
+	f := s.form
+	for size := max(2*len(f.rows), 4*severalRows); len(f.others) > 0 && size < 2*(len(f.rows)+len(f.others)); size *= 2 {
+		calls = append(calls, candidate{}.with(minRows, min(size, len(f.rows)+len(f.others))))
+	}
+	if len(f.rows) > 2*severalRows { // too many for all to be banned
+		return calls
+	}
+	var none candidate
+	for _, r := range f.rows {
+		none = none.banning(f.banOf(r))
+	}
+	for i, size := range []int{1, 1, 2, 3, severalRows, severalRows, len(f.rows)} {
+		none.first = (i + s.Attempt*severalRows) * severalRows // others each time, as any may be banned
+		calls = append(calls, none.with(minRows, size))
+	}
+	return calls
 }
 
 func (s *search) minimalCalls() []candidate {
@@ -100,7 +148,7 @@ func (s *search) minimalCalls() []candidate {
 	}
 	// A server may also want more than one row.
 	for _, c := range calls[min(1, len(calls)):min(maxGuesses, len(calls))] {
-		calls = append(calls, c.with(maxRows, severalRows))
+		calls = append(calls, c.with(maxRows, severalRows).with(minRows, min(severalRows, len(s.form.rows)+len(s.form.others))))
 	}
 	return calls
 }

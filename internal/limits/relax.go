@@ -7,7 +7,7 @@ import (
 
 // outwards is the direction in which a bound allows more.
 func (d dimension) outwards() int {
-	if d == minPrice {
+	if d == minPrice || d == minRows {
 		return -1
 	}
 	return 1

@@ -44,6 +44,7 @@ const (
 	maxPrice
 	maxQuantity
 	maxRows
+	minRows
 	maxSpend
 	step // what a menu's prices, or the quantities of bids, are multiples of
 	dimensions
@@ -71,57 +72,38 @@ type search struct {
 	form    form
 	numbers []int // from the refusals so far, and the earlier limits
 	probes  int
-	over    bool // the probes ran out, or one failed
+	taken   int       // of the probes
+	guess   candidate // the latest that was taken as a whole call
+	over    bool      // the probes ran out, or one failed
 }
 
-// Search returns the limits that it could prove. They are zero if the refusal
+// Search returns the limits that it found. They are zero if the refusal
 // had another cause, or has passed.
 func Search(p Problem) game.Limits {
 	s := &search{Problem: p, form: formOf(p)}
 	s.hear(p.Refusal)
 	accepted, found := s.findAccepted()
 	if !found {
-		return s.form.limits(candidate{bans: s.everyDishBanned()})
+		return game.Limits{}
 	}
 	var proven candidate
-	for _, d := range []dimension{maxRows, minPrice, maxPrice, maxQuantity, maxSpend, step} {
+	for _, d := range []dimension{maxRows, minRows, minPrice, maxPrice, maxQuantity, maxSpend, step} {
 		if accepted = s.relax(accepted, d); !s.over {
 			proven = proven.with(d, accepted.bounds[d])
 		}
 	}
 	accepted = s.liftBans(accepted)
 	proven.bans = accepted.bans
-	// A server that took one call and then no other has told us nothing about the call.
-	if !s.over && !s.accepts(accepted) || s.over && s.probes < MaxProbes {
-		return game.Limits{}
+	switch confirmed := s.accepts(accepted); {
+	case s.over && s.probes < MaxProbes:
+	case s.over || confirmed:
+		return s.form.limits(proven)
+	case s.taken == 1:
+		// The server takes one call a turn, so nothing can be proved. A guess that
+		// it took is still the best start for the next turn.
+		return s.form.limits(s.guess)
 	}
-	return s.form.limits(proven)
-}
-
-// everyDishBanned is for a short menu of which no part is taken. If another dish
-// is taken at the same price, before and after, then those that were not are banned.
-func (s *search) everyDishBanned() (bans []ban) {
-	rows := s.form.rows
-	if !s.form.menu || len(rows) == 0 || len(rows) > severalRows {
-		return nil
-	}
-	alone := func(name string) bool { return s.acceptsRows([]row{{name, rows[0].price, 1}}) }
-	others := slices.DeleteFunc(slices.Clone(s.Catalogue.Recipes()), func(recipe game.Recipe) bool {
-		return !s.Known.AllowsRecipe(recipe) || slices.ContainsFunc(rows, func(r row) bool { return r.name == recipe.Name })
-	})
-	taken := slices.IndexFunc(others[:min(len(others), severalRows)], func(recipe game.Recipe) bool { return alone(recipe.Name) })
-	if taken < 0 {
-		return nil
-	}
-	for _, r := range rows {
-		if !alone(r.name) {
-			bans = append(bans, s.form.banOf(r))
-		}
-	}
-	if !alone(others[taken].Name) {
-		return nil
-	}
-	return bans
+	return game.Limits{}
 }
 
 func (s *search) accepts(c candidate) bool { return s.acceptsRows(s.form.fit(c)) }
@@ -134,6 +116,8 @@ func (s *search) acceptsRows(rows []row) bool {
 	refusal, err := s.Probe(s.form.call(rows))
 	if s.over = err != nil; refusal != "" {
 		s.hear(refusal)
+	} else if err == nil {
+		s.taken++
 	}
 	return refusal == "" && err == nil
 }

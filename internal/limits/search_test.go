@@ -12,12 +12,13 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/limits"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 )
 
 const budget = 3000
 
 var (
-	catalogue   = game.NewCatalogue(world.Recipes(1, 60))
+	catalogue   = game.NewCatalogue(world.Recipes(1, 100))
 	dishes      = catalogue.Recipes()
 	ingredients = catalogue.Ingredients()
 )
@@ -26,14 +27,14 @@ var (
 func planned(tool game.Tool, within game.Limits) game.Call {
 	var menu game.Menu
 	var bids []game.Bid
-	for i, recipe := range dishes {
+	for i, recipe := range dishes[:60] {
 		menu = append(menu, game.MenuItem{Name: recipe.Name, Price: 100 + 37*i%400})
 	}
 	for i, name := range ingredients[:30] {
 		bids = append(bids, game.Bid{Ingredient: name, Price: 2 + i%7, Quantity: 3 + 11*i%25})
 	}
 	if tool == game.ToolSaveMenu {
-		return game.SaveMenu{Items: within.FitMenu(menu, catalogue)}
+		return game.SaveMenu{Items: within.PadMenu(within.FitMenu(menu, catalogue), catalogue, nil)}
 	}
 	return game.PlaceBids{Bids: within.FitBids(bids, budget)}
 }
@@ -53,7 +54,7 @@ func (r *referee) probe(call game.Call) (string, error) {
 	switch call := call.(type) {
 	case game.SaveMenu:
 		least, most := r.limits.PriceRange()
-		fits = (r.limits.MaxMenuSize == 0 || len(call.Items) <= r.limits.MaxMenuSize) && !slices.ContainsFunc(call.Items, func(item game.MenuItem) bool {
+		fits = len(call.Items) >= r.limits.MinMenuSize && (r.limits.MaxMenuSize == 0 || len(call.Items) <= r.limits.MaxMenuSize) && !slices.ContainsFunc(call.Items, func(item game.MenuItem) bool {
 			recipe, _ := catalogue.Recipe(item.Name)
 			return item.Price < least || item.Price > most || item.Price%max(r.limits.PriceStep, 1) != 0 || slices.Contains(r.limits.BannedDishes, item.Name) ||
 				slices.ContainsFunc(r.limits.BannedIngredients, func(name string) bool { return recipe.Ingredients[name] > 0 })
@@ -94,6 +95,7 @@ func TestALimitIsFoundExactlyWhateverTheServerSays(t *testing.T) {
 		{bid, game.Limits{LotSize: 5}, "in lots of 5"},
 		{menu, game.Limits{PriceStep: 50}, "multiplo di 50"},
 		{menu, game.Limits{MaxMenuSize: 10}, "Menu may have at most 10 items"},
+		{menu, game.Limits{MinMenuSize: 70}, "almeno 70 piatti"},
 		{menu, game.Limits{MaxPrice: 150}, "prezzo massimo 150"},
 		{menu, game.Limits{MaxPrice: 59}, "price must be less than 60"},
 		{menu, game.Limits{MinPrice: 600}, "too cheap: 600"},
@@ -141,11 +143,11 @@ func TestProbesKeepToTheLimitsThatAreKnown(t *testing.T) {
 
 func TestARefusalWithAnotherCauseTeachesNothing(t *testing.T) {
 	for name, answer := range map[string]func(call int) (string, error){
-		"it has passed":          func(int) (string, error) { return "", nil },
-		"it passes on the way":   func(call int) (string, error) { return "Error 5"[:7*max(0, min(1, 4-call))], nil },
-		"everything is refused":  func(int) (string, error) { return "Error 5", nil },
-		"only one call is taken": func(call int) (string, error) { return "Once"[:4*min(1, call-1)], nil },
-		"the phase ends":         func(call int) (string, error) { return "", []error{nil, errors.New("over")}[min(1, call-1)] },
+		"it has passed":           func(int) (string, error) { return "", nil },
+		"it passes on the way":    func(call int) (string, error) { return "Error 5"[:7*max(0, min(1, 4-call))], nil },
+		"everything is refused":   func(int) (string, error) { return "Error 5", nil },
+		"one small call is taken": func(call int) (string, error) { return map[bool]string{true: "Once"}[call != 12], nil },
+		"the phase ends":          func(call int) (string, error) { return "", []error{nil, errors.New("over")}[min(1, call-1)] },
 	} {
 		for _, tool := range []game.Tool{game.ToolClosedBid, game.ToolSaveMenu} {
 			calls := 0
@@ -160,17 +162,41 @@ func TestARefusalWithAnotherCauseTeachesNothing(t *testing.T) {
 	}
 }
 
-func TestAShortMenuOfBannedDishesGivesWayToOthers(t *testing.T) {
-	known := game.Limits{MaxMenuSize: 2}
-	r := &referee{words: "No", limits: game.Limits{MaxMenuSize: 2, BannedDishes: []string{dishes[0].Name, dishes[1].Name}}}
+func TestTheOnlyCallThatAServerTakesIsWholeAndItsGuessIsKept(t *testing.T) {
+	for _, words := range []string{"Minimum bid is 10", "No"} {
+		var taken []game.Bid
+		r, call := &referee{limits: game.Limits{MinBid: 10}, words: words}, planned(game.ToolClosedBid, game.Limits{})
+		found := limits.Search(limits.Problem{
+			Call: call, Refusal: words, Catalogue: catalogue, Budget: budget,
+			Probe: func(probe game.Call) (string, error) {
+				if refusal, _ := r.probe(probe); refusal != "" || taken != nil {
+					return words, nil
+				}
+				taken = probe.(game.PlaceBids).Bids
+				return "", nil
+			},
+		})
+		cutToNothing := slices.ContainsFunc(taken, func(b game.Bid) bool { return b.Quantity < 3 })
+		if !found.Equal(r.limits) || len(taken) != len(call.(game.PlaceBids).Bids) || cutToNothing || game.BidCost(taken) < budget*4/5 {
+			t.Errorf("%q: it found %+v, and bid %v", words, found, taken)
+		}
+	}
+}
 
-	if found := r.search(game.ToolSaveMenu, known, game.Limits{}); !slices.Equal(found.BannedDishes, r.limits.BannedDishes) {
-		t.Errorf("%+v", found)
+func TestAShortMenuOfBannedDishesGivesWayToOthers(t *testing.T) {
+	for _, least := range []int{0, 2} {
+		r := &referee{words: "No", limits: game.Limits{MinMenuSize: least, MaxMenuSize: 2, BannedDishes: []string{dishes[0].Name, dishes[1].Name}}}
+
+		found := r.search(game.ToolSaveMenu, game.Limits{MaxMenuSize: 2}, game.Limits{})
+
+		if !slices.Equal(found.BannedDishes, r.limits.BannedDishes) || found.MinMenuSize != least {
+			t.Errorf("%+v", found)
+		}
 	}
 }
 
 func TestAFewSearchesMakeAPlanFitAnyMixOfLimits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		maybe := func(least, most int) int {
 			return rapid.OneOf(rapid.Just(0), rapid.IntRange(least, most)).Draw(t, "bound")
 		}

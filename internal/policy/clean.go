@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,6 +38,7 @@ func (c *cleaner) warnf(format string, args ...any) {
 func (c *cleaner) plan(plan strategy.Plan) strategy.Plan {
 	s := c.snapshot
 	plan.Policy = c.policy
+	c.pad(&plan)
 	bids := c.bids(plan)
 	plan.BidPrices, plan.IngredientNeeds = map[string]int{}, game.Stock{}
 	for _, bid := range bids {
@@ -52,6 +54,25 @@ func (c *cleaner) plan(plan strategy.Plan) strategy.Plan {
 	}
 	plan.Warnings = slices.Concat(plan.Warnings, c.warnings)
 	return plan
+}
+
+// pad lengthens a planned menu that is too short, and buys for what it adds.
+func (c *cleaner) pad(plan *strategy.Plan) {
+	s := c.snapshot
+	if s.Limits.MinMenuSize == 0 || len(plan.BidPrices) == 0 {
+		return
+	}
+	own := c.menu(plan.RecipePool, func(game.Recipe) bool { return true })
+	plan.RecipePool = s.Limits.PadMenu(own, s.Catalogue, plan.IngredientNeeds)
+	plan.IngredientNeeds, plan.BidPrices = plan.IngredientNeeds.Clone(), maps.Clone(plan.BidPrices)
+	usual := game.Median(slices.Collect(maps.Values(plan.BidPrices)))
+	for _, item := range plan.RecipePool[len(own):] {
+		recipe, _ := s.Catalogue.Recipe(item.Name)
+		for name, quantity := range recipe.Ingredients {
+			plan.IngredientNeeds[name] = max(plan.IngredientNeeds[name], quantity*max(plan.ServingsPerRecipe, 2))
+			plan.BidPrices[name] = cmp.Or(plan.BidPrices[name], usual)
+		}
+	}
 }
 
 func (c *cleaner) bids(plan strategy.Plan) []game.Bid {

@@ -83,14 +83,15 @@ func (f *Fitted) PlanWithForecast(ctx context.Context) (plan strategy.Plan, err 
 func (f *Fitted) Warnings() []string { return f.cleaner.warnings }
 
 // Menu is the dishes that the policy lists for the stock, less those that the
-// stock cannot make.
+// stock cannot make, unless the limits ask for a longer menu.
 func (f *Fitted) Menu(ctx context.Context, stock game.Stock) (game.Menu, error) {
 	own := stock.Clone()
 	menu, err := call(ctx, f, "choose a menu", func() (game.Menu, error) { return f.author.menu(own) })
 	if err != nil {
 		return nil, err
 	}
-	return f.cleaner.menu(menu, func(recipe game.Recipe) bool { return stock.Covers(recipe.Ingredients) }), nil
+	menu = f.cleaner.menu(menu, func(recipe game.Recipe) bool { return stock.Covers(recipe.Ingredients) })
+	return f.cleaner.snapshot.Limits.PadMenu(menu, f.cleaner.snapshot.Catalogue, stock), nil
 }
 
 // Forecast is what a menu should earn from a stock, by the policy or by the one

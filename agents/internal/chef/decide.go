@@ -54,6 +54,9 @@ func decideQuestion(rules money.Rules) string {
 		p.line("- %s | prestige %d | %d portions | %s", recipe.Name, recipe.Prestige, stock.Portions(recipe.Ingredients), advised)
 	}
 	least, most := view.Limits.PriceRange()
+	if view.Limits.MinMenuSize > 0 {
+		p.line("The menu must have at least %d dishes.", view.Limits.MinMenuSize)
+	}
 	if view.Limits.MaxMenuSize > 0 {
 		p.line("The menu may have at most %d dishes.", view.Limits.MaxMenuSize)
 	}

@@ -103,7 +103,7 @@ func drawLimit(s *Server, d dice.Dice) Difference {
 	ranges := map[string][2]int{
 		"min_price": {200, 900}, "max_price": {60, 400}, "max_menu_size": {3, 15}, "min_bid": {3, 8}, "max_bid": {1, 3},
 		"max_quantity": {3, 10}, "max_bid_rows": {15, 30}, "max_spend": {100, 300}, "max_cooking": {2, 5},
-		"price_step": {5, 5}, "lot_size": {4, 5},
+		"price_step": {5, 5}, "lot_size": {4, 5}, "min_menu_size": {5, 15},
 	}
 	switch i := d.IntN(len(game.Bounds) + 2); i {
 	case len(game.Bounds):

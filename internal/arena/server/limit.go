@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -75,6 +76,9 @@ func (l Limit) checkMenu(menu game.Menu) error {
 	if over(len(menu), l.MaxMenuSize) {
 		return l.refuse("Menu may have at most %d items", "Il menù può avere al massimo %d piatti", l.MaxMenuSize)
 	}
+	if len(menu) < l.MinMenuSize {
+		return l.refuse("Menu must have at least %d items", "Il menù deve avere almeno %d piatti", l.MinMenuSize)
+	}
 	for _, item := range menu {
 		switch {
 		case slices.Contains(l.BannedDishes, item.Name):
@@ -109,11 +113,11 @@ func (l Limit) list(tool game.Tool, schema game.Schema) game.Schema {
 	switch {
 	case l.Wording != Listed:
 	case tool == game.ToolClosedBid:
-		return narrow(schema, "bids", l.MaxBidRows, map[string]column{
+		return narrow(schema, "bids", 0, l.MaxBidRows, map[string]column{
 			"bid": {least: l.MinBid, most: l.MaxBid}, "quantity": {most: l.MaxQuantity}, "ingredient": {banned: l.BannedIngredients},
 		})
 	case tool == game.ToolSaveMenu:
-		return narrow(schema, "items", l.MaxMenuSize, map[string]column{
+		return narrow(schema, "items", l.MinMenuSize, l.MaxMenuSize, map[string]column{
 			"price": {least: l.MinPrice, most: l.MaxPrice}, "name": {banned: l.BannedDishes},
 		})
 	}
@@ -126,7 +130,7 @@ type column struct {
 }
 
 // narrow returns a copy of a schema, with bounds on its list of rows.
-func narrow(schema game.Schema, name string, maxRows int, columns map[string]column) game.Schema {
+func narrow(schema game.Schema, name string, minRows, maxRows int, columns map[string]column) game.Schema {
 	list := schema.Properties[name]
 	row := *list.Items
 	row.Properties = maps.Clone(row.Properties)
@@ -143,9 +147,7 @@ func narrow(schema game.Schema, name string, maxRows int, columns map[string]col
 		}
 		row.Properties[key] = field
 	}
-	if list.Items = &row; maxRows > 0 {
-		list.MaxItems = maxRows
-	}
+	list.Items, list.MinItems, list.MaxItems = &row, max(list.MinItems, minRows), cmp.Or(maxRows, list.MaxItems)
 	schema.Properties = map[string]game.Schema{name: list}
 	return schema
 }

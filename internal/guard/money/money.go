@@ -113,7 +113,7 @@ func (r Rules) budgetCause() string {
 
 // CheckMenu judges a save_menu call.
 func (r Rules) CheckMenu(menu game.Menu, source game.Source) error {
-	if limits := r.limits(); !slices.Equal(limits.FitMenu(menu, r.View.Catalogue), menu) {
+	if limits := r.limits(); !slices.Equal(limits.PadMenu(limits.FitMenu(menu, r.View.Catalogue), r.View.Catalogue, nil), menu) {
 		return outside(limits, "the menu is")
 	}
 	if source != game.FromModel {
