@@ -23,6 +23,7 @@ const (
 	backgroundTimeout = 30 * time.Second
 	shortestTimeout   = 2 * time.Second
 	quietBeforePing   = 5 * time.Second
+	maxSlowdown       = 4
 	maxErrorBody      = 512
 	// idleConnections is enough for a burst of orders to find theirs open.
 	idleConnections = 128
@@ -37,12 +38,13 @@ type Options struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	game    config.Game
-	log     *zap.Logger
-	http    *http.Client
-	limiter *limiter
-	pauses  *pauses
-	learnt  learnt
+	game      config.Game
+	log       *zap.Logger
+	http      *http.Client
+	limiter   *limiter
+	pauses    *pauses
+	learnt    learnt
+	slowKinds sync.Map // the longer deadline of each kind of request that last timed out
 
 	mcp       func() (*transport.StreamableHTTP, error)
 	requestID atomic.Int64
@@ -94,14 +96,28 @@ func Background(ctx context.Context) context.Context {
 
 func inBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
 
-// withDeadline bounds one attempt at a request. A fast game shortens the
-// bound, but a busy machine is no faster for that, hence the floor.
-func (c *Client) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	timeout := serviceTimeout
-	if inBackground(ctx) {
-		timeout = backgroundTimeout
+// attempt makes a request once, within a deadline. A fast game shortens the
+// deadline, but a busy machine is no faster for that, hence the floor. A route that
+// is only slow would never be heard, so a timeout doubles the next deadline of its kind.
+func (c *Client) attempt(ctx context.Context, kind string, request func(context.Context) error) error {
+	usual := max(c.game.Scale(serviceTimeout), shortestTimeout)
+	timeout := usual
+	if longer, slow := c.slowKinds.Load(kind); slow {
+		timeout = longer.(time.Duration)
 	}
-	return context.WithTimeout(ctx, max(c.game.Scale(timeout), shortestTimeout))
+	if inBackground(ctx) {
+		timeout = max(timeout, c.game.Scale(backgroundTimeout))
+	}
+	began := time.Now()
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	err := request(limited)
+	if limited.Err() != nil && ctx.Err() == nil {
+		c.slowKinds.Store(kind, min(2*timeout, maxSlowdown*usual))
+	} else if err == nil && time.Since(began) < usual {
+		c.slowKinds.Delete(kind)
+	}
+	return err
 }
 
 // keyed adds the API key, and turns every reply but a success into a

@@ -17,6 +17,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/memnet"
+	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const testKey = "k3y-of-the-team"
@@ -124,6 +125,25 @@ func TestShortPhasesShortenThePause(t *testing.T) {
 		start := time.Now()
 		if _, err := client.Meals(t.Context(), 1, 4); err != nil || time.Since(start) != 500*time.Millisecond {
 			t.Errorf("%v after %s", err, time.Since(start))
+		}
+	})
+}
+
+func TestASlowRouteGetsLongerUntilItIsQuickAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var takes atomic.Int64
+		client := serve(t, 0, func(w http.ResponseWriter, r *http.Request) {
+			_ = wait.Sleep(r.Context(), time.Duration(takes.Load())*time.Second)
+			fmt.Fprint(w, "[]")
+		})
+		var answered []bool
+		for _, seconds := range []int64{12, 12, 12, 12, 21, 1, 6} {
+			takes.Store(seconds)
+			_, err := client.Meals(t.Context(), 1, 4)
+			answered = append(answered, err == nil)
+		}
+		if want := []bool{false, false, true, true, false, true, false}; !cmp.Equal(answered, want) {
+			t.Errorf("answered %v, want %v", answered, want)
 		}
 	})
 }

@@ -51,12 +51,15 @@ func (r *Refusal) Says(phrase string) bool {
 }
 
 // WrongPhase reports whether the call was refused for when it was made. A
-// refusal that also gives a number may be about a limit that holds in the phase.
+// refusal that also speaks of an amount may be about a limit that holds in the phase.
 func (r *Refusal) WrongPhase() bool {
-	return aboutThePhase.MatchString(r.Text) && !strings.ContainsAny(r.Text, "0123456789")
+	return aboutThePhase.MatchString(r.Text) && !aboutAnAmount.MatchString(r.Text)
 }
 
-var aboutThePhase = regexp.MustCompile(`(?i)\b(phase|fase)\b`)
+var (
+	aboutThePhase = regexp.MustCompile(`(?i)\b(phase|fase)\b`)
+	aboutAnAmount = regexp.MustCompile(`(?i)\d|\b(too (low|high|many|few|long)|at (least|most)|min|max|massim|almeno|tropp[ei]|troppo (bass|alt))`)
+)
 
 // lostReply is a tool call that got no clear answer.
 type lostReply struct {

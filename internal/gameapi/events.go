@@ -77,6 +77,16 @@ func (e envelope) event() (game.Event, error) {
 	return nil, fmt.Errorf("unknown event type %.40q", e.kind)
 }
 
+// isForAnother reports whether an order or a dish is marked as another restaurant's.
+func (e envelope) isForAnother(team int, event game.Event) bool {
+	switch event.(type) {
+	case game.ClientSpawned, game.DishReady:
+		owner := e.data.field("restaurantId").integer()
+		return team != 0 && owner != 0 && owner != team
+	}
+	return false
+}
+
 // part returns a field of an event's data, or the data itself if that is one bare value.
 func (v value) part(names ...string) value {
 	if v.object() == nil && len(v.members()) == 0 {

@@ -41,6 +41,9 @@ func (c *Client) postMCP(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(body) == 0 && response.StatusCode != http.StatusOK { // such as 204, a success that has nothing to say
+		body = []byte("{}")
+	}
 	reply, err := parse(body)
 	if err != nil {
 		return nil, errors.New("the reply is not JSON")
@@ -63,14 +66,14 @@ var aboutTheSession = regexp.MustCompile(`(?i)session|not initiali[sz]ed`)
 // just before a bid, so there is one only when a server asks for it.
 func (c *Client) request(ctx context.Context, kind string, method mcp.MCPMethod, params any) (result value, err error) {
 	err = c.paced(ctx, kind, func() error {
-		attempt, cancel := c.withDeadline(ctx)
-		defer cancel()
-		result, err = c.send(attempt, method, params)
-		status, ok := errors.AsType[*StatusError](err)
-		if ok && status.Code/100 == 4 && aboutTheSession.MatchString(status.Body) && c.handshake(attempt) == nil {
-			result, err = c.send(attempt, method, params)
-		}
-		return err
+		return c.attempt(ctx, kind, func(ctx context.Context) error {
+			result, err = c.send(ctx, method, params)
+			status, ok := errors.AsType[*StatusError](err)
+			if ok && status.Code/100 == 4 && aboutTheSession.MatchString(status.Body) && c.handshake(ctx) == nil {
+				result, err = c.send(ctx, method, params)
+			}
+			return err
+		})
 	})
 	return result, err
 }

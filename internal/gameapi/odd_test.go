@@ -40,6 +40,8 @@ func TestARecipeReadsAlikeHoweverItIsWritten(t *testing.T) {
 		`[{"NAME":"Ragù","preparation_time_ms":"5e3","Ingredients":[{"name":"Brodo","qty":2},{"ingredient":{"name":"Sale"}}],"prestige":39.6}]`,
 		`[{"name":"Ragù","preparationTimeMs":"5 s","ingredients":{"Brodo":"2 pz","Sale":1},"prestige":40}]`,
 		`[{"name":"Ragù","preparationTimeMs":"5,000","ingredients":{"Brodo":2,"Sale":1},"prestige":40}]`,
+		`[{"name":"Ragù","preparationTimeMs":5000,"ingredients":"Brodo, Sale,Brodo","prestige":40}]`,
+		"["+row+","+strings.Replace(row, "Ragù", "RAGÙ ", 1)+"]",
 		`[{"name":"Ragù","preparationTimeMs":5000,"ingredients":["Brodo","Sale","Brodo"],"prestige":40}]`,
 		`[{"name":"Ragù","preparationTimeMs":5000,"ingredients":"{\"Brodo\":2,\"Sale\":null}","prestige":40}]`,
 	)
@@ -154,22 +156,35 @@ func TestADishIdPastADroppedRecipeIsNotBelieved(t *testing.T) {
 	})
 }
 
-func TestACustomerWhoseIdIsTextIsServedUnderIt(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var sent []byte
-		client := serve(t, 0, func(w http.ResponseWriter, r *http.Request) {
-			if sent, _ = io.ReadAll(r.Body); r.URL.Path == "/mcp" {
-				toolReply(false, "ok")(w, r)
-			} else {
-				fmt.Fprint(w, `[{"id":"z9","customerId":"c-2","startTime":20},{"id":"a1","customerId":"c-1","startTime":10}]`)
+func TestACustomerWhoseIdIsTextOrZeroIsServedUnderIt(t *testing.T) {
+	for _, id := range []string{"c-1", "0"} {
+		synctest.Test(t, func(t *testing.T) {
+			var sent []byte
+			client := serve(t, 0, func(w http.ResponseWriter, r *http.Request) {
+				if sent, _ = io.ReadAll(r.Body); r.URL.Path == "/mcp" {
+					toolReply(false, "ok")(w, r)
+				} else {
+					fmt.Fprintf(w, `[{"id":"z9","customerId":"c-2","startTime":20},{"id":"a1","customerId":%q,"request":"Ragù","startTime":10}]`, id)
+				}
+			})
+			meals, _ := client.Meals(t.Context(), 1, 4)
+			_, err := client.Call(t.Context(), game.ServeDish{Dish: "Ragù", CustomerID: meals[0].CustomerID})
+			if err != nil || meals[0].CustomerID == 0 || !strings.Contains(string(sent), `"client_id":"`+id+`"`) {
+				t.Errorf("sent %s: %v", sent, err)
 			}
 		})
-		meals, _ := client.Meals(t.Context(), 1, 4)
-		_, err := client.Call(t.Context(), game.ServeDish{Dish: "Ragù", CustomerID: meals[0].CustomerID})
-		if err != nil || !strings.Contains(string(sent), `"client_id":"c-1"`) {
-			t.Errorf("sent %s: %v", sent, err)
-		}
-	})
+	}
+}
+
+func TestAnotherRestaurantsOrdersAndDishesAreLeftOut(t *testing.T) {
+	const stream = `{"type":"client_spawned","data":{"restaurantId":7,"clientName":"Bo","orderText":"Ragù"}}
+		{"type":"preparation_complete","data":{"restaurant_id":"7","dish":"Brodo"}}
+		{"type":"preparation_complete","data":{"restaurant_id":"4","dish":"Ragù"}}`
+	var got []game.Event
+	err := Replay(t.Context(), strings.NewReader(stream), Listener{team: 4, Event: func(event game.Event) { got = append(got, event) }})
+	if err != nil || !cmp.Equal(got, []game.Event{game.DishReady{Dish: "Ragù"}}) {
+		t.Errorf("got %v, %v", got, err)
+	}
 }
 
 func TestAnEventReadsAlikeHoweverItIsWritten(t *testing.T) {

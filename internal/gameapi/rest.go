@@ -39,9 +39,15 @@ type list[Row any, Key comparable] struct {
 
 // Recipes reads the catalogue, in the order that gives dishes their ids.
 func (c *Client) Recipes(ctx context.Context) ([]game.Recipe, error) {
+	// Names that differ only in case or spacing are one dish if their ingredients agree.
+	spellings := map[string]string{}
 	recipes, firstGap, err := list[game.Recipe, string]{
 		kind: "recipes", fields: []string{"ingredients"}, read: readRecipe,
-		key: func(r game.Recipe) string { return r.Name },
+		key: func(r game.Recipe) string {
+			dish := game.Fold(fmt.Sprint(r.Name, " ", r.Ingredients))
+			spellings[dish] = cmp.Or(spellings[dish], r.Name)
+			return spellings[dish]
+		},
 	}.get(ctx, c, "/recipes")
 	if err != nil {
 		return nil, err
@@ -207,12 +213,14 @@ func parseWhole(body []byte) (value, error) {
 
 func (c *Client) get(ctx context.Context, kind, path string, read func(body []byte) error) error {
 	var body []byte
-	err := c.paced(ctx, kind, func() (err error) {
+	err := c.paced(ctx, kind, func() error {
 		if err := c.limiter.wait(ctx); err != nil {
 			return err
 		}
-		body, err = c.getOnce(ctx, path)
-		return err
+		return c.attempt(ctx, kind, func(ctx context.Context) (err error) {
+			body, err = c.getOnce(ctx, path)
+			return err
+		})
 	})
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		return fmt.Errorf("GET %s: the reply is longer than %d MiB", path, MaxReplyBytes>>20)
@@ -227,8 +235,6 @@ func (c *Client) get(ctx context.Context, kind, path string, read func(body []by
 }
 
 func (c *Client) getOnce(ctx context.Context, path string) ([]byte, error) {
-	ctx, cancel := c.withDeadline(ctx)
-	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.game.BaseURL+path, nil)
 	if err != nil {
 		return nil, err

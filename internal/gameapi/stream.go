@@ -41,6 +41,10 @@ type Listener struct {
 	Skipped func(reason string)
 	// Line gets each event as one line of the real server's framing.
 	Line func([]byte)
+	// Refused gets the HTTP status that came in place of the stream.
+	Refused func(status int)
+
+	team int // or 0 to take every restaurant's events
 }
 
 // Listen follows the event stream until ctx ends, reconnecting for ever. It
@@ -51,6 +55,7 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 	retry.InitialInterval, retry.MaxInterval = c.game.Scale(firstReconnect), c.game.Scale(longestReconnect)
 	retry.Reset()
 	everConnected, lastProblem := false, ""
+	listener.team = c.game.TeamID
 	for {
 		began := time.Now()
 		connected, err := c.listenOnce(ctx, listener)
@@ -60,6 +65,9 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 		everConnected = everConnected || connected
 		if setting := AsSettingError(err); setting != nil && !everConnected {
 			return setting
+		}
+		if status := StatusCode(err); status != 0 && listener.Refused != nil {
+			listener.Refused(status)
 		}
 		if connected && time.Since(began) > retry.MaxInterval {
 			retry.Reset()
@@ -138,7 +146,7 @@ func (l Listener) deliver(frame *sse.Event) {
 	for _, sealed := range envelopes {
 		if event, err := sealed.event(); err != nil {
 			l.skip(err.Error())
-		} else {
+		} else if !sealed.isForAnother(l.team, event) {
 			l.Event(event)
 		}
 		if l.Line != nil {

@@ -39,7 +39,11 @@ func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
 var failureText = regexp.MustCompile(`(?i)^\W*(error|errore|mcp error|exception|failed|failure|cannot|can't|could not|unable|invalid|` +
 	`missing|insufficient|not enough|too many|minimum|maximum|refused|rejected|impossib\w+|non è)\b|` +
 	`\b(internal (server )?error|not found|not allowed|not waiting|not ready|does not have ordered|at most|must be|is full|` +
-	`please retry|try again|riprova)\b`)
+	`please retry|try again|riprova|busy|unavailable|timed out|too (many|low|high|long)|tropp[aeio])\b`)
+
+// successText matches a text that opens with what was done, whatever it goes on to say.
+var successText = regexp.MustCompile(`(?i)^\W*((the|your) )?((bids?|menu|restaurant|dish|preparation) )?` +
+	`(ok|success(fully)?|accepted|placed|saved|opened|started|served)\b`)
 
 // readResult reads a tool's result, or a JSON-RPC error, in any of their shapes.
 func readResult(result value) (text string, failed bool) {
@@ -63,7 +67,7 @@ func readResult(result value) (text string, failed bool) {
 	if reason := result.failure(); reason != "" {
 		return value{text}.or(structured.field("message", "result")).or(value{reason}).text(), true
 	}
-	return text, value{text}.object() == nil && failureText.MatchString(text)
+	return text, value{text}.object() == nil && failureText.MatchString(text) && !successText.MatchString(text)
 }
 
 var aboutTheKey = regexp.MustCompile(`(?i)key|token|auth|forbidden|^$`)

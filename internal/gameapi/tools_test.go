@@ -53,20 +53,33 @@ func TestARefusalIsKnownInEveryShape(t *testing.T) {
 
 func TestASuccessIsKnownInEveryShape(t *testing.T) {
 	for name, handler := range map[string]http.HandlerFunc{
-		"flag as text":     reply(result(`{"isError":"false","content":{"text":"Bid placed"}}`)),
-		"bare text":        reply(result(`"Bid placed"`)),
-		"no content":       reply(result(`{"isError":null}`)),
-		"null":             reply(`{"id":"1","result":null,"error":null}`),
-		"JSON in the text": toolReply(false, `{"success":true,"error":null,"errors":[],"note":"not found twice"}`),
-		"a dish's name":    toolReply(false, "Preparing Errore Cosmico"),
-		"no envelope":      answer(201, "text/plain", `{"ok":true}`),
-		"in a stream":      answer(200, "text/event-stream", "event: message\ndata: "+result(`{"content":[]}`)+"\n\n"),
+		"flag as text":       reply(result(`{"isError":"false","content":{"text":"Bid placed"}}`)),
+		"bare text":          reply(result(`"Bid placed"`)),
+		"no content":         reply(result(`{"isError":null}`)),
+		"null":               reply(`{"id":"1","result":null,"error":null}`),
+		"JSON in the text":   toolReply(false, `{"success":true,"error":null,"errors":[],"note":"not found twice"}`),
+		"a dish's name":      toolReply(false, "Preparing Errore Cosmico"),
+		"a warning after it": toolReply(false, "Menu saved (at most 500 items)"),
+		"no body":            answer(204, "", ""),
+		"no envelope":        answer(201, "text/plain", `{"ok":true}`),
+		"in a stream":        answer(200, "text/event-stream", "event: message\ndata: "+result(`{"content":[]}`)+"\n\n"),
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			if _, err := serve(t, 0, handler).Call(t.Context(), game.PlaceBids{}); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		})
+	}
+}
+
+func TestALimitThatSpeaksOfThePhaseIsNotAWrongPhase(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Cannot place bid in this phase": true, "Too late for this phase": true,
+		"Bids in this phase start at 5": false, "Bid too low for this phase": false, "Troppi piatti in questa fase": false,
+	} {
+		if got := (&Refusal{Text: text}).WrongPhase(); got != want {
+			t.Errorf("%q: got %t", text, got)
+		}
 	}
 }
 

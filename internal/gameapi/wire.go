@@ -40,7 +40,8 @@ func (v value) name() string { return unique.Make(v.text()).Value() }
 const unpriced = -1
 
 // amounts reads names with a number each, from an object, a list of objects or
-// pairs, or a list with a bare name for each unit. A name with no number gets unstated.
+// pairs, or a list with a bare name for each unit, which may be one text with commas.
+// A name with no number gets unstated.
 func (v value) amounts(unstated int, each func(name string, amount int)) {
 	numberKeys := []string{"quantity", "price", "qty", "amount", "count"}
 	nameKeys := []string{"name", "ingredient", "ingredientName", "dish", "dishName"}
@@ -64,8 +65,14 @@ func (v value) amounts(unstated int, each func(name string, amount int)) {
 		}
 		return
 	}
+	items := v.members()
+	if text, isText := v.opened().raw.(string); isText && unstated > 0 {
+		for name := range strings.SplitSeq(text, ",") {
+			items = append(items, value{strings.TrimSpace(name)})
+		}
+	}
 	counts := map[string]int{}
-	for _, item := range v.members() {
+	for _, item := range items {
 		switch pair, _ := item.raw.([]any); {
 		case len(pair) == 2:
 			add(value{pair[0]}, value{pair[1]})
@@ -202,10 +209,13 @@ func (c *Client) readMeal(row value) (game.Meal, error) {
 	if meal.ID == 0 && meal.CustomerID == 0 {
 		return meal, errors.New("a meal needs an id or a customer")
 	}
+	if customerID.text() == "0" && meal.Request != "" { // ids that count from 0, which to us means none
+		meal.CustomerID = firstTextID
+	}
 	if meal.ID == 0 {
 		meal.ID = value{customerID.text() + " " + meal.Request + row.field("startTime", "createdAt").text()}.id()
 	}
-	if meal.CustomerID >= firstTextID && !customerID.isNumber() {
+	if meal.CustomerID != customerID.integer() && customerID.object() == nil {
 		c.learnt.keepTextID(meal.CustomerID, customerID.text())
 	}
 	meal.ServedDishID = c.learnt.dishID(meal.ServedDishID)
