@@ -159,3 +159,36 @@ func TestAServerThatServesTheLatestOrderFirstCostsOneDish(t *testing.T) {
 	p.ready("Soup")
 	p.read([]string{"Ada Stew waiting", "Ada Soup served", "Ada Soup waiting"}, "serve Soup to 11")
 }
+
+func TestARowLeftWaitingFromAnotherTurnIsNotCookedFor(t *testing.T) {
+	p := newPass(t, plenty())
+	p.turn = 5
+	rows := []game.Meal{
+		{ID: 1, Turn: 4, CustomerID: 11, Request: "Soup", Status: game.MealWaiting},
+		{ID: 2, Turn: 5, CustomerID: 22, Request: "Stew", Status: game.MealWaiting},
+	}
+	p.do(func() { p.mealsRead(rows, p.beginReading()) }, "cook Stew")
+}
+
+func TestAServeThatWasAnsweredAndDidNothingIsNotCounted(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Soup")
+	p.read([]string{"Ada Soup waiting"})
+	p.ready("Soup", "serve Soup to 11")
+	p.do(func() { p.served(1, done) }, "#1 served")
+	p.read([]string{"Ada Soup cancelled"}, "#1 failed "+string(game.CustomerLeft))
+}
+
+func TestADishThatIsNotFoundForAWhileIsNotCookedTwice(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("Ada", "Soup")
+	waiting := []string{"Ada Soup waiting"}
+	p.read(waiting)
+	p.ready("Soup", "serve Soup to 11")
+	for range 5 {
+		p.do(func() { p.served(1, outcome{refusal: "Dish not found in kitchen or not ready"}) })
+		p.read(waiting)
+		p.now = p.now.Add(5 * time.Second)
+		p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
+	}
+}

@@ -21,6 +21,7 @@ type ledger struct {
 	catalogue *game.Catalogue
 	menu      game.Menu
 	timing    timing
+	turn      int
 	now       time.Time
 	// step counts what the ledger has been told. It orders a reading of the
 	// server against the calls around it, which a clock cannot.

@@ -72,7 +72,8 @@ func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 	for row, meal := range meals {
 		t := l.byMeal[meal.ID]
 		if t == nil && meal.CustomerID != 0 {
-			if t = l.match(meal, unmatched); t == nil {
+			// A row of another turn may be one that was never closed, so it needs an event's word too.
+			if t = l.match(meal, unmatched); t == nil && meal.Turn == l.turn {
 				t = l.discover(meal, previous)
 			}
 		}
@@ -158,6 +159,8 @@ func (l *ledger) follow(t *ticket, meal game.Meal, began mark) {
 	}
 	l.unseat(t)
 	switch {
+	case t.State == game.TicketServed && meal.Status == game.MealCancelled: // the call was answered, and did nothing
+		l.fail(t, game.CustomerLeft)
 	case t.State.Closed():
 	case meal.Status == game.MealServed && l.gotAnothersDish(t):
 		l.fail(t, game.WrongDish)

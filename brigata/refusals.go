@@ -90,8 +90,9 @@ func (l *ledger) served(number int, result outcome) {
 func (l *ledger) learnFromRefusal(t *ticket, result outcome) {
 	// A dish's event may run ahead of it. But if the kitchen itself has twice
 	// listed the dish as ready, what it lists is left over from an earlier turn.
+	// A portion that we cooked gets longer, since the refusal may be a passing one.
 	if s := l.station(t.Dish); s.listed && result.says("not found in kitchen") {
-		if t.notFound++; t.notFound > 1 {
+		if t.notFound++; t.notFound > 1 && !t.cookedFor || t.notFound > 5 {
 			s.spoiled, s.ready, t.retry = s.spoiled+s.ready+1, 0, retry{}
 		}
 	}

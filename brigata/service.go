@@ -63,6 +63,7 @@ func (s *service) report(apply func(*ledger)) {
 func (s *service) step(apply func(*ledger)) {
 	l, view := s.ledger, s.Board.View()
 	l.tick(time.Now())
+	l.turn = s.moment.Turn
 	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.drained != nil
 	if trades := len(view.Trades) + view.Withdrawn; trades != s.trades {
 		s.trades = trades
