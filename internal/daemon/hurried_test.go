@@ -255,25 +255,38 @@ var houseStyles = map[string]func(string) string{
 	"phases of other names, and no start": func(text string) string {
 		return replace(`\{"type":"game_started".*\n`, ``)(replace(`"phase":"(\w+)"`, `"phase":"x$1"`)(text))
 	},
-	"phases named one early": phasesNamed("waiting", "serving", "stopped", "speaking"),
-	"no end of turn":         replace(fmt.Sprintf(phaseEvent, "stopped"), ``),
+	"phases named one early":      phasesNamed("waiting", "serving", "stopped", "speaking"),
+	"phases named one late":       phasesNamed("speaking", "closed_bid", "waiting", "serving"),
+	"every turn called the first": replace(`"turn_id":\d+`, `"turn_id":1`),
+	"an order in the auction, and a stop before the first": strings.NewReplacer(
+		`"phase":"closed_bid"}}`, `"phase":"closed_bid"}}`+"\n"+`{"type":"client_spawned","data":{"clientName":"Test","orderText":"test"}}`,
+		`"phase":"serving"}}`, `"phase":"serving"}}`+"\n"+`{"type":"game_phase_changed","data":{"phase":"stopped"}}`,
+	).Replace,
+	"no end of turn": replace(fmt.Sprintf(phaseEvent, "stopped"), ``),
 }
 
 func TestAServerWithFormsOfItsOwnIsPlayedInFull(t *testing.T) {
 	t.Parallel()
-	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "phases named one early", "no events but heartbeats") {
+	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "no events but heartbeats",
+		"phases named one early", "phases named one late", "every turn called the first", "an order in the auction, and a stop before the first") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			config := busyGame(2)
-			config.Arena.Customers, config.Wrap = 12, rewritten(style)
-			rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
-				for _, turn := range r.Play() {
-					wantFlawless(t, turn)
-				}
-				if play := r.Board.View().Play; !play.OK {
-					t.Errorf("play says: %s", play.Detail)
-				}
-			})
+			wantPlayedInFullBehind(t, rewritten(style))
 		})
 	}
+}
+
+func wantPlayedInFullBehind(t *testing.T, wrap func(http.Handler) http.Handler) {
+	config := busyGame(2)
+	config.Arena.Customers, config.Wrap = 12, wrap
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		r.Start()
+		time.Sleep(100 * time.Millisecond) // for the stream, if there is one
+		for _, turn := range r.Play() {
+			wantFlawless(t, turn)
+		}
+		if play := r.Board.View().Play; !play.OK {
+			t.Errorf("play says: %s", play.Detail)
+		}
+	})
 }

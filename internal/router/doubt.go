@@ -3,6 +3,7 @@ package router
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -61,6 +62,7 @@ func (r *router) connectionChanged(up bool) {
 		return
 	}
 	r.Log.Info("connected")
+	r.replay.connectedAt = time.Now()
 	r.lastHeard.Store(time.Now().UnixNano())
 	if idle := !r.position.Phase.Known() || r.position.Phase == game.Stopped; idle && !r.search.begun {
 		// A game that was waiting for its players starts now, and will say so.
@@ -70,6 +72,14 @@ func (r *router) connectionChanged(up bool) {
 	r.search.begun = true
 	r.search.heard++
 	r.move((*position).doubt)
+}
+
+// streamRefused lets play begin without a stream that is broken, but not without
+// one that another daemon holds.
+func (r *router) streamRefused(status int) {
+	if r.replay.connectedAt.IsZero() {
+		r.search.begun = status >= http.StatusInternalServerError
+	}
 }
 
 // watchStream keeps the game going through a stream that is down, silent, or leaves out a phase.

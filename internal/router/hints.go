@@ -71,7 +71,8 @@ func (r *router) costlyIfFalse(phase game.Phase) bool {
 	case now.Phase == game.Waiting:
 		return !view.MenuFinal || !view.Opened
 	}
-	return slices.ContainsFunc(r.Board.Tickets(), func(t game.Ticket) bool { return !t.State.Closed() })
+	tickets := r.Board.Tickets()
+	return now.Phase == game.Serving && (len(tickets) == 0 && view.Me.Open || slices.ContainsFunc(tickets, func(t game.Ticket) bool { return !t.State.Closed() }))
 }
 
 // checkUntilMoved asks several times, since the event may have run ahead of the server.

@@ -113,6 +113,6 @@ func (r *router) checkTurnID() {
 	}
 	if slices.ContainsFunc(r.Board.Tickets(), rowless) {
 		r.lookout.turnChecked = r.position.round
-		r.move((*position).doubt)
+		r.move((*position).doubtTurnID)
 	}
 }

@@ -25,6 +25,13 @@ func (p *position) unsure() bool { return p.doubtTurn || p.doubtPhase }
 // doubt notes that events may have been missed.
 func (p *position) doubt() { p.doubtTurn, p.doubtPhase, p.interrupted = true, true, true }
 
+// doubtTurnID notes that the turn's id may be wrong. With no gap since the turn
+// began, another id is then no other turn.
+func (p *position) doubtTurnID() {
+	p.guessedTurn = p.guessedTurn || !p.interrupted
+	p.doubt()
+}
+
 // started takes a game_started event, whose turn is 0 if it came empty.
 func (p *position) started(turn int) {
 	if turn == 0 {

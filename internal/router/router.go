@@ -58,6 +58,7 @@ type router struct {
 	evaluated  bool // this round has been handed to the Evaluator
 	search     search
 	lookout    lookout
+	replay     replay
 	phaseBegan time.Time
 	lengths    []time.Duration // of the latest phases
 }
@@ -103,6 +104,7 @@ func (r *Router) Listener() gameapi.Listener {
 	return gameapi.Listener{
 		Connected:    func() { r.Send(func(r *router) { r.connectionChanged(true) }) },
 		Disconnected: func() { r.Send(func(r *router) { r.connectionChanged(false) }) },
+		Refused:      func(status int) { r.Send(func(r *router) { r.streamRefused(status) }) },
 		Skipped: func(reason string) {
 			r.lastHeard.Store(time.Now().UnixNano())
 			r.Offer(func(r *router) { r.skipped(reason) })
@@ -140,9 +142,16 @@ func (r *router) resume(view state.View) {
 }
 
 func (r *router) route(event game.Event) {
+	if r.replay.repeats(event) {
+		r.search.heard++ // in case it was new after all
+		r.move((*position).doubt)
+		return
+	}
 	switch event := event.(type) {
 	case game.ClientSpawned:
-		if r.position.Phase != game.Serving || r.position.doubtPhase {
+		if r.costlyIfFalse(game.Serving) { // if it is true, /meals has the order
+			r.checkUntilMoved(r.Board.View().PhaseCtx, game.Serving, 0)
+		} else if r.position.Phase != game.Serving || r.position.doubtPhase {
 			r.hear(func(p *position) { p.entered(game.Serving) })
 		}
 		r.Crew.Brigata.Send(brigata.Order{Round: r.position.round, ClientSpawned: event})
@@ -187,7 +196,10 @@ func (r *router) enter(phase game.Phase) {
 
 // hearPhase is hear for a phase's own event, which also tells how long phases last.
 func (r *router) hearPhase(phase game.Phase, event func(*position)) {
-	if before := r.position; phase == before.Phase || stepsBetween(before.Phase, phase) < 3 || !before.Phase.Known() {
+	switch before := r.position; {
+	case phase == game.ClosedBid && r.Board.View().Bids != nil && before.Phase == phase:
+		r.lookout.lastHeard = "" // the auction was open before its event, which says nothing of lengths
+	case stepsBetween(before.Phase, phase) < 3 || !before.Phase.Known():
 		r.lookout.heard(before, phase)
 	}
 	r.hear(event)

@@ -2,6 +2,8 @@ package state
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/gameapi"
@@ -10,8 +12,9 @@ import (
 // Reader reads the game's REST routes and posts what it learns on the board.
 // That is how the guard knows which names and ids the game has supplied.
 type Reader struct {
-	client *gameapi.Client
-	state  *State
+	client     *gameapi.Client
+	state      *State
+	meFailures atomic.Int64 // in a row
 }
 
 // NewReader returns a Reader that writes the Server part of a state.
@@ -53,9 +56,23 @@ func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
 
 // Me reads our own restaurant.
 func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
-	me, err := r.client.Me(ctx)
+	me, err := r.readMe(ctx)
 	if err == nil {
 		r.state.update(func(v *View) { v.Me = me })
+	}
+	return me, err
+}
+
+// readMe takes our row of /restaurants if our own route keeps failing.
+func (r *Reader) readMe(ctx context.Context) (game.Restaurant, error) {
+	me, err := r.client.Me(ctx)
+	if err == nil {
+		r.meFailures.Store(0)
+	} else if ctx.Err() == nil && r.meFailures.Add(1) > 1 {
+		all, _ := r.client.Restaurants(ctx) // the first error says more
+		if i := slices.IndexFunc(all, func(row game.Restaurant) bool { return row.ID == r.state.View().Me.ID }); i >= 0 {
+			return all[i], nil
+		}
 	}
 	return me, err
 }
@@ -63,7 +80,7 @@ func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
 // Balance is Me for a read that may cross a call to open the door or save the
 // menu. It posts only the balance, and so cannot undo the call on the board.
 func (r *Reader) Balance(ctx context.Context) (game.Restaurant, error) {
-	me, err := r.client.Me(ctx)
+	me, err := r.readMe(ctx)
 	if err == nil {
 		r.state.update(func(v *View) { v.Me.Balance = me.Balance })
 	}

@@ -1,8 +1,10 @@
 package chef
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -25,6 +27,8 @@ const slowProbes = 1100 * time.Millisecond
 // passing one. So may those that a search could not explain, hence the later tries.
 var searchAfter = []int{2, 6, 12}
 
+var crash = &gameapi.Refusal{Text: "an HTTP error"}
+
 // refusals counts one tool's, in one phase.
 type refusals struct {
 	inARow, searches int
@@ -33,9 +37,11 @@ type refusals struct {
 // countRefusal starts a search for a limit, once a call has been refused often enough.
 func (c *chef) countRefusal(call game.Call, err error) {
 	count := c.phase.refusals[call.Tool()]
-	if refusal, refused := errors.AsType[*gameapi.Refusal](err); refused && !refusal.WrongPhase() {
-		if count.inARow++; slices.Contains(searchAfter, count.inARow) && count.searches < maxSearches {
-			c.search(call, refusal.Text, count)
+	refusal, refused := errors.AsType[*gameapi.Refusal](err)
+	if refused && !refusal.WrongPhase() || crashed(err) {
+		// A crash is most often a passing one, so it waits for the later searches.
+		if count.inARow++; slices.Contains(searchAfter, count.inARow) && count.searches < maxSearches && (refused || count.inARow > searchAfter[0]) {
+			c.search(call, refusal, count)
 			count.searches++
 		}
 	} else if refused || err == nil {
@@ -44,9 +50,16 @@ func (c *chef) countRefusal(call game.Call, err error) {
 	c.phase.refusals[call.Tool()] = count
 }
 
+// crashed reports a 500, which is how a server says no when nobody wrote the check,
+// or the 403 of a filter in front of it.
+func crashed(err error) bool {
+	return slices.Contains([]int{http.StatusInternalServerError, http.StatusForbidden}, gameapi.StatusCode(err))
+}
+
 // search probes the server beside the mailbox. A limit that it finds has the
 // Patron plan again, and either way the engine's choice is then sent afresh.
-func (c *chef) search(call game.Call, refusal string, count refusals) {
+// With no refusal, it is crashes that are to be explained.
+func (c *chef) search(call game.Call, refusal *gameapi.Refusal, count refusals) {
 	attempt, pause := count.searches, time.Duration(0)
 	view, ctx := c.Board.View(), c.phase.ctx
 	c.phase.searching = true
@@ -58,9 +71,9 @@ func (c *chef) search(call game.Call, refusal string, count refusals) {
 		}
 	})
 	problem := limits.Problem{
-		Call: call, Refusal: refusal, Catalogue: view.Catalogue, Budget: c.rules(view).AuctionBudget(),
+		Call: call, Refusal: cmp.Or(refusal, crash).Text, Catalogue: view.Catalogue, Budget: c.rules(view).AuctionBudget(),
 		Known: view.Limits, Earlier: view.Learnt.Earlier, Attempt: attempt,
-		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe, pause) },
+		Probe: func(probe game.Call) (string, error) { return c.probe(ctx, probe, pause, refusal == nil) },
 	}
 	// After a search in vain, the operator's bounds or an outdated limit may be what the server objects to.
 	if count.inARow > slices.Min(searchAfter) {
@@ -97,13 +110,16 @@ func (c *chef) findLimits(ctx context.Context, problem limits.Problem, before st
 }
 
 // probe repeats a call until the server has clearly said yes or no.
-func (c *chef) probe(ctx context.Context, call game.Call, pause time.Duration) (refusal string, err error) {
+func (c *chef) probe(ctx context.Context, call game.Call, pause time.Duration, crashIsNo bool) (refusal string, err error) {
 	if err := wait.Sleep(ctx, pause); err != nil {
 		return "", err
 	}
 	var no *gameapi.Refusal
 	_, err = agent.Retry(ctx, c.Base, func() (string, error) {
 		reply, err := c.Guard.Do(ctx, guard.Request{Agent: c.Name, Source: game.FromRules, Call: call, Probe: true})
+		if crashIsNo && crashed(err) {
+			err = crash
+		}
 		if errors.As(err, &no) {
 			return "", nil
 		}
