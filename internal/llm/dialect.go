@@ -58,7 +58,7 @@ const (
 // refused request, since only a dialect that got an answer is remembered.
 var remedies = []remedy{
 	when(`pars\w+ (the )?(tool|function)|tool_use_failed`, func(d *dialect, _ question) { d.plainTools = true }),
-	when(`non.?stream|stream\w*\W.{0,40}(true|only|required)|(only|requires?|must).{0,40}\bstream`, func(d *dialect, _ question) { d.stream = true }),
+	when(`non.?stream|\bstream\w*\W.{0,40}(true|only|required)|(only|requires?|must).{0,40}\bstream`, func(d *dialect, _ question) { d.stream = true }),
 	when(`temperature`, func(d *dialect, _ question) { d.noTemperature = true }),
 	when(`reasoning.?effort|support (thinking|reasoning)|think value`, func(d *dialect, _ question) { d.noEffort = true }),
 	when(`context.?(length|size|window|limit)|n_ctx|max_model_len|(prompt|input|request|entity|payload|messages?)\W.{0,30}too (long|large)|`+
