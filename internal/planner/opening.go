@@ -4,7 +4,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/planner/indexed"
 )
 
-// The opening menu is the one that earned most in a first turn over the tuning worlds.
+// The opening menu was among the best of those tried in a first turn over the tuning worlds.
 const (
 	openingDishes = 130
 	openingMarkup = 4 // × prestige

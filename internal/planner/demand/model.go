@@ -44,8 +44,10 @@ var commonParams = [common]param{
 	reliability:  {mean: 0.5, deviation: 0.4},
 }
 
+var logMostCustomers = math.Log(mostCustomers)
+
 func allCustomers(x []float64) float64 {
-	return math.Exp(clamp(x[logCustomers], 0, math.Log(mostCustomers)))
+	return math.Exp(clamp(x[logCustomers], 0, logMostCustomers))
 }
 
 // regulars is who came to us in the turn before, if that is known.

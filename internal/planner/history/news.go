@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// benefitOfDoubt is how many verdicts a fact's own confidence is worth.
+	// priorVerdicts is how many verdicts a fact's own confidence is worth.
 	priorVerdicts = 2
 	// strangerTrust scales that confidence, since a false story sounds as sure as a true one.
 	strangerTrust = 0.5
