@@ -34,6 +34,8 @@ type rush struct {
 
 func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
 	const brief = 250 * time.Millisecond
+	// A new daemon's first reads are paced at four a game second, and its plan waits for them.
+	speaking := brief + time.Duration(float64(time.Second)/s.speed)
 	var recipes []game.Recipe
 	var menu game.Menu
 	var bids []game.Bid
@@ -51,7 +53,7 @@ func (s rush) play(b *testing.B) (*stopwatch, rules.Tally) {
 			Setup:   arena.Setup{Seed: s.seed, Seats: 2, Customers: s.customers, Recipes: recipes},
 			Clients: []server.Client{neighbour}, Speed: s.speed,
 			Phases: arena.Lengths{
-				game.Speaking: brief, game.ClosedBid: brief, game.Waiting: 2 * brief, game.Serving: s.serving, game.Stopped: brief,
+				game.Speaking: speaking, game.ClosedBid: brief, game.Waiting: 2 * brief, game.Serving: s.serving, game.Stopped: brief,
 			},
 		},
 	})
