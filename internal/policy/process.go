@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -72,7 +71,7 @@ type process struct {
 	stderr *stderrLog
 
 	asking  sync.Mutex
-	writes  atomic.Int32 // under way
+	writing chan struct{} // full while a request is being written
 	answers chan json.RawMessage
 	broken  error // why answers is closed
 
@@ -87,7 +86,7 @@ func startProcess(name string, printStderr func(line string)) (*process, error) 
 	}
 	p := &process{
 		name: name, stderr: &stderrLog{print: printStderr},
-		answers: make(chan json.RawMessage), exited: make(chan struct{}),
+		writing: make(chan struct{}, 1), answers: make(chan json.RawMessage), exited: make(chan struct{}),
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(), p.stderr, exitGrace
@@ -196,10 +195,10 @@ func (p *process) ask(request []byte) (json.RawMessage, error) {
 	}
 	// A program that prints without reading would block the write for ever. If
 	// the write fails, the end of the answers says why.
-	p.writes.Add(1)
 	go func() {
-		defer p.writes.Add(-1)
+		p.writing <- struct{}{}
 		_, _ = p.stdin.Write(append(request, '\n'))
+		<-p.writing
 	}()
 	answer, ok := <-p.answers
 	if !ok {
@@ -221,9 +220,14 @@ func (p *process) exitsWithin(wait time.Duration) bool {
 func (p *process) stop(grace time.Duration) {
 	defer p.stdin.Close()
 	// Half a request would have the program die of an error that is not its own.
-	if p.writes.Load() == 0 {
+	// The write is waited for, since a quick answer can arrive before it returns.
+	end := time.Now().Add(grace)
+	select {
+	case p.writing <- struct{}{}:
 		p.stdin.Close()
-		p.exitsWithin(grace)
+		<-p.writing
+		p.exitsWithin(time.Until(end))
+	case <-time.After(grace):
 	}
 	select {
 	case <-p.exited: // its id may be another's by now
