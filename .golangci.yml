@@ -40,65 +40,61 @@ linters:
             - pkg: github.com/brigata-di-cucina/cucina/internal/arena
               desc: what plays may know only what the public routes show
         the-vocabulary-stands-alone:
-          files:
-            - "**/internal/game/**"
-            - "!$test"
+          files: ["**/internal/game/*.go", "!$test"]
           deny:
-            - pkg: github.com/brigata-di-cucina/cucina
-              desc: imports point towards internal/game, never out of it
+            - {pkg: github.com/brigata-di-cucina/cucina, desc: "imports point towards internal/game, never out of it"}
+        the-platform-knows-only-the-vocabulary:
+          list-mode: lax
+          files: ["**/internal/platform/**", "**/internal/game/*/**", "!$test"]
+          allow:
+            - github.com/brigata-di-cucina/cucina/internal/game
+            - github.com/brigata-di-cucina/cucina/internal/platform
+          deny:
+            - {pkg: github.com/brigata-di-cucina/cucina, desc: "settings, logs and the game's clients know nothing of play"}
         no-agent-imports-another:
           list-mode: lax
           files: ["**/agents/internal/**", "!$test"]
           allow:
             - github.com/brigata-di-cucina/cucina/agents/internal/agent
+            - github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading
+            - github.com/brigata-di-cucina/cucina/agents/internal/stagista/news
           deny:
             - {pkg: github.com/brigata-di-cucina/cucina/agents, desc: agents meet only in the wiring}
-        config-imports-nothing-that-plays:
-          list-mode: lax
-          files: ["**/internal/config/*.go", "!$test"]
-          allow:
-            - github.com/brigata-di-cucina/cucina/internal/game$
-          deny:
-            - {pkg: github.com/brigata-di-cucina/cucina, desc: settings know only the vocabulary}
         the-engine-is-pure:
           list-mode: lax
-          files: ["**/strategy/**", "**/internal/planner/**", "**/internal/limits/**", "!$test"]
+          files: ["**/strategy/**", "!**/strategy/policy/**", "**/internal/play/guard/limits/**", "!$test"]
           allow:
             - github.com/brigata-di-cucina/cucina/internal/game$
-            - github.com/brigata-di-cucina/cucina/internal/planner
             - github.com/brigata-di-cucina/cucina/strategy
           deny:
             - {pkg: github.com/brigata-di-cucina/cucina, desc: the engine knows only the vocabulary}
         money-rules-are-pure:
           list-mode: lax
-          files: ["**/internal/guard/money/**", "!$test"]
+          files: ["**/internal/play/guard/money/**", "!$test"]
           allow:
             - github.com/brigata-di-cucina/cucina/internal/game$
-            - github.com/brigata-di-cucina/cucina/internal/config$
-            - github.com/brigata-di-cucina/cucina/internal/state$
+            - github.com/brigata-di-cucina/cucina/internal/platform/config$
+            - github.com/brigata-di-cucina/cucina/internal/play/state$
           deny:
             - {pkg: github.com/brigata-di-cucina/cucina, desc: money rules make no call}
         the-store-knows-no-player:
-          files: ["**/internal/store/**", "!$test"]
+          files: ["**/internal/store/**", "**/internal/llm/**", "!$test"]
           deny:
-            - {pkg: github.com/brigata-di-cucina/cucina/agents, desc: the store only keeps records}
-            - {pkg: github.com/brigata-di-cucina/cucina/brigata, desc: the store only keeps records}
-            - {pkg: github.com/brigata-di-cucina/cucina/intel, desc: the store only keeps records}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/state, desc: the store only keeps records}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/guard, desc: the store only keeps records}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/report, desc: the store only keeps records}
-        play-knows-no-console:
-          files: ["**/agents/*.go", "**/agents/internal/**", "**/brigata/**", "**/intel/**", "**/internal/router/**", "**/internal/state/**", "**/internal/guard/**", "!$test"]
+            - {pkg: github.com/brigata-di-cucina/cucina/agents, desc: the store and the model client serve those who play}
+            - {pkg: github.com/brigata-di-cucina/cucina/brigata, desc: the store and the model client serve those who play}
+            - {pkg: github.com/brigata-di-cucina/cucina/intel, desc: the store and the model client serve those who play}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/play, desc: the store and the model client serve those who play}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/operator, desc: the store and the model client serve those who play}
+        play-knows-no-operator:
+          files: ["**/agents/**", "**/brigata/**", "**/intel/**", "**/internal/play/**", "!**/internal/play/daemon/**", "!$test"]
           deny:
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/console, desc: play never waits for those who watch it}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/report, desc: play never waits for those who watch it}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/control, desc: play never waits for those who watch it}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/daemon, desc: play never waits for those who watch it}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/operator, desc: play never waits for those who watch it}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/play/daemon, desc: the daemon wires the parts together}
         reports-know-no-http:
-          files: ["**/internal/report/**", "**/internal/control/**", "!$test"]
+          files: ["**/internal/operator/report/**", "**/internal/operator/control/**", "!$test"]
           deny:
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/console, desc: the console and the commands call these}
-            - {pkg: github.com/brigata-di-cucina/cucina/internal/daemon, desc: the console and the commands call these}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/operator/console, desc: the console and the commands call these}
+            - {pkg: github.com/brigata-di-cucina/cucina/internal/play/daemon, desc: the console and the commands call these}
             - {pkg: github.com/brigata-di-cucina/cucina/agents, desc: the console and the commands call these}
   exclusions:
     presets:

@@ -19,16 +19,16 @@ import (
 	"github.com/brigata-di-cucina/cucina/agents/internal/stagista"
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/policy"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // The messages that the router sends to the Patron, the Maitre, Magazzini and the PR.
@@ -105,7 +105,7 @@ func NewCrew(k *Kitchen) *Crew {
 	})
 	c.PR = pr.New(pr.Options{
 		Base: k.base(game.PR), Conversations: s.Conversations, Game: k.Game, Guard: k.Guard, Model: k.Model, Soul: k.soul(game.PR),
-		Propose: func(trade game.Trade, answer func(parley.Verdict)) {
+		Propose: func(trade game.Trade, answer func(negotiation.Verdict)) {
 			c.Magazzini.Send(magazzini.Proposal{Trade: trade, Answer: answer})
 		},
 		CheckMarket: func() { c.Magazzini.Send(magazzini.Advert{}) },

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )

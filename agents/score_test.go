@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/agents"
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 )
 

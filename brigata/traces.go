@@ -7,7 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
 )
 
 // span is an order's trace, which starts when the service first acts on the order.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )

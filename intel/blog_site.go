@@ -13,9 +13,9 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/time/rate"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/wait"
 )
 
 const (

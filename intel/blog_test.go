@@ -17,7 +17,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"

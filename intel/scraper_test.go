@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 

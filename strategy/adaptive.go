@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/planner"
+	"github.com/brigata-di-cucina/cucina/strategy/planner"
 )
 
 // adaptive learns the game that it is in. Its reasoning is in package planner.

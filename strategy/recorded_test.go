@@ -9,9 +9,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/recorded"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 )
 
 // outsider is a seat with a stream, among traders, just after the auction.
@@ -71,7 +71,7 @@ func TestATraderOffersOnlyWhatItHasPosted(t *testing.T) {
 		t.Fatal("it asked nothing of a seat that holds everything")
 	}
 	for _, text := range texts {
-		offered, whole := parley.Read(text, o.World.Catalogue).Terms.Trade()
+		offered, whole := negotiation.Read(text, o.World.Catalogue).Terms.Trade()
 		posted := slices.ContainsFunc(o.Game.OpenEntries(), func(e game.MarketEntry) bool {
 			offered.EntryID = e.ID
 			return e.Taking() == offered

@@ -10,7 +10,7 @@ import (
 	"github.com/sony/gobreaker/v2"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
 const (

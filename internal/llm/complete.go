@@ -14,8 +14,8 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const maxAttempts = 3

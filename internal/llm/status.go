@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
 // maxRetryAfter keeps one absurd header from silencing the model for a match.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 

@@ -18,9 +18,9 @@ import (
 	"modernc.org/sqlite"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )

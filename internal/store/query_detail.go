@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Steps returns a turn's steps with their whole texts, in the order they were

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // The most characters of a step's texts that are shown: a whole menu has 15,000.

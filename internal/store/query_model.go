@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // LastModelTurn is the latest turn in which an agent, or any for "", asked the

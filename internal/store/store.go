@@ -15,10 +15,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/engine"
 	"github.com/brigata-di-cucina/cucina/internal/store/journal"
 	"github.com/brigata-di-cucina/cucina/internal/store/matchfile"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 

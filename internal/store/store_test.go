@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 	"github.com/brigata-di-cucina/cucina/migrations"

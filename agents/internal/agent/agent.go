@@ -9,11 +9,11 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Base lets an agent read the settings and the board, and say what it decided.

@@ -7,7 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 

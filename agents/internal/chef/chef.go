@@ -11,14 +11,14 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 )
 

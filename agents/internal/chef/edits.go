@@ -6,8 +6,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
 )
 
 // edits is the arguments of one of the model's two tools. They apply to the

@@ -11,9 +11,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 // menuEdits drops dishes, adds dishes and scales prices.

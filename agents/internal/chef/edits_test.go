@@ -9,10 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard/money"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )

@@ -10,7 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 // These reads, with the pauses between them, give the rest of the stock about

@@ -9,11 +9,11 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // modelRounds gives the model one more try after a refusal.

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 

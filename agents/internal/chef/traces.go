@@ -6,8 +6,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 // trace returns the context of a phase that is starting. A turn's three phases

@@ -15,12 +15,12 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/summary"
+	"github.com/brigata-di-cucina/cucina/internal/operator/summary"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 )
 
 // Solve words a scenario's turn. The report is true whoever words it, since a

@@ -10,13 +10,13 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/brigata"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 // Soul is the built-in system prompt.
@@ -56,8 +56,8 @@ type (
 // the rival's words.
 type Proposal struct {
 	Trade  game.Trade
-	Answer func(parley.Verdict) // never blocks; Deferred may be followed by another
-	round  int                  // when it was queued; 0 if we did not know where the game stood
+	Answer func(negotiation.Verdict) // never blocks; Deferred may be followed by another
+	round  int                       // when it was queued; 0 if we did not know where the game stood
 }
 
 func (Directive) deliver(m *magazzini)  { m.follow() }

@@ -10,9 +10,9 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 )
 
 // modelPatience leaves time to trade in the shortest waiting phase seen, 15 s.

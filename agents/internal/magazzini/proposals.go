@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 )
 
 // receive keeps a proposal for the waiting phase, the only one in which we know
@@ -21,17 +21,17 @@ func (m *magazzini) receive(proposal Proposal) {
 	}
 	switch {
 	case !proposal.purpose().Enabled(m.flags()):
-		m.rule(proposal, parley.Declined)
+		m.rule(proposal, negotiation.Declined)
 	case game.Waiting.Before(phase):
-		m.rule(proposal, parley.TooLate)
+		m.rule(proposal, negotiation.TooLate)
 	case !agent.TrySend(m.proposals, proposal):
-		m.rule(proposal, parley.Declined)
+		m.rule(proposal, negotiation.Declined)
 	case phase != game.Waiting:
-		m.rule(proposal, parley.Deferred)
+		m.rule(proposal, negotiation.Deferred)
 	}
 }
 
-func (m *magazzini) rule(proposal Proposal, verdict parley.Verdict) {
+func (m *magazzini) rule(proposal Proposal, verdict negotiation.Verdict) {
 	m.Decided("trade_proposal", game.FromRules, fmt.Sprintf("%s: %s", proposal.Trade, verdict))
 	proposal.Answer(verdict)
 }
@@ -45,10 +45,10 @@ func (p Proposal) purpose() guard.Purpose {
 
 // consider values a rival's proposal as it would any entry. It never posts a
 // BUY on a rival's word, which would cost a fee and tie up money for nothing.
-func (s *shift) consider(ctx context.Context, proposal Proposal) parley.Verdict {
+func (s *shift) consider(ctx context.Context, proposal Proposal) negotiation.Verdict {
 	terms := proposal.Trade
 	if proposal.round != 0 && proposal.round != s.round {
-		return parley.TooLate
+		return negotiation.TooLate
 	}
 	if _, worthIt := s.appraise(proposal); worthIt {
 		s.visit(ctx) // they may have posted it already
@@ -59,13 +59,13 @@ func (s *shift) consider(ctx context.Context, proposal Proposal) parley.Verdict 
 	deal, worthIt := s.appraise(proposal)
 	switch {
 	case !worthIt:
-		return parley.Declined
+		return negotiation.Declined
 	case terms.Side == game.Buy:
-		return parley.Wanted
+		return negotiation.Wanted
 	case s.attempt(ctx, deal):
-		return parley.Listed
+		return negotiation.Listed
 	}
-	return parley.Declined
+	return negotiation.Declined
 }
 
 func (s *shift) appraise(proposal Proposal) (trading.Deal, bool) {
@@ -78,14 +78,14 @@ func (s *shift) appraise(proposal Proposal) (trading.Deal, bool) {
 }
 
 // alreadyMade looks in the tally, so that what the PR reports is what took place.
-func (s *shift) alreadyMade(terms game.Trade) (parley.Verdict, bool) {
+func (s *shift) alreadyMade(terms game.Trade) (negotiation.Verdict, bool) {
 	for _, made := range s.Board.View().Trades {
 		switch {
 		case made.Side != terms.Side || made.Ingredient != terms.Ingredient || made.Quantity != terms.Quantity || made.Price != terms.Price:
 		case made.Posted:
-			return parley.Listed, true
+			return negotiation.Listed, true
 		default:
-			return parley.Taken, true
+			return negotiation.Taken, true
 		}
 	}
 	return "", false

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 )
 
 // Solve reviews a scenario's deals, and lists those that would be declined.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 )
 
 // Solve reads a scenario's order, and names the dish that would be cooked.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 const (

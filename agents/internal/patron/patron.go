@@ -9,11 +9,11 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/policy"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // Options is what the Patron works with.

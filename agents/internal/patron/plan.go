@@ -14,11 +14,11 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/policy"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // However fast the game, a program needs a moment to start. It has

@@ -7,10 +7,10 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // historyLength holds a whole turn's conversation, which the caps are counted from.
@@ -26,21 +26,21 @@ type correspondent struct {
 	wake  chan struct{}
 
 	held      *draft // waits for a phase that allows messages
-	open      *negotiation
+	open      *openTerms
 	readings  quota
 	proposals quota
 }
 
 type (
 	draft struct {
-		reply   parley.Reply
+		reply   negotiation.Reply
 		purpose guard.Purpose
 		source  game.Source
 	}
-	// negotiation is terms under discussion. They end with the round, as the stock does.
-	negotiation struct {
+	// openTerms are terms under discussion. They end with the round, as the stock does.
+	openTerms struct {
 		round int
-		terms parley.Terms
+		terms negotiation.Terms
 	}
 )
 
@@ -84,42 +84,42 @@ func (c *correspondent) read(ctx context.Context, line record.Message) {
 	// With selling off, only the operator can act on a yes to our own offer.
 	flags := c.Settings.Get().Flags
 	referred := whole && trade.Side == game.Sell && flags.ProactiveOutreach && !flags.MarketSelling
-	c.remember(c.office.file(line, route, source, referred || reading.Intent == parley.Unclear))
+	c.remember(c.office.file(line, route, source, referred || reading.Intent == negotiation.Unclear))
 
 	switch reading.Intent {
-	case parley.Offer:
-		c.open = &negotiation{view.Round, reading.Terms}
-	case parley.Advert:
+	case negotiation.Offer:
+		c.open = &openTerms{view.Round, reading.Terms}
+	case negotiation.Advert:
 		c.CheckMarket()
-	case parley.Refusal, parley.Manipulation:
+	case negotiation.Refusal, negotiation.Manipulation:
 		c.open = nil
 	}
 	switch {
 	case referred:
-		c.held = &draft{parley.Report(parley.Referred, trade), guard.Reply, source}
+		c.held = &draft{negotiation.Report(negotiation.Referred, trade), guard.Reply, source}
 	case whole:
 		c.propose(view.Round, trade)
 	default:
-		if reply, ok := parley.Answer(reading); ok {
+		if reply, ok := negotiation.Answer(reading); ok {
 			c.held = &draft{reply, guard.Reply, source}
 		}
 	}
 }
 
 func (c *correspondent) propose(round int, trade game.Trade) {
-	answer := func(verdict parley.Verdict) {
+	answer := func(verdict negotiation.Verdict) {
 		agent.TrySend(c.inbox, func(context.Context) { c.report(verdict, trade) })
 	}
 	if c.proposals.take(round, maxProposals) {
 		c.Propose(trade, answer)
 	} else {
-		answer(parley.Declined)
+		answer(negotiation.Declined)
 	}
 }
 
-func (c *correspondent) report(verdict parley.Verdict, trade game.Trade) {
-	c.held = &draft{parley.Report(verdict, trade), guard.Reply, game.FromRules}
-	if verdict == parley.Taken || verdict == parley.Listed {
+func (c *correspondent) report(verdict negotiation.Verdict, trade game.Trade) {
+	c.held = &draft{negotiation.Report(verdict, trade), guard.Reply, game.FromRules}
+	if verdict == negotiation.Taken || verdict == negotiation.Listed {
 		c.open = nil
 	}
 }
@@ -129,8 +129,8 @@ func (c *correspondent) pitch(ctx context.Context, round int, t game.Trade) {
 	if view.Round != round || view.Phase != game.Waiting || c.distrusted(view.Turn) {
 		return
 	}
-	c.open = &negotiation{round, parley.Terms{Side: t.Side, Ingredient: t.Ingredient, Quantity: t.Quantity, Price: t.Price}}
-	c.held = &draft{parley.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules}
+	c.open = &openTerms{round, negotiation.Terms{Side: t.Side, Ingredient: t.Ingredient, Quantity: t.Quantity, Price: t.Price}}
+	c.held = &draft{negotiation.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules}
 	c.sendHeld(ctx)
 	c.held = nil // it would not be true later
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/trading"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 func (p *pr) lookForSurplus(view state.View) {

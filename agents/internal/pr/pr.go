@@ -1,6 +1,6 @@
 // Package pr reads and answers rivals' messages. Each rival has a correspondent,
 // a goroutine of its own, so that a slow model or a waiting approval holds up no
-// other conversation. Package parley does the reading by rules.
+// other conversation. Package negotiation does the reading by rules.
 package pr
 
 import (
@@ -14,13 +14,13 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
-	"github.com/brigata-di-cucina/cucina/internal/actor"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/guard"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.
@@ -53,7 +53,7 @@ type Options struct {
 	Soul          func() string
 
 	// Propose passes a rival's terms to Magazzini.
-	Propose func(trade game.Trade, answer func(parley.Verdict))
+	Propose func(trade game.Trade, answer func(negotiation.Verdict))
 	// CheckMarket tells Magazzini that a rival has advertised.
 	CheckMarket func()
 }

@@ -10,10 +10,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -29,23 +29,23 @@ const (
 
 // route reads a message by the first of five layers that can: known tricks, adverts,
 // an open negotiation, the model, and the rules. The route is "layer:finding".
-func (c *correspondent) route(ctx context.Context, view state.View, line record.Message) (parley.Reading, string, game.Source) {
-	if trick, found := parley.Screen(line.Text, view.Catalogue); found {
-		return parley.Reading{Intent: parley.Manipulation}, trickRoute + string(trick), game.FromRules
+func (c *correspondent) route(ctx context.Context, view state.View, line record.Message) (negotiation.Reading, string, game.Source) {
+	if trick, found := negotiation.Screen(line.Text, view.Catalogue); found {
+		return negotiation.Reading{Intent: negotiation.Manipulation}, trickRoute + string(trick), game.FromRules
 	}
-	if parley.IsAdvert(line.Text, view.Catalogue) {
-		return parley.Reading{Intent: parley.Advert}, "default:" + string(parley.Advert), game.FromRules
+	if negotiation.IsAdvert(line.Text, view.Catalogue) {
+		return negotiation.Reading{Intent: negotiation.Advert}, "default:" + string(negotiation.Advert), game.FromRules
 	}
 	if c.open != nil && c.open.round == view.Round {
-		if reading, ok := parley.Continue(c.open.terms, line.Text, view.Catalogue); ok {
+		if reading, ok := negotiation.Continue(c.open.terms, line.Text, view.Catalogue); ok {
 			return reading, "negotiation:" + string(reading.Intent), game.FromRules
 		}
 	}
-	reading, source := parley.Read(line.Text, view.Catalogue), game.FromRules
+	reading, source := negotiation.Read(line.Text, view.Catalogue), game.FromRules
 	// A model can only spoil an offer that the rules have read in full.
 	if _, whole := reading.Terms.Trade(); !whole && c.mayAskModel(view) {
 		reading, err := c.classify(ctx, view.Catalogue, line.Text)
-		if err == nil && reading.Intent != parley.Unclear {
+		if err == nil && reading.Intent != negotiation.Unclear {
 			return reading, "model:" + string(reading.Intent), game.FromModel
 		}
 		source = game.FromFallback
@@ -61,14 +61,14 @@ func (c *correspondent) mayAskModel(view state.View) bool {
 
 func (c *correspondent) distrusted(turn int) bool {
 	return slices.ContainsFunc(c.history(), func(line record.Message) bool {
-		tricked := strings.HasPrefix(line.Route, trickRoute) || strings.HasSuffix(line.Route, string(parley.Manipulation))
+		tricked := strings.HasPrefix(line.Route, trickRoute) || strings.HasSuffix(line.Route, string(negotiation.Manipulation))
 		return tricked && turn-line.Turn <= distrustTurns
 	})
 }
 
 // classify shows the model the conversation and the public list of ingredients,
 // and nothing of our money, stock, bids or settings. It gives it no tool.
-func (c *correspondent) classify(ctx context.Context, catalogue *game.Catalogue, text string) (parley.Reading, error) {
+func (c *correspondent) classify(ctx context.Context, catalogue *game.Catalogue, text string) (negotiation.Reading, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Scale(modelPatience))
 	defer cancel()
 
@@ -84,9 +84,9 @@ func (c *correspondent) classify(ctx context.Context, catalogue *game.Catalogue,
 	}
 	fmt.Fprintf(&question, "Classify this message, in JSON: %s", llm.Quote(text))
 
-	var answer parley.Classification
+	var answer negotiation.Classification
 	if err := c.Model.JSON(ctx, c.Name, c.Soul(), question.String(), &answer); err != nil {
-		return parley.Reading{}, err
+		return negotiation.Reading{}, err
 	}
 	return answer.Reading(catalogue)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Solve reads a scenario as a rival's first message, and gives its intent or the trade that it offers.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/stagista/news"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/news"
 )
 
 // wordsPattern matches any of the given patterns as whole words. In them, *

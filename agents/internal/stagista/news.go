@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/stagista/news"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/news"
 )
 
 var (

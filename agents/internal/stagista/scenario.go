@@ -6,7 +6,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/chat"
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/report"
-	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
-	"github.com/brigata-di-cucina/cucina/internal/table"
+	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 var errNoModel = &exitError{code: exitSettings, error: errors.New(

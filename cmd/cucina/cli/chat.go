@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/chat"
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
-	"github.com/brigata-di-cucina/cucina/internal/table"
+	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 func newChatCommand() *cobra.Command {

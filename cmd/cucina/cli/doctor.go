@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/doctor"
-	"github.com/brigata-di-cucina/cucina/internal/table"
+	"github.com/brigata-di-cucina/cucina/internal/operator/doctor"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 // The exit codes. The systemd unit restarts after all but exitSettings.

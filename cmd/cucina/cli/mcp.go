@@ -4,9 +4,9 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/chat"
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 )
 
 func newMCPCommand() *cobra.Command {

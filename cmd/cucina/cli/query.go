@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/report"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 

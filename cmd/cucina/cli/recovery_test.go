@@ -4,8 +4,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 )
 
 func newReloadCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 )
 
 // replayComplaints is how many unusable events and orders are shown one by one.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/report"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/table"
 )
 
 func newRivalsCommand() *cobra.Command {

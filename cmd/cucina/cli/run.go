@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/daemon"
-	"github.com/brigata-di-cucina/cucina/internal/logging"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/systemd"
-	"github.com/brigata-di-cucina/cucina/internal/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
+	"github.com/brigata-di-cucina/cucina/internal/platform/systemd"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 // gcPercent trades a little CPU, of which a match needs next to none, for memory.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/table"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 func newSayCommand() *cobra.Command {

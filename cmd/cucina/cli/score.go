@@ -17,9 +17,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/brigata-di-cucina/cucina/agents"
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 func newScoreCommand() *cobra.Command {

@@ -10,11 +10,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/daemon"
-	"github.com/brigata-di-cucina/cucina/internal/state"
-	"github.com/brigata-di-cucina/cucina/internal/systemd"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/systemd"
+	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
 const socketPoll = 200 * time.Millisecond

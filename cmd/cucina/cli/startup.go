@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents"
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 // startup is the settings that the daemon starts on.

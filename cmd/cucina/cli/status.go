@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/control"
-	"github.com/brigata-di-cucina/cucina/internal/report/live"
-	"github.com/brigata-di-cucina/cucina/internal/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 func newStatusCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/report"
-	"github.com/brigata-di-cucina/cucina/internal/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 )
 
 func newUnsetCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/strategy"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // Player makes a seat's two decisions of each turn. The rules' own waiter does

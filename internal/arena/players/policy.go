@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/policy"
 	"github.com/brigata-di-cucina/cucina/strategy"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // A program gets as long to answer as in the daemon. A policy in this process

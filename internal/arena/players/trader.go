@@ -9,7 +9,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/parley"
+	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -216,10 +216,10 @@ func (v *marketVisit) takeEntries() {
 
 // answer says yes or no to a whole offer, and posts a sale that it agrees to.
 func (v *marketVisit) answer(message game.DirectMessage) {
-	if _, trick := parley.Screen(message.Text, v.catalogue); trick || v.answers[message.SenderID] >= traderAnswers {
+	if _, trick := negotiation.Screen(message.Text, v.catalogue); trick || v.answers[message.SenderID] >= traderAnswers {
 		return
 	}
-	trade, whole := parley.Read(message.Text, v.catalogue).Terms.Trade()
+	trade, whole := negotiation.Read(message.Text, v.catalogue).Terms.Trade()
 	if !whole {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/web"
+	"github.com/brigata-di-cucina/cucina/internal/platform/web"
 )
 
 // Path is where the page is, on the game's address.

@@ -10,8 +10,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/planner"
 	"github.com/brigata-di-cucina/cucina/strategy"
+	"github.com/brigata-di-cucina/cucina/strategy/planner"
 )
 
 // seat is our restaurant's id.

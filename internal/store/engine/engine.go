@@ -13,7 +13,7 @@ import (
 	"github.com/pressly/goose/v3"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/migrations"
 )
 

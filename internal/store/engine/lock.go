@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/wait"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
 const (

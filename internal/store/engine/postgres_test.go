@@ -9,10 +9,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )

@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/record"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 

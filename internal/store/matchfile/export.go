@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/engine"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 	"github.com/brigata-di-cucina/cucina/migrations"
 )

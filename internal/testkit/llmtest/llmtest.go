@@ -16,9 +16,9 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 // Request is what the server was asked.

@@ -13,10 +13,10 @@ import (
 	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/brigata-di-cucina/cucina/internal/config"
-	"github.com/brigata-di-cucina/cucina/internal/daemon"
-	"github.com/brigata-di-cucina/cucina/internal/record"
-	"github.com/brigata-di-cucina/cucina/internal/state"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // logTail is how many lines of its daemon's log a failed test prints.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/record"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // TeamID is our restaurant.

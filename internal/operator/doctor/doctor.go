@@ -1,0 +1,153 @@
+// Package doctor checks what a match depends on, and says how to mend what it
+// finds. It only reads: it calls no tool, opens no stream, and neither creates
+// nor migrates a database, so it is safe beside a running daemon.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/brigata-di-cucina/cucina/agents"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+)
+
+// Status is how a check came out.
+type Status string
+
+// The outcomes of a check.
+const (
+	OK      Status = "ok"
+	Warning Status = "warning"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Check is one finding. A failure always has a Fix, or a Detail that holds one.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Report is every finding, with no secret in it.
+type Report struct {
+	OK       bool           `json:"ok"`
+	Checks   []Check        `json:"checks"`
+	Settings []config.Value `json:"settings,omitempty"`
+}
+
+const settingsCheck = "settings"
+
+// BadSettings reports whether `cucina run` would refuse the settings as written.
+func (r Report) BadSettings() bool {
+	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Name == settingsCheck && c.Status == Failed })
+}
+
+// examinations run at the same time, and are reported in this order.
+var examinations = []struct {
+	name string
+	run  func(context.Context, config.Settings) Check
+}{
+	{"game", checkGame},
+	{"tools", checkTools},
+	{"policy", checkPolicy},
+	{"database", checkDatabase},
+	{"blog", checkBlog},
+	{"model json", checkModelJSON},
+	{"model tools", checkModelTools},
+}
+
+// Examine runs every check that the settings allow.
+func Examine(ctx context.Context, source config.Source) Report {
+	loaded, checks := checkSettings(source)
+	found := make([]Check, len(examinations))
+	var running sync.WaitGroup
+	for i, examination := range examinations {
+		running.Go(func() {
+			found[i] = skipped("mend the settings first")
+			if loaded != nil {
+				found[i] = examination.run(ctx, loaded.Settings)
+			}
+			found[i].Name = examination.name
+		})
+	}
+	running.Wait()
+
+	report := Report{Checks: append(checks, found...)}
+	report.OK = !slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Status == Failed })
+	if loaded != nil {
+		report.Settings = loaded.Values()
+		redactor := loaded.Redactor()
+		for i := range report.Checks {
+			// A driver's error, or a server's page, may run over several lines.
+			report.Checks[i].Detail = strings.Join(strings.Fields(redactor.Replace(report.Checks[i].Detail)), " ")
+		}
+	}
+	return report
+}
+
+// checkSettings returns settings even when the game's are missing, so that the
+// database and the model can be tried before there is a game.
+func checkSettings(source config.Source) (*config.Loaded, []Check) {
+	var checks []Check
+	var warnings []config.Problem
+	note := func(status Status, detail string) {
+		checks = append(checks, Check{Name: settingsCheck, Status: status, Detail: detail})
+	}
+	source.NeedGame = true
+	loaded, err := config.Load(source)
+	if invalid, ok := errors.AsType[*config.Error](err); ok {
+		for _, problem := range invalid.Problems {
+			note(Failed, problem.String())
+		}
+		warnings, source.NeedGame = invalid.Warnings, false
+		loaded, _ = config.Load(source) // any problem here was among those
+	} else if err != nil {
+		note(Failed, err.Error())
+	}
+	if loaded != nil {
+		overrides, ignored := loaded.SavedOverrides()
+		warnings = slices.Concat(loaded.Warnings, ignored, leftSet(overrides))
+		if steered, err := loaded.With(overrides); err == nil {
+			loaded = steered
+		}
+		if err := loaded.Export(); err != nil {
+			note(Failed, err.Error())
+		}
+		if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
+			note(Failed, err.Error())
+		}
+	}
+	if len(checks) == 0 {
+		note(OK, "all valid; --verbose lists them")
+	}
+	for _, warning := range warnings {
+		note(Warning, warning.String())
+	}
+	return loaded, checks
+}
+
+// leftSet warns of each override, since one from an earlier match is easily forgotten.
+func leftSet(overrides config.Overrides) (warnings []config.Problem) {
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		warnings = append(warnings, config.Problem{Setting: name, Origin: config.FromSet,
+			Text: fmt.Sprintf("it is %s until `cucina unset %s`", overrides[name], name)})
+	}
+	return warnings
+}
+
+func passed(format string, args ...any) Check {
+	return Check{Status: OK, Detail: fmt.Sprintf(format, args...)}
+}
+
+func skipped(why string) Check { return Check{Status: Skipped, Detail: why} }
+
+func failed(cause error, fix string) Check {
+	return Check{Status: Failed, Detail: cause.Error(), Fix: fix}
+}

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+	"github.com/brigata-di-cucina/cucina/strategy"
+)
+
+// Explanation says why a turn was planned as it was, and why it earned what it did.
+type Explanation struct {
+	Match    string `json:"match"`
+	Turn     int    `json:"turn"`
+	Finished bool   `json:"finished"`
+	Policy   string `json:"policy,omitempty"`
+
+	Limits     game.Limits `json:"limits"`
+	LimitsText []string    `json:"limits_text"`
+
+	Forecast game.Forecast      `json:"forecast"`
+	Outcome  *game.Forecast     `json:"outcome"` // nil until the turn has finished
+	Belief   *strategy.Belief   `json:"belief,omitempty"`
+	Menus    *record.MenuChoice `json:"menus,omitempty"` // when the model decided the menu
+
+	// Reasons are at least three sentences: the result, what moved it, and then the plan's own.
+	Reasons       []string       `json:"reasons"`
+	Warnings      []string       `json:"warnings"`
+	Changes       []Change       `json:"changes"`
+	Lost          []Loss         `json:"lost_orders"`
+	Announcements []store.Letter `json:"announcements"` // the latest, up to this turn
+}
+
+// Loss is the orders that were lost in one way.
+type Loss struct {
+	Reason game.Failure `json:"reason"`
+	Orders int          `json:"orders"`
+	Why    string       `json:"why"`
+}
+
+var lossMeanings = map[game.Failure]string{
+	game.NotUnderstood: "the order named no dish on our menu",
+	game.Intolerant:    "the dish held something that the customer cannot eat",
+	game.OutOfStock:    "the stock no longer covered the dish",
+	game.CustomerLeft:  "the customer left before the dish was served",
+	game.ServiceEnded:  "service ended before the dish was served",
+	game.CallRefused:   "the server refused to cook or serve the dish",
+	game.NeverSeen:     "the order never reached the daemon",
+	game.WrongDish:     "another dish was served",
+}
+
+// Explain accounts for a stored turn, finished or not. Turn 0 is the last finished one.
+func Explain(ctx context.Context, q store.Query, turn int) (Explanation, error) {
+	e, err := gather(ctx, q, turn)
+	if err != nil {
+		return Explanation{}, err
+	}
+	return e.explain(), nil
+}
+
+func (e evidence) explain() Explanation {
+	x := Explanation{
+		Match: e.match, Turn: e.turn, Finished: e.report != nil, Forecast: e.forecast(), Menus: e.menuChoice(),
+		Limits: e.limits, LimitsText: append([]string{}, e.limits.Describe()...),
+		Reasons: e.reasons(), Warnings: []string{}, Changes: e.changes(), Lost: []Loss{}, Announcements: e.announcements,
+	}
+	if e.plan != nil {
+		x.Policy, x.Belief, x.Warnings = e.plan.Policy, e.plan.Belief, append(x.Warnings, e.plan.Warnings...)
+	}
+	if e.report != nil {
+		x.Outcome, x.Lost, x.Warnings = new(OutcomeOf(e.report.Summary)), losses(e.report.Failures), append(x.Warnings, e.report.Caveats...)
+	}
+	return x
+}
+
+// OutcomeOf is a finished turn in the terms of its forecast.
+func OutcomeOf(s game.Summary) game.Forecast {
+	return game.Forecast{
+		Customers: float64(s.Orders), Served: float64(s.Served), Revenue: float64(s.Accounts.DishRevenue),
+		Spend: float64(s.Accounts.AuctionCost), Waste: float64(s.Waste.Units()),
+	}
+}
+
+// losses lists the commonest first.
+func losses(failures map[game.Failure]int) []Loss {
+	all := []Loss{}
+	for _, reason := range slices.Sorted(maps.Keys(failures)) {
+		all = append(all, Loss{Reason: reason, Orders: failures[reason], Why: cmp.Or(lossMeanings[reason], string(reason))})
+	}
+	slices.SortStableFunc(all, func(a, b Loss) int { return b.Orders - a.Orders })
+	return all
+}
+
+// Text is the explanation for a terminal.
+func (x Explanation) Text() string {
+	var page Screen
+	page.Line(fmt.Sprintf("Turn %d of match %s", x.Turn, x.Match))
+	page.List("Why", x.Reasons, "")
+	page.List("Warnings", x.Warnings, "")
+	page.Table(x.forecastTable())
+	if x.Menus != nil {
+		page.Table(menusTable(*x.Menus))
+	}
+	page.List("Limits", x.LimitsText, "None on record.")
+	page.List("Changes to the plan", mapped(x.Changes, Change.String), "Nobody changed it.")
+	if x.Finished {
+		page.List("Lost orders", mapped(x.Lost, func(l Loss) string { return sprintf("%d: %s", l.Orders, l.Why) }), "None.")
+	}
+	page.Announcements(x.Announcements)
+	return page.String()
+}
+
+func (x Explanation) forecastTable() table.Table {
+	t := table.Table{Title: "Forecast and outcome", Columns: []string{"figure", "forecast", "outcome"}}
+	outcome := *cmp.Or(x.Outcome, &game.Forecast{})
+	add := func(figure string, forecast, outcome float64) {
+		t.Add(figure, cell(forecast, x.Forecast != game.Forecast{}), cell(outcome, x.Finished))
+	}
+	add("customers", x.Forecast.Customers, outcome.Customers)
+	add("served", x.Forecast.Served, outcome.Served)
+	add("dish revenue", x.Forecast.Revenue, outcome.Revenue)
+	add("auction spend", x.Forecast.Spend, outcome.Spend)
+	add("revenue less spend", x.Forecast.Profit(), outcome.Profit())
+	add("units left over", x.Forecast.Waste, outcome.Waste)
+	return t
+}
+
+// cell is a figure for a table, or a dash if it is not known.
+func cell(figure float64, known bool) any {
+	if !known {
+		return "-"
+	}
+	return round(figure)
+}
+
+func round(x float64) int { return int(math.Round(x)) }
+
+func mapped[T, U any](items []T, of func(T) U) []U {
+	all := make([]U, len(items))
+	for i, item := range items {
+		all[i] = of(item)
+	}
+	return all
+}

@@ -1,0 +1,102 @@
+// Package report is what the commands, the MCP server, the chat and the dashboard
+// all read: accounts and explanations of stored turns, the rivals and the
+// messages. It also writes them for a terminal, or as Markdown, JSON or CSV, and
+// in each of those what others wrote stays plain text. Package live beneath it
+// reports on the present, from the daemon's memory.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+)
+
+// Format is a way of writing a report.
+type Format string
+
+// The formats.
+const (
+	Table    Format = "table"
+	Markdown Format = "markdown"
+	JSON     Format = "json"
+	CSV      Format = "csv"
+)
+
+// ParseFormat reads a format's name.
+func ParseFormat(name string) (Format, error) {
+	switch format := Format(strings.ToLower(name)); format {
+	case Table, Markdown, JSON, CSV:
+		return format, nil
+	case "md":
+		return Markdown, nil
+	}
+	return "", fmt.Errorf("%q is not a format: use table, markdown, json or csv", name)
+}
+
+// Report is a Turn, a Match or a List.
+type Report interface {
+	document() document
+	// sheet is the report as the one table that a CSV file can hold.
+	sheet() table.Table
+}
+
+// document is a report before it is given a format.
+type document struct {
+	title  string
+	tables []table.Table
+	notes  []string
+}
+
+func (d document) terminal() string {
+	var out strings.Builder
+	fmt.Fprintln(&out, table.Line(d.title))
+	for _, note := range d.notes {
+		fmt.Fprintln(&out, "Note:", table.Line(note))
+	}
+	for _, t := range d.tables {
+		fmt.Fprint(&out, "\n", t.Terminal())
+	}
+	return out.String()
+}
+
+func markdown(r Report) string {
+	if turn, ok := r.(Turn); ok { // the Evaluator has written this one, and escaped the names in it
+		return table.Lines(turn.Markdown) + "\n"
+	}
+	var out strings.Builder
+	d := r.document()
+	fmt.Fprintf(&out, "# %s\n", table.EscapeMarkdown(d.title))
+	for _, t := range d.tables {
+		fmt.Fprintf(&out, "\n## %s\n\n%s", t.Title, t.Markdown())
+	}
+	return out.String()
+}
+
+// Write writes a report in a format.
+func Write(w io.Writer, r Report, format Format) (err error) {
+	switch format {
+	case CSV:
+		err = r.sheet().WriteCSV(w)
+	case JSON:
+		err = WriteJSON(w, r)
+	case Markdown:
+		_, err = io.WriteString(w, markdown(r))
+	case Table:
+		_, err = io.WriteString(w, r.document().terminal())
+	}
+	return err
+}
+
+// WriteJSON writes a value on one line. It also escapes the controls that JSON
+// allows and terminals obey.
+func WriteJSON(w io.Writer, value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(w, table.Line(string(encoded)))
+	return err
+}

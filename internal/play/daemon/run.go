@@ -1,0 +1,181 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/thejerf/suture/v4"
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/brigata"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+)
+
+const (
+	flushTimeout = 5 * time.Second
+	archiveRetry = 10 * time.Second
+)
+
+// Run plays until ctx ends, then serves what is cooking, saves its records and
+// returns nil. It returns early only with an error that trying again in this
+// process would not mend: a *gameapi.SettingError, a store.Unusable one, or
+// store.ErrLockLost.
+func (d *Daemon) Run(ctx context.Context) error {
+	defer d.store.Close()
+	defer d.client.Close()
+	defer d.policies.Close()
+
+	lock := d.store.Lock(d.settings.Get().Game.TeamID)
+	defer lock.Release()
+	if err := d.takeTurnToPlay(ctx, lock); err != nil {
+		if ctx.Err() != nil {
+			return nil // being told to stop is no failure
+		}
+		return err
+	}
+	err := d.play(ctx, lock)
+	if !errors.Is(err, store.ErrLockLost) { // the checkpoint is the other daemon's now
+		d.saveCheckpoint(state.Checkpoint{})
+	}
+	d.flush()
+	return err
+}
+
+// takeTurnToPlay waits as a standby while another daemon holds the team's lock.
+// Without a database it plays at once: the game allows only one stream anyway.
+func (d *Daemon) takeTurnToPlay(ctx context.Context, lock *store.Lock) error {
+	attempt, cancel := context.WithTimeout(ctx, restoreTimeout)
+	defer cancel()
+	// The lock goes first, so that a slow migration cannot use up its time.
+	held, err := lock.Try(attempt)
+	if unusable := cmp.Or(d.store.Ready(attempt), err); store.Unusable(unusable) {
+		return unusable
+	}
+	if err != nil {
+		d.log.Warn("playing_from_memory", zap.Error(err))
+	}
+	if err != nil || held {
+		return ctx.Err()
+	}
+	d.log.Info("standing_by")
+	d.standby.Store(true)
+	defer d.standby.Store(false)
+	if err := lock.Wait(ctx); err != nil {
+		return err
+	}
+	d.log.Info("taking_over")
+	d.control.Restore()
+	d.board.Obey(d.settings.Get())
+	return nil
+}
+
+func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
+	// Play outlives ctx by as long as it takes to serve what is cooking.
+	life, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer stop(nil)
+	d.restore(ctx)
+	d.router.Begin()
+	stopped := actor.Supervise(life, d.log, d.services(lock, stop)...)
+	d.playing.Store(true)
+	defer d.playing.Store(false)
+
+	select {
+	case <-ctx.Done():
+		d.drain(life)
+	case <-life.Done():
+	}
+	err := context.Cause(life)
+	stop(nil)
+	<-stopped
+	return err
+}
+
+func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []suture.Service {
+	listener := d.router.Listener()
+	services := []suture.Service{
+		actor.Service("journal", d.journal.Serve),
+		actor.Service("checkpoint", d.keepCheckpoint),
+		actor.Service("settings", d.followSettings),
+		actor.Service("archive", d.loadArchive),
+		actor.Service("scraper", d.scraper.Serve),
+		actor.Service("blog", d.blog.Serve),
+		actor.Service("console", d.console.Serve),
+		actor.Service("lock", func(ctx context.Context) error {
+			err := lock.Keep(ctx)
+			if errors.Is(err, store.ErrLockLost) {
+				stop(err)
+			}
+			return err
+		}),
+		actor.Service("stream", func(ctx context.Context) error {
+			err := d.client.Listen(ctx, listener)
+			if setting, ok := errors.AsType[*gameapi.SettingError](err); ok {
+				stop(setting)
+			}
+			return err
+		}),
+	}
+	if d.recorder != nil {
+		listener.Line = d.recorder.add
+		services = append(services, actor.Service("recorder", d.recorder.serve))
+	}
+	for _, a := range d.actors() {
+		services = append(services, a)
+	}
+	return services
+}
+
+// followSettings keeps the board's copy of the operator's bounds current.
+func (d *Daemon) followSettings(ctx context.Context) error {
+	for {
+		changed := d.settings.Changed()
+		d.board.Obey(d.settings.Get())
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// loadArchive reads the match's intel back from the tables, as soon as they answer.
+func (d *Daemon) loadArchive(ctx context.Context) error {
+	for warmStart := d.settings.Get().WarmStart; ; {
+		err := d.archive.Load(ctx, d.store, d.board.Moment().Match, warmStart)
+		if errors.Is(err, store.ErrNotFound) {
+			d.log.Warn("warm_start_skipped", zap.Error(err))
+		} else if err == nil && warmStart != "" {
+			d.log.Info("warm_started", zap.String("match", warmStart))
+		}
+		if err == nil || errors.Is(err, store.ErrNotFound) {
+			return suture.ErrDoNotRestart
+		}
+		if err := wait.Sleep(ctx, archiveRetry); err != nil {
+			return err
+		}
+	}
+}
+
+func (d *Daemon) drain(life context.Context) {
+	d.log.Info("stopping")
+	ctx, done := context.WithTimeout(life, d.settings.Get().ShutdownGrace)
+	defer done()
+	d.crew.Brigata.Send(brigata.Drain{Done: done})
+	if <-ctx.Done(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		d.log.Warn("dishes_left_cooking")
+	}
+}
+
+func (d *Daemon) flush() {
+	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
+	defer cancel()
+	if err := d.journal.Flush(ctx); err != nil {
+		d.log.Error("records_not_saved", zap.Error(err))
+	}
+}

@@ -1,0 +1,216 @@
+// Package guard is the one door to the game's tools. Whoever proposes a call,
+// rules or model, the guard checks it, makes it, and writes down what came of it.
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
+	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+)
+
+// Caller makes a tool call. It is a gameapi.Client.
+type Caller interface {
+	Call(ctx context.Context, call game.Call) (reply string, err error)
+}
+
+// Options is what a Guard needs.
+type Options struct {
+	Board    *state.Board
+	Calls    state.CallWriter
+	Learnt   state.Writer[state.Learnt]
+	Settings *config.Live
+	Game     Caller
+	Journal  record.Sink
+	Log      *zap.Logger
+	DryRun   bool // act as if the game accepted every call, and make none
+}
+
+// Request is a call that an agent wants made.
+type Request struct {
+	Agent   game.Agent
+	Source  game.Source
+	Call    game.Call
+	Purpose Purpose // required of trades and messages
+	Probe   bool    // it is made only to learn a limit
+}
+
+// Blocked is the error for a call that was never sent. Its text is written by
+// code, so it is safe to hand to a model.
+type Blocked struct {
+	Tool   game.Tool
+	Rule   Rule
+	Reason string
+}
+
+func (b *Blocked) Error() string { return fmt.Sprintf("%s blocked: %s", b.Tool, b.Reason) }
+
+// Guard is safe for concurrent use.
+type Guard struct {
+	board    *state.Board
+	calls    state.CallWriter
+	learnt   state.Writer[state.Learnt]
+	settings *config.Live
+	game     Caller
+	journal  record.Sink
+	log      *zap.Logger
+	dryRun   bool
+
+	approvals approvals
+
+	mu       sync.Mutex
+	inFlight int // credits of market calls that were sent and are not yet on the board
+}
+
+// New returns a guard.
+func New(o Options) *Guard {
+	return &Guard{
+		board: o.Board, calls: o.Calls, learnt: o.Learnt, settings: o.Settings, game: o.Game,
+		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun,
+	}
+}
+
+// Do checks a call and makes it. The error is a *Blocked, or else the game
+// client's. When approvals are on, a trade or a message waits here for the
+// operator until ctx ends, so make those away from an agent's mailbox.
+func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
+	if err := ctx.Err(); err != nil { // the phase is over, or the agent has been replaced
+		return "", err
+	}
+	started := time.Now()
+	p := g.propose(req)
+	ctx, span := tracing.Tool(ctx, req.Agent, req.Source, string(req.Call.Tool()), p.publicArguments())
+	blocked := p.check()
+	if blocked == nil && p.needsApproval() {
+		if blocked = g.awaitApproval(ctx, p); blocked == nil {
+			started, p = time.Now(), g.propose(req)
+			blocked = p.check()
+		}
+	}
+	if blocked != nil {
+		err = blocked
+	} else {
+		reply, err = g.send(ctx, p)
+	}
+	if err != nil && ctx.Err() == nil && !req.Probe {
+		g.calls.Failed(p.view.Round, p.Call, err.Error())
+	}
+	span.EndTool(reply, err)
+	g.report(ctx, p, started, reply, err)
+	return reply, err
+}
+
+func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
+	if isTrade(p.Call) {
+		release, blocked := g.reserve(p)
+		if blocked != nil {
+			return "", blocked
+		}
+		defer release()
+	}
+	reply := "dry run: not sent"
+	if !g.dryRun {
+		var err error
+		if reply, err = g.game.Call(ctx, p.Call); err != nil {
+			return "", err
+		}
+	}
+	if trade, ok := p.trade(); ok {
+		g.NoteTrade(p.view.Round, trade)
+	} else {
+		g.calls.Accepted(p.view.Round, p.Call, p.Source)
+	}
+	return reply, nil
+}
+
+// NoteTrade counts a trade in its round's tally and budget. Do does this
+// itself; call it for a trade whose reply was lost, once the game's state shows
+// that it took place.
+func (g *Guard) NoteTrade(round int, trade game.Trade) { g.calls.Traded(round, trade) }
+
+// reserve holds a trade's cost against the turn's budget while its call is
+// under way, so that calls made at once cannot each spend the same credits.
+func (g *Guard) reserve(p proposal) (release func(), blocked *Blocked) {
+	cost := p.cost()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if left := (money.Rules{View: g.board.View(), Settings: p.settings}).MarketBudget() - g.inFlight; cost > 0 && cost > left {
+		return nil, p.block(RuleMoney, "it costs %d, and other trades leave %d of this turn's market budget", cost, max(left, 0))
+	}
+	g.inFlight += cost
+	return func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.inFlight -= cost
+	}, nil
+}
+
+// report logs a call and hands it to the journal.
+func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply string, err error) {
+	step := record.Step{
+		Moment: p.view.Moment, At: started, Took: time.Since(started),
+		Agent: p.Agent, Source: p.Source, Action: string(p.Call.Tool()), IsCall: true,
+		Arguments: p.publicArguments(), Outcome: record.Done, Detail: reply,
+	}
+	if trade, ok := p.trade(); ok { // the game's reply does not say what was traded
+		step.Detail = trade.String() + ": " + reply
+	}
+	level, event := zap.DebugLevel, "call_made"
+	if g.dryRun {
+		level, event = zap.InfoLevel, "call_skipped"
+	}
+	if err != nil {
+		step.Outcome, step.Detail = outcomeOf(err), err.Error()
+		level, event = zap.WarnLevel, "call_"+string(step.Outcome)
+	}
+	// A probe's refusal is the answer that was asked for, and a repeated one was said before.
+	if err != nil && (p.Probe || p.probesPhase() || step.Outcome == record.Refused && step.Detail == p.view.Failures[p.Call.Tool()]) {
+		level = zap.DebugLevel
+	}
+	g.journal.Add(step)
+	if line := g.log.Check(level, event); line != nil {
+		line.Write(zap.String("by", string(p.Agent)), zap.String("tool", step.Action),
+			zap.String("source", string(p.Source)), zap.String("call", p.describe()), zap.String("detail", step.Detail), tracing.Field(ctx))
+	}
+}
+
+func outcomeOf(err error) record.Outcome {
+	if _, ok := errors.AsType[*Blocked](err); ok {
+		return record.Blocked
+	}
+	if _, ok := errors.AsType[*gameapi.Refusal](err); ok {
+		return record.Refused
+	}
+	return record.Failed
+}
+
+// proposal is a request with the facts that it is judged by, all taken at one
+// instant.
+type proposal struct {
+	Request
+	arguments json.RawMessage
+	view      state.View
+	settings  config.Settings
+	// hasCustomer reports whether the game gave us a customer id this turn.
+	hasCustomer func(id int) bool
+}
+
+func (g *Guard) propose(req Request) proposal {
+	arguments, _ := json.Marshal(req.Call) // calls hold only strings, integers and booleans
+	return proposal{
+		Request: req, arguments: arguments,
+		view: g.board.View(), settings: g.settings.Get(), hasCustomer: g.board.HasCustomer,
+	}
+}

@@ -1,0 +1,79 @@
+package state
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+)
+
+// restoredMessages is how many of a match's latest messages are read back.
+const restoredMessages = 1000
+
+// Checkpoint is what a restarted daemon can read back neither from the server
+// nor from its other records. Being stored, its JSON must stay readable by later
+// releases.
+type Checkpoint struct {
+	game.Moment
+	Unsure       bool        `json:"unsure"`
+	Tally        Tally       `json:"tally"`
+	Learnt       Learnt      `json:"learnt,omitzero"`
+	SchemaLimits game.Limits `json:"schema_limits,omitzero"`
+	Unsellable   bool        `json:"unsellable,omitempty"`
+}
+
+// Checkpoint is the part of the view that is stored. Two can be compared with reflect.DeepEqual.
+func (v View) Checkpoint() Checkpoint {
+	v.Policy, v.Failures = nil, nil
+	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable}
+}
+
+// Restore fills the board from the team's last checkpoint, or gives
+// store.ErrNotFound. This is the only time that an agent's knowledge comes from
+// the database. After an error the board holds whatever could be read. The
+// position is provisional: the router checks it against the server.
+func (s *State) Restore(ctx context.Context, db *store.Store) error {
+	var last Checkpoint
+	stored, err := db.Checkpoint(ctx, s.View().Me.ID)
+	if err == nil {
+		err = json.Unmarshal(stored.State, &last)
+	}
+	if err != nil {
+		return err
+	}
+	s.Position.Update(func(p *Position) { p.Moment, p.Round, p.Unsure = last.Moment, 1, last.Unsure })
+	memory, memoryErr := readMemory(ctx, db, last.Moment)
+	s.Load(func(v *View) {
+		v.Tally, v.Me.Menu, v.Memory = last.Tally, last.Tally.Menu, memory
+		v.Learnt, v.SchemaLimits, v.Play = last.Learnt, last.SchemaLimits, Play{Unsellable: last.Unsellable}
+		mergeLimits(v)
+	})
+	tickets, err := db.Tickets(ctx, last.Match, last.Turn)
+	for _, ticket := range tickets {
+		s.Service.Put(1, ticket)
+	}
+	return errors.Join(memoryErr, err)
+}
+
+func readMemory(ctx context.Context, db *store.Store, at game.Moment) (Memory, error) {
+	intolerances, intolerancesErr := db.Intolerances(ctx, at.Match)
+	notes, notesErr := db.Notes(ctx, at.Match, at.Turn)
+	slices.SortStableFunc(notes, func(a, b record.Note) int { return a.LastTurn - b.LastTurn })
+	memory := Memory{Intolerances: intolerances, Notes: notes, Conversations: map[int][]record.Message{}}
+
+	messages, messagesErr := db.Messages(ctx, at.Match, 0, restoredMessages)
+	for _, line := range messages {
+		memory.Conversations[line.RivalID] = append(memory.Conversations[line.RivalID], line)
+	}
+	summary, err := db.Summary(ctx, at.Match, 0)
+	if err == nil {
+		memory.LastSummary = &summary
+	} else if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return memory, errors.Join(intolerancesErr, notesErr, messagesErr, err)
+}

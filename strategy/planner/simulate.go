@@ -1,0 +1,141 @@
+package planner
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
+)
+
+const (
+	// simulations is how many services each scenario is played out for.
+	simulations = 2
+	// slots is how finely a simulation orders its arrivals.
+	slots = 24
+)
+
+// arrivalGaps is a fixed run of exponential waiting times. A dish always reads it
+// from the same place, so two forecasts differ only by what was changed.
+var arrivalGaps = func() (arrivalGaps [4099]float64) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range arrivalGaps {
+		arrivalGaps[i] = rng.ExpFloat64()
+	}
+	return arrivalGaps
+}()
+
+// revenueOf is the mean number of orders and their value, were all served.
+func revenueOf(menu []indexed.Offer, orders [][]float64) (customers, revenue float64) {
+	for _, scenario := range orders {
+		for j, n := range scenario {
+			customers, revenue = customers+n, revenue+n*float64(menu[j].Price)
+		}
+	}
+	return customers / float64(len(orders)), revenue / float64(len(orders))
+}
+
+// service is how a menu and a stock are expected to do together.
+type service struct {
+	game.Forecast
+	value   float64   // the revenue, with the goodwill won or lost
+	refused []float64 // by ingredient: the share of the orders calling for it that found it gone
+}
+
+// simulate serves sampled customers from the stock, first come first served.
+func (p *Planner) simulate(menu []indexed.Offer, orders [][]float64, stock indexed.Stock) service {
+	r := simulation{catalogue: p.catalogue, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
+	var total outcome
+	value := 0.0
+	for i := range simulations * len(orders) {
+		r.arrive(orders[i%len(orders)], i)
+		o := r.serve(slices.Clone(stock))
+		total.add(o)
+		value += o.revenue * p.goodwill.factor(o.served, o.unserved)
+	}
+	for i := range r.refused {
+		r.refused[i] /= max(r.asked[i], 1)
+	}
+	// The samples give only the shares served. The totals are known exactly.
+	customers, revenue := revenueOf(menu, orders)
+	perCustomer, perCredit := customers/max(total.customers, 1), revenue/max(total.ordered, 1)
+	return service{value: perCredit * value, refused: r.refused, Forecast: game.Forecast{
+		Customers: customers,
+		Served:    perCustomer * total.served,
+		Revenue:   perCredit * total.revenue,
+		Waste:     max(0, float64(stock.Units())-perCustomer*total.used),
+	}}
+}
+
+type simulation struct {
+	catalogue      *indexed.Catalogue
+	menu           []indexed.Offer
+	queue          [slots][]int // menu items, by when they are ordered
+	asked, refused []float64    // by ingredient
+}
+
+// outcome is one simulated service, or the sum of several.
+type outcome struct {
+	customers, served float64
+	unserved          float64 // not counting those who found the door shut
+	ordered, revenue  float64 // in credits
+	used              float64 // units
+}
+
+func (o *outcome) add(other outcome) {
+	o.customers += other.customers
+	o.served += other.served
+	o.ordered += other.ordered
+	o.revenue += other.revenue
+	o.used += other.used
+}
+
+// arrive fills the queue with each dish's own Poisson stream.
+func (r *simulation) arrive(orders []float64, sample int) {
+	for slot := range r.queue {
+		r.queue[slot] = r.queue[slot][:0]
+	}
+	for j, rate := range orders {
+		at := (r.menu[j].Dish*617 + sample*1531) % len(arrivalGaps)
+		for clock := arrivalGaps[at]; clock < rate; clock += arrivalGaps[at] {
+			slot := min(int(clock/rate*slots), slots-1)
+			r.queue[slot], at = append(r.queue[slot], j), (at+1)%len(arrivalGaps)
+		}
+	}
+}
+
+// serve shuts the door once nothing can be cooked, as the Maitre does.
+func (r *simulation) serve(stock indexed.Stock) outcome {
+	var o outcome
+	cookable := r.menu // begins with a dish that still can be
+	for _, slot := range &r.queue {
+		for _, j := range slot {
+			d, price := &r.catalogue.Dishes[r.menu[j].Dish], float64(r.menu[j].Price)
+			o.customers, o.ordered = o.customers+1, o.ordered+price
+			if r.cook(d, stock) {
+				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.Units)
+				continue
+			}
+			for len(cookable) > 0 && !stock.Covers(&r.catalogue.Dishes[cookable[0].Dish]) {
+				cookable = cookable[1:]
+			}
+			if len(cookable) > 0 {
+				o.unserved++
+			}
+		}
+	}
+	return o
+}
+
+func (r *simulation) cook(d *indexed.Dish, stock indexed.Stock) bool {
+	covered := stock.Covers(d)
+	for _, n := range d.Needs {
+		r.asked[n.Ingredient]++
+		if covered {
+			stock[n.Ingredient] -= n.Quantity
+		} else if stock[n.Ingredient] < n.Quantity {
+			r.refused[n.Ingredient]++
+		}
+	}
+	return covered
+}
