@@ -124,7 +124,8 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 	if view.Phase == game.Speaking {
 		p.self.Go(func() { p.hurryAtAuction(fitting) })
 	}
-	fitted := p.Policies.Fit(fitting, chosen.strategy, p.snapshot(view, chosen, balance), max(p.Scale(policy.Deadline), leastPolicyDeadline))
+	snapshot := p.snapshot(view, chosen, balance)
+	fitted := p.Policies.Fit(fitting, chosen.strategy, snapshot, max(p.Scale(policy.Deadline), leastPolicyDeadline))
 	if ctx.Err() != nil {
 		return
 	}
@@ -134,6 +135,7 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 	}
 	plan.Limits = view.Limits
 	plan.Warnings = append(slices.Clip(plan.Warnings), p.overruled(view, plan)...)
+	p.Snapshot.InRound(round, func(now **strategy.Snapshot) { *now = &snapshot })
 	p.Planning.InRound(round, func(now *state.Planning) {
 		if now.Plan != nil && (again || !now.Plan.Limits.Equal(plan.Limits)) {
 			now.Replans++

@@ -104,6 +104,10 @@ type Choices struct {
 // Memory is what the agents keep for the length of a match. Each field has its
 // own writer.
 type Memory struct {
+	// Snapshot is what the latest plan rested on, so it is there between turns too.
+	// The Patron writes it. It is nil until this process has planned a turn of the match.
+	Snapshot *strategy.Snapshot
+
 	LastSummary   *game.Summary            // the Evaluator's; nil until a turn has ended
 	Notes         []record.Note            // the Chef's, oldest first
 	Conversations map[int][]record.Message // the PR's, by rival, oldest first
