@@ -5,8 +5,6 @@
 package agents
 
 import (
-	"cmp"
-
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
@@ -26,16 +24,14 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
-// The messages that the router sends to the Patron, the Maitre, Magazzini and the PR.
+// The messages that the router sends to the Patron, Magazzini and the PR.
 type (
 	Phase     = patron.Phase
 	TurnEnded = patron.TurnEnded
-	Arrival   = maitre.Arrival
 	Notice    = magazzini.Notice
 	Letter    = pr.Letter
 )
@@ -54,9 +50,6 @@ type Kitchen struct {
 	Log      *zap.Logger
 	// NewGame is told that a round turned out to belong to another game.
 	NewGame func(round int)
-
-	// Deprecated: no agent reads the database.
-	Store *store.Store
 }
 
 // Crew is the agents' mailboxes.
@@ -73,7 +66,7 @@ type Crew struct {
 // NewCrew returns a crew whose actors are ready to be served. Every message that
 // passes between two agents is sent from here.
 func NewCrew(k *Kitchen) *Crew {
-	c, s := &Crew{}, k.state()
+	c, s := &Crew{}, k.Board
 	c.Patron = patron.New(patron.Options{
 		Base: k.base(game.Patron), Planning: s.Planning, Game: k.Game, Guard: k.Guard, Intel: k.Intel, Policies: k.Policies,
 		Direct: func(view state.View) {
@@ -90,7 +83,6 @@ func NewCrew(k *Kitchen) *Crew {
 	})
 	c.Maitre = maitre.New(maitre.Options{
 		Base: k.base(game.Maitre), Guard: k.Guard, Intel: k.Intel, Model: k.Model, Soul: k.soul(game.Maitre),
-		Order: func(order brigata.Order) { c.Brigata.Send(order) },
 	})
 	c.Brigata = brigata.New(brigata.Options{
 		Settings: k.Settings, Board: s.Board, Tickets: s.Service, Intolerances: s.Intolerances,
@@ -126,11 +118,8 @@ func (c *Crew) Actors() []actor.Supervised {
 	return []actor.Supervised{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
 }
 
-func (k *Kitchen) state() *state.State { return cmp.Or(k.Board, state.New(0)) }
-
 func (k *Kitchen) base(name game.Agent) agent.Base {
-	log := cmp.Or(k.Log, zap.NewNop()).Named(string(name))
-	return agent.Base{Name: name, Settings: k.Settings, Board: k.state().Board, Journal: k.Journal, Log: log}
+	return agent.Base{Name: name, Settings: k.Settings, Board: k.Board.Board, Journal: k.Journal, Log: k.Log.Named(string(name))}
 }
 
 func (k *Kitchen) soul(name game.Agent) func() string {

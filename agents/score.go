@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"go.uber.org/zap"
+
 	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
 	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
 	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
@@ -24,7 +26,7 @@ import (
 func Solver(souls *Souls) scorecard.Solver {
 	catalogue := game.NewCatalogue(scorecard.Recipes())
 	return func(ctx context.Context, s scorecard.Scenario, model *llm.Client, settings config.Settings) (string, game.Source) {
-		k := &Kitchen{Settings: config.NewLive(settings), Board: state.New(1), Souls: souls, Journal: noJournal{}}
+		k := &Kitchen{Settings: config.NewLive(settings), Board: state.New(1), Souls: souls, Journal: noJournal{}, Log: zap.NewNop()}
 		k.Board.Load(func(v *state.View) {
 			v.Turn, v.Catalogue, v.Me.Balance, v.Forecast.Customers = 1, catalogue, cmp.Or(s.Balance, 20_000), 20
 		})

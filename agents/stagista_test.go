@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"go.uber.org/zap"
+
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -34,7 +36,7 @@ func stagistaWith(t *testing.T, answer string) (intel.Extractor, *llmtest.Server
 		t.Fatal(err)
 	}
 	return agents.NewStagista(&agents.Kitchen{
-		Board: whiteboard, Souls: souls, Journal: stagistaBin{}, Model: llm.New(llm.Options{Settings: config.NewLive(settings)}),
+		Board: whiteboard, Souls: souls, Journal: stagistaBin{}, Log: zap.NewNop(), Model: llm.New(llm.Options{Settings: config.NewLive(settings)}),
 	}), model
 }
 

@@ -115,7 +115,7 @@ func (n *newsroom) read(span time.Duration) {
 	n.reader = intel.NewBlog(intel.BlogOptions{
 		Settings: settings, Transport: transport, Board: n.board.Board, Archive: n.archive, Store: n.store, Log: zap.NewNop(),
 		Extractor: agents.NewStagista(&agents.Kitchen{
-			Board: n.board, Souls: souls, Journal: n,
+			Board: n.board, Souls: souls, Journal: n, Log: zap.NewNop(),
 			Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: n.board.Moment}),
 		}),
 	})

@@ -29,8 +29,6 @@ type Options struct {
 	Intel *intel.Archive
 	Model *llm.Client
 	Soul  func() string
-
-	Order func(brigata.Order)
 }
 
 // Message is what the Maitre takes.
@@ -43,13 +41,6 @@ type (
 	SoldOut brigata.SoldOut
 )
 
-// Arrival is a customer to show in. The router saves a step, and sends its own
-// straight to the Brigata.
-type Arrival struct {
-	Round int
-	game.ClientSpawned
-}
-
 func (q Question) deliver(m maitre) {
 	m.self.Go(func() { q.Answer(m.readFreeOrder(m.self.Within(q.Ctx), q.Ticket)) })
 }
@@ -57,10 +48,6 @@ func (q Question) deliver(m maitre) {
 func (s SoldOut) deliver(m maitre) {
 	m.Decided("close", game.FromRules, "nothing on the menu can be cooked")
 	m.self.Go(func() { _ = m.SetOpen(m.self.Within(s.Ctx), m.Guard, false) }) // the guard logs a failure
-}
-
-func (a Arrival) deliver(m maitre) {
-	m.Order(brigata.Order{Round: a.Round, ClientSpawned: a.ClientSpawned})
 }
 
 // New returns the Maitre's actor.

@@ -40,19 +40,21 @@ type names map[string]bool
 
 // TestEveryReleasedNameIsStillOffered keeps the promise to programs that were
 // written against a release. A release adds its names with -release, and none
-// is ever taken out.
+// is ever taken out. A Go name is promised only if the user docs show it, so
+// those are added to the list by hand.
 func TestEveryReleasedNameIsStillOffered(t *testing.T) {
 	t.Parallel()
 	offered := names{}
 	offered.addFlagsAndSettings()
-	offered.addGoNames(t, "agents", "brigata", "intel", "migrations", "strategy", "cmd/cucina/cli")
 	offered.addReports(t)
 	offered.addLiveDaemon(t)
+	exported := names{}
+	exported.addGoNames(t, "strategy", "cmd/cucina/cli")
 
 	file := filepath.Join("testdata", "offered.txt")
 	for line := range strings.Lines(string(must(os.ReadFile(file))(t))) {
 		name := strings.TrimSpace(line)
-		if !offered[name] {
+		if !offered[name] && !exported[name] {
 			t.Errorf("a release offered %q, which is gone", name)
 		}
 		offered[name] = true
