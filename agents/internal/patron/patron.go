@@ -13,7 +13,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/strategy"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
@@ -21,7 +20,6 @@ import (
 type Options struct {
 	agent.Base
 	Planning state.Writer[state.Planning]
-	Snapshot state.Writer[*strategy.Snapshot]
 	Game     *state.Reader
 	Guard    *guard.Guard
 	Intel    *intel.Archive

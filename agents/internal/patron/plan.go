@@ -135,12 +135,11 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 	}
 	plan.Limits = view.Limits
 	plan.Warnings = append(slices.Clip(plan.Warnings), p.overruled(view, plan)...)
-	p.Snapshot.InRound(round, func(now **strategy.Snapshot) { *now = &snapshot })
 	p.Planning.InRound(round, func(now *state.Planning) {
 		if now.Plan != nil && (again || !now.Plan.Limits.Equal(plan.Limits)) {
 			now.Replans++
 		}
-		now.Policy, now.Plan = fitted, &plan
+		now.Policy, now.Plan, now.Snapshot = fitted, &plan, &snapshot
 	})
 	p.announce(plan, balance, whyAgain(view))
 }

@@ -98,7 +98,7 @@ func (b *Board) update(edit func(*View)) {
 		b.balanceAt = time.Now()
 	}
 	if v.Match != before.Match && before.Match != "" {
-		v.Memory, v.Play = Memory{}, Play{}
+		v.Memory, v.Play, v.Snapshot = Memory{}, Play{}, nil
 	}
 	if v.Round != before.Round {
 		b.beginRound()
@@ -115,7 +115,8 @@ func (b *Board) update(edit func(*View)) {
 func (b *Board) beginRound() {
 	b.endRound()
 	b.view.RoundCtx, b.endRound = context.WithCancel(context.Background())
-	b.view.Tally, b.view.Market, b.view.Play.excused = Tally{}, nil, false
+	b.view.Tally = Tally{Planning: Planning{Snapshot: b.view.Snapshot}}
+	b.view.Market, b.view.Play.excused = nil, false
 	b.view.Me.Open = false // the game closes every door as a turn begins
 	b.tickets, b.service, b.customers = nil, serviceCount{}, map[int]bool{}
 }

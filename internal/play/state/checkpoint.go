@@ -28,7 +28,7 @@ type Checkpoint struct {
 
 // Checkpoint is the part of the view that is stored. Two can be compared with reflect.DeepEqual.
 func (v View) Checkpoint() Checkpoint {
-	v.Policy, v.Failures = nil, nil
+	v.Policy, v.Snapshot, v.Failures = nil, nil, nil
 	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable}
 }
 

@@ -87,6 +87,9 @@ type Planning struct {
 	Plan    *strategy.Plan  `json:"plan,omitempty"`
 	Policy  strategy.Policy `json:"-"`                 // nil until this process has planned the round
 	Replans int             `json:"replans,omitempty"` // how often the round was planned again
+	// Snapshot is what the latest plan rested on. It is kept until the next plan, so
+	// it is there between turns too. It is nil until this process has planned in this match.
+	Snapshot *strategy.Snapshot `json:"-"`
 }
 
 // Choices is what the Chef has made of the plan. The Chef writes it.
@@ -104,10 +107,6 @@ type Choices struct {
 // Memory is what the agents keep for the length of a match. Each field has its
 // own writer.
 type Memory struct {
-	// Snapshot is what the latest plan rested on, so it is there between turns too.
-	// The Patron writes it. It is nil until this process has planned a turn of the match.
-	Snapshot *strategy.Snapshot
-
 	LastSummary   *game.Summary            // the Evaluator's; nil until a turn has ended
 	Notes         []record.Note            // the Chef's, oldest first
 	Conversations map[int][]record.Message // the PR's, by rival, oldest first

@@ -8,7 +8,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
-	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // State is the board with all of its writers. Only the wiring holds it, and
@@ -19,7 +18,6 @@ type State struct {
 	Calls         CallWriter                       // for the guard
 	Learnt        Writer[Learnt]                   // for the guard
 	Planning      Writer[Planning]                 // for the Patron
-	Snapshot      Writer[*strategy.Snapshot]       // for the Patron
 	Choices       Writer[Choices]                  // for the Chef
 	Notes         Writer[[]record.Note]            // for the Chef
 	Conversations Writer[map[int][]record.Message] // for the PR
@@ -41,7 +39,6 @@ func New(teamID int) *State {
 		Calls:         CallWriter{b},
 		Learnt:        Writer[Learnt]{board: b, part: func(v *View) *Learnt { return &v.Learnt }, then: mergeLimits},
 		Planning:      writer(b, func(v *View) *Planning { return &v.Planning }),
-		Snapshot:      writer(b, func(v *View) **strategy.Snapshot { return &v.Snapshot }),
 		Choices:       writer(b, func(v *View) *Choices { return &v.Choices }),
 		Notes:         writer(b, func(v *View) *[]record.Note { return &v.Notes }),
 		Conversations: writer(b, func(v *View) *map[int][]record.Message { return &v.Conversations }),
