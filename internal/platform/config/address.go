@@ -29,6 +29,16 @@ func parseModelURL(text string) (string, error) {
 	return strings.TrimSuffix(base, "/chat/completions"), err
 }
 
+// parseWebhook keeps the path and the query as they are, since they hold the secret.
+func parseWebhook(text string) (Secret, error) {
+	u, err := url.Parse(text)
+	if err != nil || strings.Contains(text, " ") || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return "", errors.New("write the webhook's whole URL, which starts with https:// or http://")
+	}
+	text, err = parseText(text)
+	return Secret(text), err
+}
+
 // strayAt finds an @ where a query has a parameter's name.
 var strayAt = regexp.MustCompile(`(^|&)[^=&]*@`)
 

@@ -3,8 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -189,16 +187,16 @@ func parseKey(text string) (Secret, error) {
 	return Secret(text), nil
 }
 
-func parsePath(text string) (string, error) {
-	if strings.HasPrefix(text, "$") || strings.Contains(text, "${") {
-		return "", errors.New("variables are not expanded; write the full path, or start it with ~/")
-	}
-	if text == "~" || strings.HasPrefix(text, "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", errors.New("there is no home folder for ~ to stand for; write the full path")
-		}
-		text = filepath.Join(home, text[1:])
+func parseAgentModel(text string) (string, error) {
+	if on, err := parseSwitch(text); strings.EqualFold(text, none) || (err == nil && !on) {
+		return ModelOff, nil
+	} else if err == nil {
+		return "", nil
 	}
 	return parseText(text)
+}
+
+func parseAnnouncements(text string) (Announcements, error) {
+	choice, err := ParseChoice(string(ProposeAnnouncements), string(FollowAnnouncements), string(ShowAnnouncements))(text)
+	return Announcements(choice), err
 }

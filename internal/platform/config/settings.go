@@ -3,6 +3,8 @@
 package config
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -34,11 +36,23 @@ type Settings struct {
 	LogLevel      string        // LOG_LEVEL
 	LogFormat     string        // LOG_FORMAT
 	ShutdownGrace time.Duration // SHUTDOWN_GRACE
+	Announcements Announcements // ANNOUNCEMENTS
+	NotifyURL     Secret        // NOTIFY_URL
 
 	// Standard holds the proxy, certificate and OTEL_* variables, which
 	// libraries read from the environment. See Export.
 	Standard map[string]Secret
 }
+
+// Announcements says what becomes of the rules that the organisers announce.
+type Announcements string
+
+// The values of ANNOUNCEMENTS.
+const (
+	ProposeAnnouncements Announcements = "propose" // they wait for Confirm
+	FollowAnnouncements  Announcements = "follow"  // they take hold by themselves
+	ShowAnnouncements    Announcements = "show"    // they change nothing
+)
 
 // Game says where the game is and who we are in it.
 type Game struct {
@@ -69,6 +83,36 @@ type LLM struct {
 	ReasoningEffort string   // LLM_REASONING_EFFORT; empty leaves it to the server
 	MaxTokens       int      // LLM_MAX_TOKENS, for one reply
 	Temperature     *float64 // LLM_TEMPERATURE; nil leaves it to the server
+
+	Models      Models  // see ModelFor
+	MatchTokens int     // LLM_MATCH_TOKENS; 0 is no budget
+	InputPrice  float64 // LLM_INPUT_PRICE, for a million tokens; 0 is no price
+	OutputPrice float64 // LLM_OUTPUT_PRICE, likewise
+}
+
+// Models holds LLM_MODEL_CHEF and the rest. Each is a model's name, ModelOff,
+// or empty for LLM_MODEL.
+type Models struct {
+	Chef, Maitre, PR, Magazzini, Evaluator, Stagista, Chat string
+}
+
+// ModelOff keeps one agent from the model.
+const ModelOff = "off"
+
+// ModelFor names an agent's model, and says whether the agent may use one at
+// all, which LLM_MODE decides too. An agent outside the crew is the chat.
+func (m LLM) ModelFor(agent game.Agent) (name string, on bool) {
+	own := map[game.Agent]string{
+		game.Chef: m.Models.Chef, game.Maitre: m.Models.Maitre, game.PR: m.Models.PR, game.Magazzini: m.Models.Magazzini,
+		game.Evaluator: m.Models.Evaluator, game.Stagista: m.Models.Stagista,
+	}[agent]
+	if !slices.Contains(game.Crew, agent) {
+		own = m.Models.Chat
+	}
+	if own == ModelOff {
+		return "", false
+	}
+	return cmp.Or(own, m.Model), m.Live
 }
 
 // Limits bound what may be spent, and how far a model may move a plan. All are
@@ -99,6 +143,7 @@ func Defaults() Settings {
 		Flags:         Flags{MarketBuying: true},
 		IntelInterval: 5 * time.Minute,
 		Strategy:      "adaptive",
+		Announcements: ProposeAnnouncements,
 		HTTPAddr:      "127.0.0.1:8790",
 		LogLevel:      "info",
 		LogFormat:     "auto",

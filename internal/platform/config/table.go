@@ -68,6 +68,8 @@ var table = []setting{
 		steered("Buy what a waiting order lacks"),
 	define("REQUIRE_APPROVAL", func(s *Settings) *bool { return &s.Approvals }, parseSwitch).
 		steered("Trades and messages wait for Confirm"),
+	define("ANNOUNCEMENTS", func(s *Settings) *Announcements { return &s.Announcements }, parseAnnouncements).
+		steered("What to do with the organisers' rules: propose, follow or show"),
 
 	define("LLM_MODE", func(s *Settings) *string { return &s.LLM.Mode }, parseMode).
 		steered("Whether to use the model: live, off or auto"),
@@ -75,32 +77,51 @@ var table = []setting{
 	define("LLM_API_KEY", func(s *Settings) *Secret { return &s.LLM.APIKey }, parseKey).alias(regoloKey).private(),
 	define("LLM_MODEL", func(s *Settings) *string { return &s.LLM.Model }, parseText).alias("REGOLO_MODEL").
 		steered("The model's name on its server"),
+	agentModel("CHEF", func(s *Settings) *string { return &s.LLM.Models.Chef }),
+	agentModel("MAITRE", func(s *Settings) *string { return &s.LLM.Models.Maitre }),
+	agentModel("PR", func(s *Settings) *string { return &s.LLM.Models.PR }),
+	agentModel("MAGAZZINI", func(s *Settings) *string { return &s.LLM.Models.Magazzini }),
+	agentModel("EVALUATOR", func(s *Settings) *string { return &s.LLM.Models.Evaluator }),
+	agentModel("STAGISTA", func(s *Settings) *string { return &s.LLM.Models.Stagista }),
+	agentModel("CHAT", func(s *Settings) *string { return &s.LLM.Models.Chat }),
 	define("LLM_TIMEOUT", func(s *Settings) *time.Duration { return &s.LLM.Timeout }, parseDuration(time.Millisecond)).
 		steered("How long one answer may take, such as 30s"),
 	define("LLM_CONCURRENCY", func(s *Settings) *int { return &s.LLM.Concurrency }, parseInt(1, 256)).
 		steered("How many requests the model gets at once"),
 	define("LLM_TURN_TOKENS", func(s *Settings) *int { return &s.LLM.TurnTokens }, parseInt(1, 1<<31-1)).
 		steered("The token budget of one turn"),
+	define("LLM_MATCH_TOKENS", func(s *Settings) *int { return &s.LLM.MatchTokens }, parseBound(1<<31-1)).orElse(none).
+		steered("The token budget of one match"),
+	define("LLM_INPUT_PRICE", func(s *Settings) *float64 { return &s.LLM.InputPrice }, parseNumber(0, 1e6)).orElse(none).
+		steered("What a million tokens of prompt cost"),
+	define("LLM_OUTPUT_PRICE", func(s *Settings) *float64 { return &s.LLM.OutputPrice }, parseNumber(0, 1e6)).orElse(none).
+		steered("What a million tokens of reply cost"),
 	define("LLM_MAX_TOKENS", func(s *Settings) *int { return &s.LLM.MaxTokens }, parseInt(1, 1<<20)).
 		steered("The most tokens in one reply, reasoning included"),
 	define("LLM_REASONING_EFFORT", func(s *Settings) *string { return &s.LLM.ReasoningEffort }, parseEffort).orElse(auto).
 		steered("none, minimal, low, medium or high; auto leaves it to the server"),
 	define("LLM_TEMPERATURE", func(s *Settings) **float64 { return &s.LLM.Temperature }, parseTemperature).orElse(auto).
 		steered("From 0 to 2; auto leaves it to the server"),
-	define("SOULS_DIR", func(s *Settings) *string { return &s.LLM.SoulsDir }, parsePath).live(),
+	define("SOULS_DIR", func(s *Settings) *string { return &s.LLM.SoulsDir }, ReadPath).live(),
 
 	define("BLOG_URL", func(s *Settings) *string { return &s.BlogURL }, parseWebURL).private(),
 	define("INTEL_INTERVAL", func(s *Settings) *time.Duration { return &s.IntelInterval }, parseDuration(10*time.Millisecond)),
 	define("DATABASE_URL", func(s *Settings) *Secret { return &s.DatabaseURL }, parseDatabaseURL).private(),
-	define("DATA_DIR", func(s *Settings) *string { return &s.DataDir }, parsePath),
+	define("DATA_DIR", func(s *Settings) *string { return &s.DataDir }, ReadPath),
 
 	define("HTTP_ADDR", func(s *Settings) *string { return &s.HTTPAddr }, parseListenAddress),
 	define("HTTP_TOKEN", func(s *Settings) *Secret { return &s.HTTPToken }, parseKey).private(),
+	define("NOTIFY_URL", func(s *Settings) *Secret { return &s.NotifyURL }, parseWebhook).orElse(none).private(),
 	define("LOG_LEVEL", func(s *Settings) *string { return &s.LogLevel }, parseLevel).
 		steered("debug, info, warn or error"),
 	define("LOG_FORMAT", func(s *Settings) *string { return &s.LogFormat }, parseFormat),
 	define("SHUTDOWN_GRACE", func(s *Settings) *time.Duration { return &s.ShutdownGrace }, parseDuration(0)).
 		steered("How long a stop may wait for dishes that are cooking"),
+}
+
+func agentModel(agent string, field func(*Settings) *string) setting {
+	return define("LLM_MODEL_"+agent, field, parseAgentModel).orElse("default").
+		steered("This agent's own model, off for none, or default for LLM_MODEL")
 }
 
 // lookup finds a setting by its name or an alias.
