@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
-	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
@@ -46,7 +45,7 @@ report'. 'cucina chat' holds a longer conversation, and can propose changes.`,
 		case err != nil:
 			return err
 		case *asJSON:
-			return report.WriteJSON(cmd.OutOrStdout(), answer)
+			return printJSON(cmd, answer)
 		}
 		if printAnswer(cmd.OutOrStdout(), answer); len(answer.Queries) == 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), "\nThe model made no query, so this does not rest on the records.")

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -53,18 +52,19 @@ It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 }
 
 func printDiagnosis(out io.Writer, diagnosis doctor.Report, verbose bool) error {
-	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	var settings, checks table.Table
 	if verbose {
 		for _, setting := range diagnosis.Settings {
-			fmt.Fprintf(columns, "%s\t%s\t%s\n", setting.Name, setting.Value, setting.Origin)
+			settings.Add(setting.Name, setting.Value, setting.Origin)
 		}
-		fmt.Fprintln(columns)
+		fmt.Fprintln(out, settings)
 	}
 	for _, check := range diagnosis.Checks {
-		fmt.Fprintf(columns, "%s\t%s\t%s\n", check.Status, check.Name, table.Line(check.Detail))
+		checks.Add(check.Status, check.Name, check.Detail)
 		if check.Fix != "" {
-			fmt.Fprintf(columns, "\t\tfix: %s\n", check.Fix)
+			checks.Add("", "", "fix: "+check.Fix)
 		}
 	}
-	return columns.Flush()
+	_, err := fmt.Fprint(out, checks)
+	return err
 }

@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"text/tabwriter"
 	"time"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/matchfile"
 )
@@ -168,15 +168,14 @@ func listMatches(cmd *cobra.Command, db *store.Store, asJSON bool) error {
 }
 
 func printMatches(w io.Writer, matches []store.Match) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "MATCH\tTEAM\tSTARTED\tTURNS\tBALANCE\tFROM")
+	rows := table.Table{Columns: []string{"MATCH", "TEAM", "STARTED", "TURNS", "BALANCE", "FROM"}}
 	for _, match := range matches {
 		from := "played here"
 		if match.Imported() {
 			from = "import of " + match.Origin
 		}
-		fmt.Fprintf(table, "%s\t%d\t%s\t%d\t%d\t%s\n",
-			match.ID, match.TeamID, match.StartedAt.Local().Format(time.DateTime), match.Turns, match.Balance, from)
+		rows.Add(match.ID, match.TeamID, match.StartedAt.Local().Format(time.DateTime), match.Turns, match.Balance, from)
 	}
-	return table.Flush()
+	_, err := fmt.Fprint(w, rows)
+	return err
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 // addSettingsFlags adds --env-file, --service and --data-dir, and a flag for
@@ -138,7 +138,5 @@ func addJSONFlag(cmd *cobra.Command) *bool {
 
 // printJSON prints the one object that --json promises.
 func printJSON(cmd *cobra.Command, object any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(object)
+	return table.WriteJSON(cmd.OutOrStdout(), object)
 }

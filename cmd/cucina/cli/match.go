@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -19,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 // matchFlags is the flags of a command that serves a match.
@@ -103,14 +103,14 @@ func warnOfRivalFault(cmd *cobra.Command, match *server.Server) {
 
 // printStandings prints tallies that are sorted richest first. Equal balances share a rank.
 func printStandings(out io.Writer, standings []rules.Tally) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\nrank\trestaurant\t%9s\treputation\n", "balance")
+	rows := table.Table{Columns: []string{"rank", "restaurant", "balance", "reputation"}}
 	rank := 0
 	for i, t := range standings {
 		if i == 0 || t.Balance < standings[i-1].Balance {
 			rank = i + 1
 		}
-		fmt.Fprintf(table, "%4d\t%s\t%9d\t%10d\n", rank, t.Name, t.Balance, t.Reputation)
+		rows.Add(rank, t.Name, t.Balance, t.Reputation)
 	}
-	return table.Flush()
+	_, err := fmt.Fprint(out, "\n", rows)
+	return err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
@@ -103,7 +102,7 @@ func checkTurnFlag(cmd *cobra.Command, turn int) error {
 // printReport prints a report for a terminal, or as the one object that --json promises.
 func printReport(cmd *cobra.Command, r interface{ Text() string }, asJSON bool) error {
 	if asJSON {
-		return report.WriteJSON(cmd.OutOrStdout(), r)
+		return printJSON(cmd, r)
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), r.Text())
 	return err

@@ -5,12 +5,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 func newWorldCommand() *cobra.Command {
@@ -49,19 +49,20 @@ without having seen them.`,
 }
 
 func listWorlds(cmd *cobra.Command) error {
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	var worlds table.Table
 	for _, name := range world.All {
 		spec, _ := world.BuiltIn(name, 1)
 		switch {
 		case slices.Contains(world.HeldOut, name):
-			fmt.Fprintf(table, "%s\t%s\n", name, world.HeldOutHalf)
+			worlds.Add(name, world.HeldOutHalf, "")
 		case slices.Contains(world.Tuning, name):
-			fmt.Fprintf(table, "%s\t%s\t%s\n", name, world.TuningHalf, spec.About)
+			worlds.Add(name, world.TuningHalf, spec.About)
 		default:
-			fmt.Fprintf(table, "%s\t\t%s\n", name, spec.About)
+			worlds.Add(name, "", spec.About)
 		}
 	}
-	return table.Flush()
+	_, err := fmt.Fprint(cmd.OutOrStdout(), worlds)
+	return err
 }
 
 // readWorld reads the file that a --world flag names. It returns nil for a built-in world.

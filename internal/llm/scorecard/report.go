@@ -3,9 +3,9 @@ package scorecard
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 // Report is a card for each version of the prompts.
@@ -33,24 +33,26 @@ func NewReport(cards []Card) Report {
 
 // Print writes the report as tables.
 func (r Report) Print(out io.Writer) error {
-	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, card := range r.Cards {
-		fmt.Fprintf(columns, "Model: %s. Prompts: %s.\n\n", card.Model, card.Prompts)
-		fmt.Fprintln(columns, "agent\tscenarios\trules alone\twith model (95%)\tagainst rules\tasked\tright\tunusable\tfallback\tlatency\ttokens")
+		scores := table.Table{Columns: []string{
+			"agent", "scenarios", "rules alone", "with model (95%)", "against rules", "asked", "right", "unusable", "fallback", "latency", "tokens",
+		}}
 		for _, s := range card.Agents {
-			fmt.Fprintf(columns, "%s\t%d\t%s\t%s (%.0f-%.0f)\t%s\t%d\t%s\t%s\t%s\t%.1fs\t%d\n",
-				s.Agent, s.Scenarios, s.RulesAlone, s.WithModel, 100*s.WithModel.Interval[0], 100*s.WithModel.Interval[1], s.AgainstRules,
-				s.Asked, s.Right, s.Unusable, s.Fallback, float64(s.Latency)/1000, s.Tokens)
+			withModel := fmt.Sprintf("%s (%.0f-%.0f)", s.WithModel, 100*s.WithModel.Interval[0], 100*s.WithModel.Interval[1])
+			scores.Add(s.Agent, s.Scenarios, s.RulesAlone, withModel, s.AgainstRules,
+				s.Asked, s.Right, s.Unusable, s.Fallback, table.Figuref("%.1fs", float64(s.Latency)/1000), s.Tokens)
 		}
-		fmt.Fprintln(columns)
+		fmt.Fprintf(out, "Model: %s. Prompts: %s.\n\n%s\n", card.Model, card.Prompts, scores)
 	}
 	if len(r.Comparison) > 0 {
-		fmt.Fprintf(columns, "The model's right answers with %s, against %s:\n\n", r.Cards[1].Prompts, r.Cards[0].Prompts)
+		fmt.Fprintf(out, "The model's right answers with %s, against %s:\n\n", r.Cards[1].Prompts, r.Cards[0].Prompts)
 	}
+	var changes table.Table
 	for _, agent := range Agents {
 		if change, scored := r.Comparison[agent]; scored {
-			fmt.Fprintf(columns, "%s\t%s\n", agent, change)
+			changes.Add(agent, change)
 		}
 	}
-	return columns.Flush()
+	_, err := fmt.Fprint(out, changes)
+	return err
 }

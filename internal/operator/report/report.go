@@ -6,7 +6,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -81,22 +80,11 @@ func Write(w io.Writer, r Report, format Format) (err error) {
 	case CSV:
 		err = r.sheet().WriteCSV(w)
 	case JSON:
-		err = WriteJSON(w, r)
+		err = table.WriteJSON(w, r)
 	case Markdown:
 		_, err = io.WriteString(w, markdown(r))
 	case Table:
 		_, err = io.WriteString(w, r.document().terminal())
 	}
-	return err
-}
-
-// WriteJSON writes a value on one line. It also escapes the controls that JSON
-// allows and terminals obey.
-func WriteJSON(w io.Writer, value any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(w, table.Line(string(encoded)))
 	return err
 }

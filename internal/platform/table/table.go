@@ -1,5 +1,5 @@
-// Package table writes tables for a terminal, or as Markdown or CSV. In each of
-// them, what others wrote stays plain text.
+// Package table writes tables for a terminal, or as Markdown or CSV, and values as JSON.
+// In each of them, what others wrote stays plain text.
 package table
 
 import (
@@ -14,13 +14,19 @@ import (
 
 const (
 	briefRows = 10
-	maxCell   = 300 // characters; one long cell would otherwise widen every row
+	maxCell   = 300 // characters; one long cell would otherwise push the next column away in every row
 )
 
-// Table holds cells that are each an int or a string.
+// Figure is a number that is already formatted, such as "93%". It is set flush right, as an int is.
+type Figure string
+
+// Figuref formats a Figure.
+func Figuref(format string, args ...any) Figure { return Figure(fmt.Sprintf(format, args...)) }
+
+// Table holds cells that are each an int, a Figure, or text as fmt.Sprint gives it. All rows have one length.
 type Table struct {
 	Title   string
-	Columns []string
+	Columns []string // nil for a table with no heading
 	Rows    [][]any
 	None    string // said in place of a table with no rows
 	Brief   bool   // a terminal shows only its first rows, so that what follows stays in sight
@@ -48,36 +54,50 @@ func (t Table) Terminal() string {
 	if left := len(t.Rows) - briefRows; t.Brief && left > 1 {
 		t.Rows, more = t.Rows[:briefRows], fmt.Sprintf("  and %d more, which the other formats list\n", left)
 	}
-	for _, line := range t.aligned(Line) {
-		fmt.Fprintf(&out, "  %s\n", strings.TrimRight(strings.Join(line, "  "), " "))
+	for line := range strings.Lines(t.String()) {
+		out.WriteString("  " + line)
 	}
 	return out.String() + more
+}
+
+// String is the heading and the rows in aligned columns, with no title and no indent.
+func (t Table) String() string {
+	var out strings.Builder
+	for _, line := range t.aligned(Line) {
+		fmt.Fprintln(&out, strings.TrimRight(strings.Join(line, "  "), " "))
+	}
+	return out.String()
 }
 
 // numeric reports whether a column holds numbers, which are set flush right.
 func (t Table) numeric(column int) bool {
 	return slices.ContainsFunc(t.Rows, func(row []any) bool {
-		_, isNumber := row[column].(int)
-		return isNumber
+		switch row[column].(type) {
+		case int, Figure:
+			return true
+		}
+		return false
 	})
 }
 
 // aligned returns the heading and the rows as text, each column of one width.
 func (t Table) aligned(escape func(string) string) [][]string {
 	numbers := message.NewPrinter(language.English)
-	lines := [][]string{slices.Clone(t.Columns)}
+	var lines [][]string
+	if t.Columns != nil {
+		lines = append(lines, slices.Clone(t.Columns))
+	}
 	for _, row := range t.Rows {
 		line := make([]string, len(row))
 		for i, cell := range row {
-			if text, isText := cell.(string); isText {
-				line[i] = escape(fmt.Sprintf("%.*s", maxCell, text))
-			} else {
-				line[i] = numbers.Sprint(cell)
+			if line[i] = numbers.Sprint(cell); i < len(row)-1 {
+				line[i] = fmt.Sprintf("%.*s", maxCell, line[i])
 			}
+			line[i] = escape(line[i])
 		}
 		lines = append(lines, line)
 	}
-	for column := range t.Columns {
+	for column := 0; len(lines) > 0 && column < len(lines[0]); column++ {
 		pad(lines, column, t.numeric(column))
 	}
 	return lines
