@@ -23,10 +23,17 @@ func fitAdaptive(s Snapshot) Policy {
 
 func (a adaptive) Plan() Plan {
 	plan := a.complete(a.Planner.Plan())
-	plan.Reasons = a.snapshot.explain(plan, func() Plan { return a.complete(a.Unlimited(a.snapshot.unlimited().Budget())) })
 	b := a.Belief()
-	plan.Belief = &Belief{Customers: b.Customers, RecentError: b.RecentError, Weights: b.Weights, Experiment: b.Experiment}
-	plan.Reasons, plan.Warnings = append(plan.Reasons, b.Reasons...), b.Warnings
+	plan.Belief = &Belief{Customers: b.Customers, Profit: profitRange(plan.Forecast, b.Customers), RecentError: b.RecentError, Experiment: b.Experiment}
+	plan.Reasons, plan.Warnings = b.Reasons, b.Warnings
+	explain(&plan, a.snapshot.Catalogue, func(limits game.Limits) Plan {
+		s := a.snapshot
+		s.Limits = limits
+		return a.complete(a.Within(limits, s.Budget()).Plan())
+	})
+	if len(a.snapshot.Proposal) > 0 {
+		plan.Proposal = &Verdict{Reason: "The proposed menu does not promise more than the planner's own."}
+	}
 	return plan
 }
 
@@ -50,4 +57,9 @@ func (a adaptive) complete(decided planner.Plan) Plan {
 		plan.ServingsPerRecipe = max(1, int(math.Ceil(plan.Forecast.Served/float64(plan.NRecipes))))
 	}
 	return plan
+}
+
+func profitRange(f game.Forecast, customers [2]float64) [2]float64 {
+	bill := f.Revenue / max(f.Customers, 1e-9)
+	return [2]float64{customers[0]*bill - f.Spend, customers[1]*bill - f.Spend}
 }

@@ -56,7 +56,11 @@ func (c *classic) size() int {
 
 func (c *classic) Plan() Plan {
 	plan := c.decide()
-	plan.Reasons = c.snapshot.explain(plan, func() Plan { return newClassic(c.snapshot.unlimited()).decide() })
+	explain(&plan, c.snapshot.Catalogue, func(limits game.Limits) Plan {
+		s := c.snapshot
+		s.Limits = limits
+		return newClassic(s).decide()
+	})
 	plan.Reasons = append(plan.Reasons, "The classic policy lists popular and simple dishes 10% under the rivals' prices, "+
 		"bids 10% over their winning bids, and expects as many customers as last time.")
 	return plan

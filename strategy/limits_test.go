@@ -49,7 +49,7 @@ func TestPoliciesPlanInsideEachLimitAndSaySo(t *testing.T) {
 					}
 				}
 				reasons := strings.Join(plan.Reasons, " ")
-				if !strings.Contains(reasons, said) || !strings.Contains(reasons, "probably cost") || len(plan.Limits.Describe()) == 0 {
+				if !strings.Contains(reasons, said) || plan.Unlimited == nil || len(plan.LimitCosts) == 0 || len(plan.Limits.Describe()) == 0 {
 					t.Errorf("limits %+v, reasons: %s", plan.Limits, reasons)
 				}
 			})

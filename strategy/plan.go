@@ -34,6 +34,13 @@ type Plan struct {
 	ForecastBy string `json:"forecast_by,omitempty"`
 	// Limits is what the plan was made inside.
 	Limits game.Limits `json:"limits,omitzero"`
+	// Unlimited is the forecast of the plan that is made with no limits. It is
+	// nil if no limit asks for more than the recorded game did.
+	Unlimited *game.Forecast `json:"unlimited,omitempty"`
+	// LimitCosts lists the limits that changed the plan, the dearest first.
+	LimitCosts []LimitCost `json:"limit_costs,omitempty"`
+	// Proposal is what became of Snapshot.Proposal, if there was one.
+	Proposal *Verdict `json:"proposal,omitempty"`
 	// Belief is nil for a policy that does not check itself.
 	Belief *Belief `json:"belief,omitempty"`
 	// Reasons explain the plan, and Warnings say why to doubt it, in plain sentences.
@@ -41,17 +48,32 @@ type Plan struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// LimitCost is what one limit costs in a turn. All bans count as one limit.
+type LimitCost struct {
+	Limits game.Limits `json:"limits"` // that limit alone, with its source
+	// Cost is the forecast profit that a plan gains when only this limit is lifted.
+	Cost float64 `json:"cost"`
+}
+
+// Verdict says whether a proposed menu is played, and why.
+type Verdict struct {
+	Taken  bool   `json:"taken"`
+	Reason string `json:"reason"` // a sentence written by the planner
+}
+
 // Belief is how far a policy trusts its forecast.
 type Belief struct {
 	// Customers is an 80% interval around the forecast's customers.
 	Customers [2]float64 `json:"customers_interval"`
+	// Profit is an 80% interval for the turn's profit.
+	Profit [2]float64 `json:"profit_interval,omitzero"`
 	// RecentError is the mean relative error of the latest forecasts of our
 	// customers. It is nil until one has been checked.
 	RecentError *float64 `json:"recent_error,omitempty"`
-	// Weights is each demand model's share of the forecast, by its name.
-	Weights map[string]float64 `json:"model_weights,omitempty"`
 	// Experiment describes what this turn tries out, if anything.
 	Experiment string `json:"experiment,omitempty"`
+	// Usual is the forecast of the plan that the experiment replaces.
+	Usual *game.Forecast `json:"usual,omitempty"`
 }
 
 // Bids is the plan as the rows of a closed_bid call. Their cost is never above

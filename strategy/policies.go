@@ -17,6 +17,8 @@ var (
 		"classic":  fitClassic,
 	}
 	policyName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+
+	errNoRecipes = errors.New("cannot plan before the recipes are known")
 )
 
 // Register adds a policy that STRATEGY and the tournament can name. Call it
@@ -54,9 +56,9 @@ func Fit(name string, s Snapshot) (Policy, error) {
 		return nil, fmt.Errorf("unknown strategy %q: choose one of %s", name, strings.Join(Names(), ", "))
 	}
 	if s.Catalogue == nil {
-		return nil, errors.New("cannot plan before the recipes are known")
+		return nil, errNoRecipes
 	}
-	s.History = last(s.History, Window)
+	s.History = Trim(s.History, s.Self)
 	return fit(s), nil
 }
 

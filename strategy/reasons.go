@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,44 +12,42 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// unlimited is the snapshot without its limits.
-func (s Snapshot) unlimited() Snapshot {
-	s.Limits = game.Limits{}
-	return s
-}
-
-// explain gives the reasons that any plan has: its menu, its bids, its forecast
-// and the limits that shaped it. Unlimited makes the plan again with no limits.
-func (s Snapshot) explain(plan Plan, unlimited func() Plan) []string {
-	reasons := []string{
-		fmt.Sprintf("No dish is planned, because a budget of %d buys no portion of any dish that is allowed.", plan.MaxAuctionBudget),
-		"Nothing is bid for.",
-		"No customers are expected.",
-	}
-	if bids, f := plan.Bids(), plan.Forecast; len(plan.RecipePool) > 0 && len(bids) > 0 {
-		reasons = []string{
-			fmt.Sprintf("The menu has %s at %s.", english.Plural(len(plan.RecipePool), "dish", ""), span(plan.RecipePool.Prices())),
-			fmt.Sprintf("The bids are for %s of %s at %s a unit, and take at most %d of a budget of %d.",
-				english.Plural(plan.IngredientNeeds.Units(), "unit", ""), english.Plural(len(bids), "ingredient", ""),
-				span(slices.Collect(maps.Values(plan.BidPrices))), game.BidCost(bids), plan.MaxAuctionBudget),
-			fmt.Sprintf("About %.0f customers are expected and %.0f should be served, for a profit of about %.0f.", f.Customers, f.Served, f.Profit()),
+// explain adds the reasons that any plan has, and what its limits cost. Within
+// makes the same policy's plan again inside other limits.
+func explain(plan *Plan, catalogue *game.Catalogue, within func(game.Limits) Plan) {
+	reasons := summary(*plan)
+	if restrictive(plan.Limits) {
+		free := within(game.Limits{})
+		plan.Unlimited, plan.LimitCosts = &free.Forecast, limitCosts(*plan, free, catalogue, within)
+		if len(plan.LimitCosts) == 0 {
+			reasons = append(reasons, "No limit changed the plan.")
 		}
 	}
-	if !restrictive(s.Limits) {
-		return reasons
+	for _, limit := range plan.LimitCosts {
+		for _, sentence := range limit.Limits.Describe() {
+			reasons = append(reasons, strings.TrimSuffix(sentence, ".")+", and the plan was changed to keep to that.")
+		}
 	}
-	free := unlimited()
-	bound := s.broken(free).Describe()
-	if len(bound) == 0 {
-		return append(reasons, "No limit changed the plan.")
+	plan.Reasons = append(reasons, plan.Reasons...)
+}
+
+// summary describes a plan's menu, bids and forecast.
+func summary(plan Plan) []string {
+	bids, f := plan.Bids(), plan.Forecast
+	if len(plan.RecipePool) == 0 || len(bids) == 0 {
+		return []string{
+			fmt.Sprintf("No dish is planned, because a budget of %d buys no portion of any dish that is allowed.", plan.MaxAuctionBudget),
+			"Nothing is bid for.",
+			"No customers are expected.",
+		}
 	}
-	for _, limit := range bound {
-		reasons = append(reasons, strings.TrimSuffix(limit, ".")+", and the plan was changed to keep to that.")
+	return []string{
+		fmt.Sprintf("The menu has %s at %s.", english.Plural(len(plan.RecipePool), "dish", ""), span(plan.RecipePool.Prices())),
+		fmt.Sprintf("The bids are for %s of %s at %s a unit, and take at most %d of a budget of %d.",
+			english.Plural(plan.IngredientNeeds.Units(), "unit", ""), english.Plural(len(bids), "ingredient", ""),
+			span(slices.Collect(maps.Values(plan.BidPrices))), game.BidCost(bids), plan.MaxAuctionBudget),
+		fmt.Sprintf("About %.0f customers are expected and %.0f should be served, for a profit of about %.0f.", f.Customers, f.Served, f.Profit()),
 	}
-	if cost := free.Forecast.Profit() - plan.Forecast.Profit(); cost >= 1 {
-		return append(reasons, fmt.Sprintf("The limits probably cost about %.0f of this turn's profit.", cost))
-	}
-	return append(reasons, "The limits probably cost nothing in this turn.")
 }
 
 func span(values []int) string {
@@ -67,27 +66,31 @@ func restrictive(l game.Limits) bool {
 		max(l.MaxMenuSize, l.MaxBid, l.MaxQuantity, l.MaxBidRows, l.MaxSpend, len(l.BannedDishes), len(l.BannedIngredients)) > 0
 }
 
-// broken is those of the limits that a plan does not keep to.
-func (s Snapshot) broken(plan Plan) game.Limits {
-	broken, bids := game.Limits{Sources: s.Limits.Sources}, plan.Bids()
+// limitCosts plans again without each limit that the free plan breaks.
+func limitCosts(plan, free Plan, catalogue *game.Catalogue, within func(game.Limits) Plan) (costs []LimitCost) {
+	bids := free.Bids()
 	keeps := func(l game.Limits) bool {
-		return slices.Equal(l.FitMenu(plan.RecipePool, s.Catalogue), plan.RecipePool) && slices.Equal(l.FitBids(bids, game.BidCost(bids)), bids)
+		return slices.Equal(l.FitMenu(free.RecipePool, catalogue), free.RecipePool) && slices.Equal(l.FitBids(bids, game.BidCost(bids)), bids)
+	}
+	weigh := func(alone, others game.Limits) {
+		if keeps(alone) {
+			return
+		}
+		lifted := free
+		if restrictive(others) {
+			lifted = within(others)
+		}
+		costs = append(costs, LimitCost{Limits: alone, Cost: lifted.Forecast.Profit() - plan.Forecast.Profit()})
 	}
 	for _, bound := range game.Bounds {
-		var alone game.Limits
-		if *bound.Of(&alone) = *bound.Of(&s.Limits); !keeps(alone) {
-			*bound.Of(&broken) = *bound.Of(&alone)
-		}
+		alone, others := game.Limits{Sources: plan.Limits.Sources}, plan.Limits
+		*bound.Of(&alone), *bound.Of(&others) = *bound.Of(&others), 0
+		weigh(alone, others)
 	}
-	for _, name := range s.Limits.BannedDishes {
-		if !keeps(game.Limits{BannedDishes: []string{name}}) {
-			broken.BannedDishes = append(broken.BannedDishes, name)
-		}
-	}
-	for _, name := range s.Limits.BannedIngredients {
-		if !keeps(game.Limits{BannedIngredients: []string{name}}) {
-			broken.BannedIngredients = append(broken.BannedIngredients, name)
-		}
-	}
-	return broken
+	bans, others := game.Limits{Sources: plan.Limits.Sources}, plan.Limits
+	bans.BannedDishes, others.BannedDishes = others.BannedDishes, nil
+	bans.BannedIngredients, others.BannedIngredients = others.BannedIngredients, nil
+	weigh(bans, others)
+	slices.SortStableFunc(costs, func(a, b LimitCost) int { return cmp.Compare(b.Cost, a.Cost) })
+	return costs
 }

@@ -23,7 +23,16 @@ type Snapshot struct {
 	History  []TurnRecord
 	Facts    []game.Fact
 	Profiles map[string]game.Profile // by the customer's folded name
+
+	// Proposal is a menu for adaptive to weigh beside its own experiments. It is
+	// played only if it promises enough and cannot lose much. Plan.Proposal says which.
+	Proposal game.Menu
 }
+
+// Trim cuts a history to the Window turns that are most worth keeping, in their
+// order. Whoever gathers turns for restaurant self calls it after adding each.
+// It does not change the slice that it is given.
+func Trim(history []TurnRecord, self int) []TurnRecord { return last(history, Window) }
 
 // Budget is the most that this turn's bids may cost.
 func (s Snapshot) Budget() int {

@@ -1,11 +1,8 @@
 package planner
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -31,19 +28,12 @@ func (p *Planner) Belief() Belief {
 	if len(p.candidate.menu) > 0 {
 		say("Four times in five, from %.0f to %.0f customers would come.", b.Customers[0], b.Customers[1])
 	}
-	names := slices.SortedFunc(maps.Keys(b.Weights), func(x, y string) int { return cmp.Or(cmp.Compare(b.Weights[y], b.Weights[x]), cmp.Compare(x, y)) })
-	if p.ensemble.Turns() > 0 {
-		say("Of the models of demand, %q has predicted best, and has %.0f%% of the weight.", names[0], 100*b.Weights[names[0]])
-	} else {
-		say("No turn of this match has been seen, so the menu is one that does fairly well under every likely model of demand.")
-	}
 	if checks := p.ensemble.Checks(); len(checks) > 0 {
-		mean, last := 0.0, checks[len(checks)-1]
+		mean := 0.0
 		for _, c := range checks {
 			mean += c.Error() / float64(len(checks))
 		}
 		b.RecentError, b.Warnings = &mean, warnings(checks)
-		say("In turn %d it expected %.0f customers and %.0f came; its recent forecasts were off by %.0f%% on average.", last.Turn, last.Forecast, last.Came, 100*mean)
 	}
 	if b.Experiment != "" {
 		b.Reasons = append(b.Reasons, b.Experiment)

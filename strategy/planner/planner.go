@@ -130,8 +130,14 @@ func (p *Planner) Plan() Plan {
 	return plan
 }
 
-// Unlimited is the plan that would be made with no limits but a budget.
-func (p *Planner) Unlimited(budget int) Plan { return p.within(game.Limits{}, budget).Plan() }
+// Within plans again inside other limits.
+func (p *Planner) Within(limits game.Limits, budget int) *Planner { return p.within(limits, budget) }
+
+// Listing plans the bids for a menu that is given.
+func (p Planner) Listing(menu game.Menu) *Planner {
+	p.candidate, _ = p.provision(design{menu: p.catalogue.Offers(menu)})
+	return &p
+}
 
 // Menu plans again, for the stock really held.
 func (p *Planner) Menu(stock game.Stock) game.Menu {
