@@ -42,11 +42,12 @@ const Usual = "usual"
 // builtIn makes each rival that can be asked for by name.
 var builtIn = map[string]func(seed uint64) Player{
 	"champion": Champion, "ceiling": Ceiling, "wholesaler": wholesaler, "premium": premium, "climber": climber, "trader": newTrader,
-	"trickster":   func(seed uint64) Player { return newTrickster(seed) },
-	"small":       func(seed uint64) Player { return smallMenu(dice.For(seed, "small menu")) },
-	"idle":        func(uint64) Player { return Idle{} },
-	"copycat":     func(uint64) Player { return imitator(1) },
-	"undercutter": func(uint64) Player { return imitator(undercut) },
+	"trickster":    func(seed uint64) Player { return newTrickster(seed) },
+	"small":        func(seed uint64) Player { return smallMenu(dice.For(seed, "small menu")) },
+	"flat-climber": flatClimber,
+	"idle":         func(uint64) Player { return Idle{} },
+	"copycat":      func(uint64) Player { return imitator(1) },
+	"undercutter":  func(uint64) Player { return imitator(undercut) },
 }
 
 // Names lists the policies, and then the built-in rivals.

@@ -1,6 +1,7 @@
 package players
 
 import (
+	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
@@ -50,6 +51,27 @@ func climber(seed uint64) Player {
 			markup, before = min(12, max(1, markup*step)), gain
 		}
 		return markedUp(s, dishes, markup)
+	}}
+}
+
+// flatClimber is the baseline for a policy that learns. It lists the better half
+// of the dishes at one price, and moves that a step each turn. When it gained
+// less than before, it turns round and takes smaller steps.
+func flatClimber(uint64) Player {
+	price, step, before := 300.0, math.Log(1.4), 0
+	return &stocked{choose: func(s strategy.Snapshot) game.Menu {
+		if len(s.History) > 0 {
+			gain := gains(s)[s.Self]
+			switch {
+			case len(s.History[len(s.History)-1].Meals[s.Self]) == 0:
+				step = -math.Abs(step)
+			case gain < before:
+				step = math.Copysign(max(0.08, 0.6*math.Abs(step)), -step)
+			}
+			price, before = min(game.MaxPrice, max(lowestCopy, price*math.Exp(step))), gain
+		}
+		recipes := s.Catalogue.Recipes()
+		return priced(finest(recipes, (len(recipes)+1)/2), func(game.Recipe) float64 { return price })
 	}}
 }
 

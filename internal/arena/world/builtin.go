@@ -4,7 +4,9 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -30,7 +32,7 @@ var (
 	// HeldOut lists the half that is set aside to judge it.
 	HeldOut = slices.Sorted(maps.Keys(heldOut))
 	// All lists every built-in world.
-	All = slices.Concat(Names, []string{"contest", "false-profiles"}, Tuning, HeldOut)
+	All = slices.Concat(Names, []string{"contest", "drawn", "false-profiles"}, Tuning, HeldOut)
 )
 
 // The names of the two halves.
@@ -39,14 +41,14 @@ const (
 	HeldOutHalf = "held-out"
 )
 
-// Expand replaces "all" and the names of the halves with their worlds, and
-// drops a world that comes again.
+// Expand replaces "all", the names of the halves and a range such as drawn-1..40
+// with their worlds, and drops a world that comes again.
 func Expand(names []string) (worlds []string) {
 	groups := map[string][]string{"all": All, TuningHalf: Tuning, HeldOutHalf: HeldOut}
 	for _, name := range names {
 		members, ok := groups[name]
 		if !ok {
-			members = []string{name}
+			members = drawnRange(name)
 		}
 		for _, member := range members {
 			if !slices.Contains(worlds, member) {
@@ -57,9 +59,28 @@ func Expand(names []string) (worlds []string) {
 	return worlds
 }
 
+// drawnName matches drawn-N, which is the world drawn from N whatever the
+// match's seed, and the range drawn-N..M.
+var drawnName = regexp.MustCompile(`^drawn-(\d{1,9})(?:\.\.(\d{1,9}))?$`)
+
+// drawnRange lists the worlds of a range of up to 1,000. Any other name stands for itself.
+func drawnRange(name string) (names []string) {
+	if match := drawnName.FindStringSubmatch(name); match != nil {
+		from, _ := strconv.Atoi(match[1])
+		to, _ := strconv.Atoi(match[2])
+		for n := from; n <= to && to-from < 1000; n++ {
+			names = append(names, fmt.Sprint("drawn-", n))
+		}
+	}
+	if names == nil {
+		return []string{name}
+	}
+	return names
+}
+
 // presets are the worlds that take code to describe.
 var presets = map[string]func(seed uint64) Spec{
-	"contest": contest, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random,
+	"contest": contest, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random, "drawn": drawn,
 	"false-profiles": func(uint64) Spec {
 		s := tuning["archetypes"]
 		s.About, s.FalseProfiles = "The world archetypes, with biographies that are no better than chance.", 1-1.0/archetypes
@@ -72,12 +93,16 @@ func BuiltIn(name string, seed uint64) (Spec, error) {
 	if preset, ok := presets[name]; ok {
 		return preset(seed), nil
 	}
+	if match := drawnName.FindStringSubmatch(name); match != nil && match[2] == "" {
+		number, _ := strconv.Atoi(match[1])
+		return drawn(uint64(number)), nil
+	}
 	for _, half := range []map[string]Spec{tuning, heldOut} {
 		if spec, ok := half[name]; ok {
 			return spec, nil
 		}
 	}
-	return Spec{}, fmt.Errorf("there is no world named %q: choose one of %s", name, strings.Join(All, ", "))
+	return Spec{}, fmt.Errorf("there is no world named %q: choose one of %s, or drawn-N", name, strings.Join(All, ", "))
 }
 
 func mustParse(file []byte) (specs map[string]Spec) {

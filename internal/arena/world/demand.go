@@ -46,6 +46,9 @@ func (w *World) Visits(round int, offers []Offer, count int) []Visit {
 		count = int(c.Customers + math.Sqrt(c.Customers)*noise)
 	}
 	shares, sets := c.shares(), w.choiceSets(c, offers)
+	if floats.Sum(shares) == 0 {
+		count = 0 // no segment eats out in this round
+	}
 
 	visits, remembered := make([]Visit, 0, max(0, count)), map[int]*lastVisit{}
 	w.crowds = map[int]int{}

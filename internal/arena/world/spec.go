@@ -34,6 +34,9 @@ type Taste struct {
 	Archetype game.Archetype `yaml:"archetype,omitempty"`
 	Share     float64        `yaml:"share" range:"0.001 to 1000"` // of all customers, in proportion to the other segments'
 	Patience  time.Duration  `yaml:"patience" range:"1s to 1h"`   // at the real game's speed
+	// They eat out only from FirstTurn to LastTurn of a match. Zero is no bound.
+	FirstTurn int `yaml:"first_turn,omitempty" range:"0 to 100000"`
+	LastTurn  int `yaml:"last_turn,omitempty" range:"0 to 100000"`
 
 	// Budget is the most that they pay for a dish, or 0 for no limit.
 	Budget float64 `yaml:"budget,omitempty" range:"0 to 100000"`

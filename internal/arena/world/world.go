@@ -59,7 +59,10 @@ func (s Spec) Build(seed uint64, catalogue *game.Catalogue) *World {
 func (w *World) Conditions(round int) Conditions {
 	mood := w.mood(round)
 	c := Conditions{Customers: w.Spec.Customers * mood.customers, Tastes: slices.Clone(w.Tastes)}
-	for i := range c.Tastes {
+	for i, t := range c.Tastes {
+		if round < t.FirstTurn || t.LastTurn > 0 && round > t.LastTurn {
+			c.Tastes[i].Share = 0
+		}
 		c.Tastes[i].Budget *= mood.budgets
 		c.Tastes[i].Prestige *= mood.prestige
 	}
