@@ -26,6 +26,9 @@ type activity struct {
 	match  string
 	agents map[game.Agent]*agentLog
 
+	profits    profits
+	pausedTurn int // the latest that was planned during a pause
+
 	ordinary, flagged, announced []store.Letter
 }
 
@@ -55,6 +58,16 @@ func (a *activity) observe(r record.Record) {
 		a.enter(r.Match)
 		a.agent(r.Agent).add(store.NewDecision(r))
 		a.model.stepped(r)
+		if r.Action == record.PausedAction {
+			a.pausedTurn = r.Turn
+		}
+	case record.Summary:
+		if a.match == "" {
+			a.enter(r.Match)
+		}
+		if r.Match == a.match && (r.Summary.Turn != a.pausedTurn || r.Summary.Orders > 0) {
+			a.profits = a.profits.with(store.NewTurnLine(r.Summary))
+		}
 	case record.ModelCall:
 		a.enter(r.Match)
 		a.agent(r.Agent).tally.Tokens += r.PromptTokens + r.CompletionTokens
@@ -83,6 +96,7 @@ func (a *activity) observe(r record.Record) {
 func (a *activity) enter(match string) {
 	if a.agents == nil || match != a.match && match != "" {
 		a.match, a.agents, a.ordinary, a.flagged, a.announced = match, map[game.Agent]*agentLog{}, nil, nil, nil
+		a.profits, a.pausedTurn = nil, 0
 	}
 }
 
@@ -133,6 +147,13 @@ func (a *activity) modelPart() Part {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.model.part()
+}
+
+func (a *activity) profitPart(match string) Part {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.enter(match)
+	return a.profits.part()
 }
 
 // announcements lists the latest first.

@@ -44,7 +44,9 @@ func (m *Monitor) Health() Health { return m.health(m.sources.Board.View()) }
 
 func (m *Monitor) health(view state.View) Health {
 	settings := m.sources.Settings.Get()
-	parts := []Part{streamPart(view), playPart(view.Play), databasePart(m.sources.Journal.Stats()), m.scraperPart(settings)}
+	parts := []Part{
+		streamPart(view), playPart(view.Play), m.activity.profitPart(view.Match), databasePart(m.sources.Journal.Stats()), m.scraperPart(settings),
+	}
 	if settings.LLM.Live {
 		parts = append(parts, m.activity.modelPart())
 	}
@@ -103,7 +105,7 @@ func databasePart(stats store.JournalStats) Part {
 		p.Detail = fmt.Sprintf("%d records are waiting: %s", stats.Queued, stats.Error)
 	}
 	if stats.Lost > 0 {
-		p.Detail += fmt.Sprintf("; %d records lost", stats.Lost)
+		p.OK, p.Detail = false, p.Detail+fmt.Sprintf("; %d records lost", stats.Lost)
 	}
 	return p
 }

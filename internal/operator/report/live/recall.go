@@ -10,19 +10,19 @@ import (
 )
 
 // Recall reads back what a restart has wiped from memory: the announcements,
-// and what each agent last did.
+// the latest profits, and what each agent last did.
 func (m *Monitor) Recall(ctx context.Context, q store.Query) error {
 	announcements, err := q.Announcements(ctx, 0, store.Paging{Limit: announcementsKept})
 	if err != nil {
 		return err
 	}
-	finished, err := q.TurnsBefore(ctx, math.MaxInt32, 1)
+	finished, err := q.TurnsBefore(ctx, math.MaxInt32, profitsKept)
 	if err != nil {
 		return err
 	}
 	turns := []int{m.sources.Board.Moment().Turn}
-	for _, line := range finished {
-		turns = append(turns, line.Turn)
+	if len(finished) > 0 {
+		turns = append(turns, finished[0].Turn)
 	}
 	var steps []store.Decision
 	for _, turn := range turns {
@@ -32,7 +32,7 @@ func (m *Monitor) Recall(ctx context.Context, q store.Query) error {
 		}
 		steps = append(steps, inTurn...)
 	}
-	m.activity.recall(q.Match.ID, announcements.Items, steps)
+	m.activity.recall(q.Match.ID, announcements.Items, steps, finished)
 	return nil
 }
 
@@ -60,14 +60,19 @@ func latestFirst(ctx context.Context, q store.Query, turn int) ([]store.Decision
 	return steps, err
 }
 
-// recall takes both lists latest first. What has happened since the start comes before them.
-func (a *activity) recall(match string, announcements []store.Letter, steps []store.Decision) {
+// recall takes its lists latest first. What has happened since the start comes before them.
+func (a *activity) recall(match string, announcements []store.Letter, steps []store.Decision, finished []store.TurnLine) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.match != "" && a.match != match {
 		return
 	}
 	a.enter(match)
+	for _, line := range finished {
+		if line.Orders > 0 || line.Costs > 0 { // else it was paused or missed
+			a.profits = a.profits.with(line)
+		}
+	}
 	for _, letter := range announcements {
 		known := slices.ContainsFunc(a.announced, func(l store.Letter) bool { return l.Turn == letter.Turn && l.Text == letter.Text })
 		if !known && len(a.announced) < announcementsKept {
