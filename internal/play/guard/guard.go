@@ -36,6 +36,9 @@ type Options struct {
 	Journal  record.Sink
 	Log      *zap.Logger
 	DryRun   bool // act as if the game accepted every call, and make none
+	// MayPlay is asked just before each call is sent, and its error blocks the
+	// call: another daemon plays, or may. It must not wait. It may be nil.
+	MayPlay func() error
 }
 
 // Request is a call that an agent wants made.
@@ -67,6 +70,7 @@ type Guard struct {
 	journal  record.Sink
 	log      *zap.Logger
 	dryRun   bool
+	mayPlay  func() error
 
 	approvals approvals
 
@@ -78,7 +82,7 @@ type Guard struct {
 func New(o Options) *Guard {
 	return &Guard{
 		board: o.Board, calls: o.Calls, learnt: o.Learnt, settings: o.Settings, game: o.Game,
-		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun,
+		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun, mayPlay: o.MayPlay,
 	}
 }
 
@@ -113,6 +117,11 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 }
 
 func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
+	if g.mayPlay != nil {
+		if err := g.mayPlay(); err != nil {
+			return "", p.block(RuleStandby, "%v", err)
+		}
+	}
 	if isTrade(p.Call) {
 		release, blocked := g.reserve(p)
 		if blocked != nil {

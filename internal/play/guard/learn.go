@@ -43,24 +43,33 @@ func (g *Guard) ForgetMaxCooking() {
 	g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")
 }
 
-// AgeLimits is called as each turn begins. Now and then it sets the learnt limits
-// aside, because the rule may have been lifted. If it has not, the next refusal
-// brings them back within a few calls.
+// AgeLimits is called as each turn begins, and tests the learnt limits again
+// every few turns.
 func (g *Guard) AgeLimits() {
-	var tested game.Limits
+	due := false
 	g.learnt.Update(func(l *state.Learnt) {
-		if l.Limits.IsZero() {
-			return
+		if !l.Limits.IsZero() {
+			l.Age++
+			due = l.Age >= retestTurns
 		}
-		if l.Age++; l.Age >= retestTurns {
-			tested, *l = l.Limits, state.Learnt{Earlier: l.Limits.Merge(l.Earlier)}
-		}
+	})
+	if due {
+		g.RetestLimits(game.Patron)
+	}
+}
+
+// RetestLimits sets the learnt limits aside, because the rule may have been lifted,
+// and returns them. If it has not, the next refusal brings them back within a few calls.
+func (g *Guard) RetestLimits(by game.Agent) (tested game.Limits) {
+	g.learnt.Update(func(l *state.Learnt) {
+		tested, l.Limits, l.Earlier, l.Age = l.Limits, game.Limits{}, l.Limits.Merge(l.Earlier), 0
 	})
 	if !tested.IsZero() {
 		said := strings.Join(tested.Describe(), " ")
 		g.log.Info("limit_retested", zap.String("limit", said))
-		g.recordLimits(game.Patron, "This turn tests whether these limits still hold. "+said)
+		g.recordLimits(by, "This turn tests whether these limits still hold. "+said)
 	}
+	return tested
 }
 
 func (g *Guard) recordLimits(agent game.Agent, detail string) {

@@ -25,6 +25,7 @@ const (
 	RuleMoney    Rule = "money"    // over a budget
 	RuleLimit    Rule = "limit"    // outside the operator's or the server's limits
 	RuleOperator Rule = "operator" // rejected, or never confirmed
+	RuleStandby  Rule = "standby"  // this daemon is not the one that plays
 )
 
 // checks run in this order, and each relies on those before it.
