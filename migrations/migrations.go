@@ -10,4 +10,4 @@ import "embed"
 var Files embed.FS
 
 // Latest is the number of the last migration.
-const Latest = 1
+const Latest = 2

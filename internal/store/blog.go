@@ -2,11 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/store/engine"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
-	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // BlogKind is the index that a post is listed in.
@@ -44,27 +43,27 @@ type BlogPost struct {
 
 // BlogPages returns every known post. Those that are processed come without their text.
 func (s *Store) BlogPages(ctx context.Context) ([]BlogPage, error) {
-	return selectAll(ctx, s, func(p *BlogPage) []any {
-		return []any{&p.Slug, &p.Kind, &p.Match, &p.Turn, &p.Title, &p.Text,
-			asTime(&p.FetchedAt), &p.Attempts, asTime(&p.NextAttempt), &p.LastError, &p.Processed}
-	}, `SELECT slug, kind, match_id, turn_id, title, CASE WHEN processed THEN '' ELSE text END,
-			fetched_at, attempts, next_attempt_at, last_error, processed
-		FROM intel_blog_pages ORDER BY fetched_at, slug`)
+	return selectAll(ctx, s.from(blogPages.name).then("ORDER BY fetched_at, slug"), func(p *BlogPage) columns {
+		all := blogPages.columns(p)
+		all[slices.Index(blogPages.names, "text")].name = "CASE WHEN processed THEN '' ELSE text END"
+		return all
+	})
 }
 
 // SaveBlogPosts writes posts in one transaction, so that no page is marked as
 // processed without what was read from it.
 func (s *Store) SaveBlogPosts(ctx context.Context, posts []BlogPost) error {
-	var rows []engine.Statement
+	var changes []*change
 	for _, p := range posts {
+		page := &change{}
 		if p.Kind == BlogNews && p.Records != nil {
-			rows = append(rows, engine.NewStatement(tables.Facts.Name, `DELETE FROM intel_blog_facts WHERE match_id = $1 AND slug = $2`, p.Match, p.Slug))
+			page.Rows = []statement{{facts.name, `DELETE FROM intel_blog_facts WHERE match_id = $1 AND slug = $2`, cleanAll([]any{p.Match, p.Slug})}}
 		}
-		rows = append(rows, tables.BlogPages.Upsert(p.Slug, string(p.Kind), p.Match, p.Turn, p.Title, p.Text,
-			tables.Micros(p.FetchedAt), p.Attempts, tables.Micros(p.NextAttempt), p.LastError, p.Processed))
+		blogPages.put(page, p.BlogPage)
+		changes = append(changes, page)
 		for _, r := range p.Records {
-			rows = append(rows, tables.Encode(r).Rows...)
+			changes = append(changes, encode(r))
 		}
 	}
-	return s.Apply(ctx, rows)
+	return s.apply(ctx, changes...)
 }

@@ -19,7 +19,6 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/store/engine"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
@@ -228,7 +227,7 @@ func TestWritesWaitForALockedSQLite(t *testing.T) {
 // limitPages makes a SQLite store fill up, as it would on a full disk. The limit
 // belongs to a connection, and a store that only writes has just one.
 func limitPages(t *testing.T, s *store.Store, pages int) {
-	must(t, s.Apply(t.Context(), []engine.Statement{{SQL: fmt.Sprintf("PRAGMA max_page_count = %d", pages)}}))
+	must(t, s.Exec(t.Context(), fmt.Sprintf("PRAGMA max_page_count = %d", pages)))
 }
 
 func TestWritesWaitForAFullSQLite(t *testing.T) {

@@ -122,6 +122,9 @@ func damagedFiles(file string) []damagedFile {
 		{edit(`[3,`, `[`), "13 columns"},
 		{edit(`[3,`, `[3;`), "line 3 is damaged"},
 		{edit(`4300`, `4301`), "checksum"},
+		{edit(`[3,`, `[3,`+strings.Repeat("0,", 100_000)), "13 columns"},
+		{edit(`"orders"`, strings.Repeat(`"",`, 100_000)+`"orders"`), "a heading may have 64 KiB"},
+		{edit(`"## Bilancio`, `"`+strings.Repeat("x", 5<<20)), "a row may hold 4 MiB"},
 		{file + file, "comes after the closing line"},
 	}
 }

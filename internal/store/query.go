@@ -2,10 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // The sizes of a page.
@@ -61,59 +58,26 @@ func PageOf[T any](all []T, paging Paging) Page[T] {
 	return newPage(rest[:min(paging.Limit, len(rest))], paging.Offset, len(all))
 }
 
-// selection is the rows of one match in a table, narrowed by conditions.
-type selection struct {
-	from       string
-	conditions []string
-	args       []any
-	turn       int
+func (q Query) rowsOf(table string) *selection { return q.s.rowsOf(table, q.Match.ID) }
+
+// inTurnOrLatest selects a table's rows in a turn or, for 0, in the latest that it has.
+func (q Query) inTurnOrLatest(ctx context.Context, table string, turn int) (sel *selection, err error) {
+	if turn == 0 {
+		turn, err = q.rowsOf(table).number(ctx, "MAX(turn_id)")
+	}
+	return q.rowsOf(table).inTurn(turn), err
 }
 
-func (q Query) rowsOf(from string) *selection {
-	return (&selection{from: from}).where("match_id =", q.Match.ID)
-}
-
-// where adds a comparison with a value, which is passed as a parameter.
-func (sel *selection) where(comparison string, value any) *selection {
-	sel.args = append(sel.args, value)
-	return sel.only(comparison + " $" + strconv.Itoa(len(sel.args)))
-}
-
-// only adds a condition that needs no parameter.
-func (sel *selection) only(condition string) *selection {
-	sel.conditions = append(sel.conditions, condition)
-	return sel
-}
-
-func (sel *selection) inTurn(turn int) *selection {
-	sel.turn = turn
-	return sel.where("turn_id =", turn)
-}
-
-func (sel *selection) selecting(columns string) string {
-	return "SELECT " + columns + " FROM " + sel.from + " WHERE " + strings.Join(sel.conditions, " AND ")
-}
-
-func selectPage[T any](ctx context.Context, s *Store, sel *selection, columns, order string, fields func(*T) []any, paging Paging) (Page[T], error) {
+func selectPage[Row, T any](ctx context.Context, sel *selection, order string, paging Paging, of func(*Row) columns, convert func(Row) T) (Page[T], error) {
 	paging = paging.bounded()
-	total, err := selectOne(ctx, s, itself[int], sel.selecting("COUNT(*)"), sel.args...)
+	total, err := sel.number(ctx, "COUNT(*)")
 	if err != nil {
 		return Page[T]{}, err
 	}
-	query := fmt.Sprintf("%s ORDER BY %s LIMIT %d OFFSET %d", sel.selecting(columns), order, paging.Limit, paging.Offset)
-	items, err := selectAll(ctx, s, fields, query, sel.args...)
+	items, err := selectEach(ctx, sel.then("ORDER BY %s LIMIT %d OFFSET %d", order, paging.Limit, paging.Offset), of, convert)
 	page := newPage(items, paging.Offset, total)
 	page.Turn = sel.turn
 	return page, err
-}
-
-// turnOrLatest returns turn, or when that is 0, the latest one that a table has.
-func (q Query) turnOrLatest(ctx context.Context, turn int, table string) (int, error) {
-	if turn != 0 {
-		return turn, nil
-	}
-	sel := q.rowsOf(table)
-	return selectOne(ctx, q.s, itself[int], sel.selecting("COALESCE(MAX(turn_id), 0)"), sel.args...)
 }
 
 // spread keeps at most n of the values, evenly spaced, with the first and the last.

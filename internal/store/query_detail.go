@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -11,25 +11,33 @@ import (
 // Steps returns a turn's steps with their whole texts, in the order they were
 // taken. It leaves out the cooking and serving that went well, which tickets tell.
 func (q Query) Steps(ctx context.Context, turn int) ([]record.Step, error) {
-	sel := q.rowsOf("steps").inTurn(turn).only("(outcome <> 'done' OR action NOT IN ('prepare_dish', 'serve_dish'))")
-	return q.steps(ctx, sel)
+	return stepsIn(ctx, q.rowsOf(steps.name).where("turn_id =", turn).and("(outcome <> 'done' OR action NOT IN ('prepare_dish', 'serve_dish'))"))
 }
 
 // StepsOf returns those of a turn's steps that have one action.
 func (q Query) StepsOf(ctx context.Context, turn int, action string) ([]record.Step, error) {
-	return q.steps(ctx, q.rowsOf("steps").inTurn(turn).where("action =", action))
+	return stepsIn(ctx, q.rowsOf(steps.name).where("turn_id =", turn).where("action =", action))
 }
 
-func (q Query) steps(ctx context.Context, sel *selection) ([]record.Step, error) {
-	const columns = "match_id, turn_id, phase, created_at, agent, source, action, is_call, arguments, outcome, detail"
-	return selectAll(ctx, q.s, func(s *record.Step) []any {
-		arguments := scanner(func(column any) error {
-			text, _ := column.(string)
-			s.Arguments = json.RawMessage(text)
-			return nil
-		})
-		return []any{&s.Match, &s.Turn, &s.Phase, asTime(&s.At), &s.Agent, &s.Source, &s.Action, &s.IsCall, arguments, &s.Outcome, &s.Detail}
-	}, sel.selecting(columns)+" ORDER BY id", sel.args...)
+// ModelSteps returns the steps that came from the model, or stood in for it, in
+// a turn and its neighbours: an answer can come after its turn has ended.
+func (q Query) ModelSteps(ctx context.Context, turn int) ([]record.Step, error) {
+	return stepsIn(ctx, q.rowsOf(steps.name).where("turn_id >=", turn-2).where("turn_id <=", turn+2).and("source IN ('model', 'fallback')"))
+}
+
+func stepsIn(ctx context.Context, sel *selection) ([]record.Step, error) {
+	return selectAll(ctx, sel.then("ORDER BY id"), steps.columns)
+}
+
+// LastModelTurn is the latest turn in which an agent, or any for "", asked the
+// model. It is 0 if there is none.
+func (q Query) LastModelTurn(ctx context.Context, agent game.Agent) (int, error) {
+	return whereSet(q.rowsOf(modelCalls.name), "agent =", agent).number(ctx, "MAX(turn_id)")
+}
+
+// ModelCalls returns a turn's requests to the model, in the order they were made.
+func (q Query) ModelCalls(ctx context.Context, turn int) ([]record.ModelCall, error) {
+	return selectAll(ctx, q.rowsOf(modelCalls.name).where("turn_id =", turn).then("ORDER BY created_at, id"), modelCalls.columns)
 }
 
 // Tickets returns all of a turn's tickets, in order of arrival.
@@ -39,39 +47,33 @@ func (q Query) Tickets(ctx context.Context, turn int) ([]game.Ticket, error) {
 
 // TurnsBefore lists up to most finished turns that came before a turn, latest first.
 func (q Query) TurnsBefore(ctx context.Context, turn, most int) ([]TurnLine, error) {
-	return selectAll(ctx, q.s, func(t *TurnLine) []any { return append(t.fields(), &t.Turn, &t.Balance, &t.Rank) },
-		`SELECT orders, dishes_served, dishes_failed, revenue, costs, profit, turn_id, balance, rank FROM turn_summary
-			WHERE match_id = $1 AND turn_id < $2 ORDER BY turn_id DESC LIMIT $3`, q.Match.ID, turn, most)
+	return selectAll(ctx, q.rowsOf(summaries.name).where("turn_id <", turn).then("ORDER BY turn_id DESC LIMIT %d", most), (*TurnLine).columns)
 }
 
 // TurnAfter returns the first finished turn that came after a turn, or 0.
 func (q Query) TurnAfter(ctx context.Context, turn int) (int, error) {
-	sel := q.rowsOf("turn_summary").where("turn_id >", turn)
-	return selectOne(ctx, q.s, itself[int], sel.selecting("COALESCE(MIN(turn_id), 0)"), sel.args...)
+	return q.rowsOf(summaries.name).where("turn_id >", turn).number(ctx, "MIN(turn_id)")
 }
 
 // LastAnswers lists the operator's latest message to each rival, with only its RivalID and its time.
 func (q Query) LastAnswers(ctx context.Context) ([]Letter, error) {
-	sel := q.rowsOf("messages").where("route =", record.OperatorRoute)
-	return selectAll(ctx, q.s, func(l *Letter) []any { return []any{&l.RivalID, asTime(&l.At)} },
-		sel.selecting("rival_id, MAX(created_at)")+" GROUP BY rival_id", sel.args...)
+	sel := q.rowsOf(messages.name).where("route =", record.OperatorRoute).then("GROUP BY rival_id")
+	return selectAll(ctx, sel, func(l *Letter) columns { return columns{{"rival_id", &l.RivalID}, {"MAX(created_at)", asTime(&l.At)}} })
 }
 
 // WholeMenu returns a restaurant's menu as it was last read in a turn. It is
 // empty if it was not read.
 func (q Query) WholeMenu(ctx context.Context, restaurantID, turn int) (game.Menu, error) {
-	sel := q.rowsOf("intel_competitor_menus").inTurn(turn).where("restaurant_id =", restaurantID)
-	menus, err := selectAll(ctx, q.s, func(m *game.Menu) []any { return []any{asJSON(m)} }, sel.selecting("items"), sel.args...)
-	if len(menus) == 0 {
-		return nil, err
+	row, err := selectOne(ctx, q.rowsOf(menus.name).where("turn_id =", turn).where("restaurant_id =", restaurantID), menus.columns)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
 	}
-	return menus[0], nil
+	return row.Menu, err
 }
 
 // UnsettledReadings lists the turns whose standings were last read before the turn ended.
 func (q Query) UnsettledReadings(ctx context.Context) ([]int, error) {
-	sel := q.rowsOf("intel_restaurant_snapshots").where("restaurant_id =", q.Match.TeamID).where("phase <>", string(game.Stopped))
-	return selectAll(ctx, q.s, itself[int], sel.selecting("turn_id"), sel.args...)
+	return selectAll(ctx, q.rowsOf(snapshots.name).where("restaurant_id =", q.Match.TeamID).where("phase <>", game.Stopped), only[int]("turn_id"))
 }
 
 // Purchase is what a restaurant won at one auction, of one ingredient or of all.
@@ -86,23 +88,18 @@ type Purchase struct {
 // Purchases returns the latest auction on record, and what each restaurant won
 // in it. The server does not show the bids that lost.
 func (q Query) Purchases(ctx context.Context) (turn int, all []Purchase, err error) {
-	if turn, err = q.turnOrLatest(ctx, 0, "intel_all_bids"); err != nil {
+	sel, err := q.inTurnOrLatest(ctx, allBids.name, 0)
+	if err != nil {
 		return 0, nil, err
 	}
-	sel := q.rowsOf("intel_all_bids").inTurn(turn).where("status =", string(game.BidBought))
-	all, err = selectAll(ctx, q.s, func(p *Purchase) []any {
-		return []any{&p.RestaurantID, &p.Ingredient, &p.Units, &p.Paid, &p.HighestBid}
-	},
-		sel.selecting("restaurant_id, ingredient, quantity, price * quantity, price")+" ORDER BY price * quantity DESC, ingredient", sel.args...)
-	return turn, all, err
+	all, err = selectAll(ctx, sel.where("status =", game.BidBought).then("ORDER BY price * quantity DESC, ingredient"), func(p *Purchase) columns {
+		return columns{{"restaurant_id", &p.RestaurantID}, {"ingredient", &p.Ingredient}, {"quantity", &p.Units}, {"price * quantity", &p.Paid}, {"price", &p.HighestBid}}
+	})
+	return sel.turn, all, err
 }
 
 // Announcements lists what the organisers announced up to the end of a turn, or
 // in the whole match for turn 0, latest first.
 func (q Query) Announcements(ctx context.Context, turn int, paging Paging) (Page[Letter], error) {
-	sel := q.rowsOf("messages").where("route =", record.AnnouncementRoute)
-	if turn != 0 {
-		sel.where("turn_id <=", turn)
-	}
-	return q.letters(ctx, sel, paging)
+	return letters(ctx, whereSet(q.rowsOf(messages.name).where("route =", record.AnnouncementRoute), "turn_id <=", turn), paging)
 }

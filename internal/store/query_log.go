@@ -59,34 +59,20 @@ type DecisionFilter struct {
 }
 
 // Decisions lists the agents' steps in the order they were taken.
-func (q Query) Decisions(ctx context.Context, filter DecisionFilter, paging Paging) (Page[Decision], error) {
-	sel, order := q.rowsOf("steps"), "turn_id DESC, id DESC"
+func (q Query) Decisions(ctx context.Context, filter DecisionFilter, paging Paging) (_ Page[Decision], err error) {
+	sel, order := q.rowsOf(steps.name), "turn_id DESC, id DESC"
 	if filter.Turn != 0 || !filter.Problems {
-		turn, err := q.turnOrLatest(ctx, filter.Turn, "steps")
-		if err != nil {
+		order = "id"
+		if sel, err = q.inTurnOrLatest(ctx, steps.name, filter.Turn); err != nil {
 			return Page[Decision]{}, err
 		}
-		sel, order = sel.inTurn(turn), "id"
 	}
 	if filter.Problems {
-		sel.only("outcome <> 'done'") // word for word the condition of the index steps_gone_wrong
+		sel.and("outcome <> 'done'") // word for word the condition of the index steps_gone_wrong
 	}
-	if filter.Agent != "" {
-		sel.where("agent =", string(filter.Agent))
-	}
-	if filter.Source != "" {
-		sel.where("source =", string(filter.Source))
-	}
-	page, err := selectPage(ctx, q.s, sel,
-		"created_at, turn_id, phase, agent, source, action, is_call, arguments, outcome, detail, took_us / 1000", order,
-		func(d *Decision) []any {
-			return []any{asTime(&d.At), &d.Turn, &d.Phase, &d.Agent, &d.Source, &d.Action, &d.IsCall, &d.Arguments, &d.Outcome, &d.Detail, &d.TookMs}
-		}, paging)
-	for i := range page.Items {
-		d := &page.Items[i]
-		d.Arguments, d.Detail = Shorten(d.Arguments, maxShownArguments), Shorten(d.Detail, maxShownDetail)
-	}
-	return page, err
+	whereSet(sel, "agent =", filter.Agent)
+	whereSet(sel, "source =", filter.Source)
+	return selectPage(ctx, sel, order, paging, steps.columns, NewDecision)
 }
 
 // ServiceFilter narrows Service. Its zero value is all of the latest turn.
@@ -97,15 +83,11 @@ type ServiceFilter struct {
 
 // Service lists a turn's tickets in order of arrival.
 func (q Query) Service(ctx context.Context, filter ServiceFilter, paging Paging) (Page[game.Ticket], error) {
-	turn, err := q.turnOrLatest(ctx, filter.Turn, "service_log")
+	sel, err := q.inTurnOrLatest(ctx, tickets.name, filter.Turn)
 	if err != nil {
 		return Page[game.Ticket]{}, err
 	}
-	sel := q.rowsOf("service_log").inTurn(turn)
-	if filter.State != "" {
-		sel.where("state =", string(filter.State))
-	}
-	return selectPage(ctx, q.s, sel, ticketColumns, "number", ticketFields, paging)
+	return selectPage(ctx, whereSet(sel, "state =", filter.State), "number", paging, tickets.columns, ticketOf)
 }
 
 // Letter is a message to or from a rival, as the operator sees it.
@@ -137,22 +119,10 @@ type LetterFilter struct {
 
 // Letters lists messages, latest first.
 func (q Query) Letters(ctx context.Context, filter LetterFilter, paging Paging) (Page[Letter], error) {
-	sel := q.rowsOf("messages")
-	if filter.Turn != 0 {
-		sel.inTurn(filter.Turn)
-	}
-	if filter.RivalID != 0 {
-		sel.where("rival_id =", filter.RivalID)
-	}
-	if filter.Flagged {
-		sel.only("flagged")
-	}
-	return q.letters(ctx, sel, paging)
+	sel := whereSet(q.rowsOf(messages.name).inTurn(filter.Turn), "rival_id =", filter.RivalID)
+	return letters(ctx, whereSet(sel, "flagged =", filter.Flagged), paging)
 }
 
-func (q Query) letters(ctx context.Context, sel *selection, paging Paging) (Page[Letter], error) {
-	return selectPage(ctx, q.s, sel, "created_at, turn_id, rival_id, rival_name, outgoing, text, route, flagged", "turn_id DESC, id DESC",
-		func(l *Letter) []any {
-			return []any{asTime(&l.At), &l.Turn, &l.RivalID, &l.RivalName, &l.Outgoing, &l.Text, &l.Route, &l.Flagged}
-		}, paging)
+func letters(ctx context.Context, sel *selection, paging Paging) (Page[Letter], error) {
+	return selectPage(ctx, sel, "turn_id DESC, id DESC", paging, messages.columns, NewLetter)
 }

@@ -62,19 +62,22 @@ func (q Query) Restaurant(ctx context.Context, given string) (Named, error) {
 }
 
 func (q Query) restaurants(ctx context.Context) ([]Named, error) {
-	restaurants, err := selectAll(ctx, q.s, func(r *Named) []any { return []any{&r.ID, &r.Name} },
-		`SELECT restaurant_id, name FROM intel_restaurant_snapshots WHERE match_id = $1
-			AND turn_id = (SELECT MAX(turn_id) FROM intel_restaurant_snapshots WHERE match_id = $1) ORDER BY restaurant_id`, q.Match.ID)
-	for i, r := range restaurants {
-		restaurants[i].Name = Shorten(r.Name, maxShownName)
+	sel, err := q.inTurnOrLatest(ctx, snapshots.name, 0)
+	if err != nil {
+		return nil, err
 	}
-	return restaurants, err
+	return selectEach(ctx, sel.then("ORDER BY restaurant_id"),
+		func(r *Named) columns { return columns{{"restaurant_id", &r.ID}, {"name", &r.Name}} },
+		func(r Named) Named { return Named{r.ID, Shorten(r.Name, maxShownName)} })
 }
 
 func (q Query) ingredient(ctx context.Context, given string) (string, error) {
-	ingredients, err := selectAll(ctx, q.s, func(i *Named) []any { return []any{&i.Name} },
-		`SELECT DISTINCT ingredient FROM intel_price_benchmarks WHERE match_id = $1
-			AND turn_id > (SELECT MAX(turn_id) FROM intel_price_benchmarks WHERE match_id = $1) - $2 ORDER BY ingredient`, q.Match.ID, ingredientTurns)
+	latest, err := q.rowsOf(prices.name).number(ctx, "MAX(turn_id)")
+	if err != nil {
+		return "", err
+	}
+	sel := q.rowsOf(prices.name).where("turn_id >", latest-ingredientTurns).then("ORDER BY ingredient")
+	ingredients, err := selectAll(ctx, sel, func(i *Named) columns { return columns{{"DISTINCT ingredient", &i.Name}} })
 	if err != nil {
 		return "", err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,24 +33,23 @@ type Standing struct {
 
 // Standings lists the restaurants by balance, in a turn or, for 0, the latest.
 func (q Query) Standings(ctx context.Context, turn int, paging Paging) (Page[Standing], error) {
-	turn, err := q.turnOrLatest(ctx, turn, "intel_rankings")
+	sel, err := q.inTurnOrLatest(ctx, rankings.name, turn)
 	if err != nil {
 		return Page[Standing]{}, err
 	}
-	sel := q.rowsOf(`intel_rankings r
-		JOIN intel_restaurant_snapshots USING (match_id, turn_id, restaurant_id)
-		JOIN intel_competitor_menus USING (match_id, turn_id, restaurant_id)
-		LEFT JOIN intel_competitor_traffic USING (match_id, turn_id, restaurant_id)`).inTurn(turn)
-	page, err := selectPage(ctx, q.s, sel,
-		"rank, restaurant_id, name, r.balance, reputation, dishes, median_price, arrived, served", "rank, restaurant_id",
-		func(s *Standing) []any {
-			return []any{&s.Rank, &s.ID, &s.Name, &s.Balance, &s.Reputation, &s.Dishes, &s.MedianPrice, &s.Customers, &s.Served}
-		}, paging)
-	for i := range page.Items {
-		s := &page.Items[i]
-		s.Us, s.Name = s.ID == q.Match.TeamID, Shorten(s.Name, maxShownName)
-	}
-	return page, err
+	const key = " USING (match_id, turn_id, restaurant_id)"
+	sel.from += " r JOIN " + snapshots.name + key + " JOIN " + menus.name + key + " LEFT JOIN " + traffic.name + key
+	return selectPage(ctx, sel, "rank, restaurant_id", paging,
+		func(s *Standing) columns {
+			return columns{
+				{"rank", &s.Rank}, {"restaurant_id", &s.ID}, {"name", &s.Name}, {"r.balance", &s.Balance}, {"reputation", &s.Reputation},
+				{"dishes", &s.Dishes}, {"median_price", &s.MedianPrice}, {"arrived", &s.Customers}, {"served", &s.Served},
+			}
+		},
+		func(s Standing) Standing {
+			s.Us, s.Name = s.ID == q.Match.TeamID, Shorten(s.Name, maxShownName)
+			return s
+		})
 }
 
 // Balances is every restaurant's balance over a match.
@@ -67,7 +67,7 @@ type Series struct {
 // Balances follows the restaurants of the latest turn through the match. Of a
 // long match it gives evenly spaced turns.
 func (q Query) Balances(ctx context.Context) (Balances, error) {
-	turns, err := selectAll(ctx, q.s, itself[int], `SELECT DISTINCT turn_id FROM intel_rankings WHERE match_id = $1 ORDER BY turn_id`, q.Match.ID)
+	turns, err := selectAll(ctx, q.rowsOf(rankings.name).then("ORDER BY turn_id"), only[int]("DISTINCT turn_id"))
 	if err != nil || len(turns) == 0 {
 		return Balances{Turns: []int{}, Series: []Series{}}, err
 	}
@@ -76,9 +76,7 @@ func (q Query) Balances(ctx context.Context) (Balances, error) {
 	if err != nil {
 		return Balances{}, err
 	}
-	type point struct{ turn, restaurant, balance int }
-	points, err := selectAll(ctx, q.s, func(p *point) []any { return []any{&p.turn, &p.restaurant, &p.balance} },
-		`SELECT turn_id, restaurant_id, balance FROM intel_rankings WHERE match_id = $1 AND turn_id IN (`+commaSeparated(turns)+`)`, q.Match.ID)
+	points, err := selectAll(ctx, q.rowsOf(rankings.name).and("turn_id IN ("+commaSeparated(turns)+")"), rankings.columns)
 	if err != nil {
 		return Balances{}, err
 	}
@@ -88,8 +86,8 @@ func (q Query) Balances(ctx context.Context) (Balances, error) {
 		balances.Series = append(balances.Series, Series{Named: restaurant, Balances: lines[restaurant.ID]})
 	}
 	for _, p := range points {
-		if line, followed := lines[p.restaurant]; followed {
-			line[slices.Index(turns, p.turn)] = &p.balance
+		if line, followed := lines[p.ID]; followed {
+			line[slices.Index(turns, p.Turn)] = new(p.Balance)
 		}
 	}
 	return balances, nil
@@ -105,18 +103,17 @@ func commaSeparated(numbers []int) string {
 
 // Menu lists a restaurant's dishes, dearest first, in a turn or, for 0, the latest.
 func (q Query) Menu(ctx context.Context, restaurantID, turn int, paging Paging) (Page[game.MenuItem], error) {
-	turn, err := q.turnOrLatest(ctx, turn, "intel_competitor_menus")
+	sel, err := q.inTurnOrLatest(ctx, menus.name, turn)
 	if err != nil {
 		return Page[game.MenuItem]{}, err
 	}
-	menu, err := selectOne(ctx, q.s, func(m *game.Menu) []any { return []any{asJSON(m)} },
-		`SELECT items FROM intel_competitor_menus WHERE match_id = $1 AND turn_id = $2 AND restaurant_id = $3`, q.Match.ID, turn, restaurantID)
+	row, err := selectOne(ctx, sel.where("restaurant_id =", restaurantID), menus.columns)
 	if errors.Is(err, ErrNotFound) {
-		err = fmt.Errorf("menu %w: that of restaurant %d was not read in turn %d", ErrNotFound, restaurantID, turn)
+		err = fmt.Errorf("menu %w: that of restaurant %d was not read in turn %d", ErrNotFound, restaurantID, sel.turn)
 	}
-	slices.SortFunc(menu, func(a, b game.MenuItem) int { return cmp.Or(b.Price-a.Price, cmp.Compare(a.Name, b.Name)) })
-	page := PageOf(menu, paging)
-	page.Turn = turn
+	slices.SortFunc(row.Menu, func(a, b game.MenuItem) int { return cmp.Or(b.Price-a.Price, cmp.Compare(a.Name, b.Name)) })
+	page := PageOf(row.Menu, paging)
+	page.Turn = sel.turn
 	return page, err
 }
 
@@ -139,25 +136,18 @@ type PriceFilter struct {
 }
 
 // Prices lists auction prices, latest first and then dearest first.
-func (q Query) Prices(ctx context.Context, filter PriceFilter, paging Paging) (Page[Price], error) {
-	sel := q.rowsOf("intel_price_benchmarks")
-	if filter.Ingredient != "" {
-		ingredient, err := q.ingredient(ctx, filter.Ingredient)
-		if err != nil {
-			return Page[Price]{}, err
-		}
-		sel.where("ingredient =", ingredient)
+func (q Query) Prices(ctx context.Context, filter PriceFilter, paging Paging) (_ Page[Price], err error) {
+	sel := q.rowsOf(prices.name).inTurn(filter.Turn)
+	if filter.Ingredient == "" {
+		sel, err = q.inTurnOrLatest(ctx, prices.name, filter.Turn)
+	} else if filter.Ingredient, err = q.ingredient(ctx, filter.Ingredient); err == nil {
+		sel.where("ingredient =", filter.Ingredient)
 	}
-	if filter.Turn != 0 || filter.Ingredient == "" {
-		turn, err := q.turnOrLatest(ctx, filter.Turn, "intel_price_benchmarks")
-		if err != nil {
-			return Page[Price]{}, err
-		}
-		sel.inTurn(turn)
+	if err != nil {
+		return Page[Price]{}, err
 	}
-	return selectPage(ctx, q.s, sel,
-		"turn_id, ingredient, buyers, units, min_price, max_price, ROUND(avg_winning_price * 100) / 100", "turn_id DESC, avg_winning_price DESC, ingredient",
-		func(p *Price) []any {
-			return []any{&p.Turn, &p.Ingredient, &p.Buyers, &p.Units, &p.Lowest, &p.Highest, &p.Mean}
-		}, paging)
+	return selectPage(ctx, sel, "turn_id DESC, avg_winning_price DESC, ingredient", paging, prices.columns, func(row inMatch[Price]) Price {
+		row.item.Mean = math.Round(row.item.Mean*100) / 100
+		return row.item
+	})
 }

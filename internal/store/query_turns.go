@@ -19,8 +19,13 @@ type Takings struct {
 	Profit  int `json:"profit"`
 }
 
-func (t *Takings) fields() []any {
-	return []any{&t.Orders, &t.Served, &t.Failed, &t.Revenue, &t.Costs, &t.Profit}
+// columns wraps each name in format, so that a query can sum them.
+func (t *Takings) columns(format string) columns {
+	all := columns{{"orders", &t.Orders}, {"dishes_served", &t.Served}, {"dishes_failed", &t.Failed}, {"revenue", &t.Revenue}, {"costs", &t.Costs}, {"profit", &t.Profit}}
+	for i := range all {
+		all[i].name = fmt.Sprintf(format, all[i].name)
+	}
+	return all
 }
 
 // TurnLine is a finished turn in one line.
@@ -29,6 +34,10 @@ type TurnLine struct {
 	Takings
 	Balance int `json:"balance"`
 	Rank    int `json:"rank"`
+}
+
+func (t *TurnLine) columns() columns {
+	return append(t.Takings.columns("%s"), columns{{"turn_id", &t.Turn}, {"balance", &t.Balance}, {"rank", &t.Rank}}...)
 }
 
 // NewTurnLine takes the headline figures of a summary.
@@ -64,9 +73,7 @@ func (o TurnOrder) sql() string {
 
 // Turns lists the finished turns.
 func (q Query) Turns(ctx context.Context, order TurnOrder, paging Paging) (Page[TurnLine], error) {
-	return selectPage(ctx, q.s, q.rowsOf("turn_summary"),
-		"orders, dishes_served, dishes_failed, revenue, costs, profit, turn_id, balance, rank", order.sql(),
-		func(t *TurnLine) []any { return append(t.fields(), &t.Turn, &t.Balance, &t.Rank) }, paging)
+	return selectPage(ctx, q.rowsOf(summaries.name), order.sql(), paging, (*TurnLine).columns, func(t TurnLine) TurnLine { return t })
 }
 
 // Overview is how a match stands.
@@ -91,17 +98,14 @@ type Overview struct {
 // Overview sums up the match.
 func (q Query) Overview(ctx context.Context) (Overview, error) {
 	o := Overview{Match: q.Match.ID, TeamID: q.Match.TeamID, StartedAt: q.Match.StartedAt}
-	read := func(query string, fields ...any) error {
-		_, err := selectAll(ctx, q.s, func(*struct{}) []any { return fields }, query, q.Match.ID)
+	read := func(sel *selection, into columns) error {
+		_, err := selectAll(ctx, sel, func(*struct{}) columns { return into })
 		return err
 	}
 	for _, err := range []error{
-		read(`SELECT SUM(orders), SUM(dishes_served), SUM(dishes_failed), SUM(revenue), SUM(costs), SUM(profit), COUNT(*)
-			FROM turn_summary WHERE match_id = $1 GROUP BY match_id`, append(o.fields(), &o.Turns)...),
-		read(`SELECT turn_id, balance, rank FROM turn_summary WHERE match_id = $1 ORDER BY turn_id DESC LIMIT 1`,
-			&o.LastTurn, &o.Balance, &o.Rank),
-		read(`SELECT turn_id, phase, created_at FROM steps WHERE match_id = $1 ORDER BY turn_id DESC, id DESC LIMIT 1`,
-			&o.Turn, &o.Phase, asTime(&o.LastStepAt)),
+		read(q.rowsOf(summaries.name).then("GROUP BY match_id"), append(o.columns("SUM(%s)"), columns{{"COUNT(*)", &o.Turns}}...)),
+		read(q.rowsOf(summaries.name).then("ORDER BY turn_id DESC LIMIT 1"), columns{{"turn_id", &o.LastTurn}, {"balance", &o.Balance}, {"rank", &o.Rank}}),
+		read(q.rowsOf(steps.name).then("ORDER BY turn_id DESC, id DESC LIMIT 1"), columns{{"turn_id", &o.Turn}, {"phase", &o.Phase}, {"created_at", asTime(&o.LastStepAt)}}),
 	} {
 		if err != nil {
 			return Overview{}, err
@@ -128,9 +132,9 @@ func (q Query) Report(ctx context.Context, turn int) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := selectOne(ctx, q.s, func(r *Report) []any { return []any{&r.ModelCalls, &r.Tokens} },
-		`SELECT COUNT(*), COALESCE(SUM(prompt_tokens + completion_tokens), 0) FROM model_calls WHERE match_id = $1 AND turn_id = $2`,
-		q.Match.ID, summary.Turn)
+	report, err := selectOne(ctx, q.rowsOf(modelCalls.name).where("turn_id =", summary.Turn), func(r *Report) columns {
+		return columns{{"COUNT(*)", &r.ModelCalls}, {"COALESCE(SUM(prompt_tokens + completion_tokens), 0)", &r.Tokens}}
+	})
 	if err != nil {
 		return Report{}, err
 	}
@@ -139,8 +143,9 @@ func (q Query) Report(ctx context.Context, turn int) (Report, error) {
 }
 
 func (q Query) explainNoReport(ctx context.Context, turn int) error {
-	span, err := selectOne(ctx, q.s, func(span *[2]int) []any { return []any{&span[0], &span[1]} },
-		`SELECT MIN(turn_id), MAX(turn_id) FROM turn_summary WHERE match_id = $1 GROUP BY match_id`, q.Match.ID)
+	span, err := selectOne(ctx, q.rowsOf(summaries.name).then("GROUP BY match_id"), func(span *[2]int) columns {
+		return columns{{"MIN(turn_id)", &span[0]}, {"MAX(turn_id)", &span[1]}}
+	})
 	switch {
 	case errors.Is(err, ErrNotFound):
 		return fmt.Errorf("report %w: no turn of match %s has finished yet", ErrNotFound, q.Match.ID)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -10,28 +11,41 @@ import (
 )
 
 // History returns the intel of a match's last turns, oldest first.
-func (s *Store) History(ctx context.Context, match string, turns int) ([]strategy.TurnRecord, error) {
-	ids, err := s.lastTurns(ctx, match, turns)
+func (s *Store) History(ctx context.Context, match string, turns int) (history []strategy.TurnRecord, err error) {
+	err = s.eachTurn(ctx, match, turns, func(turn strategy.TurnRecord) error {
+		history = append(history, turn)
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	history := make([]strategy.TurnRecord, len(ids))
-	for i, id := range ids {
-		if history[i], err = s.turnRecord(ctx, match, id); err != nil {
-			return nil, err
+	return history, nil
+}
+
+// EachTurn gives visit the intel of every turn of a match, oldest first. It
+// reads one turn at a time, and stops at an error.
+func (s *Store) EachTurn(ctx context.Context, match string, visit func(strategy.TurnRecord) error) error {
+	return s.eachTurn(ctx, match, math.MaxInt32, visit)
+}
+
+func (s *Store) eachTurn(ctx context.Context, match string, limit int, visit func(strategy.TurnRecord) error) error {
+	ids, err := s.lastTurns(ctx, match, limit)
+	for i := 0; err == nil && i < len(ids); i++ {
+		var turn strategy.TurnRecord
+		if turn, err = s.turnRecord(ctx, match, ids[i]); err == nil {
+			err = visit(turn)
 		}
 	}
-	return history, nil
+	return err
 }
 
 // lastTurns asks each table apart, so that each reads only the end of its index.
 func (s *Store) lastTurns(ctx context.Context, match string, limit int) ([]int, error) {
 	var all []int
-	for _, source := range []string{
-		`intel_restaurant_snapshots WHERE phase = 'stopped' AND`,
-		`intel_all_bids WHERE`, `intel_own_bids WHERE`, `intel_competitor_traffic WHERE`,
+	for _, sel := range []*selection{
+		s.rowsOf(snapshots.name, match).and("phase = 'stopped'"), s.rowsOf(allBids.name, match), s.rowsOf(ownBids.name, match), s.rowsOf(traffic.name, match),
 	} {
-		turns, err := selectAll(ctx, s, itself[int], `SELECT DISTINCT turn_id FROM `+source+` match_id = $1 ORDER BY turn_id DESC LIMIT $2`, match, limit)
+		turns, err := selectAll(ctx, sel.then("ORDER BY turn_id DESC LIMIT %d", limit), only[int]("DISTINCT turn_id"))
 		if err != nil {
 			return nil, err
 		}
@@ -43,51 +57,42 @@ func (s *Store) lastTurns(ctx context.Context, match string, limit int) ([]int, 
 }
 
 func (s *Store) turnRecord(ctx context.Context, match string, turn int) (r strategy.TurnRecord, err error) {
+	of := func(table string) *selection { return s.rowsOf(table, match).where("turn_id =", turn) }
 	r.Turn = turn
-	if r.Restaurants, err = s.closingStandings(ctx, match, turn); err != nil {
+	closing := of(snapshots.name + " JOIN " + menus.name + " USING (match_id, turn_id, restaurant_id)").and("phase = 'stopped'")
+	r.Restaurants, err = selectEach(ctx, closing.then("ORDER BY restaurant_id"),
+		func(row *standingRow) columns {
+			return append(snapshots.columns(row), menus.columns(row)[menus.keys:]...)
+		},
+		func(row standingRow) game.Restaurant { return row.Restaurant })
+	if err != nil {
 		return r, err
 	}
-	if r.Bids, err = s.auctionRows(ctx, match, turn); err != nil {
+	if r.Bids, err = selectEach(ctx, of(allBids.name).then("ORDER BY bid_id"), allBids.columns, itemOf); err != nil {
 		return r, err
 	}
-	if r.Meals, err = s.mealsByRestaurant(ctx, match, turn); err != nil {
+	if r.Meals, err = mealsByRestaurant(ctx, of(traffic.name), of(meals.name)); err != nil {
 		return r, err
 	}
-	offers, err := selectAll(ctx, s, func(bids *[]game.Bid) []any { return []any{asJSON(bids)} },
-		`SELECT bids FROM intel_own_bids WHERE match_id = $1 AND turn_id = $2`, match, turn)
+	offers, err := selectEach(ctx, of(ownBids.name), ownBids.columns, func(offer record.Offer) []game.Bid { return offer.Bids })
 	r.Offered = slices.Concat(offers...)
 	return r, err
 }
 
-func (s *Store) closingStandings(ctx context.Context, match string, turn int) ([]game.Restaurant, error) {
-	return selectAll(ctx, s, func(r *game.Restaurant) []any {
-		return []any{&r.ID, &r.Name, &r.Balance, &r.Reputation, &r.Open, asJSON(&r.Inventory), asJSON(&r.Kitchen), asJSON(&r.Menu)}
-	}, `SELECT restaurant_id, name, balance, reputation, is_open, inventory, kitchen, items
-		FROM intel_restaurant_snapshots JOIN intel_competitor_menus USING (match_id, turn_id, restaurant_id)
-		WHERE match_id = $1 AND turn_id = $2 AND phase = 'stopped' ORDER BY restaurant_id`, match, turn)
-}
+func itemOf[T any](row inMatch[T]) T { return row.item }
 
-func (s *Store) auctionRows(ctx context.Context, match string, turn int) ([]game.BidRecord, error) {
-	return selectAll(ctx, s, func(b *game.BidRecord) []any {
-		return []any{&b.ID, &b.Turn, &b.RestaurantID, &b.Ingredient, &b.Price, &b.Quantity, &b.Status}
-	}, `SELECT bid_id, turn_id, restaurant_id, ingredient, price, quantity, status
-		FROM intel_all_bids WHERE match_id = $1 AND turn_id = $2 ORDER BY bid_id`, match, turn)
-}
-
-func (s *Store) mealsByRestaurant(ctx context.Context, match string, turn int) (map[int][]game.Meal, error) {
-	seen, err := selectAll(ctx, s, itself[int], `SELECT restaurant_id FROM intel_competitor_traffic WHERE match_id = $1 AND turn_id = $2`, match, turn)
+// mealsByRestaurant has an entry for each restaurant whose meals were read, even if nobody came.
+func mealsByRestaurant(ctx context.Context, read, visits *selection) (map[int][]game.Meal, error) {
+	seen, err := selectAll(ctx, read, only[int]("restaurant_id"))
 	if err != nil || len(seen) == 0 {
 		return nil, err
 	}
-	meals, err := selectAll(ctx, s, func(m *game.Meal) []any {
-		return []any{&m.ID, &m.Turn, &m.RestaurantID, &m.CustomerID, &m.Customer, &m.Request, asTime(&m.StartedAt), &m.Status, &m.ServedDishID}
-	}, `SELECT meal_id, turn_id, restaurant_id, customer_id, customer, request, started_at, status, served_dish_id
-		FROM intel_competitor_meals WHERE match_id = $1 AND turn_id = $2 ORDER BY restaurant_id, meal_id`, match, turn)
+	all, err := selectEach(ctx, visits.then("ORDER BY restaurant_id, meal_id"), meals.columns, itemOf)
 	byRestaurant := make(map[int][]game.Meal, len(seen))
 	for _, id := range seen {
 		byRestaurant[id] = []game.Meal{}
 	}
-	for _, meal := range meals {
+	for _, meal := range all {
 		byRestaurant[meal.RestaurantID] = append(byRestaurant[meal.RestaurantID], meal)
 	}
 	return byRestaurant, err
@@ -95,25 +100,15 @@ func (s *Store) mealsByRestaurant(ctx context.Context, match string, turn int) (
 
 // EntryIDs lists a match's market entries that are stored with a status.
 func (s *Store) EntryIDs(ctx context.Context, match string, status game.EntryStatus) ([]int, error) {
-	return selectAll(ctx, s, itself[int], `SELECT entry_id FROM intel_market_entries WHERE match_id = $1 AND status = $2`, match, string(status))
+	return selectAll(ctx, s.rowsOf(entries.name, match).where("status =", status), only[int]("entry_id"))
 }
 
 // Facts returns what the blog claimed during a match, oldest first.
 func (s *Store) Facts(ctx context.Context, match string) ([]record.Fact, error) {
-	return selectAll(ctx, s, func(r *record.Fact) []any {
-		f := &r.Fact
-		return []any{&r.Match, &r.Slug, &r.Number, &f.Turn, &f.Kind, &f.Subject, &f.Ingredient, &f.Factor, &f.Confidence, &r.Summary, &r.Source}
-	}, `SELECT match_id, slug, number, turn_id, kind, subject, ingredient, factor, confidence, summary, source
-		FROM intel_blog_facts WHERE match_id = $1 ORDER BY turn_id, slug, number`, match)
+	return selectAll(ctx, s.rowsOf(facts.name, match).then("ORDER BY turn_id, slug, number"), facts.columns)
 }
 
 // Profiles returns every customer's profile, whichever match it was read in.
 func (s *Store) Profiles(ctx context.Context) ([]record.Profile, error) {
-	return selectAll(ctx, s, func(r *record.Profile) []any {
-		p := &r.Profile
-		return []any{&r.Match, &r.Slug, &r.Customer, &p.Archetype, &p.SpeedPreference, &p.PriceSensitivity,
-			&p.QualityExpectation, &p.RarityPreference, &p.CulturalDepth, &r.Summary, &r.Source}
-	}, `SELECT match_id, slug, customer, archetype, speed_preference, price_sensitivity,
-			quality_expectation, rarity_preference, cultural_depth, summary, source
-		FROM intel_blog_client_profiles ORDER BY customer_key`)
+	return selectAll(ctx, s.from(profiles.name).then("ORDER BY customer_key"), profiles.columns)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +32,7 @@ func filled(t *testing.T) (store.Options, *store.Store) {
 func rowCounts(t *testing.T, db *sql.DB) map[string]int {
 	var names string
 	must(t, db.QueryRow(`SELECT group_concat(name, ' ') FROM sqlite_master
-		WHERE type = 'table' AND name NOT IN ('goose_db_version', 'sqlite_sequence')`).Scan(&names))
+		WHERE type = 'table' AND name NOT IN ('goose_db_version', 'cucina_schema_version', 'sqlite_sequence')`).Scan(&names))
 	counts := map[string]int{}
 	for name := range strings.FieldsSeq(names) {
 		counts[name] = storetest.Count(t, db, name)
@@ -49,8 +48,8 @@ func released(t *testing.T, extension string, write func(path string)) []string 
 		write(current)
 	}
 	files := got(filepath.Glob(filepath.Join("testdata", "schema-*."+extension))).ok(t)
-	if !slices.Contains(files, current) {
-		t.Fatalf("%s is missing: run go test ./internal/store -run Released -update", current)
+	if len(files) < migrations.Latest-1 { // the latest schema may not be released yet
+		t.Fatalf("a released schema has no file in testdata: there are only %v", files)
 	}
 	return files
 }

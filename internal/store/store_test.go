@@ -45,7 +45,7 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	storetest.BothOptions(t, func(t *testing.T, opts store.Options) {
 		earlier, db := storetest.Open(t, opts), storetest.SQL(t, opts)
 		must(t, errors.Join(earlier.Ready(t.Context()), earlier.Close()))
-		got(db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, TRUE)`)).ok(t)
+		got(db.Exec(`INSERT INTO cucina_schema_version (version_id, is_applied) VALUES (999, TRUE)`)).ok(t)
 		must(t, db.Close())
 		file := filepath.Join(opts.Dir, store.FileName)
 		before, _ := os.ReadFile(file) // PostgreSQL has none

@@ -18,7 +18,6 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/store/matchfile"
 )
 
 type exportFlags struct {
@@ -146,7 +145,7 @@ func checkReplaceable(path string, force bool) error {
 		return err
 	}
 	defer old.Close()
-	if !matchfile.Detect(old) {
+	if !store.IsMatchFile(old) {
 		return fmt.Errorf("%s exists and is not an export: choose another name, or give --force to replace it", path)
 	}
 	return nil

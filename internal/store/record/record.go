@@ -20,6 +20,16 @@ type Match struct {
 	ID        string
 	TeamID    int
 	StartedAt time.Time
+	Setup     Setup
+}
+
+// Setup is how a match in the arena was set up, so that it can be played again.
+// It is zero for a match on any other server.
+type Setup struct {
+	World    string `json:"world,omitempty"`
+	Seed     uint64 `json:"seed,omitempty"`
+	Strategy string `json:"strategy,omitempty"`
+	Model    string `json:"model,omitempty"`
 }
 
 // Outcome is how a Step ended.
@@ -92,6 +102,7 @@ type ModelCall struct {
 	game.Moment
 	At               time.Time
 	Agent            game.Agent
+	Model            string // the one that answered, which a host may have substituted
 	Prompt           string
 	Reply            string
 	ToolCalls        json.RawMessage

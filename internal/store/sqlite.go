@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"context"
@@ -20,6 +20,9 @@ import (
 
 // FileName is the SQLite database's name in the data folder.
 const FileName = "cucina.db"
+
+// The records hold prompts, messages and our plans, so they are their owner's alone.
+const privateFile, privateFolder = 0o600, 0o700
 
 type sqliteDialect struct {
 	db       *sql.DB
@@ -51,7 +54,7 @@ func connectSQLite(path string, readOnly bool, pragmas ...string) (*sql.DB, erro
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: params.Encode()}
 	db, err := sql.Open("sqlite", dsn.String())
 	if err == nil {
-		// An open connection sees neither a spoilt header nor that Repair has replaced the file.
+		// An open connection sees neither a spoilt header nor that a repair has replaced the file.
 		db.SetConnMaxLifetime(30 * time.Second)
 	}
 	return db, err
@@ -61,7 +64,7 @@ func (e sqliteDialect) String() string { return "SQLite database " + e.path }
 
 func (e sqliteDialect) prepare() error {
 	if !e.readOnly {
-		return os.MkdirAll(filepath.Dir(e.path), 0o750)
+		return e.makePrivate()
 	}
 	_, err := os.Stat(e.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -70,11 +73,29 @@ func (e sqliteDialect) prepare() error {
 	return err
 }
 
-func (sqliteDialect) versionTableQuery() string {
-	return `SELECT COUNT(*) FROM sqlite_master WHERE name = 'goose_db_version'`
+// makePrivate creates the file, or closes an existing one to other users. SQLite
+// gives its log the file's mode.
+func (e sqliteDialect) makePrivate() error {
+	if err := os.MkdirAll(filepath.Dir(e.path), privateFolder); err != nil {
+		return err
+	}
+	// An existing file must not be opened: closing it would drop this process's locks on it.
+	if file, err := os.OpenFile(e.path, os.O_CREATE|os.O_EXCL, privateFile); err == nil {
+		return file.Close()
+	}
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		if info, err := os.Stat(e.path + suffix); err == nil {
+			_ = os.Chmod(e.path+suffix, info.Mode()&privateFile) // only its owner can
+		}
+	}
+	return nil
 }
 
-func (e sqliteDialect) migrate(ctx context.Context) error {
+func (sqliteDialect) columnsQuery() string { return `SELECT name FROM pragma_table_info($1)` }
+
+func (sqliteDialect) stored(table string) string { return "main." + table }
+
+func (e sqliteDialect) migrating(ctx context.Context, migrate func(goose.Dialect) error) error {
 	lock := flock.New(e.path + ".migrate.lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return err
@@ -84,19 +105,21 @@ func (e sqliteDialect) migrate(ctx context.Context) error {
 	if _, err := e.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
 		return err
 	}
-	return migrateUp(ctx, e.db, goose.DialectSQLite3)
+	return migrate(goose.DialectSQLite3)
 }
 
 // begin prepares each statement once, since parsing is most of a small write's cost.
-func (e sqliteDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
-	tx, err := e.db.BeginTx(ctx, opts)
-	return &Tx{Tx: tx, prepared: map[string]*sql.Stmt{}}, err
+func (e sqliteDialect) begin(ctx context.Context, opts *sql.TxOptions) (*transaction, error) {
+	// Each statement obeys ctx, and its caller then rolls back. Left to database/sql,
+	// the rollback would start in another goroutine, and wait there for the statement.
+	tx, err := e.db.BeginTx(context.WithoutCancel(ctx), opts)
+	return &transaction{Tx: tx, prepared: map[string]*sql.Stmt{}}, err
 }
 
-func (e sqliteDialect) write(ctx context.Context, statements []Statement) error {
-	return inTransaction(ctx, e, nil, func(tx *Tx) error {
+func (e sqliteDialect) write(ctx context.Context, statements []statement) error {
+	return inTransaction(ctx, e, nil, func(tx *transaction) error {
 		for _, statement := range statements {
-			if err := tx.Run(ctx, statement.SQL, statement.Args...); err != nil {
+			if err := tx.run(ctx, statement.SQL, statement.Args...); err != nil {
 				return statement.failed(err)
 			}
 		}
@@ -123,7 +146,7 @@ func (e sqliteDialect) teamLock(teamID int) teamLock {
 type fileLock struct{ file *flock.Flock }
 
 func (l fileLock) try(context.Context) (bool, error) {
-	if err := os.MkdirAll(filepath.Dir(l.file.Path()), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(l.file.Path()), privateFolder); err != nil {
 		return false, err
 	}
 	return l.file.TryLock()

@@ -1,9 +1,7 @@
-package journal
+package store
 
 import (
 	"container/list"
-
-	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // queue holds changes until they are written, within a size. A change stays in
@@ -11,24 +9,22 @@ import (
 type queue struct {
 	maxBytes int
 	bytes    int
-	lanes    [tables.Priorities]list.List // of *tables.Change, oldest first
-	places   map[*tables.Change]*list.Element
-	latest   map[tables.Key]*tables.Change
+	lanes    [priorities]list.List // of *change, oldest first
+	places   map[*change]*list.Element
+	latest   map[string]*change
 }
 
 func newQueue(maxBytes int) *queue {
-	return &queue{maxBytes: maxBytes, places: map[*tables.Change]*list.Element{}, latest: map[tables.Key]*tables.Change{}}
+	return &queue{maxBytes: maxBytes, places: map[*change]*list.Element{}, latest: map[string]*change{}}
 }
 
 func (q *queue) len() int { return len(q.places) }
 
 // push adds c in place of any change that it makes needless, and returns how
 // many changes were shed to make room.
-func (q *queue) push(c *tables.Change) (shed int) {
-	if c.Key != (tables.Key{}) {
-		q.remove(q.latest[c.Key])
-		q.latest[c.Key] = c
-	}
+func (q *queue) push(c *change) (shed int) {
+	q.remove(q.latest[string(c.Key)])
+	q.latest[string(c.Key)] = c
 	q.places[c] = q.lanes[c.Priority].PushBack(c)
 	q.bytes += c.Bytes
 	for ; q.bytes > q.maxBytes; shed++ {
@@ -38,17 +34,17 @@ func (q *queue) push(c *tables.Change) (shed int) {
 }
 
 // leastValuable is the oldest change of the last priority.
-func (q *queue) leastValuable() *tables.Change {
-	for w := tables.Priorities - 1; w >= 0; w-- {
+func (q *queue) leastValuable() *change {
+	for w := priorities - 1; w >= 0; w-- {
 		if oldest := q.lanes[w].Front(); oldest != nil {
-			return oldest.Value.(*tables.Change)
+			return oldest.Value.(*change)
 		}
 	}
 	return nil
 }
 
 // remove reports whether c was still in the queue.
-func (q *queue) remove(c *tables.Change) bool {
+func (q *queue) remove(c *change) bool {
 	place, ok := q.places[c]
 	if !ok {
 		return false
@@ -56,17 +52,17 @@ func (q *queue) remove(c *tables.Change) bool {
 	q.lanes[c.Priority].Remove(place)
 	q.bytes -= c.Bytes
 	delete(q.places, c)
-	delete(q.latest, c.Key)
+	delete(q.latest, string(c.Key))
 	return true
 }
 
 // next returns the most urgent changes: at least one, unless the queue is
 // empty, and otherwise no more than fit in so many rows.
-func (q *queue) next(rows int) []*tables.Change {
-	var batch []*tables.Change
+func (q *queue) next(rows int) []*change {
+	var batch []*change
 	for w := range q.lanes {
 		for place := q.lanes[w].Front(); place != nil; place = place.Next() {
-			c := place.Value.(*tables.Change)
+			c := place.Value.(*change)
 			if rows -= len(c.Rows); rows < 0 && len(batch) > 0 {
 				return batch
 			}

@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"cmp"
@@ -64,24 +64,26 @@ func (e *postgresDialect) String() string {
 
 func (*postgresDialect) prepare() error { return nil }
 
-func (*postgresDialect) versionTableQuery() string {
-	return `SELECT COUNT(to_regclass('goose_db_version'))`
+func (*postgresDialect) columnsQuery() string {
+	return `SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped`
 }
 
-// migrate holds goose's lock in a transaction, and not in a session as goose
+func (*postgresDialect) stored(table string) string { return table }
+
+// migrating holds goose's lock in a transaction, and not in a session as goose
 // would, so that it also holds behind a pooler.
-func (e *postgresDialect) migrate(ctx context.Context) error {
-	return inTransaction(ctx, e, nil, func(tx *Tx) error {
+func (e *postgresDialect) migrating(ctx context.Context, migrate func(goose.Dialect) error) error {
+	return inTransaction(ctx, e, nil, func(tx *transaction) error {
 		if _, err := tx.ExecContext(ctx, fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d)`, lock.DefaultLockID)); err != nil {
 			return err
 		}
-		return migrateUp(ctx, e.db, goose.DialectPostgres)
+		return migrate(goose.DialectPostgres)
 	})
 }
 
-func (e *postgresDialect) begin(ctx context.Context, opts *sql.TxOptions) (*Tx, error) {
+func (e *postgresDialect) begin(ctx context.Context, opts *sql.TxOptions) (*transaction, error) {
 	tx, err := e.db.BeginTx(ctx, opts)
-	return &Tx{Tx: tx}, explainPooler(err)
+	return &transaction{Tx: tx}, explainPooler(err)
 }
 
 // explainPooler recognises PgBouncer's answer to BEGIN in statement mode.
@@ -100,7 +102,7 @@ const endHalfSentWrites = `SELECT pg_terminate_backend(pid) FROM pg_stat_activit
 
 // write sends all the statements before it reads any answer. PostgreSQL runs
 // such a batch as one transaction, so it costs one round trip at any size.
-func (e *postgresDialect) write(ctx context.Context, statements []Statement) error {
+func (e *postgresDialect) write(ctx context.Context, statements []statement) error {
 	if e.stalled {
 		_, _ = e.db.ExecContext(ctx, endHalfSentWrites) // if that is not allowed, the write may still succeed
 	}

@@ -1,33 +1,31 @@
-package matchfile
+package store
 
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/brigata-di-cucina/cucina/internal/store/engine"
-	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // Import streams a match file into the database, under a fresh id and in one
 // transaction: after an error, nothing has changed.
-func Import(ctx context.Context, db *engine.DB, r io.Reader) (Transfer, error) {
+func (s *Store) Import(ctx context.Context, r io.Reader) (Transfer, error) {
 	file, header, err := openMatchFile(r)
 	if err != nil {
 		return Transfer{}, err
 	}
-	in := importer{file: file, db: db, match: "import-" + strings.ToLower(rand.Text()[:8])}
-	err = db.Update(ctx, func(tx *engine.Tx) error {
+	in := importer{file: file, db: s, match: "import-" + strings.ToLower(rand.Text()[:8])}
+	err = s.update(ctx, func(tx *transaction) error {
 		in.tx = tx
-		_, err := tx.ExecContext(ctx, `INSERT INTO matches (match_id, team_id, started_at, imported_at, origin) VALUES ($1, $2, $3, $4, $5)`,
-			in.match, header.TeamID, header.StartedAt, tables.Micros(time.Now()), header.Match)
-		if err != nil {
+		var match change
+		matches.put(&match, Match{
+			ID: in.match, TeamID: header.TeamID, StartedAt: time.UnixMicro(header.StartedAt), ImportedAt: time.Now(), Origin: header.Match, Setup: header.Setup,
+		})
+		if err := tx.run(ctx, match.Rows[0].SQL, match.Rows[0].Args...); err != nil {
 			return err
 		}
 		return in.readAll(ctx)
@@ -40,14 +38,14 @@ func Import(ctx context.Context, db *engine.DB, r io.Reader) (Transfer, error) {
 
 type importer struct {
 	file  *fileReader
-	db    *engine.DB
-	tx    *engine.Tx
+	db    *Store
+	tx    *transaction
 	match string
 	rows  int
 
 	// The table being filled, and its rows that wait to share a statement.
 	table        fileTable
-	columns      []column
+	columns      []string
 	waiting      []any
 	waitingRows  int
 	waitingBytes int
@@ -78,7 +76,7 @@ func (in *importer) readHeading(ctx context.Context, line []byte) (closed bool, 
 		tableHeader
 		fileTrailer
 	}
-	if err := json.Unmarshal(line, &heading); err != nil {
+	if err := decodeHeading(line, &heading); err != nil {
 		return false, in.file.damaged(err)
 	}
 	if err := in.insertWaiting(ctx); err != nil {
@@ -87,32 +85,30 @@ func (in *importer) readHeading(ctx context.Context, line []byte) (closed bool, 
 	if heading.SHA256 != "" {
 		return true, in.file.finish(heading.fileTrailer, in.rows)
 	}
-	return false, in.beginTable(ctx, heading.tableHeader)
+	return false, in.beginTable(heading.tableHeader)
 }
 
 // beginTable lets no name into SQL that the schema does not have.
-func (in *importer) beginTable(ctx context.Context, header tableHeader) error {
-	at := slices.IndexFunc(fileTables, func(t fileTable) bool { return t.Name == header.Table })
+func (in *importer) beginTable(header tableHeader) error {
+	at := slices.IndexFunc(fileTables, func(t fileTable) bool { return t.name == header.Table })
 	if at < 0 {
 		return in.file.damaged(fmt.Errorf("a match has no table %.60q", header.Table))
 	}
-	in.table = fileTables[at]
-	columns, err := columnsOf(ctx, in.tx, in.table.Name)
-	if err != nil {
-		return err
-	}
-	if in.columns, err = pickColumns(columns, header.Columns); err != nil {
-		return in.file.damaged(err)
+	in.table, in.columns = fileTables[at], header.Columns
+	for i, name := range in.columns {
+		if !slices.Contains(in.table.fileColumns(), name) || slices.Index(in.columns, name) < i {
+			return in.file.damaged(fmt.Errorf("the column %.60q is unknown or repeated", name))
+		}
 	}
 	return in.file.sum.add(header)
 }
 
 func (in *importer) readRow(ctx context.Context, line []byte) error {
 	const maxWaitingBytes = 1 << 20
-	if in.columns == nil {
+	if len(in.columns) == 0 {
 		return in.file.damaged(errors.New("a row comes before any table"))
 	}
-	row, err := in.file.row(line, in.columns)
+	row, err := in.file.row(line, in.table, in.columns)
 	if err != nil {
 		return err
 	}
@@ -120,7 +116,7 @@ func (in *importer) readRow(ctx context.Context, line []byte) error {
 	in.waiting = append(append(in.waiting, in.match), row...)
 	in.waitingRows++
 	in.waitingBytes += len(line)
-	if in.waitingRows < in.db.RowsPerInsert() && in.waitingBytes < maxWaitingBytes {
+	if in.waitingRows < in.db.dialect.rowsPerInsert() && in.waitingBytes < maxWaitingBytes {
 		return nil
 	}
 	return in.insertWaiting(ctx)
@@ -130,16 +126,16 @@ func (in *importer) insertWaiting(ctx context.Context) error {
 	if in.waitingRows == 0 {
 		return nil
 	}
-	err := in.tx.Run(ctx, in.query(), in.waiting...)
+	err := in.tx.run(ctx, in.query(), in.waiting...)
 	in.waiting, in.waitingRows, in.waitingBytes = in.waiting[:0], 0, 0
-	if in.db.Rejects(err) {
-		return fmt.Errorf("the file is damaged: a row of %s, at or shortly before line %d, is repeated or incomplete: %w", in.table.Name, in.file.number, err)
+	if in.db.dialect.rejects(err) {
+		return fmt.Errorf("the file is damaged: a row of %s, at or shortly before line %d, is repeated or incomplete: %w", in.table.name, in.file.number, err)
 	}
 	return err
 }
 
 func (in *importer) query() string {
-	query := tables.InsertSQL(in.table.Name, append([]string{"match_id"}, columnNames(in.columns)...), in.waitingRows)
+	query := insertSQL(in.table.name, append([]string{"match_id"}, in.columns...), in.waitingRows)
 	if in.table.shared {
 		query += " ON CONFLICT DO NOTHING"
 	}

@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"context"
@@ -29,13 +29,13 @@ type teamLock interface {
 
 // Lock decides which of a team's daemons plays. Use it from one goroutine at a time.
 type Lock struct {
-	db   *DB
+	db   *Store
 	lock teamLock
 }
 
 // Lock returns the team's lock, not yet taken.
-func (d *DB) Lock(teamID int) *Lock {
-	return &Lock{db: d, lock: d.dialect.teamLock(teamID)}
+func (s *Store) Lock(teamID int) *Lock {
+	return &Lock{db: s, lock: s.dialect.teamLock(teamID)}
 }
 
 // Try takes the lock if it is free. False with no error means that another

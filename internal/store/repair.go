@@ -1,4 +1,4 @@
-package engine
+package store
 
 import (
 	"context"
@@ -24,94 +24,89 @@ func isDamage(err error) bool {
 		hasCode(err, sqlitelib.SQLITE_ERROR) && strings.Contains(err.Error(), "unsupported file format")
 }
 
-// Repair says what became of a damaged SQLite file.
-type Repair struct {
+// repairOutcome says what became of a damaged SQLite file.
+type repairOutcome struct {
 	Cause      error
 	KeptAs     string   // the damaged file's new path
 	Incomplete []string // the tables of which rows could not be copied
 }
 
 // Check looks for faults that no query may have met yet: a pooler that allows no
-// transactions, or damage anywhere in a SQLite file, which Repair then knows of.
+// transactions, or damage anywhere in a SQLite file, which repair then knows of.
 // Writers go on meanwhile.
-func (d *DB) Check(ctx context.Context) error {
-	if _, isFile := d.dialect.(sqliteDialect); !isFile {
-		return inTransaction(ctx, d.dialect, nil, func(*Tx) error { return nil })
+func (s *Store) Check(ctx context.Context) error {
+	if _, isFile := s.dialect.(sqliteDialect); !isFile {
+		return inTransaction(ctx, s.dialect, nil, func(*transaction) error { return nil })
 	}
-	err := d.use(ctx, func() error { return d.check(ctx, "quick_check") })
+	err := s.use(ctx, func() error { return s.check(ctx, "quick_check") })
 	if errors.Is(err, ErrNoDatabase) {
 		return nil
 	}
 	return err
 }
 
-func (d *DB) check(ctx context.Context, pragma string) error {
+func (s *Store) check(ctx context.Context, pragma string) error {
 	var verdict string
-	if err := d.pool.QueryRowContext(ctx, "PRAGMA "+pragma+"(1)").Scan(&verdict); err != nil || verdict == "ok" {
+	if err := s.pool.QueryRowContext(ctx, "PRAGMA "+pragma+"(1)").Scan(&verdict); err != nil || verdict == "ok" {
 		return err
 	}
 	return fmt.Errorf("%w: %s", errInconsistent, strings.Join(strings.Fields(verdict), " "))
 }
 
-// Repair does nothing, and returns nil, unless a SQLite file has been found
+// repair does nothing, and returns nil, unless a SQLite file has been found
 // damaged. It then renames the file, and starts a new one with the rows that can
-// still be read. Only the daemon that plays may call it. A Repair and an error
+// still be read. Only the daemon that plays may call it. An outcome and an error
 // together mean that the file was renamed, and that the copying fell short.
-func (d *DB) Repair(ctx context.Context) (*Repair, error) {
-	file, isFile := d.dialect.(sqliteDialect)
-	if !isFile || !d.suspect.Load() {
+func (s *Store) repair(ctx context.Context) (*repairOutcome, error) {
+	file, isFile := s.dialect.(sqliteDialect)
+	if !isFile || !s.suspect.Load() {
 		return nil, nil
 	}
-	if err := d.users.Acquire(ctx, maxConnections); err != nil {
+	if err := s.users.Acquire(ctx, maxConnections); err != nil {
 		return nil, err
 	}
-	defer d.users.Release(maxConnections)
+	defer s.users.Release(maxConnections)
 
 	// Look again through a new connection: another team's daemon may have
 	// replaced the file already.
-	d.reconnect()
-	cause := d.check(ctx, "integrity_check")
+	s.reconnect()
+	cause := s.check(ctx, "integrity_check")
 	if !isDamage(cause) {
-		d.suspect.Store(false)
+		s.suspect.Store(false)
 		return nil, nil
 	}
-	d.reconnect()
-	repair := &Repair{Cause: cause, KeptAs: file.path + time.Now().UTC().Format(".damaged-20060102-150405.000")}
+	s.reconnect()
+	repair := &repairOutcome{Cause: cause, KeptAs: file.path + time.Now().UTC().Format(".damaged-20060102-150405.000")}
 	// The log goes first, since SQLite would delete one that it found beside a new file.
 	for _, suffix := range []string{"-wal", "-shm", ""} {
 		if err := os.Rename(file.path+suffix, repair.KeptAs+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s is damaged (%w), and cannot be set aside: %w", d, cause, err)
+			return nil, fmt.Errorf("%s is damaged (%w), and cannot be set aside: %w", s, cause, err)
 		}
 	}
-	d.suspect.Store(false)
-	if err := d.openOnce(ctx); err != nil {
+	s.suspect.Store(false)
+	if err := s.openOnce(ctx); err != nil {
 		return repair, err
 	}
-	return repair, d.salvage(ctx, repair)
+	return repair, s.salvage(ctx, repair)
 }
 
 // salvage reads each table from its start up to any damage, and then from its end.
-func (d *DB) salvage(ctx context.Context, repair *Repair) error {
+func (s *Store) salvage(ctx context.Context, repair *repairOutcome) error {
 	var tables []string
-	err := eachRow(ctx, d.pool, `SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('goose_db_version', 'sqlite_sequence')`, nil,
-		func(rows *sql.Rows) error {
-			tables = append(tables, "")
-			return rows.Scan(&tables[len(tables)-1])
-		})
-	if err != nil {
-		return err
+	for _, table := range layouts {
+		tables = append(tables, table.name)
 	}
-	damaged, err := d.copyTables(ctx, repair.KeptAs, tables, "reverse_unordered_selects(0)")
+	damaged, err := s.copyTables(ctx, repair.KeptAs, tables, "reverse_unordered_selects(0)")
 	if err != nil {
 		return err
 	}
 	repair.Incomplete = damaged
-	_, err = d.copyTables(ctx, repair.KeptAs, damaged, "reverse_unordered_selects(1)")
+	_, err = s.copyTables(ctx, repair.KeptAs, damaged, "reverse_unordered_selects(1)")
 	return err
 }
 
 // copyTables returns the tables that it could not read to their end.
-func (d *DB) copyTables(ctx context.Context, from string, tables []string, order string) (damaged []string, err error) {
+func (s *Store) copyTables(ctx context.Context, from string, tables []string, order string) (damaged []string, err error) {
 	// With writable_schema, SQLite reads a file that is shorter than its header says.
 	old, err := connectSQLite(from, true, order, "writable_schema(1)")
 	if err != nil {
@@ -119,7 +114,7 @@ func (d *DB) copyTables(ctx context.Context, from string, tables []string, order
 	}
 	defer old.Close()
 	for _, table := range tables {
-		err := inTransaction(ctx, d.dialect, nil, func(tx *Tx) (writeErr error) {
+		err := inTransaction(ctx, s.dialect, nil, func(tx *transaction) (writeErr error) {
 			readErr := eachRow(ctx, old, "SELECT * FROM "+table, nil, func(rows *sql.Rows) error {
 				writeErr = copyRow(ctx, rows, tx, table)
 				return writeErr
@@ -136,7 +131,7 @@ func (d *DB) copyTables(ctx context.Context, from string, tables []string, order
 	return damaged, nil
 }
 
-func copyRow(ctx context.Context, from *sql.Rows, to *Tx, table string) error {
+func copyRow(ctx context.Context, from *sql.Rows, to *transaction, table string) error {
 	columns, err := from.Columns()
 	if err != nil {
 		return err
@@ -148,5 +143,5 @@ func copyRow(ctx context.Context, from *sql.Rows, to *Tx, table string) error {
 	if err := from.Scan(values...); err != nil {
 		return err
 	}
-	return to.Run(ctx, fmt.Sprintf("INSERT OR IGNORE INTO %s (%s) VALUES (?%s)", table, strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1)), values...)
+	return to.run(ctx, fmt.Sprintf("INSERT OR IGNORE INTO %s (%s) VALUES (?%s)", table, strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1)), values...)
 }

@@ -1,4 +1,4 @@
-package engine_test
+package store_test
 
 import (
 	"context"
@@ -18,20 +18,6 @@ import (
 )
 
 func options(url string) store.Options { return store.Options{URL: config.Secret(url)} }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// newLock gives a daemon of its own the lock of team 5.
-func newLock(t *testing.T, url string) *store.Lock {
-	lock := storetest.Open(t, options(url)).Lock(5)
-	t.Cleanup(lock.Release)
-	return lock
-}
 
 func wantTry(t *testing.T, who string, lock *store.Lock, want bool) {
 	t.Helper()
@@ -57,7 +43,7 @@ func database(t *testing.T) string {
 func TestADaemonTakesTheLockFromItsOwnOrphan(t *testing.T) {
 	url := database(t)
 	proxy := pgtest.NewProxy(t, url, 0)
-	holder, twin := newLock(t, proxy.URL), newLock(t, url)
+	holder, twin := newLock(t, options(proxy.URL), 5), newLock(t, options(url), 5)
 	holder.Hurry(100*time.Millisecond, time.Hour)
 	wantTry(t, "the holder", holder, true)
 
@@ -71,7 +57,7 @@ func TestADaemonTakesTheLockFromItsOwnOrphan(t *testing.T) {
 func TestTheOrphanOfADeadDaemonExpiresAndItsSuccessorIsLeftAlone(t *testing.T) {
 	url := database(t)
 	proxy := pgtest.NewProxy(t, url, 0)
-	earlier, successor := newLock(t, proxy.URL), newLock(t, url)
+	earlier, successor := newLock(t, options(proxy.URL), 5), newLock(t, options(url), 5)
 	earlier.Hurry(100*time.Millisecond, 500*time.Millisecond)
 	wantTry(t, "the first daemon", earlier, true)
 
@@ -91,7 +77,7 @@ func TestTheLockExcludesAReleaseThatLocksBySession(t *testing.T) {
 		must(t, released.QueryRowContext(t.Context(), `SELECT `+function+`(x'6375636900000005'::bigint)`).Scan(&done))
 		return done
 	}
-	lock := newLock(t, url)
+	lock := newLock(t, options(url), 5)
 
 	call("pg_try_advisory_lock")
 	wantTry(t, "a daemon beside a released one", lock, false)
@@ -168,7 +154,7 @@ func TestBehindPgBouncerOneDaemonPlaysAndAllIsStored(t *testing.T) {
 	_, err := storetest.Open(t, store.Options{URL: config.Secret(url), ReadOnly: true}).Checkpoint(t.Context(), 0)
 	must(t, err)
 
-	holder, twin := newLock(t, url), newLock(t, url)
+	holder, twin := newLock(t, options(url), 5), newLock(t, options(url), 5)
 	for range 3 {
 		wantTry(t, "the holder", holder, true)
 		wantTry(t, "the twin", twin, false)
@@ -179,7 +165,7 @@ func TestBehindPgBouncerOneDaemonPlaysAndAllIsStored(t *testing.T) {
 
 func TestAPoolerWithoutTransactionsIsRefusedByName(t *testing.T) {
 	url := pgtest.PgBouncer(t, database(t), "statement")
-	_, lockErr := newLock(t, url).Try(t.Context())
+	_, lockErr := newLock(t, options(url), 5).Try(t.Context())
 	for _, err := range []error{lockErr, storetest.Open(t, options(url)).Ready(t.Context())} {
 		if !errors.Is(err, store.ErrNoTransactions) {
 			t.Errorf("got %v, want ErrNoTransactions", err)

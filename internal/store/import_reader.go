@@ -1,4 +1,4 @@
-package matchfile
+package store
 
 import (
 	"bufio"
@@ -15,12 +15,15 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/store/journal"
 	"github.com/brigata-di-cucina/cucina/migrations"
 )
 
-// maxLineBytes allows for the largest record with every character escaped.
-const maxLineBytes = 8 * journal.MaxRecordBytes
+const (
+	// maxLineBytes allows for the largest record with every character escaped.
+	maxLineBytes    = 6 * maxRecordBytes
+	maxHeadingBytes = 64 << 10
+	maxColumns      = 64
+)
 
 var (
 	errNotAMatch = errors.New("it is not a match file: those are made by `cucina export`, and hold one JSON value a line")
@@ -34,8 +37,8 @@ type fileReader struct {
 	sum    checksum
 }
 
-// Detect reports whether r begins as a match file does.
-func Detect(r io.Reader) bool {
+// IsMatchFile reports whether r begins as a match file does.
+func IsMatchFile(r io.Reader) bool {
 	_, _, err := openMatchFile(r)
 	return err == nil
 }
@@ -66,7 +69,7 @@ func (f *fileReader) header() (header fileHeader, err error) {
 	case err != nil:
 		return header, err
 	}
-	err = json.Unmarshal(line, &header)
+	err = decodeHeading(line, &header)
 	switch {
 	case header.Format != fileFormat && !bytes.Contains(line, []byte(fileFormat)):
 		return header, errNotAMatch
@@ -77,6 +80,15 @@ func (f *fileReader) header() (header fileHeader, err error) {
 		return header, f.damaged(cmp.Or(err, errors.New("the header has no usable version or match id")))
 	}
 	return header, f.sum.add(header)
+}
+
+// decodeHeading reads a line that is not a row. Those are short, and a long one
+// could decode to many times its size.
+func decodeHeading[T any](line []byte, into *T) error {
+	if len(line) > maxHeadingBytes {
+		return fmt.Errorf("a heading may have %d KiB", maxHeadingBytes>>10)
+	}
+	return json.Unmarshal(line, into)
 }
 
 // next returns the next line that is not blank, or io.EOF.
@@ -115,19 +127,25 @@ func (f *fileReader) damaged(cause error) error {
 }
 
 // row reads a line as values of the columns' types.
-func (f *fileReader) row(line []byte, columns []column) ([]any, error) {
-	var values []json.RawMessage
+func (f *fileReader) row(line []byte, table fileTable, names []string) ([]any, error) {
+	var values [maxColumns]json.RawMessage // an array, so that surplus values take no memory
 	if err := json.Unmarshal(line, &values); err != nil {
 		return nil, f.damaged(err)
 	}
-	if len(values) != len(columns) {
-		return nil, f.damaged(fmt.Errorf("it has %d values for %d columns", len(values), len(columns)))
+	if n := len(names); values[n] != nil || values[n-1] == nil {
+		return nil, f.damaged(fmt.Errorf("it does not have a value for each of its %d columns", n))
 	}
-	row := newRow(columns)
-	for i, value := range values {
-		if string(value) == "null" || json.Unmarshal(value, row[i]) != nil {
-			return nil, f.damaged(fmt.Errorf("the column %s cannot hold %.40q", columns[i].name, value))
+	row, size := table.newRow(names), 0
+	for i, name := range names {
+		if string(values[i]) == "null" || json.Unmarshal(values[i], row[i]) != nil {
+			return nil, f.damaged(fmt.Errorf("the column %s cannot hold %.40q", name, values[i]))
 		}
+		if text, ok := row[i].(*string); ok {
+			size += len(*text)
+		}
+	}
+	if size > maxRecordBytes {
+		return nil, f.damaged(fmt.Errorf("a row may hold %d MiB", maxRecordBytes>>20))
 	}
 	return row, f.sum.add(cleanRow(row))
 }

@@ -1,6 +1,4 @@
-// Package journal is the write queue: it takes records at once, and writes them
-// in batches, the most urgent first.
-package journal
+package store
 
 import (
 	"context"
@@ -14,15 +12,13 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
-	"github.com/brigata-di-cucina/cucina/internal/store/engine"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
-	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 const (
 	maxQueueBytes = 8 << 20
-	// MaxRecordBytes is the size of the largest record that is kept.
-	MaxRecordBytes = maxQueueBytes / 2
+	// maxRecordBytes is the size of the largest record that is kept.
+	maxRecordBytes = maxQueueBytes / 2
 	// batchRows keeps a transaction short, so that a ticket never waits long.
 	batchRows = 2000
 	// linger lets a burst of records share a transaction.
@@ -32,20 +28,21 @@ const (
 	maxSlowdown = 4
 )
 
-// Stats says how a Journal is doing.
-type Stats struct {
+// JournalStats says how a Journal is doing.
+type JournalStats struct {
 	Queued      int       `json:"queued"`
 	QueuedBytes int       `json:"queued_bytes"`
 	Written     int       `json:"written"`
-	Lost        int       `json:"lost"` // shed from a full queue, or rejected
+	Lost        int       `json:"lost"`                 // shed from a full queue, or rejected
+	LossCause   string    `json:"loss_cause,omitempty"` // of the latest loss
 	LastWrite   time.Time `json:"last_write,omitzero"`
 	Error       string    `json:"error,omitempty"` // why writes are waiting; empty when they are not
 }
 
-// Journal is the record.Sink that writes to a database, behind the caller's back.
+// Journal is the record.Sink that writes to a database, in batches and the most urgent first.
 // While the database is away, records wait in a bounded queue.
 type Journal struct {
-	db      *engine.DB
+	db      *Store
 	log     *zap.Logger
 	added   chan struct{}
 	writing *semaphore.Weighted
@@ -54,16 +51,16 @@ type Journal struct {
 
 	mu        sync.Mutex
 	queue     *queue
-	stats     Stats
-	unlogged  int   // losses that Add counted, since Add must not wait for a log
-	lossCause error // of the latest of them
+	stats     JournalStats
+	unlogged  int // losses that Add counted, since Add must not wait for a log
 	observers []func(record.Record)
 	match     record.Match   // the one being played
-	repair    *engine.Repair // the latest
+	repair    *repairOutcome // the latest
+	resumed   string         // the file of an earlier Stop, while its records wait
 }
 
-// New returns a Journal that writes once Serve or Flush is called.
-func New(db *engine.DB, log *zap.Logger) *Journal {
+// NewJournal returns a Journal that writes once Serve or Flush is called.
+func NewJournal(db *Store, log *zap.Logger) *Journal {
 	return &Journal{db: db, log: log.Named("store"), added: make(chan struct{}, 1), writing: semaphore.NewWeighted(1), queue: newQueue(maxQueueBytes)}
 }
 
@@ -78,16 +75,16 @@ var errQueueFull = errors.New("the write queue is full")
 
 // Add queues a record. It never blocks.
 func (j *Journal) Add(r record.Record) {
-	c := tables.Encode(r)
-	if c.Bytes > MaxRecordBytes {
-		c.Err = fmt.Errorf("it takes %d bytes, and the limit is %d", c.Bytes, MaxRecordBytes)
+	c := encode(r)
+	if c.Bytes > maxRecordBytes {
+		c.err = fmt.Errorf("it takes %d bytes, and the limit is %d", c.Bytes, maxRecordBytes)
 	}
 
 	j.mu.Lock()
-	if c.Err != nil {
-		j.lose(1, fmt.Errorf("a %T cannot be stored: %w", r, c.Err))
-	} else if shed := j.queue.push(c); shed > 0 {
-		j.lose(shed, errQueueFull)
+	if c.err != nil {
+		j.lose(1, fmt.Errorf("a %T cannot be stored: %w", r, c.err))
+	} else {
+		j.push(c)
 	}
 	j.followMatch(r)
 	observers := j.observers
@@ -96,6 +93,13 @@ func (j *Journal) Add(r record.Record) {
 	j.wake()
 	for _, observe := range observers {
 		observe(r)
+	}
+}
+
+// push queues a change. The caller holds j.mu.
+func (j *Journal) push(c *change) {
+	if shed := j.queue.push(c); shed > 0 {
+		j.lose(shed, errQueueFull)
 	}
 }
 
@@ -110,11 +114,11 @@ func (j *Journal) wake() {
 func (j *Journal) lose(records int, cause error) {
 	j.stats.Lost += records
 	j.unlogged += records
-	j.lossCause = cause
+	j.stats.LossCause = cause.Error()
 }
 
 // Stats returns the Journal's counts.
-func (j *Journal) Stats() Stats {
+func (j *Journal) Stats() JournalStats {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	stats := j.stats
@@ -188,6 +192,9 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 	}
 	j.mu.Lock()
 	batch := j.queue.next(batchRows >> (3 * j.slowdown))
+	if len(batch) == 0 {
+		j.forgetResumed()
+	}
 	j.mu.Unlock()
 	if len(batch) == 0 {
 		return true, nil
@@ -197,7 +204,7 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 	began := time.Now()
 	attempt, cancel := context.WithTimeout(ctx, writeTimeout<<j.slowdown)
 	defer cancel()
-	if err = j.write(attempt, batch); errors.Is(err, engine.ErrRejected) {
+	if err = j.write(attempt, batch); errors.Is(err, errRejected) {
 		err = j.writeApart(attempt, batch)
 	}
 	if err != nil && attempt.Err() != nil && ctx.Err() == nil {
@@ -209,10 +216,10 @@ func (j *Journal) writeBatch(ctx context.Context) (empty bool, err error) {
 }
 
 // writeApart finds the changes that the database rejects, and writes the rest.
-func (j *Journal) writeApart(ctx context.Context, batch []*tables.Change) error {
+func (j *Journal) writeApart(ctx context.Context, batch []*change) error {
 	for _, c := range batch {
-		err := j.write(ctx, []*tables.Change{c})
-		if errors.Is(err, engine.ErrRejected) {
+		err := j.write(ctx, []*change{c})
+		if errors.Is(err, errRejected) {
 			j.mu.Lock()
 			if j.queue.remove(c) {
 				j.lose(1, err)
@@ -225,12 +232,8 @@ func (j *Journal) writeApart(ctx context.Context, batch []*tables.Change) error 
 	return nil
 }
 
-func (j *Journal) write(ctx context.Context, batch []*tables.Change) error {
-	var rows []engine.Statement
-	for _, c := range batch {
-		rows = append(rows, c.Rows...)
-	}
-	if err := j.db.Apply(ctx, rows); err != nil {
+func (j *Journal) write(ctx context.Context, batch []*change) error {
+	if err := j.db.apply(ctx, batch...); err != nil {
 		return err
 	}
 	j.mu.Lock()
@@ -262,10 +265,10 @@ func (j *Journal) noteOutcome(err error) {
 
 func (j *Journal) logLosses() {
 	j.mu.Lock()
-	records, total, cause := j.unlogged, j.stats.Lost, j.lossCause
+	records, total, cause := j.unlogged, j.stats.Lost, j.stats.LossCause
 	j.unlogged = 0
 	j.mu.Unlock()
 	if records > 0 {
-		j.log.Error("records_lost", zap.Int("records", records), zap.Int("total", total), zap.Error(cause))
+		j.log.Error("records_lost", zap.Int("records", records), zap.Int("total", total), zap.String("error", cause))
 	}
 }

@@ -1,4 +1,4 @@
-package journal
+package store
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
-	"github.com/brigata-di-cucina/cucina/internal/store/tables"
 )
 
 // Damage says what became of a damaged SQLite file, until the operator has moved
@@ -42,7 +41,7 @@ func (j *Journal) followMatch(r record.Record) {
 
 // repairDamage replaces a SQLite file that was found damaged.
 func (j *Journal) repairDamage(ctx context.Context) error {
-	repair, err := j.db.Repair(ctx)
+	repair, err := j.db.repair(ctx)
 	if repair == nil {
 		return err
 	}
@@ -61,7 +60,8 @@ func (j *Journal) ensureMatch() {
 	if j.repair == nil || j.match.ID == "" {
 		return
 	}
-	if shed := j.queue.push(tables.EnsureMatch(j.match)); shed > 0 {
-		j.lose(shed, errQueueFull)
-	}
+	c := encode(j.match)
+	c.Rows[0].SQL = insertSQL(matches.name, matches.names, 1) + " ON CONFLICT DO NOTHING"
+	c.Key = append(c.Key, " if missing"...)
+	j.push(c)
 }

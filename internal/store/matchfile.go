@@ -1,0 +1,106 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"hash"
+	"reflect"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+)
+
+// A match file is JSON Lines: a fileHeader, then a tableHeader and its rows
+// for each table, then a fileTrailer. A row is a list of values.
+const (
+	fileFormat  = "cucina-match"
+	fileVersion = 1
+)
+
+type fileHeader struct {
+	Format    string       `json:"format"`
+	Version   int          `json:"version"`
+	Schema    int          `json:"schema"`
+	Match     string       `json:"match"`
+	TeamID    int          `json:"team_id"`
+	StartedAt int64        `json:"started_at"`
+	Setup     record.Setup `json:"setup,omitzero"`
+}
+
+type tableHeader struct {
+	Table   string   `json:"table"`
+	Columns []string `json:"columns"`
+}
+
+type fileTrailer struct {
+	Rows   int    `json:"rows"`
+	SHA256 string `json:"sha256"`
+}
+
+// Transfer says what an export or an import moved.
+type Transfer struct {
+	Match  string `json:"match"`
+	Origin string `json:"origin,omitempty"` // of an import: the match's id in the file
+	Rows   int    `json:"rows"`
+}
+
+// fileTable is a table that goes into a match file.
+type fileTable struct {
+	*layout
+	only   string // narrows which of the match's rows go
+	shared bool   // its key has no match in it, so an import may find a row there already
+}
+
+// fileTables leaves out checkpoints, so that no daemon resumes an imported
+// match, and blog pages still to be read, so that none takes them for news.
+var fileTables = []fileTable{
+	{layout: summaries.layout}, {layout: tickets.layout}, {layout: intolerances.layout}, {layout: steps.layout},
+	{layout: modelCalls.layout}, {layout: messages.layout}, {layout: notes.layout},
+	{layout: snapshots.layout}, {layout: rankings.layout}, {layout: menus.layout}, {layout: meals.layout}, {layout: traffic.layout},
+	{layout: allBids.layout}, {layout: ownBids.layout}, {layout: prices.layout}, {layout: entries.layout}, {layout: entryHistory.layout},
+	{layout: facts.layout}, {layout: profiles.layout, shared: true},
+	{layout: blogPages.layout, only: "AND processed", shared: true},
+}
+
+// fileColumns is a table's columns in a file, whose header names the match once.
+func (t fileTable) fileColumns() []string {
+	return slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return name == "match_id" })
+}
+
+// newRow returns a pointer to a new value of each column's type, for a driver
+// or for JSON to fill.
+func (t fileTable) newRow(names []string) []any {
+	row := make([]any, len(names))
+	for i, name := range names {
+		row[i] = reflect.New(reflect.TypeOf(t.zeros[slices.Index(t.names, name)])).Interface()
+	}
+	return row
+}
+
+// cleanRow applies CleanText to a row's text, which an operator's own SQL may
+// have put there.
+func cleanRow(row []any) []any {
+	for _, value := range row {
+		if text, ok := value.(*string); ok {
+			*text = CleanText(*text)
+		}
+	}
+	return row
+}
+
+// checksum covers a file's values and not its bytes, so that a change of line
+// ends or of encoding is not taken for damage.
+type checksum struct {
+	hash    hash.Hash
+	encoder *json.Encoder
+}
+
+func newChecksum() checksum {
+	sum := sha256.New()
+	return checksum{sum, json.NewEncoder(sum)}
+}
+
+func (c checksum) add(line any) error { return c.encoder.Encode(line) }
+
+func (c checksum) String() string { return hex.EncodeToString(c.hash.Sum(nil)) }
