@@ -79,6 +79,7 @@ func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
 	// Play outlives ctx by as long as it takes to serve what is cooking.
 	life, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stop(nil)
+	d.writeKeptRecords(ctx)
 	d.restore(ctx)
 	d.router.Begin()
 	stopped := actor.Supervise(life, d.log, d.services(lock, stop)...)
@@ -172,10 +173,22 @@ func (d *Daemon) drain(life context.Context) {
 	}
 }
 
+func (d *Daemon) unwrittenFile() string {
+	settings := d.settings.Get()
+	return store.UnwrittenFile(settings.DataDir, settings.Game.TeamID)
+}
+
+// writeKeptRecords goes before the checkpoint is read, which may be among them.
+func (d *Daemon) writeKeptRecords(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, restoreTimeout)
+	defer cancel()
+	d.journal.Resume(ctx, d.unwrittenFile())
+}
+
 func (d *Daemon) flush() {
 	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 	defer cancel()
-	if err := d.journal.Flush(ctx); err != nil {
+	if err := d.journal.Stop(ctx, d.unwrittenFile()); err != nil {
 		d.log.Error("records_not_saved", zap.Error(err))
 	}
 }
