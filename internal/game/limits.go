@@ -40,6 +40,8 @@ const (
 	FromOperator LimitSource = "operator" // a setting
 	FromSchema   LimitSource = "schema"   // the server's tools/list
 	FromRefusal  LimitSource = "refusal"  // learnt from calls that the server refused
+
+	FromAnnouncement LimitSource = "announcement" // a Rule
 )
 
 // Bound is one of the numbers in Limits.
@@ -71,9 +73,10 @@ func (l Limits) Describe() []string {
 	var sentences []string
 	say := func(sentence, key string) {
 		origin := map[LimitSource]string{
-			FromOperator: ", by the operator's settings",
-			FromSchema:   ", by the server's list of tools",
-			FromRefusal:  ", as the server's refusals showed",
+			FromOperator:     ", by the operator's settings",
+			FromSchema:       ", by the server's list of tools",
+			FromRefusal:      ", as the server's refusals showed",
+			FromAnnouncement: ", as the organisers announced",
 		}[l.Sources[key]]
 		sentences = append(sentences, sentence+origin+".")
 	}

@@ -28,15 +28,16 @@ const (
 	leastPolicyTime     = 800 * time.Millisecond
 )
 
-// choice is the settings that a plan depends on, besides the limits.
+// choice is the choices that a plan depends on, besides the limits.
 type choice struct {
 	strategy string
 	share    float64
+	proposed bool // the Chef has proposed a menu, which it does at most once a turn
 }
 
 func (p *patron) choice() choice {
 	settings := p.Settings.Get()
-	return choice{settings.Strategy, settings.Limits.AuctionShare}
+	return choice{settings.Strategy, settings.Limits.AuctionShare, p.Board.View().Proposal != nil}
 }
 
 // needsPlan is true until the round has a plan, and again whenever a new one can
@@ -177,6 +178,7 @@ func (p *patron) snapshot(view state.View, chosen choice, balance int) strategy.
 		History:         p.Intel.History(cmp.Or(view.Turn, math.MaxInt)),
 		Facts:           p.Intel.Facts(),
 		Profiles:        p.Intel.Profiles(),
+		Proposal:        view.Proposal,
 	}
 }
 
@@ -202,6 +204,8 @@ func whyAgain(view state.View) string {
 		return ""
 	case !view.Planned():
 		return "planned again, as the limits changed; "
+	case view.Proposal != nil && view.Plan.Proposal == nil:
+		return "planned again, with the Chef's proposal; "
 	}
 	return "planned again, as the settings changed; "
 }

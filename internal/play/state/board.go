@@ -100,6 +100,9 @@ func (b *Board) update(edit func(*View)) {
 	if v.Match != before.Match && before.Match != "" {
 		v.Memory, v.Play, v.Snapshot = Memory{}, Play{}, nil
 	}
+	if v.Match != before.Match || v.Turn != before.Turn {
+		mergeLimits(v) // announced rules begin and end with turns
+	}
 	if v.Round != before.Round {
 		b.beginRound()
 	}

@@ -24,12 +24,14 @@ type Checkpoint struct {
 	Learnt       Learnt      `json:"learnt,omitzero"`
 	SchemaLimits game.Limits `json:"schema_limits,omitzero"`
 	Unsellable   bool        `json:"unsellable,omitempty"`
+	Reviews      []Review    `json:"reviews,omitempty"`
+	Announced    Announced   `json:"announced,omitzero"`
 }
 
 // Checkpoint is the part of the view that is stored. Two can be compared with reflect.DeepEqual.
 func (v View) Checkpoint() Checkpoint {
 	v.Policy, v.Snapshot, v.Failures = nil, nil, nil
-	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable}
+	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable, v.Reviews, v.Announced}
 }
 
 // Restore fills the board from the team's last checkpoint, or gives
@@ -50,6 +52,7 @@ func (s *State) Restore(ctx context.Context, db *store.Store) error {
 	s.Load(func(v *View) {
 		v.Tally, v.Me.Menu, v.Memory = last.Tally, last.Tally.Menu, memory
 		v.Learnt, v.SchemaLimits, v.Play = last.Learnt, last.SchemaLimits, Play{Unsellable: last.Unsellable}
+		v.Reviews, v.Announced = last.Reviews, last.Announced
 		mergeLimits(v)
 	})
 	tickets, err := db.Tickets(ctx, last.Match, last.Turn)

@@ -17,7 +17,7 @@ func (v View) Planned() bool {
 
 // LimitsUnder is the limits that would be in force with these bounds of the operator's.
 func (v View) LimitsUnder(bounds game.Limits) game.Limits {
-	return v.SchemaLimits.Merge(v.Learnt.Limits).Merge(bounds)
+	return v.SchemaLimits.Merge(v.Learnt.Limits).Merge(bounds).Merge(v.Announced.Rules.At(v.Turn))
 }
 
 // ForecastBids expects bids to fill as well as the plan expects its own to.

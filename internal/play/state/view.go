@@ -26,7 +26,7 @@ type View struct {
 
 	// The board works out the rest from the parts above.
 
-	Limits game.Limits // the operator's, the server's and the learnt ones, merged
+	Limits game.Limits // the operator's, the server's, the learnt and the announced ones, merged
 	Play   Play
 }
 
@@ -101,6 +101,7 @@ type Choices struct {
 	NothingToCook bool            `json:"nothing_to_cook,omitempty"`
 	Forecast      game.Forecast   `json:"forecast"` // for the latest bids and menu
 	Edits         []game.Edit     `json:"edits,omitempty"`
+	Proposal      game.Menu       `json:"proposal,omitempty"` // the model's, for the Patron to plan with
 	Conversation  json.RawMessage `json:"conversation,omitempty"`
 }
 
@@ -111,6 +112,23 @@ type Memory struct {
 	Notes         []record.Note            // the Chef's, oldest first
 	Conversations map[int][]record.Message // the PR's, by rival, oldest first
 	Intolerances  []record.Intolerance     // the Brigata's
+	Reviews       []Review                 // the Chef's, oldest first
+	Announced     Announced                // the announcements' reader's
+}
+
+// Review is what the Chef's model changed in one turn, and what came of it.
+type Review struct {
+	Turn     int      `json:"turn"`
+	Menu     string   `json:"menu"`
+	Changes  []string `json:"changes,omitempty"`
+	Expected int      `json:"expected"`          // the forecast profit
+	Outcome  string   `json:"outcome,omitempty"` // empty until the turn has been summed up
+}
+
+// Announced is what the organisers have said in this match.
+type Announced struct {
+	Rules  game.Rules          `json:"rules,omitempty"`  // those that we follow
+	Unread []game.Announcement `json:"unread,omitempty"` // these wait for the model, oldest first
 }
 
 // Operator is what the operator's settings say about play.

@@ -20,6 +20,8 @@ type State struct {
 	Planning      Writer[Planning]                 // for the Patron
 	Choices       Writer[Choices]                  // for the Chef
 	Notes         Writer[[]record.Note]            // for the Chef
+	Reviews       Writer[[]Review]                 // for the Chef
+	Announced     Writer[Announced]                // for the announcements' reader
 	Conversations Writer[map[int][]record.Message] // for the PR
 	Summary       Writer[*game.Summary]            // for the Evaluator
 	Intolerances  Writer[[]record.Intolerance]     // for the Brigata
@@ -41,6 +43,8 @@ func New(teamID int) *State {
 		Planning:      writer(b, func(v *View) *Planning { return &v.Planning }),
 		Choices:       writer(b, func(v *View) *Choices { return &v.Choices }),
 		Notes:         writer(b, func(v *View) *[]record.Note { return &v.Notes }),
+		Reviews:       writer(b, func(v *View) *[]Review { return &v.Reviews }),
+		Announced:     Writer[Announced]{board: b, part: func(v *View) *Announced { return &v.Announced }, then: mergeLimits},
 		Conversations: writer(b, func(v *View) *map[int][]record.Message { return &v.Conversations }),
 		Summary:       writer(b, func(v *View) **game.Summary { return &v.LastSummary }),
 		Intolerances:  writer(b, func(v *View) *[]record.Intolerance { return &v.Intolerances }),

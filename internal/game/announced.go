@@ -1,0 +1,91 @@
+package game
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Announcement is something that the game's organisers said.
+type Announcement struct {
+	Moment        // when it was heard
+	Text   string `json:"text"`
+}
+
+// The limits of a Rule that name something. The others are the names of Bounds.
+const (
+	DishBan       = "banned_dishes"
+	IngredientBan = "banned_ingredients"
+)
+
+// Rule is one limit that an announcement sets or lifts.
+type Rule struct {
+	Limit string `json:"limit"`           // its JSON name in Limits
+	Value int    `json:"value,omitempty"` // of a bound
+	Name  string `json:"name,omitempty"`  // what a ban is on
+	// Lifted means that earlier rules on the same limit stop holding.
+	Lifted    bool   `json:"lifted,omitempty"`
+	FirstTurn int    `json:"first_turn"`
+	LastTurn  int    `json:"last_turn,omitempty"` // 0 for the rest of the match
+	Words     string `json:"words"`               // the part of the announcement that says so
+}
+
+// Limits is what the rule forbids while it holds, or what it lifts.
+func (r Rule) Limits() Limits {
+	l := Limits{Sources: map[string]LimitSource{cmp.Or(r.Name, r.Limit): FromAnnouncement}}
+	switch r.Limit {
+	case DishBan:
+		l.BannedDishes = []string{r.Name}
+	case IngredientBan:
+		l.BannedIngredients = []string{r.Name}
+	}
+	for _, bound := range Bounds {
+		if bound.Name == r.Limit {
+			*bound.Of(&l) = r.Value
+		}
+	}
+	return l
+}
+
+// Setting is the operator's setting for the same limit.
+func (r Rule) Setting() string { return strings.ToUpper(r.Limit) }
+
+// Over reports whether the rule's last turn is before this one.
+func (r Rule) Over(turn int) bool { return r.LastTurn > 0 && r.LastTurn < turn }
+
+// String gives the rule in a few words of our own, such as "MAX_PRICE 200 from turn 4".
+func (r Rule) String() string {
+	what := r.Setting()
+	if r.Name != "" {
+		what += " " + r.Name
+	} else if !r.Lifted {
+		what += fmt.Sprint(" ", r.Value)
+	}
+	if r.Lifted {
+		what += " lifted"
+	}
+	switch r.LastTurn {
+	case 0:
+		return fmt.Sprintf("%s from turn %d", what, r.FirstTurn)
+	case r.FirstTurn:
+		return fmt.Sprintf("%s in turn %d", what, r.FirstTurn)
+	}
+	return fmt.Sprintf("%s in turns %d to %d", what, r.FirstTurn, r.LastTurn)
+}
+
+// Rules is the rules that we follow, in the order in which they were announced.
+type Rules []Rule
+
+// At is the limits that hold in a turn. Of the rules that cover the turn and are
+// about the same thing, the one that was announced last counts.
+func (rules Rules) At(turn int) (limits Limits) {
+	covering := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.FirstTurn > turn || r.Over(turn) })
+	for i, rule := range covering {
+		replaced := slices.ContainsFunc(covering[i+1:], func(later Rule) bool { return later.Limit == rule.Limit && later.Name == rule.Name })
+		if !replaced && !rule.Lifted {
+			limits = limits.Merge(rule.Limits())
+		}
+	}
+	return limits
+}
