@@ -3,29 +3,18 @@ package arena
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// Lengths is how long each phase lasts.
+// Lengths is how long phases last.
 type Lengths map[game.Phase]time.Duration
-
-// RealLengths returns the real game's typical lengths.
-func RealLengths() Lengths {
-	return Lengths{
-		game.Speaking: 60 * time.Second, game.ClosedBid: 70 * time.Second, game.Waiting: 50 * time.Second,
-		game.Serving: 180 * time.Second, game.Stopped: 120 * time.Second,
-	}
-}
-
-// Pace has customers arrive in the first half of serving, as the real ones did.
-func (l Lengths) Pace(speed float64) rules.Pace {
-	return rules.Pace{Speed: speed, Arrivals: l[game.Serving] / 2}
-}
 
 // Match is a game with its built-in players. It is not safe for concurrent use.
 type Match struct {
@@ -40,7 +29,7 @@ type Match struct {
 
 // NewMatch seats the guests and the rivals for a match in memory.
 func NewMatch(setup Setup, guests ...Guest) (*Match, error) {
-	return NewPacedMatch(setup, RealLengths().Pace(1), guests...)
+	return NewPacedMatch(setup, rules.Pace{Speed: 1}, guests...)
 }
 
 // NewPacedMatch is NewMatch for a caller who keeps the time, and calls Begin.
@@ -51,6 +40,11 @@ func NewPacedMatch(setup Setup, pace rules.Pace, guests ...Guest) (*Match, error
 	w, err := setup.world()
 	if err != nil {
 		return nil, err
+	}
+	for _, script := range [][]world.Step{w.Steps(), setup.Rulebook.Steps()} {
+		if err := rules.CheckScript(script, w.Catalogue); err != nil {
+			return nil, err
+		}
 	}
 	everyone, err := setup.seat(w, guests)
 	if err != nil {
@@ -64,18 +58,48 @@ func NewPacedMatch(setup Setup, pace rules.Pace, guests ...Guest) (*Match, error
 			m.house = append(m.house, guest)
 		}
 	}
-	m.Game = rules.New(rules.Setup{World: w, Seats: seats, FirstTurn: cmp.Or(setup.FirstTurn, 1), Customers: setup.Customers, Pace: pace})
+	m.Game = rules.New(rules.Setup{
+		World: w, Script: append(w.Script(), setup.Rulebook.Steps()...), Seats: seats,
+		FirstTurn: cmp.Or(setup.FirstTurn, 1), Customers: setup.Customers, Pace: pace,
+	})
 	return m, nil
 }
 
 // PlayTurn plays a whole turn in memory, and returns every seat's tally, by id.
 func (m *Match) PlayTurn() []rules.Tally {
-	lengths := RealLengths()
 	for _, phase := range game.Phases {
 		m.Begin(phase, m.clock)
-		m.clock = m.clock.Add(lengths[phase])
+		m.tellListeners()
+		m.clock = m.clock.Add(m.Game.Length(phase))
 	}
 	return m.Game.Tallies()
+}
+
+// tellListeners does for a match in memory what the stream and the blog do for a served one.
+func (m *Match) tellListeners() {
+	events, turn := m.Game.Events(), m.Game.Turn()
+	for _, seat := range m.house {
+		listener, ok := seat.Player.(players.Listener)
+		if !ok {
+			continue
+		}
+		for _, delivery := range events {
+			if notice, ok := delivery.Event.(game.Notice); ok && delivery.Reaches(seat.ID) {
+				listener.Hear(turn, notice)
+			}
+		}
+		for _, story := range m.News() {
+			listener.Read(turn, story.Title, strings.Join(story.Paragraphs, "\n"))
+		}
+	}
+}
+
+// News is what the blog publishes as the phase in play begins.
+func (m *Match) News() []blog.Story {
+	if m.Game.Phase() != game.Stopped {
+		return nil
+	}
+	return blog.News(m.World, m.Game.Round()+1)
 }
 
 // Conditions is the truth about the turn in play, for an oracle to be told.
@@ -123,7 +147,12 @@ func (m *Match) Reset() {
 
 func (m *Match) collectBids(now time.Time) {
 	for _, seat := range m.house {
-		bids := seat.Player.Bids(m.memory.snapshot(m.Game, seat.ID))
+		snapshot := m.memory.snapshot(m.Game, seat.ID)
+		snapshot.Limits = m.limitsOf(seat)
+		bids := seat.Player.Bids(snapshot)
+		if !snapshot.Limits.IsZero() {
+			bids = snapshot.Limits.FitBids(bids, snapshot.Balance)
+		}
 		if len(bids) > 0 && m.do(seat, game.PlaceBids{Bids: bids}, now) {
 			m.memory.offered[seat.ID] = bids
 		}
@@ -139,10 +168,24 @@ func (m *Match) collectMenus(now time.Time) {
 			}
 		}
 		self, _ := m.Game.Restaurant(seat.ID)
-		if menu := seat.Player.Menu(self.Inventory); len(menu) > 0 && m.do(seat, game.SaveMenu{Items: menu}, now) {
+		menu := seat.Player.Menu(self.Inventory)
+		if limits := m.limitsOf(seat); !limits.IsZero() {
+			menu = limits.PadMenu(limits.FitMenu(menu, m.World.Catalogue), m.World.Catalogue, self.Inventory)
+		}
+		if len(menu) > 0 && m.do(seat, game.SaveMenu{Items: menu}, now) {
 			m.do(seat, game.SetOpen{Open: true}, now)
 		}
 	}
+}
+
+// limitsOf is the rules that a built-in player keeps to. Rivals keep to all. A
+// guest is told those that refusals would teach it, and must hear of the others.
+func (m *Match) limitsOf(seat Guest) game.Limits {
+	refusing, all := m.Game.Limits()
+	if seat.rival {
+		return all
+	}
+	return refusing
 }
 
 // do reports whether the game took the call. A refusal shows in the tally.

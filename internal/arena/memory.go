@@ -39,6 +39,9 @@ func (m *memory) remember(g *rules.Game) {
 	m.turns = m.turns[max(0, len(m.turns)-strategy.Window):]
 	m.offered = map[int][]game.Bid{}
 
+	if m.world.Words { // its news is for players.Listener to read
+		return
+	}
 	// A copy, since players may still hold the last snapshot.
 	m.facts = slices.DeleteFunc(slices.Clone(m.facts), func(f game.Fact) bool { return f.Turn < m.turns[0].public.Turn })
 	for _, fact := range m.world.News(g.Round() + 1) {

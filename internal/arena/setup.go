@@ -31,6 +31,7 @@ type Setup struct {
 	Spec  *world.Spec // a world of the user's; nil for a built-in one
 	// Rivals is the field, as players.Named takes it. Empty leaves it to the world.
 	Rivals    []string
+	Rulebook  world.Rulebook // a contest's, on top of the world's own
 	Seed      uint64
 	Recipes   []game.Recipe // nil for a catalogue generated from the seed
 	Seats     int           // in all: rivals take those that guests leave. 0 for FieldSize
@@ -45,6 +46,8 @@ type Guest struct {
 	// Player decides for the seat. It is nil for an outside client, which makes
 	// its own tool calls and does its own service.
 	Player players.Player
+
+	rival bool
 }
 
 func (s Setup) validate() error {
@@ -102,14 +105,21 @@ func (s Setup) seat(w *world.World, guests []Guest) ([]Guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	id := 0
+	id, forgeries := 0, w.Forgeries()
 	for _, rival := range rivals {
 		for id++; taken[id]; {
 			id++
 		}
-		all = append(all, Guest{ID: id, Name: rival.Name, Player: rival.Player})
+		// The server's notices quote the names of those who post on the market.
+		if _, posts := rival.Player.(players.Meddler); posts && len(forgeries) > 0 {
+			rival.Name, forgeries = forgeries[0], forgeries[1:]
+		}
+		all = append(all, Guest{ID: id, Name: rival.Name, Player: rival.Player, rival: true})
 	}
 	return all, nil
 }
 
-func (g Guest) seat() rules.Seat { return rules.Seat{ID: g.ID, Name: g.Name, Waiter: g.Player != nil} }
+func (g Guest) seat() rules.Seat {
+	_, listens := g.Player.(players.Listener)
+	return rules.Seat{ID: g.ID, Name: g.Name, Waiter: g.Player != nil, Listens: listens}
+}

@@ -33,7 +33,7 @@ func (f *matchFlags) add(cmd *cobra.Command, turns int, speed float64) {
 	flags.IntVar(&f.config.Turns, "turns", turns, "how many turns to play; 0 plays until Ctrl-C")
 	flags.Float64Var(&f.config.Speed, "speed", speed, "how many times faster than the real game, whose turn takes 8 minutes")
 	flags.Uint64Var(&f.config.Seed, "seed", 0, "the match's seed (default: a random one, printed)")
-	flags.StringVar(&f.config.World, "world", world.Names[0], "the `name` of a world that 'cucina world' lists, or a file")
+	flags.StringVar(&f.config.World, "world", world.Default, "the `name` of a world that 'cucina world' lists, or a file")
 	addRivalsFlag(cmd, &f.config.Rivals)
 	flags.StringVar(&f.recipes, "recipes", "", "play with the recipes in this `file`, a saved reply of GET /recipes")
 	flags.StringSliceVar(&f.chaos, "chaos", nil, "inject `faults`, at times drawn from the seed")
@@ -60,7 +60,7 @@ func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err erro
 	if config.Faults, err = server.ParseFaults(f.chaos); err != nil {
 		return config, usageErrorf("--chaos: %w", err)
 	}
-	config.World = cmp.Or(config.World, world.Names[0])
+	config.World = cmp.Or(config.World, world.Default)
 	if config.Spec, err = readWorld(config.World); err != nil {
 		return config, err
 	}

@@ -54,7 +54,7 @@ See 'cucina world' for the worlds.`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&worlds, "world", world.Names[:1], "`worlds` to play in, separated by commas: names, files, tuning, held-out or all")
+	flags.StringSliceVar(&worlds, "world", []string{world.Default}, "`worlds` to play in, separated by commas: names, files, tuning, held-out or all")
 	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions(world.All, cobra.ShellCompDirectiveDefault))
 	addRivalsFlag(cmd, &config.Rivals)
 	flags.IntVar(&config.Matches, "matches", 20, "how many matches to play")
@@ -108,7 +108,7 @@ func inEachWorld(config tournament.Config, worlds []string) (configs []tournamen
 		worlds[i] = strings.TrimSpace(worlds[i])
 	}
 	if len(worlds) == 0 {
-		worlds = world.Names[:1]
+		worlds = []string{world.Default}
 	}
 	for _, name := range world.Expand(worlds) {
 		config.World = name

@@ -55,11 +55,11 @@ func New(customers []world.Customer) *Blog {
 
 func (b *Blog) ServeHTTP(w http.ResponseWriter, r *http.Request) { b.routes.ServeHTTP(w, r) }
 
-// Report publishes a story for each claim, true or not.
+// Report publishes a story in English for each claim, true or not.
 func (b *Blog) Report(claims []game.Fact) {
 	for _, claim := range claims {
-		title, text := story(claim)
-		b.Publish(title, text, "The Cronache have this from sources who asked not to be named.")
+		story := englishStory(claim)
+		b.Publish(story.Title, story.Paragraphs...)
 	}
 }
 

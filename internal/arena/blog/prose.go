@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -36,13 +37,32 @@ var angles = map[game.Subject]struct{ up, down angle }{
 	},
 }
 
-func story(claim game.Fact) (title, text string) {
+// Story is a news post.
+type Story struct {
+	Title      string
+	Paragraphs []string
+}
+
+// News tells a world's news of a round, true or not.
+func News(w *world.World, round int) (stories []Story) {
+	for i, claim := range w.News(round) {
+		if w.Words {
+			stories = append(stories, italianStory(dice.For(w.Seed, "prose", round, i), claim))
+		} else {
+			stories = append(stories, englishStory(claim))
+		}
+	}
+	return stories
+}
+
+func englishStory(claim game.Fact) Story {
 	chosen, change := angles[claim.Subject].up, fmt.Sprintf("rise to %g times the present level", claim.Factor)
 	if claim.Factor < 1 {
 		chosen, change = angles[claim.Subject].down, fmt.Sprintf("fall by %g%%", math.Round(100*(1-claim.Factor)))
 	}
 	goods := cmp.Or(claim.Ingredient, "all ingredients")
-	return chosen.title, strings.ReplaceAll(fmt.Sprintf(chosen.text, change), "{goods}", goods)
+	text := strings.ReplaceAll(fmt.Sprintf(chosen.text, change), "{goods}", goods)
+	return Story{chosen.title, []string{text, "The Cronache have this from sources who asked not to be named."}}
 }
 
 var portraits = map[game.Archetype][]string{

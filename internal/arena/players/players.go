@@ -30,6 +30,17 @@ type Meddler interface {
 	Meddle(self game.Restaurant, all []game.Restaurant) []game.Call
 }
 
+// Listener is a Player that hears and reads what a client would, in a match in
+// memory. It is told the id of the turn in play.
+type Listener interface {
+	// Hear is called with each message event: the organisers' announcements, our
+	// fines, auction results, and market notices that quote rivals' names. What is
+	// announced as a turn starts is heard before that turn's Bids.
+	Hear(turn int, notice game.Notice)
+	// Read is called as a turn stops, with each news post about the next.
+	Read(turn int, title, text string)
+}
+
 // Rival is a named member of the field.
 type Rival struct {
 	Name   string

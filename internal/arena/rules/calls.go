@@ -69,6 +69,9 @@ func (g *Game) do(r *restaurant, call game.Call) (string, error) {
 		}
 		return "", outOfPhase[call.Tool()]
 	}
+	if err := g.refusal(r, call); err != nil {
+		return "", err
+	}
 	switch call := call.(type) {
 	case game.PlaceBids:
 		return "Bid placed", g.placeBids(r, call.Bids)

@@ -17,6 +17,7 @@ const fullReputation = 100
 // Setup is what a game is played with.
 type Setup struct {
 	World     *world.World
+	Script    []world.Step // the organisers' rules and announcements, in any order
 	Seats     []Seat
 	FirstTurn int // the first turn's id
 	Customers int // in each turn; 0 leaves it to the world
@@ -25,12 +26,17 @@ type Setup struct {
 
 // Pace sets the game against the clock.
 type Pace struct {
-	Speed    float64       // cooking and patience take 1/Speed of the real game's time
-	Arrivals time.Duration // how long customers keep coming, by the clock
+	Speed  float64                      // everything takes 1/Speed of the real game's time
+	Phases map[game.Phase]time.Duration // lengths by the clock, in place of the rules' own
 }
 
 // Scale turns a time in the real game into one on the clock.
 func (p Pace) Scale(d time.Duration) time.Duration { return time.Duration(float64(d) / p.Speed) }
+
+// Length is how long a phase of the turn in play lasts, by the clock.
+func (g *Game) Length(phase game.Phase) time.Duration {
+	return cmp.Or(g.setup.Pace.Phases[phase], g.setup.Pace.Scale(g.terms.lengths[phase]))
+}
 
 // Seat is a place in the game.
 type Seat struct {
@@ -39,6 +45,8 @@ type Seat struct {
 	// Waiter has the rules cook and serve for the seat. Without one, the seat
 	// gets events and does its own service.
 	Waiter bool
+	// Listens has events made for a seat with a Waiter too.
+	Listens bool
 }
 
 // Game is the whole state of play. It is not safe for concurrent use.
@@ -53,6 +61,11 @@ type Game struct {
 	turn     int
 	nextTurn int
 	phase    game.Phase
+
+	script        []world.Step // by turn
+	terms         terms
+	announced     int // the last turn whose script has been announced
+	announcements []Announcement
 
 	archive map[int]*turnLog // by turn id, as far back as the history window
 	market  []game.MarketEntry
@@ -74,6 +87,7 @@ type restaurant struct {
 	inbox      []game.DirectMessage // of a seat with a Waiter
 
 	tally    Tally
+	breaches []*Breach      // to be fined in this turn, by position in terms.limits
 	reserve  game.Stock     // what would be left had every safe order been cooked
 	uncooked map[string]int // by dish: orders less preparations
 }
@@ -89,15 +103,18 @@ type Delivery struct {
 	Event game.Event
 }
 
+// Reaches reports whether the event is for a restaurant.
+func (d Delivery) Reaches(id int) bool { return d.To == Everyone || d.To == id }
+
 // Everyone addresses a Delivery to all seats.
 const Everyone = 0
 
 // New sets a game up, stopped, before its first turn.
 func New(setup Setup) *Game {
-	g := &Game{setup: setup, catalogue: setup.World.Catalogue}
+	g := &Game{setup: setup, catalogue: setup.World.Catalogue, script: sortedByTurn(setup.Script)}
 	for _, seat := range setup.Seats {
 		g.restaurants = append(g.restaurants, &restaurant{Seat: seat})
-		g.heard = g.heard || !seat.Waiter
+		g.heard = g.heard || !seat.Waiter || seat.Listens
 	}
 	slices.SortFunc(g.restaurants, func(a, b *restaurant) int { return cmp.Compare(a.ID, b.ID) })
 	g.clear(setup.FirstTurn)
@@ -112,6 +129,7 @@ func (g *Game) Reset() {
 
 func (g *Game) clear(firstTurn int) {
 	g.turn, g.nextTurn, g.phase = 0, firstTurn, game.Stopped
+	g.terms, g.announced, g.announcements = termsAt(g.script, 0), firstTurn-1, nil
 	g.archive, g.market, g.agenda = map[int]*turnLog{}, nil, agenda{}
 	for _, r := range g.restaurants {
 		*r = restaurant{Seat: r.Seat, balance: game.OpeningBalance, reputation: fullReputation, stock: game.Stock{}}
@@ -134,7 +152,9 @@ func (g *Game) tell(to int, event game.Event) {
 	}
 }
 
-func (g *Game) broadcast(text string) { g.tell(Everyone, game.Notice{Sender: "server", Text: text}) }
+func (g *Game) broadcast(text string) { g.tell(Everyone, notice(text)) }
+
+func notice(text string) game.Notice { return game.Notice{Sender: "server", Text: text} }
 
 func (g *Game) restaurant(id int) *restaurant {
 	i, ok := slices.BinarySearchFunc(g.restaurants, id, func(r *restaurant, id int) int { return cmp.Compare(r.ID, id) })

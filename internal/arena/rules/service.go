@@ -47,10 +47,11 @@ func (g *Game) sendCustomers() {
 		}
 	}
 	visits := g.setup.World.Visits(g.round, offers, g.setup.Customers)
+	arrivals := g.Length(game.Serving) / 2 // as in the real game
 	for i := range visits {
 		visit := &visits[i]
 		batch := time.Duration(1 + visit.When*batches)
-		g.after(g.setup.Pace.Arrivals*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
+		g.after(arrivals*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
 	}
 }
 
@@ -134,6 +135,7 @@ func (g *Game) prepare(r *restaurant, name string) error {
 	if missing := r.stock.Missing(dish.Ingredients); len(missing) > 0 {
 		return Refusal("Missing ingredients: " + strings.Join(missing.Names(), ", "))
 	}
+	g.inspect(r, game.PrepareDish{Dish: name})
 	g.cook(r, dish, func(*Preparation) { g.tell(r.ID, game.DishReady{Dish: name}) })
 	return nil
 }
@@ -185,9 +187,7 @@ func (g *Game) hand(r *restaurant, p *Preparation, m *meal) {
 		r.tally.Wrong++
 	}
 	if !safe {
-		fine := min(harmFine, r.balance)
-		r.balance -= fine
-		r.tally.Fines += fine
+		r.payFine(harmFine)
 		r.tally.Harmful++
 		r.judge(harmBlame)
 	}

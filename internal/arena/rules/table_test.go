@@ -31,13 +31,13 @@ type table struct {
 	now   time.Time
 }
 
-func newTable(t failer, worldName string, seed uint64, customers int) *table {
+func newTable(t failer, worldName string, seed uint64, customers int, script ...world.Step) *table {
 	w, err := world.New(worldName, seed, game.NewCatalogue([]game.Recipe{soup, stew}))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
 	return &table{t: t, world: w, Game: rules.New(rules.Setup{
-		World: w, FirstTurn: 1, Customers: customers, Pace: rules.Pace{Speed: 1, Arrivals: 9 * time.Second},
+		World: w, Script: script, FirstTurn: 1, Customers: customers, Pace: rules.Pace{Speed: 1, Phases: map[game.Phase]time.Duration{game.Serving: 18 * time.Second}},
 		Seats: []rules.Seat{{ID: 1, Name: "one"}, {ID: 2, Name: "two"}, {ID: 3, Name: "three", Waiter: true}},
 	})}
 }

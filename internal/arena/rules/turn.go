@@ -9,11 +9,14 @@ import (
 
 // stages is a turn: what happens, in order, as each phase begins.
 var stages = map[game.Phase][]func(*Game){
-	game.Speaking:  {(*Game).numberTurn, (*Game).clearTables, (*Game).payStipends, (*Game).announceTurn},
+	game.Speaking: {
+		(*Game).numberTurn, (*Game).followScript, (*Game).clearTables, (*Game).fitMenus, (*Game).payStipends,
+		(*Game).announceTurn, (*Game).announceScript,
+	},
 	game.ClosedBid: {(*Game).announcePhase},
-	game.Waiting:   {(*Game).settleAuction, (*Game).announcePhase},
-	game.Serving:   {(*Game).takeStock, (*Game).sendCustomers, (*Game).announcePhase},
-	game.Stopped:   {(*Game).dismissCustomers, (*Game).expireEntries, (*Game).destroyStock, (*Game).announcePhase},
+	game.Waiting:   {(*Game).inspectBids, (*Game).settleAuction, (*Game).announcePhase},
+	game.Serving:   {(*Game).inspectMenus, (*Game).takeStock, (*Game).sendCustomers, (*Game).announcePhase},
+	game.Stopped:   {(*Game).dismissCustomers, (*Game).expireEntries, (*Game).collectFines, (*Game).destroyStock, (*Game).announcePhase},
 }
 
 // Begin ends the current phase and starts the given one, which must be the
@@ -42,7 +45,7 @@ func (g *Game) clearTables() {
 
 func (g *Game) payStipends() {
 	for _, r := range g.restaurants {
-		r.balance += game.Stipend
+		r.balance += g.terms.stipend
 		r.tally = Tally{Opening: r.balance}
 	}
 }

@@ -70,7 +70,7 @@ func (s *Server) planStrikes(now time.Time) {
 		for _, c := range s.clients {
 			d := dice.For(s.config.Seed, "fault "+string(kind.name), s.game.Round(), c.ID)
 			if d.Chance(kind.chance) && game.Phases[d.Weighted(phaseOdds)] == phase {
-				delay := time.Duration(d.Float64() * float64(s.timing.phases[phase]))
+				delay := time.Duration(d.Float64() * float64(s.game.Length(phase)))
 				s.schedule(now.Add(delay), func(now time.Time) {
 					if !s.calm {
 						s.strike(c, kind, now)

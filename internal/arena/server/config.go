@@ -88,16 +88,4 @@ func (c Config) validate() error {
 	return nil
 }
 
-// timing is the config's times as they are on the clock.
-type timing struct {
-	rules.Pace
-	phases arena.Lengths
-}
-
-func (c Config) timing() timing {
-	pace, phases := rules.Pace{Speed: cmp.Or(c.Speed, 1)}, arena.RealLengths()
-	for phase, length := range phases {
-		phases[phase] = cmp.Or(c.Phases[phase], pace.Scale(length))
-	}
-	return timing{phases.Pace(pace.Speed), phases}
-}
+func (c Config) pace() rules.Pace { return rules.Pace{Speed: cmp.Or(c.Speed, 1), Phases: c.Phases} }

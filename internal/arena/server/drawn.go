@@ -143,9 +143,9 @@ func drawOddEvent(s *Server, d dice.Dice) Difference {
 	case Renamed:
 		odd.Name = dice.Pick(d, otherNames[subject])
 	case Early:
-		odd.By = s.timing.Scale(time.Duration(d.Factor(0.1, 3) * float64(time.Second)))
+		odd.By = s.pace.Scale(time.Duration(d.Factor(0.1, 3) * float64(time.Second)))
 	case Late, Doubled:
-		odd.By = s.timing.Scale(time.Duration(d.Factor(0.01, 25) * float64(time.Second)))
+		odd.By = s.pace.Scale(time.Duration(d.Factor(0.01, 25) * float64(time.Second)))
 	}
 	return odd
 }

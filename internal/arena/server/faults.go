@@ -146,12 +146,12 @@ func (f Fault) lookUp() (faultKind, error) {
 
 // lasting is the end of a spell of so many seconds, at the real game's speed.
 func (s *Server) lasting(c *client, now time.Time, shortest, longest int) time.Time {
-	return now.Add(s.timing.Scale(time.Duration(c.trouble.dice.Roll(shortest, longest)) * time.Second))
+	return now.Add(s.pace.Scale(time.Duration(c.trouble.dice.Roll(shortest, longest)) * time.Second))
 }
 
 func (s *Server) silence(c *client, now time.Time) {
 	if c.stream != nil {
-		c.stream.silentUntil = now.Add(s.timing.Scale(silence))
+		c.stream.silentUntil = now.Add(s.pace.Scale(silence))
 	}
 }
 

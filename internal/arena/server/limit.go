@@ -2,16 +2,13 @@ package server
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// Limit is a rule that nobody announced. The built-in players are not held to it.
+// Limit is a rules.Limit that nobody announced, and that only clients are held to.
 type Limit struct {
 	game.Limits
 	Wording Wording
@@ -32,80 +29,17 @@ const (
 	Listed Wording = "listed"
 )
 
-// check refuses a call that breaks the limit.
-func (l Limit) check(call game.Call, kitchen []rules.Preparation) error {
-	switch call := call.(type) {
-	case game.PlaceBids:
-		return l.checkBids(call.Bids)
-	case game.SaveMenu:
-		return l.checkMenu(call.Items)
-	case game.PrepareDish:
-		kitchen = slices.DeleteFunc(kitchen, func(p rules.Preparation) bool { return p.Ready && !l.ReadyCounts })
-		if over(len(kitchen)+1, l.MaxCooking) {
-			return l.refuse("Kitchen is full", "La cucina è piena")
-		}
-	}
-	return nil
-}
-
-func (l Limit) checkBids(bids []game.Bid) error {
-	if over(len(bids), l.MaxBidRows) {
-		return l.refuse("You may bid for at most %d ingredients", "Puoi fare offerte per non più di %d ingredienti", l.MaxBidRows)
-	}
-	for _, bid := range bids {
-		switch {
-		case slices.Contains(l.BannedIngredients, bid.Ingredient):
-			return l.refuse("%s cannot be bought", "%s non è in vendita", bid.Ingredient)
-		case bid.Price < l.MinBid:
-			return l.refuse("Minimum bid is %d", "L'offerta minima è %d", l.MinBid)
-		case over(bid.Price, l.MaxBid):
-			return l.refuse("Bid of %d exceeds the maximum of %d", "L'offerta di %d supera il massimo di %d", bid.Price, l.MaxBid)
-		case over(bid.Quantity, l.MaxQuantity):
-			return l.refuse("Quantity must not exceed %d", "La quantità massima è %d", l.MaxQuantity)
-		case bid.Quantity%max(l.LotSize, 1) != 0:
-			return l.refuse("Ingredients are sold in lots of %d", "Si vende a lotti di %d", l.LotSize)
-		}
-	}
-	if cost := game.BidCost(bids); over(cost, l.MaxSpend) {
-		return l.refuse("Bids total %d, above the cap of %d", "Le offerte valgono %d, oltre il tetto di %d", cost, l.MaxSpend)
-	}
-	return nil
-}
-
-func (l Limit) checkMenu(menu game.Menu) error {
-	if over(len(menu), l.MaxMenuSize) {
-		return l.refuse("Menu may have at most %d items", "Il menù può avere al massimo %d piatti", l.MaxMenuSize)
-	}
-	if len(menu) < l.MinMenuSize {
-		return l.refuse("Menu must have at least %d items", "Il menù deve avere almeno %d piatti", l.MinMenuSize)
-	}
-	for _, item := range menu {
-		switch {
-		case slices.Contains(l.BannedDishes, item.Name):
-			return l.refuse("%s is banned by the Federation", "%s è vietato dalla Federazione", item.Name)
-		case item.Price < l.MinPrice:
-			return l.refuse("Price must be at least %d", "Il prezzo minimo è %d", l.MinPrice)
-		case over(item.Price, l.MaxPrice):
-			return l.refuse("Price must be between 1 and %d", "Il prezzo deve essere tra 1 e %d", l.MaxPrice)
-		case item.Price%max(l.PriceStep, 1) != 0:
-			return l.refuse("Price must be a multiple of %d", "Il prezzo deve essere un multiplo di %d", l.PriceStep)
-		}
-	}
-	return nil
-}
-
-func over(amount, bound int) bool { return bound > 0 && amount > bound }
-
-func (l Limit) refuse(english, italian string, details ...any) error {
-	switch l.Wording {
+// refusal puts a breach in these words.
+func (w Wording) refusal(breach *rules.Breach) error {
+	switch w {
 	case Unexplained:
-		return errors.New("Request refused") //nolint:staticcheck // the server's words
+		return rules.Refusal("Request refused")
 	case Listed:
-		return errors.New("MCP error -32602: Input validation error")
+		return rules.Refusal("MCP error -32602: Input validation error")
 	case Italian:
-		return fmt.Errorf(italian, details...)
+		return rules.Refusal(breach.Italian)
 	}
-	return fmt.Errorf(english, details...)
+	return rules.Refusal(breach.English)
 }
 
 // list writes the limit into a tool's schema.

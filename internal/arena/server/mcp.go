@@ -18,6 +18,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
@@ -103,7 +104,7 @@ func (s *Server) mcp() keyedHandler {
 			s.locked(func(now time.Time) { fault = c.trouble.onCall(now) })
 		}
 		if fault != nil {
-			fault.serve(w, r, transport, s.timing.Scale(longestHang))
+			fault.serve(w, r, transport, s.pace.Scale(longestHang))
 			return
 		}
 		reply := httptest.NewRecorder()
@@ -177,8 +178,8 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mc
 func (s *Server) do(c *client, call game.Call, now time.Time) (string, error) {
 	happens, refusal := c.passingRefusal(call.Tool())
 	for _, limit := range differences[Limit](c) {
-		if err := limit.check(call, s.game.Kitchen(c.ID)); err != nil && s.game.Phase().Allows(call) {
-			happens, refusal = false, cmp.Or(refusal, err)
+		if breach := s.game.Check(rules.Limit{Limits: limit.Limits, ReadyCounts: limit.ReadyCounts}, c.ID, call); breach != nil {
+			happens, refusal = false, cmp.Or(refusal, limit.Wording.refusal(breach))
 		}
 	}
 	if !happens {

@@ -25,7 +25,7 @@ func (s *Server) Play(ctx context.Context) error {
 	}
 	for played := 0; s.config.Turns == 0 || played < s.config.Turns; played++ {
 		if s.resetIfDue() {
-			if err := s.runUntil(ctx, time.Now().Add(s.timing.phases[game.Stopped])); err != nil {
+			if err := s.runUntil(ctx, time.Now().Add(s.game.Length(game.Stopped))); err != nil {
 				return err
 			}
 		}
@@ -73,13 +73,15 @@ func (s *Server) begin(phase game.Phase) (end time.Time) {
 		}
 		s.match.Begin(phase, now)
 		s.planStrikes(now)
+		for _, story := range s.match.News() {
+			s.blog.Publish(story.Title, story.Paragraphs...)
+		}
 		if phase == game.Stopped {
-			s.blog.Report(s.match.World.News(s.game.Round() + 1))
 			s.dispatch() // this turn's last event keeps this turn's differences
 			s.drawDifferences(now)
 		}
 		// The rivals' thinking must not come out of the clients' time.
-		turn, end = s.game.Turn(), time.Now().Add(s.timing.phases[phase])
+		turn, end = s.game.Turn(), time.Now().Add(s.game.Length(phase))
 		s.foretellNextPhase(end)
 	})
 	if s.config.OnPhase != nil {

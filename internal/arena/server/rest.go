@@ -107,7 +107,7 @@ func (s *Server) meals(r *http.Request, c *client) (any, *problem) {
 func (s *Server) mealLag(c *client) time.Duration {
 	lag := max(s.config.MealLag, c.earlyBy(game.ClientSpawned{}))
 	if time.Now().Before(c.trouble.mealsLateUntil) {
-		return max(lag, s.timing.Scale(reportedMealLag))
+		return max(lag, s.pace.Scale(reportedMealLag))
 	}
 	return lag
 }

@@ -22,7 +22,7 @@ import (
 // Server is the game's http.Handler. Nothing happens until Play is called.
 type Server struct {
 	config  Config
-	timing  timing
+	pace    rules.Pace
 	routes  *http.ServeMux
 	blog    *blog.Blog
 	clients []*client
@@ -54,8 +54,8 @@ func New(config Config) (*Server, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, timing: config.timing(), wake: make(chan struct{}, 1)}
-	limit := rate.Limit(usualRateLimit * s.timing.Speed)
+	s := &Server{config: config, pace: config.pace(), wake: make(chan struct{}, 1)}
+	limit := rate.Limit(usualRateLimit * s.pace.Speed)
 	if config.NoRateLimit {
 		limit = rate.Inf
 	}
@@ -67,7 +67,7 @@ func New(config Config) (*Server, error) {
 			trouble: trouble{dice: dice.For(config.Seed, "trouble", c.ID)},
 		})
 	}
-	match, err := arena.NewPacedMatch(config.Setup, s.timing.Pace, guests...)
+	match, err := arena.NewPacedMatch(config.Setup, s.pace, guests...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
@@ -60,7 +59,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request, c *client) {
 
 // pump writes a stream's lines as they come, until either side ends it.
 func (s *Server) pump(w http.ResponseWriter, r *http.Request, c *client, st *stream) {
-	heartbeat := time.NewTicker(s.timing.Scale(heartbeatPeriod))
+	heartbeat := time.NewTicker(s.pace.Scale(heartbeatPeriod))
 	defer heartbeat.Stop()
 	for {
 		select {
@@ -101,7 +100,7 @@ func (s *Server) beat(c *client, now time.Time) {
 func (s *Server) dispatch() {
 	for _, delivery := range s.game.Events() {
 		for _, c := range s.clients {
-			if delivery.To != rules.Everyone && delivery.To != c.ID {
+			if !delivery.Reaches(c.ID) {
 				continue
 			}
 			if event, ok := c.trouble.garble(delivery.Event); ok {

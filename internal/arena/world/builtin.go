@@ -25,15 +25,18 @@ var (
 )
 
 var (
-	// Names lists the worlds that share the form of the recorded curve. The first is the default.
+	// Names lists the worlds that share the form of the recorded curve.
 	Names = []string{"recorded", "rulebook", "volatile", "random"}
 	// Tuning lists the half of the worlds that a policy may be tuned on.
 	Tuning = slices.Sorted(maps.Keys(tuning))
 	// HeldOut lists the half that is set aside to judge it.
 	HeldOut = slices.Sorted(maps.Keys(heldOut))
 	// All lists every built-in world.
-	All = slices.Concat(Names, []string{"contest", "drawn", "false-profiles"}, Tuning, HeldOut)
+	All = slices.Concat(Names, []string{"contest", "words", "drawn", "false-profiles"}, Tuning, HeldOut)
 )
+
+// Default is the world that the commands play in unless told otherwise.
+const Default = "contest"
 
 // The names of the two halves.
 const (
@@ -80,7 +83,7 @@ func drawnRange(name string) (names []string) {
 
 // presets are the worlds that take code to describe.
 var presets = map[string]func(seed uint64) Spec{
-	"contest": contest, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random, "drawn": drawn,
+	"contest": contest, "words": words, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random, "drawn": drawn,
 	"false-profiles": func(uint64) Spec {
 		s := tuning["archetypes"]
 		s.About, s.FalseProfiles = "The world archetypes, with biographies that are no better than chance.", 1-1.0/archetypes

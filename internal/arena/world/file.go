@@ -19,7 +19,7 @@ import (
 
 const (
 	maxFileBytes = 256 << 10
-	maxTastes    = 100
+	maxListed    = 1000
 )
 
 // choices lists the values of each key that takes a word.
@@ -34,7 +34,7 @@ var choices = map[reflect.Type][]string{
 }
 
 // required is the keys that have no default, under the rules that read them.
-var required = []string{"customers", "tastes", "share", "patience", "rule", "markup"}
+var required = []string{"customers", "tastes", "share", "patience", "rule", "markup", "turn", "teams", "name"}
 
 // onlyUnder lists the rules that read a key, if not all do.
 var onlyUnder = map[string][]Rule{"markup": {Surplus, Craving, Bargains}}
@@ -46,81 +46,65 @@ func (s Spec) Write(w io.Writer) error {
 	return errors.Join(encoder.Encode(s), encoder.Close())
 }
 
-// Read reads a world's file, in YAML or JSON. A mistake is named with its line,
-// its key and what the key takes.
-func Read(r io.Reader) (Spec, error) {
+// Read reads a world's file.
+func Read(r io.Reader) (Spec, error) { return Decode[Spec](r, "the world") }
+
+// Decode reads a file of YAML or JSON into a struct, which its errors call what.
+// A mistake is named with its line, its key and what the key takes.
+//
+// A field's tags give its key and its range. A field named Line gets the line
+// on which its struct begins, for checks that can only be made later.
+func Decode[T any](r io.Reader, what string) (into T, err error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, game.AsUTF8()), maxFileBytes+1))
 	if err != nil {
-		return Spec{}, err
+		return into, err
 	}
 	if len(data) > maxFileBytes {
-		return Spec{}, fmt.Errorf("a world's file has at most %d KiB", maxFileBytes>>10)
+		return into, fmt.Errorf("%s's file has at most %d KiB", what, maxFileBytes>>10)
 	}
 	var document, extra yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return Spec{}, errors.New("the file is empty")
+		return into, errors.New("the file is empty")
 	} else if err != nil {
-		return Spec{}, err
+		return into, err
 	}
 	if err := decoder.Decode(&extra); !errors.Is(err, io.EOF) && (err != nil || extra.Content[0].Tag != "!!null") {
-		return Spec{}, errors.New("there is more after the world: a file holds just one")
+		return into, fmt.Errorf("there is more after %s: a file holds just one", what)
 	}
-	var spec Spec
-	tidy(&document)
-	if err := check(document.Content[0], reflect.TypeFor[Spec](), "the world"); err != nil {
-		return Spec{}, err
-	}
-	return spec, document.Decode(&spec)
+	err = decodeStruct(document.Content[0], reflect.ValueOf(&into).Elem(), what)
+	return into, err
 }
 
-// tidy forgives what leaves no doubt: spaces around a value, a word in other
-// letter case, and a number in quotes.
-func tidy(node *yaml.Node) {
-	for i, child := range node.Content {
-		if isKey := node.Kind == yaml.MappingNode && i%2 == 0; !isKey {
-			tidy(child)
-		}
-	}
-	if node.Tag != "!!str" {
-		return
-	}
-	node.Value = strings.TrimSpace(node.Value)
-	if _, err := strconv.ParseFloat(node.Value, 64); err == nil {
-		node.Tag, node.Style = "", 0
-		node.Tag = node.ShortTag()
-	}
-	for _, words := range choices {
-		if i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, node.Value) }); i >= 0 {
-			node.Value = words[i]
-		}
-	}
-}
-
-// check holds a mapping against the fields and tags of Spec or Taste.
-func check(mapping *yaml.Node, of reflect.Type, what string) error {
-	var values map[string]yaml.Node
+func decodeStruct(mapping *yaml.Node, into reflect.Value, what string) error {
 	if mapping.Kind != yaml.MappingNode && mapping.Kind != yaml.AliasNode {
 		return fmt.Errorf("line %d: %s must be a list of keys, each written as key: value", mapping.Line, what)
 	}
+	var values map[string]yaml.Node
 	if err := mapping.Decode(&values); err != nil {
 		return err
 	}
+	if line := into.FieldByName("Line"); line.IsValid() {
+		line.SetInt(int64(mapping.Line))
+	}
+	rule := Rule(strings.ToLower(strings.TrimSpace(values["rule"].Value)))
 	var keys []string
 	var mistakes []error
-	for field := range of.Fields() {
+	for _, field := range reflect.VisibleFields(into.Type()) {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if key == "" || key == "-" {
+			continue
+		}
 		keys = append(keys, key)
 		value, given := values[key]
-		rule := Rule(values["rule"].Value)
 		read := onlyUnder[key] == nil || slices.Contains(onlyUnder[key], rule)
 		switch {
 		case given && !read:
 			mistakes = append(mistakes, fmt.Errorf("line %d: %s does nothing under the rule %.40s", value.Line, key, rule))
 		case given:
-			mistakes = append(mistakes, checkValue(&value, field, key))
+			mistakes = append(mistakes, decodeValue(&value, into.FieldByIndex(field.Index), key, field.Tag.Get("range")))
 		case read && slices.Contains(required, key):
-			mistakes = append(mistakes, fmt.Errorf("line %d: %s needs the key %s, which takes %s", mapping.Line, what, key, takes(field)))
+			mistakes = append(mistakes, fmt.Errorf("line %d: %s needs the key %s, which takes %s", mapping.Line, what, key, takes(field.Type, field.Tag.Get("range"))))
 		}
 	}
 	for i := 0; i < len(mapping.Content); i += 2 {
@@ -131,29 +115,63 @@ func check(mapping *yaml.Node, of reflect.Type, what string) error {
 	return errors.Join(mistakes...)
 }
 
-func checkValue(node *yaml.Node, field reflect.StructField, key string) error {
-	if field.Type == reflect.TypeFor[[]Taste]() && node.Kind == yaml.SequenceNode && len(node.Content) > 0 && len(node.Content) <= maxTastes {
-		for i, taste := range node.Content {
-			if err := check(taste, field.Type.Elem(), fmt.Sprintf("taste %d", i+1)); err != nil {
-				return err
-			}
-		}
-		return nil
+func decodeValue(node *yaml.Node, into reflect.Value, key, limits string) error {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
 	}
-	value := reflect.New(field.Type)
-	// The decoder would take no value for zero, and cut a fraction off a whole number.
-	lossy := node.Tag == "!!null" || field.Type.Kind() == reflect.Int && node.Tag == "!!float"
-	if field.Type == reflect.TypeFor[[]Taste]() || lossy || node.Decode(value.Interface()) != nil || !allowed(value.Elem(), field) {
-		return fmt.Errorf("line %d: %s takes %s, not %.40q", node.Line, key, takes(field), node.Value)
+	switch into.Kind() {
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return decodeValue(node, into.Elem(), key, limits)
+	case reflect.Struct:
+		return decodeStruct(node, into, key)
+	case reflect.Slice:
+		if n := len(node.Content); node.Kind == yaml.SequenceNode && n <= mostOf(into.Type()) && (n > 0 || !slices.Contains(required, key)) {
+			return decodeList(node.Content, into, key)
+		}
+	default:
+		if decodeScalar(*node, into) && allowed(into, limits) {
+			return nil
+		}
+	}
+	return fmt.Errorf("line %d: %s takes %s, not %.40q", node.Line, key, takes(into.Type(), limits), node.Value)
+}
+
+func decodeList(items []*yaml.Node, into reflect.Value, key string) error {
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		if into.Type().Elem().Kind() == reflect.Struct {
+			key = fmt.Sprintf("%s %d", noun(into.Type()), i+1)
+		}
+		if err := decodeValue(item, into.Index(i), key, ""); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func allowed(value reflect.Value, field reflect.StructField) bool {
-	if words, ok := choices[field.Type]; ok {
+// decodeScalar forgives what leaves no doubt: spaces around a value, a word in
+// other letter case, and a number in quotes.
+func decodeScalar(node yaml.Node, into reflect.Value) (ok bool) {
+	node.Value = strings.TrimSpace(node.Value)
+	if _, err := strconv.ParseFloat(node.Value, 64); err == nil && into.Kind() != reflect.String {
+		node.Tag, node.Style = "", 0
+	}
+	for _, word := range choices[into.Type()] {
+		if strings.EqualFold(word, node.Value) {
+			node.Value = word
+		}
+	}
+	// The library would read no value as zero, and cut the fraction off a whole number.
+	lossy := node.ShortTag() == "!!null" || into.Kind() == reflect.Int && node.ShortTag() == "!!float"
+	return !lossy && node.Decode(into.Addr().Interface()) == nil
+}
+
+func allowed(value reflect.Value, limits string) bool {
+	if words, ok := choices[value.Type()]; ok {
 		return slices.Contains(words, value.String())
 	}
-	low, high, ok := strings.Cut(field.Tag.Get("range"), " to ")
+	low, high, ok := strings.Cut(limits, " to ")
 	if !ok {
 		return true
 	}
@@ -170,10 +188,24 @@ func bound(text string) float64 {
 	return float64(duration)
 }
 
+// mostOf is how long a list may be. Every taste needs some of the customers.
+func mostOf(list reflect.Type) int {
+	if list == reflect.TypeFor[[]Taste]() {
+		return 100
+	}
+	return maxListed
+}
+
+// noun is what one item of a list of structs is called.
+func noun(list reflect.Type) string { return strings.ToLower(list.Elem().Name()) }
+
 // takes says in words what a key's value may be.
-func takes(field reflect.StructField) string {
-	if words, ok := choices[field.Type]; ok {
+func takes(of reflect.Type, limits string) string {
+	if words, ok := choices[of]; ok {
 		return "one of " + strings.Join(words, ", ")
+	}
+	if of.Kind() == reflect.Slice && of.Elem().Kind() == reflect.Struct {
+		return fmt.Sprintf("a list of 1 to %d %ss", mostOf(of), noun(of))
 	}
 	return map[reflect.Type]string{
 		reflect.TypeFor[float64]():       "a number from ",
@@ -181,7 +213,6 @@ func takes(field reflect.StructField) string {
 		reflect.TypeFor[time.Duration](): "a time with its unit, from ",
 		reflect.TypeFor[bool]():          "true or false",
 		reflect.TypeFor[string]():        "text",
-		reflect.TypeFor[[]string]():      "a list of names, such as [climber, usual]",
-		reflect.TypeFor[[]Taste]():       fmt.Sprintf("a list of 1 to %d tastes", maxTastes),
-	}[field.Type] + field.Tag.Get("range")
+		reflect.TypeFor[[]string]():      "a list of names, such as [one, another]",
+	}[of] + limits
 }

@@ -16,6 +16,9 @@ type Spec struct {
 	MealsHidden bool `yaml:"meals_hidden"`
 	// Shifting is whether conditions change in mid-match, with news of it.
 	Shifting bool `yaml:"shifting"`
+	// Words is whether the organisers bring in rules with fines, which they announce
+	// in Italian. The news is then Italian too, and players must read it themselves.
+	Words bool `yaml:"words,omitempty"`
 	// Careless customers may order a dish that they cannot tolerate.
 	Careless bool `yaml:"careless"`
 	// FalseProfiles is the share of biographies that give a wrong archetype.
@@ -23,6 +26,8 @@ type Spec struct {
 	// Rivals is the field, as --rivals takes it. Empty means the usual one.
 	Rivals []string `yaml:"rivals,omitempty,flow"`
 	Tastes []Taste  `yaml:"tastes"`
+
+	Rulebook `yaml:",inline"`
 }
 
 // Taste is how one segment of the customers chooses. A customer reads the
