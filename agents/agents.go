@@ -5,9 +5,12 @@
 package agents
 
 import (
+	"context"
+
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
+	"github.com/brigata-di-cucina/cucina/agents/internal/announcements"
 	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
 	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
 	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
@@ -50,6 +53,8 @@ type Kitchen struct {
 	Log      *zap.Logger
 	// NewGame is told that a round turned out to belong to another game.
 	NewGame func(round int)
+	// Propose lays announced rules before the operator.
+	Propose func(game.Rules)
 }
 
 // Crew is the agents' mailboxes.
@@ -61,6 +66,8 @@ type Crew struct {
 	Magazzini *actor.Actor[magazzini.Message]
 	PR        *actor.Actor[pr.Message]
 	Evaluator *actor.Actor[evaluator.Turn]
+
+	Announcements *actor.Actor[game.Announcement]
 }
 
 // NewCrew returns a crew whose actors are ready to be served. Every message that
@@ -105,6 +112,10 @@ func NewCrew(k *Kitchen) *Crew {
 	c.Evaluator = evaluator.New(evaluator.Options{
 		Base: k.base(game.Evaluator), Summary: s.Summary, Game: k.Game, Intel: k.Intel, Model: k.Model, Soul: k.soul(game.Evaluator),
 	})
+	c.Announcements = announcements.New(k.announcementReader(func(ctx context.Context) error {
+		_, err := k.Game.Restaurants(ctx)
+		return err
+	}))
 	return c
 }
 
@@ -115,7 +126,14 @@ func NewStagista(k *Kitchen) intel.Extractor {
 
 // Actors lists the whole crew.
 func (c *Crew) Actors() []actor.Supervised {
-	return []actor.Supervised{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator}
+	return []actor.Supervised{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator, c.Announcements}
+}
+
+func (k *Kitchen) announcementReader(readRestaurants func(context.Context) error) announcements.Reader {
+	return announcements.Reader{
+		Base: k.base(game.Stagista), Announced: k.Board.Announced, Model: k.Model, Soul: k.soul(announcements.Name),
+		Restaurants: readRestaurants, Propose: k.Propose,
+	}
 }
 
 func (k *Kitchen) base(name game.Agent) agent.Base {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/brigata-di-cucina/cucina/agents/internal/announcements"
 	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
 	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
 	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
@@ -26,7 +27,7 @@ import (
 
 var builtInSouls = map[game.Agent]string{
 	game.Chef: chef.Soul, game.Maitre: maitre.Soul, game.Magazzini: magazzini.Soul,
-	game.PR: pr.Soul, game.Evaluator: evaluator.Soul, game.Stagista: stagista.Soul,
+	game.PR: pr.Soul, game.Evaluator: evaluator.Soul, game.Stagista: stagista.Soul, announcements.Name: announcements.Soul,
 }
 
 // maxSoulBytes leaves most of a conversation's tokens for the conversation.

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Announcement is something that the game's organisers said.
 type Announcement struct {
-	Moment        // when it was heard
-	Text   string `json:"text"`
+	Moment           // when it was heard
+	At     time.Time `json:"at"`
+	Text   string    `json:"text"`
+	Tries  int       `json:"tries,omitempty"` // how often the model has failed to read it
 }
 
 // The limits of a Rule that name something. The others are the names of Bounds.
@@ -29,6 +32,8 @@ type Rule struct {
 	FirstTurn int    `json:"first_turn"`
 	LastTurn  int    `json:"last_turn,omitempty"` // 0 for the rest of the match
 	Words     string `json:"words"`               // the part of the announcement that says so
+	// Idle means that we do not follow it: the operator has not confirmed it, or has unset it.
+	Idle bool `json:"idle,omitempty"`
 }
 
 // Limits is what the rule forbids while it holds, or what it lifts.
@@ -50,6 +55,9 @@ func (r Rule) Limits() Limits {
 
 // Setting is the operator's setting for the same limit.
 func (r Rule) Setting() string { return strings.ToUpper(r.Limit) }
+
+// SameLimit reports whether two rules are about the same bound, or ban the same thing.
+func (r Rule) SameLimit(other Rule) bool { return r.Limit == other.Limit && r.Name == other.Name }
 
 // Over reports whether the rule's last turn is before this one.
 func (r Rule) Over(turn int) bool { return r.LastTurn > 0 && r.LastTurn < turn }
@@ -74,18 +82,49 @@ func (r Rule) String() string {
 	return fmt.Sprintf("%s in turns %d to %d", what, r.FirstTurn, r.LastTurn)
 }
 
-// Rules is the rules that we follow, in the order in which they were announced.
+// Rules is a match's rules, in the order in which they were announced.
 type Rules []Rule
 
 // At is the limits that hold in a turn. Of the rules that cover the turn and are
 // about the same thing, the one that was announced last counts.
 func (rules Rules) At(turn int) (limits Limits) {
-	covering := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.FirstTurn > turn || r.Over(turn) })
+	covering := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.Idle || r.FirstTurn > turn || r.Over(turn) })
 	for i, rule := range covering {
-		replaced := slices.ContainsFunc(covering[i+1:], func(later Rule) bool { return later.Limit == rule.Limit && later.Name == rule.Name })
-		if !replaced && !rule.Lifted {
+		if !rule.Lifted && !slices.ContainsFunc(covering[i+1:], rule.SameLimit) {
 			limits = limits.Merge(rule.Limits())
 		}
 	}
 	return limits
+}
+
+// FirstDifference finds the first turn, from the given one on, in which other rules give other limits.
+func (rules Rules) FirstDifference(from int, other Rules) (turn int, found bool) {
+	var turns []int
+	for _, rule := range slices.Concat(rules, other) {
+		turns = append(turns, max(rule.FirstTurn, from), max(rule.LastTurn+1, from))
+	}
+	slices.Sort(turns)
+	for _, turn := range slices.Compact(turns) {
+		if !rules.At(turn).Equal(other.At(turn)) {
+			return turn, true
+		}
+	}
+	return 0, false
+}
+
+// Settings lists the operator's settings that the rules are about.
+func (rules Rules) Settings() (names []string) {
+	for _, rule := range rules {
+		names = append(names, rule.Setting())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (rules Rules) String() string {
+	var parts []string
+	for _, rule := range rules {
+		parts = append(parts, rule.String())
+	}
+	return strings.Join(parts, "; ")
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/intel"
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console"
@@ -96,6 +97,7 @@ func New(o Options) (*Daemon, error) {
 		Settings: o.Settings, Board: o.Board, Game: reader, Guard: d.guard, Model: model, Souls: d.souls,
 		Intel: d.archive, Policies: d.policies, Journal: d.journal, Log: o.Log,
 		NewGame: func(round int) { d.router.NewGame(round) },
+		Propose: func(game.Rules) {},
 	}
 	d.crew = agents.NewCrew(kitchen)
 	d.scraper = intel.NewScraper(intel.ScraperOptions{

@@ -47,8 +47,9 @@ func (a *announcements) file(o Options, notice game.Notice) {
 	}
 	a.said[text], a.alike[opening] = true, a.alike[opening]+1
 	text = o.Settings.Get().Redactor().Replace(text)
-	o.Log.Info("announcement", zap.String("text", text))
+	o.Log.Warn("announcement", zap.String("text", text))
 	o.Journal.Add(record.Message{Moment: view.Moment, At: time.Now(), RivalName: "server", Text: text, Route: record.AnnouncementRoute})
+	o.Crew.Announcements.Offer(game.Announcement{Moment: view.Moment, At: time.Now(), Text: text})
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -84,6 +84,9 @@ type ForecastMenu struct {
 // Arguments are the game.Limits from then on.
 const LimitAction = "limit"
 
+// RulesAction is the Action of a Step in which announced rules took hold. Its Arguments are the game.Rules.
+const RulesAction = "rules"
+
 // PausedAction is the Action of a Step that says that a plan was made during a pause.
 const PausedAction = "paused"
 

@@ -1,0 +1,129 @@
+package announcements
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+)
+
+const (
+	maxRulesRead = 12 // from one announcement
+	maxValue     = 1_000_000
+	maxWordBytes = 300
+	furthestTurn = 1000 // from the announcement's
+)
+
+// limits is what a rule can be about. The operator has a setting for each, so `unset` can name it.
+var limits = []string{"min_price", "max_price", "max_menu_size", "min_bid", "max_bid", game.DishBan, game.IngredientBan}
+
+// reading is the work on one announcement, whose text has had others' words masked.
+type reading struct {
+	game.Announcement
+	catalogue *game.Catalogue
+	known     game.Rules // from earlier announcements
+}
+
+// ask returns the model's rules that pass the checks, and what was wrong with the others.
+func (r reading) ask(ctx context.Context, model *llm.Client, soul string) (rules game.Rules, faults, err error) {
+	var answer struct {
+		Rules []game.Rule `json:"rules"`
+	}
+	if err := model.JSON(ctx, game.Stagista, soul, r.prompt(), &answer); err != nil {
+		return nil, nil, err
+	}
+	for _, said := range answer.Rules[:min(len(answer.Rules), maxRulesRead)] {
+		rule, fault := r.check(said)
+		if faults = errors.Join(faults, fault); fault == nil && !repeats(slices.Concat(r.known, rules), rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules, faults, nil
+}
+
+func (r reading) prompt() string {
+	var prompt strings.Builder
+	fmt.Fprintf(&prompt, "It is turn %d, so the next turn is %d.\n", r.Turn, r.Turn+1)
+	for _, rule := range r.known {
+		fmt.Fprintf(&prompt, "Announced earlier: %s.\n", strings.Replace(rule.String(), rule.Setting(), rule.Limit, 1))
+	}
+	return prompt.String() + "Read this announcement into JSON.\n" + llm.Quote(r.Text)
+}
+
+// check holds a rule of the model's to the announcement, and keeps only its bounded fields.
+func (r reading) check(said game.Rule) (game.Rule, error) {
+	rule := game.Rule{
+		Limit: strings.ToLower(said.Limit), Lifted: said.Lifted, Words: llm.Clip(strings.TrimSpace(said.Words), maxWordBytes),
+		FirstTurn: max(said.FirstTurn, r.Turn, 1), LastTurn: said.LastTurn,
+	}
+	switch {
+	case !slices.Contains(limits, rule.Limit):
+		return rule, fmt.Errorf("%.40q is not a limit", said.Limit)
+	case !holdsWords(r.Text, said.Words):
+		return rule, fmt.Errorf("the announcement does not say %.80q", said.Words)
+	case rule.LastTurn < 0 || rule.Over(rule.FirstTurn) || max(rule.FirstTurn, rule.LastTurn) > r.Turn+furthestTurn:
+		return rule, fmt.Errorf("no rule can run from turn %d to turn %d", said.FirstTurn, said.LastTurn)
+	}
+	stated := false
+	switch rule.Limit {
+	case game.DishBan:
+		recipe, _ := r.catalogue.Dish(said.Name)
+		rule.Name, stated = recipe.Name, holdsWords(r.Text, recipe.Name)
+	case game.IngredientBan:
+		name, known := r.catalogue.Ingredient(said.Name)
+		rule.Name, stated = name, known && holdsWords(r.Text, name)
+	default:
+		if !rule.Lifted {
+			rule.Value, stated = said.Value, said.Value > 0 && said.Value <= maxValue && statesNumber(said.Words, said.Value)
+		}
+	}
+	// "The ban goes on until turn 9" names nothing, and rests on the earlier rule.
+	earlier := slices.ContainsFunc(r.known, func(old game.Rule) bool {
+		return old.SameLimit(rule) && (rule.Lifted || !old.Lifted && old.Value == rule.Value)
+	})
+	switch {
+	case rule.Lifted && !earlier:
+		return rule, fmt.Errorf("there is no %s to lift", rule.Limit)
+	case !stated && !earlier:
+		return rule, fmt.Errorf("the announcement gives no %s of %.80q", rule.Limit, cmp.Or(said.Name, strconv.Itoa(said.Value)))
+	}
+	return rule, nil
+}
+
+// repeats reports whether a rule is only a reminder of the latest one on its limit.
+// A reminder must not bring back what the operator has rejected or unset.
+func repeats(known game.Rules, rule game.Rule) bool {
+	for _, old := range slices.Backward(known) {
+		if old.SameLimit(rule) {
+			return old.Value == rule.Value && old.Lifted == rule.Lifted && old.LastTurn == rule.LastTurn && old.FirstTurn <= rule.FirstTurn
+		}
+	}
+	return false
+}
+
+var (
+	figure = regexp.MustCompile(`\d{1,3}(?:[.,' ]\d{3})+|\d+`)
+	// numberWord matches a whole folded word, such as "duecentocinquanta" or "twenty".
+	numberWord = regexp.MustCompile(`^(uno|due|tre|quattro|cinque|sei|sette|otto|nove|dieci|undici|dodici|tredici|quattordici|quindici|sedici|dici(assette|otto|annove)|` +
+		`vent[ei]?|(tre|quara|cinqua|sessa|setta|otta|nova)nta?|cento?|mille|mila|decina|dozzina|centinaio|` +
+		`one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|(thir|four|for|fif|six|seven|eigh|nine)(teen|ty)|hundred|thousand|dozen)+$`)
+)
+
+// statesNumber reports whether words hold a value. It may be one off, since "under
+// 200" allows 199. A number that is spelt out is left to the model.
+func statesNumber(text string, value int) bool {
+	for _, written := range figure.FindAllString(game.Fold(text), -1) {
+		n, _ := strconv.Atoi(strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace(written))
+		if n >= value-1 && n <= value+1 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(words(text), numberWord.MatchString)
+}
