@@ -35,7 +35,7 @@ func (c *cleaner) warnf(format string, args ...any) {
 	}
 }
 
-func (c *cleaner) plan(plan strategy.Plan) strategy.Plan {
+func (c *cleaner) cleanPlan(plan strategy.Plan) strategy.Plan {
 	s := c.snapshot
 	plan.Policy = c.policy
 	c.pad(&plan)
@@ -44,7 +44,7 @@ func (c *cleaner) plan(plan strategy.Plan) strategy.Plan {
 	for _, bid := range bids {
 		plan.BidPrices[bid.Ingredient], plan.IngredientNeeds[bid.Ingredient] = bid.Price, bid.Quantity
 	}
-	plan.RecipePool = c.menu(plan.RecipePool, func(game.Recipe) bool { return true })
+	plan.RecipePool = c.cleanMenu(plan.RecipePool, func(game.Recipe) bool { return true })
 	plan.NRecipes, plan.MaxAuctionBudget, plan.Limits = len(plan.RecipePool), s.Budget(), s.Limits
 	if plan.NRecipes > 0 {
 		plan.ServingsPerRecipe = max(plan.ServingsPerRecipe, 1)
@@ -62,7 +62,7 @@ func (c *cleaner) pad(plan *strategy.Plan) {
 	if s.Limits.MinMenuSize == 0 || len(plan.BidPrices) == 0 {
 		return
 	}
-	own := c.menu(plan.RecipePool, func(game.Recipe) bool { return true })
+	own := c.cleanMenu(plan.RecipePool, func(game.Recipe) bool { return true })
 	plan.RecipePool = s.Limits.PadMenu(own, s.Catalogue, plan.IngredientNeeds)
 	plan.IngredientNeeds, plan.BidPrices = plan.IngredientNeeds.Clone(), maps.Clone(plan.BidPrices)
 	usual := game.Median(slices.Collect(maps.Values(plan.BidPrices)))
@@ -118,8 +118,8 @@ func (c *cleaner) forWholeDishes(bids []game.Bid, menu game.Menu) []game.Bid {
 	return kept
 }
 
-// menu keeps the first row for each dish that is known and wanted.
-func (c *cleaner) menu(menu game.Menu, wanted func(game.Recipe) bool) game.Menu {
+// cleanMenu keeps the first row for each dish that is known and wanted.
+func (c *cleaner) cleanMenu(menu game.Menu, wanted func(game.Recipe) bool) game.Menu {
 	var known game.Menu
 	listed := map[string]bool{}
 	for _, item := range menu {

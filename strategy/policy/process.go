@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,11 +12,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/kballard/go-shellquote"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
@@ -65,12 +68,16 @@ func environment() []string {
 // process is a running policy program, with the children that it starts.
 type process struct {
 	name   string
+	files  string // the versions of the files that its command names
 	pid    int
 	stdin  io.WriteCloser
 	stdout *os.File
 	stderr *stderrLog
 
-	asking  sync.Mutex
+	loadedBy        time.Time
+	asked, answered atomic.Bool
+
+	asking  chan struct{} // full from a request until its answer
 	writing chan struct{} // full while a request is being written
 	answers chan json.RawMessage
 	broken  error // why answers is closed
@@ -79,14 +86,25 @@ type process struct {
 	status *os.ProcessState // set once exited is closed
 }
 
-func startProcess(name string, printStderr func(line string)) (*process, error) {
+// fileVersions changes when a file that the command names is saved.
+func fileVersions(name string) (versions string) {
+	words, _ := parseCommand(name)
+	for _, word := range words {
+		if info, err := os.Stat(word); err == nil && !info.IsDir() {
+			versions += fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return versions
+}
+
+func (r *Runner) startProcess(name string) (*process, error) {
 	words, err := parseCommand(name)
 	if err != nil {
 		return nil, err
 	}
 	p := &process{
-		name: name, stderr: &stderrLog{print: printStderr},
-		writing: make(chan struct{}, 1), answers: make(chan json.RawMessage), exited: make(chan struct{}),
+		name: name, files: fileVersions(name), stderr: &stderrLog{print: r.printStderr}, loadedBy: time.Now().Add(r.loadTime),
+		asking: make(chan struct{}, 1), writing: make(chan struct{}, 1), answers: make(chan json.RawMessage), exited: make(chan struct{}),
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(), p.stderr, exitGrace
@@ -143,11 +161,15 @@ func (p *process) start(cmd *exec.Cmd) error {
 	return nil
 }
 
+// notANumber finds what Python prints for a NaN or an infinity, with its key and its row.
+var notANumber = regexp.MustCompile(`\{[^{}]{0,200}"(\w+)"\s*:\s*(NaN|-?Infinity)[^{}]{0,200}\}?`)
+
 // readAnswers reads one answer ahead and no further, so a flood fills the pipe
 // and not our memory.
 func (p *process) readAnswers() {
 	defer close(p.answers)
-	limited := &io.LimitedReader{R: p.stdout}
+	const byteOrderMark = '\uFEFF'
+	limited := &io.LimitedReader{R: transform.NewReader(p.stdout, runes.Remove(runes.Predicate(func(r rune) bool { return r == byteOrderMark })))}
 	decoder := json.NewDecoder(limited)
 	for {
 		var answer json.RawMessage
@@ -160,6 +182,9 @@ func (p *process) readAnswers() {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			text, _ := io.ReadAll(decoder.Buffered()) // it reads from memory
 			p.broken = notAnAnswer(text, syntax.Error())
+			if found := notANumber.FindSubmatch(text); found != nil {
+				p.broken = fmt.Errorf("its %q is %s, which JSON cannot hold, in %s", found[1], found[2], printable(found[0]))
+			}
 		} else if limited.N == 0 {
 			p.broken = fmt.Errorf("it printed more than %d MiB for one answer", longestAnswer>>20)
 		} else {
@@ -181,10 +206,24 @@ func notAnAnswer(text []byte, why string) error {
 	return fmt.Errorf("it printed %.100q, which is not an answer (%s); print one JSON object for each request, and anything else to standard error", line, why)
 }
 
-// ask sends a request and waits for the answer, or for stop.
-func (p *process) ask(request []byte) (json.RawMessage, error) {
-	p.asking.Lock()
-	defer p.asking.Unlock()
+// loadTimeLeft is above zero while a program that has yet to answer may be loading.
+func (p *process) loadTimeLeft() time.Duration {
+	if p.answered.Load() {
+		return 0
+	}
+	return time.Until(p.loadedBy)
+}
+
+// ask sends a request and waits for the answer, or for stop. It waits for the
+// answer even if ctx has ended, so that a late one is not taken for the next.
+func (p *process) ask(ctx context.Context, request []byte) (json.RawMessage, error) {
+	p.asked.Store(true)
+	select {
+	case p.asking <- struct{}{}:
+		defer func() { <-p.asking }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	select {
 	case early, ok := <-p.answers:
 		if !ok {
@@ -204,7 +243,17 @@ func (p *process) ask(request []byte) (json.RawMessage, error) {
 	if !ok {
 		return nil, p.broken
 	}
+	p.answered.Store(true)
 	return answer, nil
+}
+
+func (p *process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 func (p *process) exitsWithin(wait time.Duration) bool {
@@ -229,9 +278,7 @@ func (p *process) stop(grace time.Duration) {
 		p.exitsWithin(time.Until(end))
 	case <-time.After(grace):
 	}
-	select {
-	case <-p.exited: // its id may be another's by now
-	default:
+	if !p.hasExited() { // else its id may be another's by now
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL) // it may have just ended
 		p.exitsWithin(2 * exitGrace)
 	}

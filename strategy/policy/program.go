@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,70 +11,68 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-// program is a policy in another process, for one turn.
+// program is a strategy.Policy in another process, for one turn.
 type program struct {
-	runner  *Runner
 	process *process
+	adviser strategy.Policy
 	warnf   func(format string, args ...any)
-	planned game.Menu
+	plan    strategy.Plan
 }
 
 // answer is a program's reply. Keys that we do not know are ignored.
 type answer map[string]json.RawMessage
 
-func (p *program) plan(s strategy.Snapshot) (strategy.Plan, error) {
-	plan := strategy.Plan{BidPrices: map[string]int{}, IngredientNeeds: game.Stock{}}
-	p.process.stderr.newTurn()
-	reply, err := p.ask(request{Type: "plan", Snapshot: newSnapshot(s)}, "bids")
+// fitProgram asks a program for its plan.
+func fitProgram(ctx context.Context, process *process, s strategy.Snapshot, adviser strategy.Policy, warnf func(string, ...any)) (*program, error) {
+	p := &program{process, adviser, warnf, strategy.Plan{BidPrices: map[string]int{}, IngredientNeeds: game.Stock{}}}
+	process.stderr.newTurn()
+	advised := adviser.Plan()
+	reply, err := p.ask(ctx, request{Type: "plan", Snapshot: newSnapshot(s), Advice: advice{list(advised.Bids()), list(advised.RecipePool)}}, "bids")
 	if err != nil {
-		return plan, err
+		return nil, err
 	}
 	err = p.eachRow(reply, "bids", "ingredient", []string{"bid", "quantity"}, func(name string, numbers []int) {
 		if exact, known := s.Catalogue.Ingredient(name); known {
 			name = exact
 		}
 		// A policy that bids recipe by recipe names an ingredient many times.
-		plan.BidPrices[name] = max(plan.BidPrices[name], numbers[0])
-		plan.IngredientNeeds[name] += max(numbers[1], 0)
+		p.plan.BidPrices[name] = max(p.plan.BidPrices[name], numbers[0])
+		p.plan.IngredientNeeds[name] += max(numbers[1], 0)
 	})
 	if err == nil {
-		p.planned, err = p.readMenu(reply)
+		p.plan.RecipePool, err = p.readMenu(reply)
 	}
-	plan.RecipePool = p.planned
-	return plan, err
+	return p, err
 }
 
-func (p *program) menu(stock game.Stock) (game.Menu, error) {
-	reply, err := p.ask(request{Type: "menu", Stock: held(stock)})
+func (p *program) Plan() strategy.Plan { return p.plan }
+
+func (p *program) Menu(stock game.Stock) game.Menu {
+	reply, err := p.ask(context.Background(), request{Type: "menu", Stock: held(stock), Advice: advice{Menu: list(p.adviser.Menu(stock))}})
 	if err != nil {
-		return nil, err
+		panic(programFault{err})
 	}
 	if menu, given := reply["menu"]; !given || string(menu) == "null" {
-		if len(p.planned) == 0 && stock.Units() > 0 {
+		if len(p.plan.RecipePool) == 0 && stock.Units() > 0 {
 			p.warnf(`The policy bought stock but listed no dish: neither of its answers has a "menu".`)
 		}
-		return p.planned, nil
+		return p.plan.RecipePool
 	}
-	return p.readMenu(reply)
+	menu, err := p.readMenu(reply)
+	if err != nil {
+		panic(programFault{err})
+	}
+	return menu
 }
 
-func (p *program) forecast(game.Menu, game.Stock) game.Forecast { return game.Forecast{} }
+func (p *program) Forecast(game.Menu, game.Stock) game.Forecast { return game.Forecast{} }
 
-func (p *program) abandon(cause error) error {
-	p.runner.forget(p.process)
-	p.process.stop(0)
-	if tail := p.process.stderr.tail(); tail != "" {
-		return fmt.Errorf("%w\nIts standard error ends:\n%s", cause, tail)
-	}
-	return cause
-}
-
-func (p *program) ask(question request, required ...string) (answer, error) {
+func (p *program) ask(ctx context.Context, question request, required ...string) (answer, error) {
 	line, err := json.Marshal(question)
 	if err != nil {
 		return nil, err
 	}
-	text, err := p.process.ask(line)
+	text, err := p.process.ask(ctx, line)
 	if err != nil {
 		return nil, err
 	}

@@ -78,6 +78,7 @@ func TestAProgramsFaultCostsNoTurnAndItIsStartedAgain(t *testing.T) {
 		{"leaves a child holding its output", `sleep 600 & exit 0`, "exit status 0"},
 		{"chats", `echo 'planning turn 1'; sleep 600`, `printed "planning turn 1"`},
 		{"prints a dict", `echo "{'bids': []}"; sleep 600`, `printed "{'bids': []}"`},
+		{"prints NaN", `echo '{"bids":[],"menu":[{"name": "Soup", "price": NaN}]}'; sleep 600`, `its "price" is NaN, which JSON cannot hold, in {"name": "Soup"`},
 		{"prints a number", `echo 42; sleep 600`, "not an object"},
 		{"prints other JSON", `echo '{"debug":1}'; sleep 600`, `has no "bids"`},
 		{"bids by name", `echo '{"bids":{"Salt":2}}'; sleep 600`, `"bids" is not a list`},
@@ -92,6 +93,7 @@ func TestAProgramsFaultCostsNoTurnAndItIsStartedAgain(t *testing.T) {
 			patience := deadline
 			if c.fault == "hangs" {
 				patience = 2 * time.Second
+				runner.SetLoadTime(0)
 			}
 			fitted := runner.Fit(t.Context(), name, turn(1), patience)
 			if len(fitted.Plan().Bids()) == 0 || len(fitted.Menu(soupStock)) == 0 {

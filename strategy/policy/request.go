@@ -13,6 +13,13 @@ type request struct {
 	Type     string     `json:"type"`
 	Snapshot *snapshot  `json:"snapshot,omitzero"`
 	Stock    game.Stock `json:"stock,omitzero"`
+	Advice   advice     `json:"advice"`
+}
+
+// advice is the answer that the Default would give to a request.
+type advice struct {
+	Bids []game.Bid `json:"bids,omitzero"`
+	Menu game.Menu  `json:"menu"`
 }
 
 type snapshot struct {

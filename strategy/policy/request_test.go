@@ -58,7 +58,8 @@ func requests(t *testing.T, s strategy.Snapshot, stock strategy.Stock) []string 
 	runner, _ := newRunner(t)
 	fitted, err := runner.FitStrict(t.Context(), name, s, deadline)
 	if err == nil {
-		_, err = fitted.Menu(t.Context(), stock)
+		fitted.Menu(stock)
+		err = fitted.Err()
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -91,7 +92,9 @@ func sameKeys(t *testing.T, path string, schema *jsonschema.Schema, value any) {
 	}
 	switch value := value.(type) {
 	case []any:
-		sameKeys(t, path+"[0]", schema.Items2020, value[0])
+		if len(value) > 0 || !strings.Contains(path, ".advice") { // nothing can be planned from the markers
+			sameKeys(t, path+"[0]", schema.Items2020, value[0])
+		}
 	case map[string]any:
 		each, isMap := schema.AdditionalProperties.(*jsonschema.Schema)
 		if sent, described := slices.Sorted(maps.Keys(value)), slices.Sorted(maps.Keys(schema.Properties)); !isMap && !slices.Equal(sent, described) {
@@ -111,7 +114,11 @@ func TestAProgramGetsAllThatAGoPolicyDoesAsTheSchemaSays(t *testing.T) {
 	var s strategy.Snapshot
 	var recipes []strategy.Recipe
 	var markers []string
-	fill(reflect.ValueOf(&s).Elem(), &markers)
+	for field, value := range reflect.ValueOf(&s).Elem().Fields() {
+		if field.Name != "Proposal" { // that is the Chef's, for adaptive alone
+			fill(value, &markers)
+		}
+	}
 	fill(reflect.ValueOf(&recipes).Elem(), &markers)
 	s.Catalogue = strategy.NewCatalogue(recipes)
 	// The game has no dearer prices, so these markers would not arrive.

@@ -223,7 +223,7 @@ func TestTheStrictFormReturnsAFault(t *testing.T) {
 	sellSoup(func(string, int) {})
 	script.plan.Forecast.Revenue = math.NaN()
 	runner, _ := newRunner(t)
-	if _, err := runner.FitStrict(t.Context(), "scripted", turn(1), deadline); err == nil || !strings.Contains(err.Error(), "not a number") {
+	if _, err := runner.FitStrict(t.Context(), "scripted", turn(1), deadline); err == nil || !strings.Contains(err.Error(), "Revenue:NaN") {
 		t.Errorf("got %v", err)
 	}
 }

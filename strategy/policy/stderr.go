@@ -10,7 +10,7 @@ import (
 const (
 	linesPerTurn = 200  // of standard error, in the log
 	longestLine  = 1000 // bytes
-	tailLength   = 1000 // bytes of standard error that a fault quotes
+	tailLength   = 4000 // bytes of standard error that a fault quotes
 )
 
 // stderrLog logs a program's standard error line by line, and keeps its end.
@@ -68,7 +68,11 @@ func (s *stderrLog) newTurn() {
 func (s *stderrLog) tail() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return printable(s.end)
+	end := s.end
+	if _, rest, found := bytes.Cut(end, []byte("\n")); len(end) == tailLength && found && len(rest) > 0 {
+		end = rest // the first line has lost its start
+	}
+	return printable(end)
 }
 
 // printable leaves nothing in text that could steer a terminal.

@@ -139,21 +139,15 @@ func compare(ctx context.Context, c Config, s strategy.Snapshot, played playedTu
 		return Turn{}, err
 	}
 	plan, summary := fitted.Plan(), played.summary
-	menu, err := fitted.Menu(ctx, plan.IngredientNeeds)
-	if err != nil {
-		return Turn{}, err
-	}
+	menu := fitted.Menu(plan.IngredientNeeds)
 	turn := Turn{
 		Turn: s.Turn, Budget: s.Budget(), Would: newDecision(plan.Bids(), menu), Played: newDecision(played.Bids, played.Menu),
 		ForecastBy: cmp.Or(plan.ForecastBy, plan.Policy), ClosedEarly: played.closedEarly, Warnings: append([]string{}, fitted.Warnings()...),
 		Actual: Outcome{float64(summary.Orders), float64(summary.Served), float64(summary.Accounts.DishRevenue)},
 	}
 	if played.opened && len(played.Menu) > 0 {
-		forecast, err := fitted.Forecast(ctx, played.Menu, played.stock)
-		if err != nil {
-			return Turn{}, err
-		}
+		forecast := fitted.Forecast(played.Menu, played.stock)
 		turn.Forecast = &Outcome{forecast.Customers, forecast.Served, forecast.Revenue}
 	}
-	return turn, nil
+	return turn, fitted.Err()
 }

@@ -3,7 +3,6 @@ package players
 import (
 	"context"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -40,7 +39,7 @@ func NewPolicy(name string) *Policy {
 func (p *Policy) Bids(s strategy.Snapshot) []game.Bid {
 	s.Seed = uint64(s.Self) // the daemon does not know the match's seed
 	deadline := builtInDeadline
-	if strings.HasPrefix(p.name, "exec:") {
+	if policy.IsProgram(p.name) {
 		deadline = programDeadline
 	}
 	p.warnings = nil
@@ -57,7 +56,8 @@ func (p *Policy) Menu(stock game.Stock) game.Menu {
 		return nil
 	}
 	p.stock = stock
-	p.menu, p.err = p.fitted.Menu(context.Background(), stock)
+	p.menu = p.fitted.Menu(stock)
+	p.err = p.fitted.Err()
 	p.warnings = append(p.warnings, p.fitted.Warnings()...)
 	return p.menu
 }
@@ -67,8 +67,8 @@ func (p *Policy) ExpectedCustomers() (customers float64, ok bool) {
 	if p.err != nil || p.fitted.Plan().ForecastBy != "" {
 		return 0, false
 	}
-	var forecast game.Forecast
-	forecast, p.err = p.fitted.Forecast(context.Background(), p.menu, p.stock)
+	forecast := p.fitted.Forecast(p.menu, p.stock)
+	p.err = p.fitted.Err()
 	return forecast.Customers, p.err == nil
 }
 

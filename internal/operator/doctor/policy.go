@@ -37,8 +37,8 @@ func checkPolicy(ctx context.Context, settings config.Settings) Check {
 		return failed(err, fix)
 	}
 	plan := fitted.Plan()
-	menu, err := fitted.Menu(ctx, plan.IngredientNeeds)
-	if err != nil {
+	menu := fitted.Menu(plan.IngredientNeeds)
+	if err := fitted.Err(); err != nil {
 		return failed(err, fix)
 	}
 	check := passed("%s plans a first turn with %s recipes: bids for %d, and a menu of %d", settings.Strategy, whose, game.BidCost(plan.Bids()), len(menu))
