@@ -1,5 +1,5 @@
-// Package evaluator accounts for each finished turn. It has no tool, and package
-// summary does its sums.
+// Package evaluator accounts for each finished turn. It sets the turn's tally
+// against the balance, and words the report. It has no tool.
 package evaluator
 
 import (
@@ -17,9 +17,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/operator/summary"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
@@ -63,7 +63,7 @@ func New(options Options) *actor.Actor[Turn] {
 type evaluator struct{ Options }
 
 func (e evaluator) evaluate(ctx context.Context, turn Turn) {
-	s := summary.Compute(e.gather(ctx, turn))
+	s := account(e.gather(ctx, turn))
 	e.publish(turn.View.Match, s)
 	e.announce(s)
 	if e.Model.Enabled() {
@@ -76,11 +76,12 @@ func (e evaluator) evaluate(ctx context.Context, turn Turn) {
 	})
 }
 
-func (e evaluator) gather(ctx context.Context, turn Turn) summary.Evidence {
+func (e evaluator) gather(ctx context.Context, turn Turn) evidence {
 	ctx, cancel := context.WithTimeout(ctx, readPatience)
 	defer cancel()
 	view := turn.View
-	ours := summary.Evidence{View: view, Tickets: closeAll(turn.Tickets), Profile: e.Intel.Profile}
+	ours := evidence{Turn: tally.FromBoard(view, closeAll(turn.Tickets)), View: view}
+	ours.Profile = e.Intel.Profile
 
 	all := ours
 	// The balance goes first and alone: it changes when the next turn begins.
@@ -91,7 +92,7 @@ func (e evaluator) gather(ctx context.Context, turn Turn) summary.Evidence {
 			all.Meals, _ = tryRead(ctx, e, func(ctx context.Context) ([]game.Meal, error) { return e.Game.Meals(ctx, view.Turn, view.Me.ID) })
 		})
 		reads.Go(func() {
-			all.Bids, _ = tryRead(ctx, e, func(ctx context.Context) ([]game.BidRecord, error) { return e.Game.BidHistory(ctx, view.Turn) })
+			all.History, _ = tryRead(ctx, e, func(ctx context.Context) ([]game.BidRecord, error) { return e.Game.BidHistory(ctx, view.Turn) })
 		})
 	}
 	if view.Posted() { // only the market knows whether anyone took them
@@ -104,13 +105,13 @@ func (e evaluator) gather(ctx context.Context, turn Turn) summary.Evidence {
 	if now.Match != view.Match { // the game was reset, and has answered about another match
 		return ours
 	}
-	if all.Closing != nil && all.Closing.Timing == summary.InTime && now.Round != view.Round {
-		all.Closing.Timing = summary.MaybeStipend
+	if all.Closing != nil && all.Closing.timing == inTime && now.Round != view.Round {
+		all.Closing.timing = maybeStipend
 	}
 	return all
 }
 
-func (e evaluator) closingBalance(ctx context.Context, turn Turn) *summary.Reading {
+func (e evaluator) closingBalance(ctx context.Context, turn Turn) *reading {
 	ended, before := turn.View, e.Board.View()
 	me, ok := tryRead(ctx, e, e.Game.Me)
 	if !ok {
@@ -120,14 +121,14 @@ func (e evaluator) closingBalance(ctx context.Context, turn Turn) *summary.Readi
 	// The board may be guessing at the phase, but stock in hand means a settled auction.
 	onlyStipendSince := now.Round == ended.Round+1 && now.Turn <= ended.Turn+1 && len(now.Trades) == 0 &&
 		now.Phase.Known() && now.Phase.Before(game.Waiting) && me.Inventory.Units() == 0
-	reading := &summary.Reading{Balance: me.Balance}
+	read := &reading{Balance: me.Balance}
 	switch {
 	case now.Round != ended.Round && !onlyStipendSince:
-		reading.Timing = summary.TooLate
+		read.timing = tooLate
 	case turn.Late || before.Round != ended.Round:
-		reading.Timing = summary.WithStipend
+		read.timing = withStipend
 	}
-	return reading
+	return read
 }
 
 func tryRead[T any](ctx context.Context, e evaluator, read func(context.Context) (T, error)) (T, bool) {
@@ -153,10 +154,10 @@ func closeAll(tickets []game.Ticket) []game.Ticket {
 func (e evaluator) reword(ctx context.Context, s game.Summary) game.Summary {
 	conversation := llm.NewConversation(e.Soul())
 	conversation.Rounds = 1
-	conversation.Say(summary.Draft(s))
+	conversation.Say(draft(s))
 	text, err := e.Model.Converse(ctx, e.Name, conversation)
 	if err == nil {
-		s, err = summary.Reword(s, text)
+		s, err = withWording(s, text)
 	}
 	if err != nil {
 		s.Source = game.FromFallback

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -43,7 +44,7 @@ func (e evidence) causes() []string {
 	if e.report == nil || e.report.Forecast.Served <= 0 || e.report.Forecast.Customers <= 0 {
 		return nil
 	}
-	f, o, accounts := e.report.Forecast, OutcomeOf(e.report.Summary), e.report.Accounts
+	f, o, accounts := e.report.Forecast, tally.Outcome(e.report.Summary), e.report.Accounts
 	price, share := f.Revenue/f.Served, f.Served/f.Customers
 	parts := []cause{
 		{(o.Customers - f.Customers) * share * price, e.customersCause(f, o), e.field.shifts()},

@@ -1,11 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -36,10 +36,13 @@ func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Explanation: e.explain(), Report: e.report, Tickets: tickets, Auction: AuctionLines(e.bids, nil), Menu: MenuLines(e.menu, tickets)}
+	var counted game.Summary
 	if e.report != nil {
-		d.Auction, d.Menu = ShortestFirst(e.report.Auction), SoldLines(e.menu, e.report.Summary)
+		counted = e.report.Summary
+	} else {
+		counted = tally.Turn{Catalogue: game.NewCatalogue(nil), Bids: e.bids, Menu: e.menu, Tickets: tickets}.Count()
 	}
+	d := Detail{Explanation: e.explain(), Report: e.report, Tickets: tickets, Auction: tally.ShortestFirst(counted.Auction), Menu: tally.MenuLines(e.menu, counted)}
 	page := store.Paging{Limit: store.MaxPageSize}
 	d.Lost = store.PageOf(slices.DeleteFunc(slices.Clone(tickets), func(t game.Ticket) bool { return t.State != game.TicketFailed }), page)
 	for _, step := range e.steps {
@@ -54,56 +57,4 @@ func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
 	}
 	d.Next, err = q.TurnAfter(ctx, e.turn)
 	return d, err
-}
-
-// AuctionLines sets bids beside the stock that they won.
-func AuctionLines(bids []game.Bid, won game.Stock) []game.AuctionLine {
-	return ShortestFirst(mapped(bids, func(bid game.Bid) game.AuctionLine {
-		units := min(won[bid.Ingredient], bid.Quantity)
-		return game.AuctionLine{Ingredient: bid.Ingredient, Bid: bid.Price, Wanted: bid.Quantity, Won: units, Paid: units * bid.Price}
-	}))
-}
-
-// ShortestFirst puts first the bids that fell furthest short.
-func ShortestFirst(lines []game.AuctionLine) []game.AuctionLine {
-	return slices.SortedStableFunc(slices.Values(lines), func(a, b game.AuctionLine) int {
-		return cmp.Or((b.Wanted-b.Won)-(a.Wanted-a.Won), b.Wanted-a.Wanted)
-	})
-}
-
-// MenuLines is a menu with what its tickets have sold so far.
-func MenuLines(menu game.Menu, tickets []game.Ticket) []game.DishLine {
-	sales := map[string]game.DishLine{}
-	for _, ticket := range tickets {
-		line := sales[ticket.Dish]
-		line.Orders++
-		switch ticket.State {
-		case game.TicketServed:
-			line.Served, line.Revenue = line.Served+1, line.Revenue+ticket.Price
-		case game.TicketFailed:
-			line.Failed++
-		}
-		sales[ticket.Dish] = line
-	}
-	return withSales(menu, sales)
-}
-
-// SoldLines is a menu with what it sold by a finished turn's account.
-func SoldLines(menu game.Menu, s game.Summary) []game.DishLine {
-	sales := map[string]game.DishLine{}
-	for _, line := range s.Dishes {
-		sales[line.Dish] = line
-	}
-	return withSales(menu, sales)
-}
-
-// withSales puts first the dishes most ordered, and then the dearest.
-func withSales(menu game.Menu, sales map[string]game.DishLine) []game.DishLine {
-	lines := mapped(menu, func(item game.MenuItem) game.DishLine {
-		line := sales[item.Name]
-		line.Dish, line.Price = item.Name, item.Price
-		return line
-	})
-	slices.SortStableFunc(lines, func(a, b game.DishLine) int { return cmp.Or(b.Orders-a.Orders, b.Price-a.Price) })
-	return lines
 }

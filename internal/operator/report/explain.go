@@ -10,6 +10,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
@@ -75,17 +76,9 @@ func (e evidence) explain() Explanation {
 		x.Policy, x.Belief, x.Warnings = e.plan.Policy, e.plan.Belief, append(x.Warnings, e.plan.Warnings...)
 	}
 	if e.report != nil {
-		x.Outcome, x.Lost, x.Warnings = new(OutcomeOf(e.report.Summary)), losses(e.report.Failures), append(x.Warnings, e.report.Caveats...)
+		x.Outcome, x.Lost, x.Warnings = new(tally.Outcome(e.report.Summary)), losses(e.report.Failures), append(x.Warnings, e.report.Caveats...)
 	}
 	return x
-}
-
-// OutcomeOf is a finished turn in the terms of its forecast.
-func OutcomeOf(s game.Summary) game.Forecast {
-	return game.Forecast{
-		Customers: float64(s.Orders), Served: float64(s.Served), Revenue: float64(s.Accounts.DishRevenue),
-		Spend: float64(s.Accounts.AuctionCost), Waste: float64(s.Waste.Units()),
-	}
 }
 
 // losses lists the commonest first.

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"github.com/brigata-di-cucina/cucina/internal/operator/summary"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -20,7 +20,7 @@ func (t Turn) document() document {
 	return document{
 		title:  fmt.Sprintf("Turn %d of match %s", t.Turn, t.Match),
 		notes:  t.Caveats,
-		tables: append([]table.Table{result}, summary.Tables(t.Summary)...),
+		tables: append([]table.Table{result}, tally.Tables(t.Summary)...),
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -36,46 +36,22 @@ type plan struct {
 }
 
 func newTurnInPlay(view state.View, tickets []game.Ticket) turnInPlay {
-	t := turnInPlay{
-		Service: newService(tickets), Auction: report.AuctionLines(view.Bids, view.Won), AuctionSettled: view.Won != nil,
-		Menu: report.MenuLines(view.Menu, tickets), MenuFinal: view.MenuFinal,
-	}
-	outcome := game.Forecast{
-		Customers: float64(t.Service.Orders), Served: float64(t.Service.Served), Revenue: float64(t.Service.Revenue),
-		Waste: float64(uncooked(view, tickets).Units()),
-	}
-	for _, line := range t.Auction {
-		outcome.Spend += float64(line.Paid)
-	}
+	counted, settled := tally.FromBoard(view, tickets).Count(), view.Won != nil
 	// The turn's account has asked the server, so it overrules our own count.
 	if s := view.LastSummary; s != nil && s.Turn == view.Turn && view.Phase == game.Stopped {
-		t.Service.Orders, t.Service.Served, t.Service.Failed, t.Service.Revenue = s.Orders, s.Served, s.Failed, s.Accounts.DishRevenue
-		t.Auction, t.AuctionSettled, t.Menu, outcome = report.ShortestFirst(s.Auction), true, report.SoldLines(view.Menu, *s), report.OutcomeOf(*s)
+		counted, settled = *s, true
+	}
+	t := turnInPlay{
+		Service: service{Orders: counted.Orders, Served: counted.Served, Failed: counted.Failed, Revenue: counted.Accounts.DishRevenue, Lanes: lanes(tickets)},
+		Auction: tally.ShortestFirst(counted.Auction), AuctionSettled: settled, Menu: tally.MenuLines(view.Menu, counted), MenuFinal: view.MenuFinal,
 	}
 	if view.Plan != nil {
 		t.Plan = &plan{
 			Policy: view.Plan.Policy, Budget: view.Plan.MaxAuctionBudget, Edits: view.Edits, Reasons: view.Plan.Reasons,
-			Forecast: cmp.Or(view.Forecast, view.Plan.Forecast), Outcome: outcome,
+			Forecast: cmp.Or(view.Forecast, view.Plan.Forecast), Outcome: tally.Outcome(counted),
 		}
 	}
 	return t
-}
-
-// uncooked is what would be wasted if the turn ended now, and nobody took our market entries.
-func uncooked(view state.View, tickets []game.Ticket) game.Stock {
-	stock := game.Stock{}
-	stock.Add(view.Won, 1)
-	for _, trade := range view.Trades {
-		if !trade.Posted {
-			stock.Add(game.Stock{trade.Ingredient: trade.Quantity}, map[game.Side]int{game.Buy: 1, game.Sell: -1}[trade.Side])
-		}
-	}
-	for _, ticket := range tickets {
-		if recipe, known := view.Catalogue.Recipe(ticket.Dish); known && !ticket.CookingAt.IsZero() {
-			stock.Add(recipe.Ingredients, -1)
-		}
-	}
-	return stock
 }
 
 type service struct {
@@ -92,22 +68,18 @@ type lane struct {
 	Tickets []game.Ticket `json:"tickets"`
 }
 
-func newService(tickets []game.Ticket) service {
-	s := service{Orders: len(tickets), Lanes: map[string]lane{}}
+func lanes(tickets []game.Ticket) map[string]lane {
+	all := map[string]lane{}
 	for _, ticket := range slices.Backward(tickets) {
 		name := laneOf(ticket.State)
-		l := s.Lanes[name]
+		l := all[name]
 		if l.Count++; l.Count <= ticketsPerLane {
 			ticket.Customer, ticket.Order = store.Shorten(ticket.Customer, maxText), store.Shorten(ticket.Order, maxText)
 			l.Tickets = append(l.Tickets, ticket)
 		}
-		s.Lanes[name] = l
-		if ticket.State == game.TicketServed {
-			s.Revenue += ticket.Price
-		}
+		all[name] = l
 	}
-	s.Served, s.Failed = s.Lanes["paid"].Count, s.Lanes["lost"].Count
-	return s
+	return all
 }
 
 func laneOf(state game.TicketState) string {

@@ -1,4 +1,4 @@
-package summary
+package tally
 
 import (
 	"cmp"
@@ -17,41 +17,45 @@ type visit struct {
 	cooked       string // what was made for it, if anything
 	intolerances []string
 	price        int
-	failure      game.Failure // empty when it was served and paid for
+	served       bool         // and paid for
+	failure      game.Failure // empty if it was served, or still may be
 }
 
 // visits lists the server's meals, then any ticket that has no meal.
-func (e Evidence) visits() []visit {
+func (t Turn) visits() []visit {
 	var visits []visit
-	spare := withoutHandovers(e.Tickets)
-	for _, meal := range e.Meals {
-		i := slices.IndexFunc(spare, func(t game.Ticket) bool { return t.MealID == meal.ID })
+	spare := withoutHandovers(t.Tickets)
+	for _, meal := range t.Meals {
+		i := slices.IndexFunc(spare, func(k game.Ticket) bool { return k.MealID == meal.ID })
 		if i < 0 {
-			i = slices.IndexFunc(spare, func(t game.Ticket) bool {
-				return t.MealID == 0 && t.Customer == meal.Customer && t.Order == meal.Request
+			i = slices.IndexFunc(spare, func(k game.Ticket) bool {
+				return k.MealID == 0 && k.Customer == meal.Customer && k.Order == meal.Request
 			})
 		}
-		ticket := game.Ticket{Customer: meal.Customer, Order: meal.Request, Failure: game.NeverSeen}
+		ticket := game.Ticket{Customer: meal.Customer, Order: meal.Request, State: game.TicketFailed, Failure: game.NeverSeen}
 		if i >= 0 {
 			ticket = spare[i]
 			spare = slices.Delete(spare, i, i+1)
 		}
-		visits = append(visits, e.settle(e.visit(ticket), meal))
+		visits = append(visits, t.settle(t.visit(ticket), meal))
 	}
 	for _, ticket := range spare {
-		visits = append(visits, e.visit(ticket))
+		visits = append(visits, t.visit(ticket))
 	}
 	return visits
 }
 
-func (e Evidence) visit(ticket game.Ticket) visit {
-	order := e.View.Catalogue.ReadOrder(ticket.Order)
-	v := visit{customer: ticket.Customer, dish: cmp.Or(order.Dish, ticket.Dish), intolerances: order.Intolerances}
-	v.price = cmp.Or(e.menu().Price(v.dish), ticket.Price)
+func (t Turn) visit(ticket game.Ticket) visit {
+	v := visit{customer: ticket.Customer, dish: ticket.Dish, served: ticket.State == game.TicketServed}
+	if t.Meals != nil || v.dish == "" { // the dish that the server says was served is checked against the order itself
+		order := t.Catalogue.ReadOrder(ticket.Order)
+		v.dish, v.intolerances = cmp.Or(order.Dish, ticket.Dish), order.Intolerances
+	}
+	v.price = cmp.Or(t.Menu.Price(v.dish), ticket.Price)
 	if ticket.Intolerance != "" { // the remembered ones too
 		v.intolerances = strings.Split(ticket.Intolerance, ", ")
 	}
-	if ticket.State != game.TicketServed {
+	if ticket.State == game.TicketFailed {
 		v.failure = cmp.Or(ticket.Failure, game.ServiceEnded)
 	}
 	if usedStock(ticket) {
@@ -90,43 +94,38 @@ func withoutHandovers(tickets []game.Ticket) []game.Ticket {
 
 // settle lets the server overrule the ticket. A meal that still waits says
 // nothing: its row may only be lagging.
-func (e Evidence) settle(v visit, meal game.Meal) visit {
+func (t Turn) settle(v visit, meal game.Meal) visit {
 	switch meal.Status {
 	case game.MealCancelled:
-		v.failure = cmp.Or(v.failure, game.CustomerLeft)
+		v.served, v.failure = false, cmp.Or(v.failure, game.CustomerLeft)
 	case game.MealServed:
-		v.failure, v.cooked = "", v.dish
-		if recipes := e.View.Catalogue.Recipes(); meal.ServedDishID >= 1 && meal.ServedDishID <= len(recipes) {
+		v.served, v.failure, v.cooked = true, "", v.dish
+		if recipes := t.Catalogue.Recipes(); meal.ServedDishID >= 1 && meal.ServedDishID <= len(recipes) {
 			v.cooked = recipes[meal.ServedDishID-1].Name
 		}
 		if v.dish == "" {
-			v.dish, v.price = v.cooked, e.menu().Price(v.cooked)
+			v.dish, v.price = v.cooked, t.Menu.Price(v.cooked)
 		} else if v.cooked != v.dish {
-			v.failure = game.WrongDish
+			v.served, v.failure = false, game.WrongDish
 		}
 	}
 	return v
 }
 
-// menu falls back on the one that an earlier turn left on the server.
-func (e Evidence) menu() game.Menu {
-	if len(e.View.Menu) > 0 {
-		return e.View.Menu
-	}
-	return e.View.Me.Menu
-}
-
-func addService(s *game.Summary, e Evidence, visits []visit) {
+func (t Turn) addService(s *game.Summary) {
+	visits := t.visits()
 	s.Orders, s.Failures = len(visits), map[game.Failure]int{}
 	for _, v := range visits {
-		if v.failure == "" {
+		if v.served {
 			s.Served++
 			s.Accounts.DishRevenue += v.price
-		} else {
+		} else if v.failure != "" {
 			s.Failed++
 			s.Failures[v.failure]++
 		}
-		recipe, _ := e.View.Catalogue.Recipe(v.dish)
+		cooked, _ := t.Catalogue.Recipe(v.cooked)
+		s.Waste.Add(cooked.Ingredients, -1)
+		recipe, _ := t.Catalogue.Recipe(v.dish)
 		for _, ingredient := range v.intolerances {
 			s.Intolerances = append(s.Intolerances, game.IntoleranceEvent{
 				Customer: v.customer, Ingredient: ingredient, Dish: v.dish,
@@ -134,15 +133,30 @@ func addService(s *game.Summary, e Evidence, visits []visit) {
 			})
 		}
 	}
-	s.Dishes, s.Customers = dishLines(visits), customerLines(visits, e.Profile)
-	for _, item := range e.menu() {
+	s.Dishes, s.Customers = dishLines(visits), customerLines(visits, t.Profile)
+	for _, item := range t.Menu {
 		if !slices.ContainsFunc(s.Dishes, func(line game.DishLine) bool { return line.Dish == item.Name }) {
 			s.NeverOrdered = append(s.NeverOrdered, item.Name)
 		}
 	}
-	if e.Meals == nil {
+	if t.Meals == nil {
 		s.Caveats = append(s.Caveats, "The meals could not be read, so service is counted from our own tickets.")
 	}
+}
+
+// MenuLines is a whole menu with what it sold: first the dishes most ordered, and then the dearest.
+func MenuLines(menu game.Menu, s game.Summary) []game.DishLine {
+	sold := map[string]game.DishLine{}
+	for _, line := range s.Dishes {
+		sold[line.Dish] = line
+	}
+	lines := make([]game.DishLine, len(menu))
+	for i, item := range menu {
+		lines[i] = sold[item.Name]
+		lines[i].Dish, lines[i].Price = item.Name, item.Price
+	}
+	slices.SortStableFunc(lines, func(a, b game.DishLine) int { return cmp.Or(b.Orders-a.Orders, b.Price-a.Price) })
+	return lines
 }
 
 func dishLines(visits []visit) []game.DishLine {
@@ -154,10 +168,10 @@ func dishLines(visits []visit) []game.DishLine {
 		line := lines[v.dish]
 		line.Dish, line.Price = v.dish, v.price
 		line.Orders++
-		if v.failure == "" {
+		if v.served {
 			line.Served++
 			line.Revenue += v.price
-		} else {
+		} else if v.failure != "" {
 			line.Failed++
 		}
 		lines[v.dish] = line
@@ -170,13 +184,16 @@ func dishLines(visits []visit) []game.DishLine {
 func customerLines(visits []visit, profileOf func(string) (game.Profile, bool)) []game.CustomerLine {
 	lines := map[game.Archetype]game.CustomerLine{}
 	for _, v := range visits {
-		profile, _ := profileOf(v.customer)
+		var profile game.Profile
+		if profileOf != nil {
+			profile, _ = profileOf(v.customer)
+		}
 		line := lines[profile.Archetype]
 		line.Archetype = profile.Archetype
 		line.Arrived++
-		if v.failure == "" {
+		if v.served {
 			line.Served++
-		} else {
+		} else if v.failure != "" {
 			line.Failed++
 		}
 		lines[profile.Archetype] = line

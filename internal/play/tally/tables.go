@@ -1,4 +1,4 @@
-package summary
+package tally
 
 import (
 	"cmp"
@@ -12,17 +12,17 @@ import (
 // Tables is every table of a turn's report, for formats other than its Markdown.
 func Tables(s game.Summary) []table.Table {
 	tables := []table.Table{
-		accountsTable(s), planTable(s), lostTable(s), dishesTable(s),
-		customersTable(s), auctionTable(s), wasteTable(s), intolerancesTable(s),
+		AccountsTable(s), PlanTable(s), lostTable(s), DishesTable(s),
+		CustomersTable(s), AuctionTable(s), WasteTable(s), IntolerancesTable(s),
 	}
 	if len(s.Edits) > 0 {
-		tables = append(tables, editsTable(s))
+		tables = append(tables, EditsTable(s))
 	}
 	return tables
 }
 
-// accountsTable opens with the balance as it stood after the stipend.
-func accountsTable(s game.Summary) table.Table {
+// AccountsTable opens with the balance as it stood after the stipend.
+func AccountsTable(s game.Summary) table.Table {
 	a := s.Accounts
 	var unexplained any = a.Unexplained
 	if !a.Checked {
@@ -35,7 +35,8 @@ func accountsTable(s game.Summary) table.Table {
 	}}
 }
 
-func planTable(s game.Summary) table.Table {
+// PlanTable sets the forecast beside the outcome.
+func PlanTable(s game.Summary) table.Table {
 	f := s.Forecast
 	return table.Table{Title: "Plan against outcome", Columns: []string{"figure", "planned", "outcome"}, Rows: [][]any{
 		{"customers", round(f.Customers), s.Orders},
@@ -54,7 +55,8 @@ func lostTable(s game.Summary) table.Table {
 	return lost
 }
 
-func dishesTable(s game.Summary) table.Table {
+// DishesTable lists the dishes that were ordered.
+func DishesTable(s game.Summary) table.Table {
 	dishes := table.Table{Title: "Dishes", Columns: []string{"dish", "price", "orders", "served", "failed", "revenue"}, None: "None was ordered.", Brief: true}
 	for _, line := range s.Dishes {
 		dishes.Add(line.Dish, line.Price, line.Orders, line.Served, line.Failed, line.Revenue)
@@ -62,7 +64,8 @@ func dishesTable(s game.Summary) table.Table {
 	return dishes
 }
 
-func customersTable(s game.Summary) table.Table {
+// CustomersTable counts the customers by archetype.
+func CustomersTable(s game.Summary) table.Table {
 	customers := table.Table{Title: "Customers", Columns: []string{"archetype", "arrived", "served", "failed"}, None: "Nobody came."}
 	for _, line := range s.Customers {
 		customers.Add(cmp.Or(string(line.Archetype), "no profile"), line.Arrived, line.Served, line.Failed)
@@ -70,10 +73,10 @@ func customersTable(s game.Summary) table.Table {
 	return customers
 }
 
-func auctionTable(s game.Summary) table.Table {
+// AuctionTable lists our bids and what they won.
+func AuctionTable(s game.Summary) table.Table {
 	auction := table.Table{Title: "Auction", Columns: []string{"ingredient", "bid", "wanted", "won", "paid", "result"}, None: "We did not bid.", Brief: true}
-	shortestFirst := func(a, b game.AuctionLine) int { return cmp.Or((b.Wanted-b.Won)-(a.Wanted-a.Won), b.Paid-a.Paid) }
-	for _, line := range slices.SortedStableFunc(slices.Values(s.Auction), shortestFirst) {
+	for _, line := range ShortestFirst(s.Auction) {
 		auction.Add(line.Ingredient, line.Bid, line.Wanted, line.Won, line.Paid, auctionResult(line))
 	}
 	return auction
@@ -89,7 +92,8 @@ func auctionResult(line game.AuctionLine) string {
 	return "won"
 }
 
-func wasteTable(s game.Summary) table.Table {
+// WasteTable lists the stock that was left over.
+func WasteTable(s game.Summary) table.Table {
 	waste := table.Table{Title: "Waste", Columns: []string{"ingredient", "units"}, None: "Nothing was left over.", Brief: true}
 	for _, name := range mostFirst(s.Waste) {
 		waste.Add(name, s.Waste[name])
@@ -97,7 +101,8 @@ func wasteTable(s game.Summary) table.Table {
 	return waste
 }
 
-func intolerancesTable(s game.Summary) table.Table {
+// IntolerancesTable lists the orders that came with one.
+func IntolerancesTable(s game.Summary) table.Table {
 	events := table.Table{Title: "Intolerances", Columns: []string{"customer", "ingredient", "dish", "declined"}, None: "No customer had one.", Brief: true}
 	for _, event := range s.Intolerances {
 		events.Add(event.Customer, event.Ingredient, event.Dish, table.Yes(event.Declined))
@@ -105,7 +110,8 @@ func intolerancesTable(s game.Summary) table.Table {
 	return events
 }
 
-func editsTable(s game.Summary) table.Table {
+// EditsTable lists what the Chef's model changed.
+func EditsTable(s game.Summary) table.Table {
 	edits := table.Table{Title: "The model's edits", Columns: []string{"edit", "expected profit before", "expected profit after"}}
 	for _, edit := range s.Edits {
 		edits.Add(edit.Description, round(edit.Before.Profit()), round(edit.After.Profit()))

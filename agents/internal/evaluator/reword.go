@@ -1,4 +1,4 @@
-package summary
+package evaluator
 
 import (
 	"fmt"
@@ -23,8 +23,8 @@ var (
 		`dovre\w+|consigl\w+|suggeri\w+)\b`)
 )
 
-// Draft is the six sections' paragraphs, for a model to reword.
-func Draft(s game.Summary) string {
+// draft is the six sections' paragraphs, for a model to reword.
+func draft(s game.Summary) string {
 	var p page
 	for i, paragraph := range prose(s) {
 		p.block("## %s\n\n%s", sections[i].title, paragraph)
@@ -32,10 +32,10 @@ func Draft(s game.Summary) string {
 	return strings.TrimSpace(p.String())
 }
 
-// Reword puts a model's version of the Draft into the summary's Markdown. The
+// withWording puts a model's version of the draft into the summary's Markdown. The
 // text must have the six sections, each with the draft's figures in the draft's
 // order, and give no advice.
-func Reword(s game.Summary, text string) (game.Summary, error) {
+func withWording(s game.Summary, text string) (game.Summary, error) {
 	text = strings.TrimSuffix(strings.TrimSpace(text), "```")
 	titles, bodies := heading.FindAllStringSubmatch(text, -1), heading.Split(text, -1)
 	if len(titles) != len(sections) {

@@ -1,20 +1,21 @@
-package summary
+package tally
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-func addAuction(s *game.Summary, e Evidence) {
+func (t Turn) addAuction(s *game.Summary) {
 	lines := map[string]game.AuctionLine{}
-	for _, bid := range e.View.Bids {
+	for _, bid := range t.Bids {
 		line := lines[bid.Ingredient]
 		line.Bid, line.Wanted = max(line.Bid, bid.Price), line.Wanted+bid.Quantity
 		lines[bid.Ingredient] = line
 	}
-	for _, bought := range e.bought() {
+	for _, bought := range t.bought() {
 		line := lines[bought.Ingredient]
 		line.Won += bought.Quantity
 		line.Paid += bought.Quantity * bought.Price
@@ -29,30 +30,37 @@ func addAuction(s *game.Summary, e Evidence) {
 		s.Accounts.AuctionCost += line.Paid
 		s.Waste.Add(game.Stock{name: line.Won}, 1)
 	}
-	if !e.historyShowsAuction() {
+	if !t.historyShowsAuction() {
 		s.Caveats = append(s.Caveats, "The bid history could not be read, so the auction is worked out from our bids and the stock seen after it.")
 	}
 }
 
+// ShortestFirst puts first the bids that fell furthest short, and then the costliest.
+func ShortestFirst(lines []game.AuctionLine) []game.AuctionLine {
+	return slices.SortedStableFunc(slices.Values(lines), func(a, b game.AuctionLine) int {
+		return cmp.Or((b.Wanted-b.Won)-(a.Wanted-a.Won), b.Paid-a.Paid)
+	})
+}
+
 // historyShowsAuction is false when the bid history was not read, or is empty
 // although we won stock.
-func (e Evidence) historyShowsAuction() bool {
-	return len(e.Bids) > 0 || e.Bids != nil && e.View.Won.Units() == 0
+func (t Turn) historyShowsAuction() bool {
+	return len(t.History) > 0 || t.History != nil && t.Won.Units() == 0
 }
 
 // bought is the part of our bids that filled.
-func (e Evidence) bought() []game.Bid {
+func (t Turn) bought() []game.Bid {
 	var bought []game.Bid
-	for _, row := range e.Bids {
-		if row.RestaurantID == e.View.Me.ID && row.Status == game.BidBought {
+	for _, row := range t.History {
+		if row.RestaurantID == t.Us && row.Status == game.BidBought {
 			bought = append(bought, game.Bid{Ingredient: row.Ingredient, Price: row.Price, Quantity: row.Quantity})
 		}
 	}
-	if e.historyShowsAuction() {
+	if t.historyShowsAuction() {
 		return bought
 	}
-	left := e.View.Won.Clone()
-	for _, bid := range e.View.Bids {
+	left := t.Won.Clone()
+	for _, bid := range t.Bids {
 		bid.Quantity = min(bid.Quantity, left[bid.Ingredient])
 		left[bid.Ingredient] -= bid.Quantity
 		bought = append(bought, bid)
@@ -60,10 +68,10 @@ func (e Evidence) bought() []game.Bid {
 	return bought
 }
 
-func addMarket(s *game.Summary, e Evidence) {
-	ours := slices.DeleteFunc(slices.Clone(e.Market), func(entry game.MarketEntry) bool { return entry.RestaurantID != e.View.Me.ID })
+func (t Turn) addMarket(s *game.Summary) {
+	ours := slices.DeleteFunc(slices.Clone(t.Market), func(entry game.MarketEntry) bool { return entry.RestaurantID != t.Us })
 	slices.SortFunc(ours, func(a, b game.MarketEntry) int { return b.ID - a.ID })
-	for _, trade := range e.View.Trades {
+	for _, trade := range t.Trades {
 		if trade.Posted {
 			s.Accounts.Fees += game.MarketFee
 			// The history spans every turn, so the newest entry on these terms is this turn's.
@@ -85,7 +93,7 @@ func addMarket(s *game.Summary, e Evidence) {
 			s.Waste.Add(lot, -1)
 		}
 	}
-	if e.Market == nil && s.Accounts.Fees > 0 {
+	if t.Market == nil && s.Accounts.Fees > 0 {
 		s.Caveats = append(s.Caveats, "The market could not be read, so our own entries are counted as not taken.")
 	}
 }

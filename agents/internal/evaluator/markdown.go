@@ -1,4 +1,4 @@
-package summary
+package evaluator
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 )
 
 func render(s game.Summary, paragraphs []string) string {
@@ -36,7 +37,7 @@ func only(of func(game.Summary) table.Table) func(*page, game.Summary) {
 }
 
 func (p *page) balance(s game.Summary) {
-	p.table(accountsTable(s))
+	p.table(tally.AccountsTable(s))
 	switch a := s.Accounts; {
 	case !a.Checked:
 		p.block("These figures could not be checked against the balance.")
@@ -49,13 +50,13 @@ func (p *page) balance(s game.Summary) {
 		p.block("%s", caveat)
 	}
 	if s.Forecast != (game.Forecast{}) {
-		p.table(planTable(s))
+		p.table(tally.PlanTable(s))
 	}
-	p.table(editsTable(s))
+	p.table(tally.EditsTable(s))
 }
 
 func (p *page) dishes(s game.Summary) {
-	p.table(dishesTable(s))
+	p.table(tally.DishesTable(s))
 	// A long menu leaves a couple of hundred dishes unordered. The summary's data has them all.
 	const shown = 12
 	names := strings.Join(s.NeverOrdered[:min(len(s.NeverOrdered), shown)], "; ")

@@ -1,4 +1,4 @@
-package summary
+package evaluator
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 )
 
 // sections are the report's six, in order. Each is a paragraph, which a model
@@ -21,10 +22,10 @@ var sections = []struct {
 }{
 	{"Balance", balanceParagraph, (*page).balance},
 	{"Dishes", dishesParagraph, (*page).dishes},
-	{"Customers", customersParagraph, only(customersTable)},
-	{"Auction", auctionParagraph, only(auctionTable)},
-	{"Waste", wasteParagraph, only(wasteTable)},
-	{"Intolerances", intolerancesParagraph, only(intolerancesTable)},
+	{"Customers", customersParagraph, only(tally.CustomersTable)},
+	{"Auction", auctionParagraph, only(tally.AuctionTable)},
+	{"Waste", wasteParagraph, only(tally.WasteTable)},
+	{"Intolerances", intolerancesParagraph, only(tally.IntolerancesTable)},
 }
 
 func prose(s game.Summary) []string {
