@@ -51,9 +51,16 @@ def test_the_policy_bids_more_only_where_it_went_short():
     assert policy.unit_prices(snapshot(history=[turn])) == {"Salt": 2, "Ice": 3}
 
 
+def test_the_advised_policy_changes_what_adaptive_does():
+    flags = ["--matches", "1", "--turns", "2", "--baselines", "adaptive", "--json"]
+    command = [CUCINA, "tournament", "--policy", player("advised.py"), *flags]
+    ours, adaptive = json.loads(subprocess.check_output(command))["per_match"]
+    assert 0 < ours["profit"] != adaptive["profit"]
+
+
 @pytest.mark.parametrize("world", ["recorded", "rulebook", "volatile"])
 def test_the_policy_beats_classic(world):
-    flags = ["--world", world, "--matches", "4", "--baselines", "classic", "--json"]
+    flags = ["--world", world, "--until-sure", "--baselines", "classic", "--json"]
     command = [CUCINA, "tournament", "--policy", player("policy.py"), *flags]
     (classic,) = json.loads(subprocess.check_output(command))["baselines"]
     assert classic["difference"] + classic["difference_interval"] < 0

@@ -149,9 +149,14 @@ func (m *Match) collectBids(now time.Time) {
 	for _, seat := range m.house {
 		snapshot := m.memory.snapshot(m.Game, seat.ID)
 		snapshot.Limits = m.limitsOf(seat)
+		budget := snapshot.Balance // some built-in players spend more than the default share
+		if seat.AuctionShare != nil {
+			snapshot.MaxAuctionShare = *seat.AuctionShare
+			budget = snapshot.Budget()
+		}
 		bids := seat.Player.Bids(snapshot)
-		if !snapshot.Limits.IsZero() {
-			bids = snapshot.Limits.FitBids(bids, snapshot.Balance)
+		if !snapshot.Limits.IsZero() || seat.AuctionShare != nil {
+			bids = snapshot.Limits.FitBids(bids, budget)
 		}
 		if len(bids) > 0 && m.do(seat, game.PlaceBids{Bids: bids}, now) {
 			m.memory.offered[seat.ID] = bids
@@ -185,7 +190,7 @@ func (m *Match) limitsOf(seat Guest) game.Limits {
 	if seat.rival {
 		return all
 	}
-	return refusing
+	return refusing.Merge(seat.Limits)
 }
 
 // do reports whether the game took the call. A refusal shows in the tally.

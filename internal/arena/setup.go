@@ -46,6 +46,9 @@ type Guest struct {
 	// Player decides for the seat. It is nil for an outside client, which makes
 	// its own tool calls and does its own service.
 	Player players.Player
+	// Limits and AuctionShare are the settings that a Player plays by. A nil share is the default.
+	Limits       game.Limits
+	AuctionShare *float64
 
 	rival bool
 }

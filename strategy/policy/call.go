@@ -64,14 +64,15 @@ func call[T any](ctx context.Context, f *Fitted, task string, do func(context.Co
 // One that is only late, and may still be loading, is left to play the next turn.
 func (r *Runner) abandon(p *process, cause error, late bool) error {
 	if late && p.loadTimeLeft() > 0 {
-		return fmt.Errorf("%w, and may still be loading", cause)
+		cause = fmt.Errorf("%w, and may still be loading", cause)
+	} else {
+		p.stop(0)
+		r.change(func() {
+			if r.next == p {
+				r.next = nil
+			}
+		})
 	}
-	p.stop(0)
-	r.change(func() {
-		if r.next == p {
-			r.next = nil
-		}
-	})
 	if tail := p.stderr.tail(); tail != "" {
 		return fmt.Errorf("%w\nIts standard error ends:\n%s", cause, tail)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/tournament"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // playerList is a flag that takes players, separated by commas or by repeating
@@ -74,4 +75,7 @@ func unquoted(item string) string {
 	return item
 }
 
-func isProgram(player string) bool { return strings.HasPrefix(player, "exec:") }
+func isProgram(entry string) bool {
+	_, player := players.SplitLabel(entry)
+	return policy.IsProgram(player)
+}

@@ -11,13 +11,15 @@ import (
 )
 
 // tinyPolicy is the example of a dozen lines.
-func tinyPolicy(t *testing.T) string {
+func tinyPolicy(t *testing.T) string { return inPython(t, "../../../examples/python/tiny.py") }
+
+func inPython(t *testing.T, arguments string) string {
 	t.Helper()
 	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
 	if err != nil && os.Getenv("CUCINA_REQUIRE_ALL") == "" {
 		t.Skip("python3 is not installed")
 	}
-	return "exec:'" + string(python) + "' ../../../examples/python/tiny.py"
+	return "exec:'" + string(python) + "' " + arguments
 }
 
 func TestAPolicyInPythonPlaysATournament(t *testing.T) {
@@ -27,6 +29,19 @@ func TestAPolicyInPythonPlaysATournament(t *testing.T) {
 		PerMatch []struct{ Profit int } `json:"per_match"`
 	}
 	if err != nil || json.Unmarshal(output, &result) != nil || len(result.PerMatch) == 0 || result.PerMatch[0].Profit <= 0 {
+		t.Errorf("%v: %s", err, output)
+	}
+}
+
+func TestAPolicyThatEchoesTheAdviceMakesAdaptivesProfit(t *testing.T) {
+	t.Parallel()
+	echo := inPython(t, `-c 'import json, sys; [print(json.dumps(json.loads(line)["advice"])) for line in sys.stdin]'`)
+	output, err := exec.Command("cucina", "tournament", "--policy", "echo="+echo, "--baselines", "adaptive",
+		"--rivals", "champion,premium", "--matches", "1", "--turns", "5", "--json").Output()
+	var result struct {
+		PerMatch []struct{ Profit int } `json:"per_match"`
+	}
+	if err != nil || json.Unmarshal(output, &result) != nil || result.PerMatch[0] != result.PerMatch[1] || result.PerMatch[0].Profit <= 0 {
 		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -11,30 +11,51 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/tournament"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
+// playSettings are the settings that bind our seat in a tournament.
+var playSettings = []string{
+	"MIN_PRICE", "MAX_PRICE", "MAX_MENU_SIZE", "MIN_BID", "MAX_BID", config.BannedDishes, config.BannedIngredients, "MAX_AUCTION_SHARE",
+}
+
+// tournamentFlags is what the command line says.
+type tournamentFlags struct {
+	tournament.Config
+	worlds              []string
+	untilSure           bool
+	marginPercent       float64
+	recipes, chart, csv string
+	asJSON              *bool
+}
+
 func newTournamentCommand() *cobra.Command {
-	config := tournament.Config{Baselines: []string{"ceiling", "classic"}}
-	var worlds []string
-	var recipesPath, chartPath string
+	f := &tournamentFlags{Config: tournament.Config{Baselines: []string{"ceiling", "classic"}}}
 	cmd := &cobra.Command{
 		Use:   "tournament",
 		Short: "Compare policies over many simulated matches",
 		Long: `Tournament plays seeded matches in memory, with a policy in our seat and the arena's
 rivals in the others, and prints each player's mean profit: its final balance less
 the opening balance and the stipends. Each baseline then takes our seat in matches
-with the same seeds, and gets a verdict: better, worse, or cannot tell. The same
-flags give the same result on any number of cores. Ctrl-C prints what there is.
+with the same seeds, and gets a verdict: better, worse, or cannot tell. Verdicts
+hold however often you look, so you may raise --matches, or use --until-sure. Our
+seat keeps to the limits in the settings. The same flags give the same result on
+any number of cores. Ctrl-C prints what there is.
 
 Besides the policies and the rivals, these can take our seat:
   exec:COMMAND        a program that speaks the policy protocol
@@ -46,64 +67,116 @@ Besides the policies and the rivals, these can take our seat:
   flat-N              adaptive, but with every dish at N
   prestige-N          adaptive, but with every dish at N × (prestige + 1)
 
-See 'cucina world' for the worlds.`,
-		Example: `  cucina tournament --world contest --policy 'exec:python3 mine.py' --baselines adaptive
+LABEL=PLAYER gives a player a short name. See 'cucina world' for the worlds.`,
+		Example: `  cucina tournament --policy 'mine=exec:python3 mine.py' --baselines adaptive --until-sure
   cucina tournament --world tuning --baselines best-fixed
   cucina tournament --rivals adaptive,adaptive,usual --world logit,mine.yaml --json
   cucina tournament --policy classic --baselines= --chart balances.svg`,
 		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&worlds, "world", []string{world.Default}, "`worlds` to play in, separated by commas: names, files, tuning, held-out or all")
+	flags.StringSliceVar(&f.worlds, "world", []string{world.Default}, "`worlds` to play in, separated by commas: names, files, tuning, held-out or all")
 	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions(world.All, cobra.ShellCompDirectiveDefault))
-	addRivalsFlag(cmd, &config.Rivals)
-	flags.IntVar(&config.Matches, "matches", 20, "how many matches to play")
-	flags.IntVar(&config.Turns, "turns", 12, "turns in each match")
-	flags.Uint64Var(&config.Seed, "seed", 1, "the first match's seed; each match takes the next")
-	flags.StringVar(&config.Policy, "policy", "adaptive", "the `player` who takes our seat")
-	flags.Var(&playerList{names: &config.Baselines}, "baselines", "others to try in our seat, separated by commas")
-	flags.IntVar(&config.Workers, "workers", 0, "matches to play at once (default one on each core)")
-	flags.StringVar(&recipesPath, "recipes", "", "play with the catalogue in this `file` (default one generated from each seed)")
-	flags.StringVar(&chartPath, "chart", "", "draw the mean balances in this SVG `file`")
-	asJSON := addJSONFlag(cmd)
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		// A long run should not end by finding that its chart has nowhere to go.
-		if _, err := os.Stat(filepath.Dir(chartPath)); err != nil {
-			return usageErrorf("--chart: %w", err)
-		}
-		if recipesPath != "" {
-			if config.Recipes, err = readRecipes(recipesPath); err != nil {
-				return err
-			}
-		}
-		configs, err := inEachWorld(config, worlds)
-		if err != nil {
-			return err
-		}
-		if chartPath != "" && len(configs) > 1 {
-			return usageErrorf("--chart draws one world, not %d", len(configs))
-		}
-		series, err := runTournaments(cmd, configs)
-		interrupted := errors.Is(err, context.Canceled)
-		switch {
-		case interrupted && len(series.Worlds) == 0:
-			return &exitError{error: errors.New("interrupted before all had played a match"), code: exitInterrupted}
-		case interrupted:
-			err = &exitError{error: err, code: exitInterrupted, reported: true}
-		case err != nil:
-			return err
-		}
-		return cmp.Or(printSeries(cmd, series, len(configs) > 1, *asJSON), saveChart(chartPath, series.Worlds[0]), err)
-	}
+	addRivalsFlag(cmd, &f.Rivals)
+	flags.IntVar(&f.Matches, "matches", 20, "how many matches to play; with --until-sure, the most")
+	flags.BoolVar(&f.untilSure, "until-sure", false, "play until each baseline is better, worse, or within the margin")
+	flags.Float64Var(&f.marginPercent, "margin", 2, "with --until-sure, the `percent` of the policy's profit that counts as no difference")
+	flags.IntVar(&f.Turns, "turns", 12, "turns in each match")
+	flags.Uint64Var(&f.Seed, "seed", 1, "the first match's seed; each match takes the next")
+	flags.StringVar(&f.Policy, "policy", "", "the `player` who takes our seat (default STRATEGY, which is adaptive)")
+	flags.Var(&playerList{names: &f.Baselines}, "baselines", "others to try in our seat, separated by commas")
+	flags.IntVar(&f.Workers, "workers", 0, "matches to play at once (default one on each core)")
+	flags.Var(config.PathValue(&f.recipes), "recipes", "play with the catalogue in this `file` (default one generated from each seed)")
+	flags.Var(config.PathValue(&f.chart), "chart", "draw the mean balances in this SVG `file`")
+	flags.Var(config.PathValue(&f.csv), "csv", "write a row for each world, seed, turn and seat to this `file`")
+	addSettingsFlags(cmd)
+	f.asJSON = addJSONFlag(cmd)
 	return cmd
+}
+
+func (f *tournamentFlags) run(cmd *cobra.Command) error {
+	configs, err := f.configs(cmd)
+	if err != nil {
+		return err
+	}
+	series, err := runTournaments(cmd, configs)
+	interrupted := errors.Is(err, context.Canceled)
+	switch {
+	case interrupted && len(series.Worlds) == 0:
+		return &exitError{error: errors.New("interrupted before all had played a match"), code: exitInterrupted}
+	case interrupted:
+		err = &exitError{error: err, code: exitInterrupted, reported: true}
+	case err != nil:
+		return err
+	}
+	return cmp.Or(f.print(cmd, series, len(configs) > 1), saveTo(f.chart, series.Worlds[0].WriteChart), saveTo(f.csv, series.WriteCSV), err)
+}
+
+// configs checks all that it can, so that a long run does not end in a mistake.
+func (f *tournamentFlags) configs(cmd *cobra.Command) (configs []tournament.Config, err error) {
+	for flag, path := range map[string]string{"chart": f.chart, "csv": f.csv} {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return nil, usageErrorf("--%s: %w", flag, err)
+		}
+	}
+	if err := cmp.Or(f.readMargin(cmd), f.readSettings(cmd)); err != nil {
+		return nil, err
+	}
+	if f.recipes != "" {
+		if f.Recipes, err = readRecipes(f.recipes); err != nil {
+			return nil, err
+		}
+	}
+	f.KeepTurns = f.csv != ""
+	if configs, err = inEachWorld(f.Config, f.worlds); err == nil && f.chart != "" && len(configs) > 1 {
+		err = usageErrorf("--chart draws one world, not %d", len(configs))
+	}
+	return configs, err
+}
+
+func (f *tournamentFlags) readMargin(cmd *cobra.Command) error {
+	switch {
+	case !f.untilSure && cmd.Flags().Changed("margin"):
+		return usageErrorf("--margin needs --until-sure")
+	case !f.untilSure:
+		return nil
+	case !(f.marginPercent > 0 && f.marginPercent <= 100):
+		return usageErrorf("--margin is a percentage above 0 and up to 100, not %v", f.marginPercent)
+	case len(f.Baselines) == 0:
+		return usageErrorf("--until-sure needs a baseline to compare with")
+	case !cmd.Flags().Changed("matches"):
+		f.Matches = tournament.MaxMatches
+	}
+	f.Margin = f.marginPercent / 100
+	return nil
+}
+
+// readSettings has our seat play by the settings, and notes those that are not the default.
+func (f *tournamentFlags) readSettings(cmd *cobra.Command) error {
+	settings, err := loadSettings(cmd)
+	if err != nil {
+		return err
+	}
+	f.Policy, f.Limits, f.Settings = cmp.Or(f.Policy, settings.Strategy), settings.Bounds, map[string]string{}
+	defaults := config.Defaults()
+	if settings.Limits.AuctionShare != defaults.Limits.AuctionShare {
+		f.AuctionShare = &settings.Limits.AuctionShare
+	}
+	usual := config.Fixed(defaults, nil).Values()
+	for _, value := range config.Fixed(settings, nil).Values() {
+		if slices.Contains(playSettings, value.Name) && !slices.Contains(usual, value) {
+			f.Settings[value.Name] = value.Value
+		}
+	}
+	return nil
 }
 
 // exitInterrupted is the exit code of a tournament that Ctrl-C cut short.
 const exitInterrupted = exitSignal + int(syscall.SIGINT)
 
 // inEachWorld checks every tournament before any is played.
-func inEachWorld(config tournament.Config, worlds []string) (configs []tournament.Config, err error) {
+func inEachWorld(each tournament.Config, worlds []string) (configs []tournament.Config, err error) {
 	for i := range worlds {
 		worlds[i] = strings.TrimSpace(worlds[i])
 	}
@@ -111,14 +184,14 @@ func inEachWorld(config tournament.Config, worlds []string) (configs []tournamen
 		worlds = []string{world.Default}
 	}
 	for _, name := range world.Expand(worlds) {
-		config.World = name
-		if config.Spec, err = readWorld(name); err != nil {
+		each.World = name
+		if each.Spec, err = readWorld(name); err != nil {
 			return nil, err
 		}
-		if err := config.Validate(); err != nil {
+		if err := each.Validate(); err != nil {
 			return nil, usageErrorf("%w", err)
 		}
-		configs = append(configs, config)
+		configs = append(configs, each)
 	}
 	return configs, nil
 }
@@ -132,7 +205,11 @@ func runTournaments(cmd *cobra.Command, configs []tournament.Config) (tournament
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		bar := progressbar.NewOptions(len(configs)*configs[0].Size(),
+		size := len(configs) * configs[0].Size()
+		if configs[0].Margin > 0 {
+			size = -1 // it is not known
+		}
+		bar := progressbar.NewOptions(size,
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("matches"), progressbar.OptionShowCount(),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		// A bar that cannot be drawn is no reason to stop.
@@ -144,27 +221,43 @@ func runTournaments(cmd *cobra.Command, configs []tournament.Config) (tournament
 	return tournament.RunSeries(ctx, configs)
 }
 
-func printSeries(cmd *cobra.Command, series tournament.Series, several, asJSON bool) error {
-	var report interface{ WriteTable(io.Writer) error } = series
-	if !several {
-		report = series.Worlds[0]
+func (f *tournamentFlags) print(cmd *cobra.Command, series tournament.Series, several bool) error {
+	out, first := cmd.OutOrStdout(), series.Worlds[0]
+	switch {
+	case *f.asJSON && several:
+		return printJSON(cmd, series)
+	case *f.asJSON:
+		return printJSON(cmd, first)
+	case several:
+		return series.WriteTable(out)
 	}
-	if asJSON {
-		return printJSON(cmd, report)
+	err := first.WriteTable(out)
+	if _, player := players.SplitLabel(f.Policy); policy.Check(player) == nil {
+		fmt.Fprintf(out, "\nTo watch the policy's worst seed on the dashboard, and then ask why:\n  %s\n  cucina explain --demo --all\n", table.Line(f.replay(first, player)))
 	}
-	return report.WriteTable(cmd.OutOrStdout())
+	return err
 }
 
-func saveChart(path string, result tournament.Result) error {
+// replay is the command that plays one of the tournament's seeds with the whole daemon.
+func (f *tournamentFlags) replay(r tournament.Result, player string) string {
+	words := []string{"cucina", "demo", "--world", r.World, "--seed", fmt.Sprint(r.WorstSeed()), "--turns", fmt.Sprint(r.Turns), "--strategy", player}
+	for _, rival := range f.Rivals {
+		words = append(words, "--rivals", rival)
+	}
+	if f.recipes != "" {
+		words = append(words, "--recipes", f.recipes)
+	}
+	return shellquote.Join(words...)
+}
+
+// saveTo writes a file whole, unless there is no path.
+func saveTo(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}
-	var svg bytes.Buffer
-	if err := result.WriteChart(&svg); err != nil {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, svg.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("--chart: %w", err)
-	}
-	return nil
+	return os.WriteFile(path, content.Bytes(), 0o644)
 }

@@ -5,6 +5,7 @@ package players
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,6 +91,16 @@ func (e *UnknownError) Error() string {
 	return fmt.Sprintf("there is no player named %q: choose from %s, or exec:COMMAND", e.Name, strings.Join(e.Choices, ", "))
 }
 
+var labelled = regexp.MustCompile(`^([\pL\pN_.-]+)=(.+)$`)
+
+// SplitLabel reads LABEL=PLAYER. A player with no label is its own.
+func SplitLabel(name string) (label, player string) {
+	if parts := labelled.FindStringSubmatch(name); parts != nil {
+		return parts[1], parts[2]
+	}
+	return name, name
+}
+
 // Named returns a rival for each name. If Usual is among them, Field fills
 // what they leave of the seats. Repeated names are numbered.
 func Named(names []string, seed uint64, seats int) ([]Rival, error) {
@@ -98,11 +109,12 @@ func Named(names []string, seed uint64, seats int) ([]Rival, error) {
 		if name == Usual {
 			continue
 		}
+		label, name := SplitLabel(name)
 		player, err := New(name, dice.For(seed, "rival", i).Uint64())
 		if err != nil {
 			return nil, err
 		}
-		field = append(field, Rival{name, player})
+		field = append(field, Rival{label, player})
 	}
 	if slices.Contains(names, Usual) {
 		field = append(field, Field(seed, max(0, seats-len(field)))...)

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/strategy"
@@ -26,43 +28,113 @@ func pairs(random *rand.Rand, matches int, difference float64) (baseline, policy
 	return baseline, policy
 }
 
-func TestTheIntervalCoversAKnownDifferenceNineteenTimesInTwenty(t *testing.T) {
+// The manual lets a user look after every match, in several worlds, and stop at the first verdict.
+func TestEqualPoliciesRarelyGetAVerdictHoweverOftenOneLooks(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
-	const difference, trials = 3000, 2000
-	for _, matches := range []int{3, 20} {
-		covered := 0.0
+	const trials, most = 1000, 150
+	for _, worlds := range []int{1, 8} {
+		sure, wrong := make([]float64, most+1), 0.0
+		for n := 2; n <= most; n++ {
+			sure[n] = smallestSureEffect(n, falseVerdicts/float64(worlds))
+		}
 		for range trials {
-			if c := compare(pairs(random, matches, difference)); math.Abs(c.Difference-difference) <= c.DifferenceInterval {
+			verdicts := 0
+			for range worlds {
+				baseline, policy := pairs(random, most, 0)
+				floats.Sub(baseline, policy)
+				for n := 2; n <= most; n++ {
+					if mean, deviation := stat.PopMeanStdDev(baseline[:n], nil); math.Abs(mean) > sure[n]*deviation {
+						verdicts++
+					}
+				}
+			}
+			wrong += float64(min(verdicts, 1))
+		}
+		t.Logf("in %d worlds: %.1f%% false verdicts", worlds, 100*wrong/trials)
+		if wrong/trials > falseVerdicts {
+			t.Errorf("in %d worlds, equal policies got a verdict %.3f of the time", worlds, wrong/trials)
+		}
+	}
+}
+
+func TestTheIntervalCoversAKnownDifferenceAndEnoughMatchesShowIt(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	const difference, trials = 5000, 400
+	for matches, leastShown := range map[int]float64{3: 0, 20: 0.15, 80: 0.95} {
+		var covered, shown float64
+		for range trials {
+			c := test{}.compare(pairs(random, matches, difference))
+			if math.Abs(c.Difference-difference) <= c.DifferenceInterval {
 				covered++
 			}
+			if c.Verdict == Better {
+				shown++
+			}
 		}
-		if share := covered / trials; share < 0.935 || share > 0.97 {
-			t.Errorf("with %d matches the interval covers it %.3f of the time", matches, share)
+		if covered/trials < 0.95 || shown/trials < leastShown {
+			t.Errorf("with %d matches the interval covers it %.3f of the time, and shows it %.3f", matches, covered/trials, shown/trials)
 		}
 	}
 }
 
 func TestVerdicts(t *testing.T) {
-	policy := []float64{100, 500, 900}
+	policy := []float64{1000, 5000, 9000, 5000}
 	for _, c := range []struct {
 		baseline []float64
+		test     test
 		want     Verdict
 		sentence string
 	}{
-		{[]float64{110, 511, 912}, Better, "b is better than p: +11 ± 2 a match."},
-		{[]float64{90, 489, 888}, Worse, "b is worse than p: -11 ± 2 a match."},
-		// A mean of half a standard deviation takes 34 pairs, by any table of power.
-		{[]float64{95, 505, 915}, CannotTell, "We cannot tell b from p: +5 ± 25 a match. About 31 more matches would tell."},
-		{[]float64{0, 500, 1001}, CannotTell, "Even 10,000 matches would hardly tell them apart."},
-		{policy, CannotTell, "They made the same profit in every match."},
-		{[]float64{110}, CannotTell, "+10. It takes at least two matches."},
+		{[]float64{1010, 5011, 9012, 5011}, test{}, Better, "b is better than p: +11 ± "},
+		{[]float64{990, 4989, 8988, 4989}, test{}, Worse, "b is worse than p: -11 ± "},
+		{[]float64{1010, 5011, 9012, 5011}, test{comparisons: 8}, CannotTell, "We cannot tell b from p: +11 ± "},
+		{[]float64{1001, 4999, 9002, 5000}, test{}, CannotTell, "Raise --matches"},
+		{[]float64{1001, 4999, 9002, 5000}, test{margin: 0.02}, Equal, "b is equal to p, within a margin of 2%"},
+		{[]float64{1100, 4900, 9200, 5000}, test{margin: 0.02}, CannotTell, "It takes more matches."},
+		{policy, test{}, CannotTell, "They made the same profit in every match."},
+		{[]float64{1010}, test{}, CannotTell, "+10. It takes at least two matches."},
 	} {
-		got := compare(c.baseline, policy[:len(c.baseline)])
-		sentence := Result{Policy: "p", Matches: len(c.baseline)}.verdict(Standing{Name: "b", Comparison: got})
+		got := c.test.compare(c.baseline, policy[:len(c.baseline)])
+		sentence := Result{Policy: "p", Matches: len(c.baseline), margin: c.test.margin}.verdict(Standing{Name: "b", Comparison: got})
 		if got.Verdict != c.want || !strings.Contains(sentence, c.sentence) {
 			t.Errorf("%v: %s: %s", c.baseline, got.Verdict, sentence)
 		}
+	}
+}
+
+func TestUntilSureStopsAtTheSameSeedOnAnyNumberOfCores(t *testing.T) {
+	t.Parallel()
+	c := quick("contest")
+	c.Turns, c.Matches, c.Margin, c.Workers = 1, MaxMatches, 0.02, 1
+	c.Baselines = []string{"twin=" + c.Policy, "fixed-21-flat-320"}
+	alone := run(t, c)
+	c.Workers = 16
+
+	if diff := cmp.Diff(alone, run(t, c), figuresOnly); diff != "" {
+		t.Error(diff)
+	}
+	if twin, other := alone.Baselines[0], alone.Baselines[1]; twin.Name != "twin" || twin.Verdict != Equal || other.Verdict == CannotTell || alone.Interrupted {
+		t.Errorf("after %d matches: %+v and %+v", alone.Matches, twin.Comparison, other.Comparison)
+	}
+}
+
+func TestAPolicyAmongItsCopiesDoesNotLead(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(6) {
+		c := quick("contest")
+		c.Seed, c.Turns, c.Matches, c.Policy, c.Rivals = 100*seed, 1, 4, "classic", []string{"copy=classic"}
+		if r := run(t, c); r.Leads || r.Lead.Over != "copy" {
+			t.Errorf("from seed %d: %+v", c.Seed, r.Lead)
+		}
+	}
+}
+
+func TestAWarningThatRepeatsWithOtherFiguresIsKeptOnce(t *testing.T) {
+	got := addWarnings(nil, []string{`They cost 1,200 instead of 400.`, `The dish "A" was left out.`, `They cost 90 instead of 7.`, `The dish "B" was left out.`})
+	if len(got) != 2 {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -76,7 +148,7 @@ func quick(name string) Config {
 func TestPairingShowsADifferenceThatTheSeedsHide(t *testing.T) {
 	t.Parallel()
 	c := quick("contest")
-	c.Matches, c.Baselines = 6, []string{"fixed-20-flat-310", c.Policy}
+	c.Matches, c.Baselines = 10, []string{"fixed-20-flat-310", c.Policy}
 
 	r := run(t, c)
 
@@ -85,13 +157,13 @@ func TestPairingShowsADifferenceThatTheSeedsHide(t *testing.T) {
 		t.Errorf("unpaired ± %.0f, paired %+v; against itself %+v", dearer.Interval, dearer.Comparison, same.Comparison)
 	}
 	sum := 0
-	for i, match := range r.PerMatch[6:12] {
+	for i, match := range r.PerMatch[10:20] {
 		if ours := r.PerMatch[i]; ours.Seed == match.Seed && ours.Name == c.Policy && match.Name == dearer.Name {
 			sum += match.Profit - ours.Profit
 		}
 	}
-	if math.Abs(float64(sum)/6-dearer.Difference) > 1e-6 {
-		t.Errorf("per_match gives %d over 6, and the difference is %v", sum, dearer.Difference)
+	if math.Abs(float64(sum)/10-dearer.Difference) > 1e-6 {
+		t.Errorf("per_match gives %d over 10, and the difference is %v", sum, dearer.Difference)
 	}
 }
 
@@ -146,7 +218,7 @@ func TestAGroupSumsUpTheWorldsWhereTheBaselineMadeAProfit(t *testing.T) {
 
 	got := sumUp("g", []Result{result("x", 800, 100), result("y", 50, 100), result("z", 50, -5)})
 
-	want := Group{Name: "g", Worlds: []string{"x", "y", "z"}, Leads: 1, Ratios: []Ratio{{"b", 2, 2, 0.5, "y"}}}
+	want := Group{Name: "g", Worlds: []string{"x", "y", "z"}, Leads: 1, Ratios: []Ratio{{"b", 2, 2, math.Sqrt(0.55), 0.5, 0.5, "y"}}}
 	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 1e-9 })); diff != "" {
 		t.Error(diff)
 	}

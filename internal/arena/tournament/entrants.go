@@ -27,6 +27,7 @@ func Entrants() []string {
 
 // IsEntrant reports whether the name can take our seat.
 func IsEntrant(name string) bool {
+	_, name = players.SplitLabel(name)
 	_, err := findEntrant(name)
 	return err == nil || name == bestFixed
 }

@@ -97,7 +97,7 @@ func worth(on, off []rules.Tally) string {
 		for i := range on {
 			with, without = append(with, float64(figure.of(on[i]))), append(without, float64(figure.of(off[i])))
 		}
-		c := compare(with, without)
+		c := test{}.compare(with, without)
 		base, _ := meanInterval(without)
 		fmt.Fprintf(&line, "%s %+.2f ± %.2f on %.0f; ", figure.name, c.Difference, c.DifferenceInterval, base)
 	}

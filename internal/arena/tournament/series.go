@@ -12,6 +12,9 @@ import (
 // otherWorlds is the group of those in neither half.
 const otherWorlds = "other"
 
+// ratioCap keeps a few worlds that a baseline cannot play from hiding the rest.
+const ratioCap = 1.1
+
 // Series is the same tournament in several worlds.
 type Series struct {
 	Interrupted bool     `json:"interrupted,omitempty"`
@@ -33,8 +36,11 @@ type Ratio struct {
 	Baseline      string  `json:"baseline"`
 	Worlds        int     `json:"worlds"`
 	GeometricMean float64 `json:"geometric_mean"`
-	Worst         float64 `json:"worst"`
-	WorstWorld    string  `json:"worst_world"`
+	// CappedMean is the geometric mean with no world counted above ratioCap.
+	CappedMean      float64 `json:"capped_geometric_mean"`
+	TenthPercentile float64 `json:"tenth_percentile"`
+	Worst           float64 `json:"worst"`
+	WorstWorld      string  `json:"worst_world"`
 }
 
 // RunSeries plays tournaments that differ only in their world. If ctx ends
@@ -43,6 +49,7 @@ func RunSeries(ctx context.Context, configs []Config) (series Series, err error)
 	groups := map[string][]Result{}
 	for _, c := range configs {
 		var result Result
+		c.worlds = len(configs)
 		if result, err = Run(ctx, c); result.Matches > 0 {
 			series.Worlds = append(series.Worlds, result)
 			groups[groupOf(c)] = append(groups[groupOf(c)], result)
@@ -90,6 +97,12 @@ func sumUp(name string, results []Result) Group {
 		}
 		if sum.Worlds = len(ratios); sum.Worlds > 0 {
 			sum.GeometricMean = stat.GeometricMean(ratios, nil)
+			slices.Sort(ratios)
+			sum.TenthPercentile = stat.Quantile(0.1, stat.Empirical, ratios, nil)
+			for i := range ratios {
+				ratios[i] = min(ratios[i], ratioCap)
+			}
+			sum.CappedMean = stat.GeometricMean(ratios, nil)
 			g.Ratios = append(g.Ratios, sum)
 		}
 	}

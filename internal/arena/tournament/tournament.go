@@ -19,11 +19,14 @@ import (
 )
 
 const (
-	maxMatches = 10_000
-	maxTurns   = 1000
+	// MaxMatches is the most that one player plays in one world.
+	MaxMatches = 10_000
+	// leastUntilSure matches are played before any are found enough, since a few
+	// can give the same profit to policies that differ only now and then.
+	leastUntilSure = 8
+	maxTurns       = 1000
 	// firstCheckedTurn leaves a policy six turns to learn before its forecasts count.
 	firstCheckedTurn = 7
-	mostWarnings     = 10
 )
 
 // Config describes a tournament.
@@ -35,46 +38,30 @@ type Config struct {
 	Matches int
 	Turns   int
 	Recipes []game.Recipe // nil for a catalogue generated from each match's seed
-	// Policy takes our seat among the rivals.
+	// Policy takes our seat among the rivals. It is a player, or LABEL=PLAYER.
 	Policy string
 	// Baselines each take that seat instead, in matches of their own with the same seeds.
 	Baselines []string
+
+	// Limits and AuctionShare bind whoever has our seat, and Settings names them in the result.
+	Limits       game.Limits
+	AuctionShare *float64 // nil for the default
+	Settings     map[string]string
+
+	// Margin, if above zero, ends the tournament as soon as each baseline is better,
+	// worse, or within that share of the policy's profit. Matches is then the most to play.
+	Margin    float64
+	KeepTurns bool // for Series.WriteCSV
+	worlds    int  // how many the series has
 
 	Workers  int    // 0 for one on each core
 	Progress func() // called after each match, from any goroutine; may be nil
 }
 
-// Result is how a tournament went.
-type Result struct {
-	World   string `json:"world"`
-	Seed    uint64 `json:"seed"`
-	Matches int    `json:"matches"`
-	Turns   int    `json:"turns"`
-	Policy  string `json:"policy"`
-	// Interrupted is whether it was stopped early. Matches counts those that all had played.
-	Interrupted bool `json:"interrupted,omitempty"`
-	// Leads is whether the policy's mean profit is above every rival's.
-	Leads bool `json:"leads"`
-	// Warnings is the first few different ones that the policy's plans gave.
-	Warnings []string `json:"warnings,omitempty"`
-	// PerMatch is what our seat made in each match, under the policy and each baseline.
-	PerMatch []MatchProfit `json:"per_match"`
-	// Players is the policy and its rivals, best first.
-	Players   []Standing `json:"players"`
-	Baselines []Standing `json:"baselines"`
-}
-
-// MatchProfit is one player's profit in one match.
-type MatchProfit struct {
-	Seed   uint64 `json:"seed"`
-	Name   string `json:"name"`
-	Profit int    `json:"profit"`
-}
-
-// Size is how many matches Run plays in all.
+// Size is how many matches Run plays at most.
 func (c Config) Size() int {
 	size := c.Matches * len(c.names())
-	if slices.Contains(c.names(), bestFixed) {
+	if slices.Contains(c.players(), bestFixed) {
 		size += heatMatches()
 	}
 	return size
@@ -83,8 +70,8 @@ func (c Config) Size() int {
 // Validate names the first thing that is wrong.
 func (c Config) Validate() error {
 	switch {
-	case c.Matches < 1 || c.Matches > maxMatches:
-		return fmt.Errorf("a tournament has from 1 to %d matches, not %d", maxMatches, c.Matches)
+	case c.Matches < 1 || c.Matches > MaxMatches:
+		return fmt.Errorf("a tournament has from 1 to %d matches, not %d", MaxMatches, c.Matches)
 	case c.Turns < 1 || c.Turns > maxTurns:
 		return fmt.Errorf("a match has from 1 to %d turns, not %d", maxTurns, c.Turns)
 	case c.Workers < 0:
@@ -97,10 +84,10 @@ func (c Config) Validate() error {
 	}
 	// An oracle that is told half of the truth would flatter whoever beats it.
 	onCurve := !slices.ContainsFunc(match.World.Tastes, func(t world.Taste) bool { return t.Rule != world.Curve })
-	if slices.Contains(c.names(), "oracle") && (!onCurve || c.World == "contest") {
+	if slices.Contains(c.players(), "oracle") && (!onCurve || c.World == "contest") {
 		return fmt.Errorf("oracle knows only the rule %s, which world %s does not keep to: compare with %s there", world.Curve, c.World, bestFixed)
 	}
-	for _, name := range c.names() {
+	for _, name := range c.players() {
 		if _, err := findEntrant(name); err != nil && name != bestFixed {
 			return err
 		}
@@ -109,6 +96,15 @@ func (c Config) Validate() error {
 }
 
 func (c Config) names() []string { return slices.Concat([]string{c.Policy}, c.Baselines) }
+
+// players is names without their labels.
+func (c Config) players() []string {
+	names := c.names()
+	for i, name := range names {
+		_, names[i] = players.SplitLabel(name)
+	}
+	return names
+}
 
 func (c Config) setup(seed uint64) arena.Setup {
 	return arena.Setup{World: c.World, Spec: c.Spec, Rivals: c.Rivals, Seed: seed, Recipes: c.Recipes}
@@ -122,7 +118,8 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	}
 	names, rule := c.names(), ""
 	for i, name := range names {
-		if name != bestFixed {
+		label, player := players.SplitLabel(name)
+		if player != bestFixed {
 			continue
 		}
 		if rule == "" {
@@ -131,69 +128,59 @@ func Run(ctx context.Context, c Config) (Result, error) {
 				return Result{}, err
 			}
 		}
-		names[i] = rule
+		names[i] = label + "=" + rule
 	}
-	played, err := c.playAll(ctx, names, c.Seed, c.Matches)
+	played, err := c.playEnough(ctx, names)
 	if len(played[0]) == 0 || err != nil && ctx.Err() == nil {
 		return Result{}, err
 	}
-	return c.result(played, rule), err
+	result := c.result(played, rule)
+	result.Interrupted = err != nil
+	return result, err
 }
 
-// result sums up the scores, which are by entrant, then seed, then seat.
-func (c Config) result(played [][][]score, rule string) Result {
-	r := Result{World: c.World, Seed: c.Seed, Matches: len(played[0]), Turns: c.Turns, Policy: c.Policy}
-	r.Interrupted = r.Matches < c.Matches
-	ours, profits := make([]Standing, len(played)), make([][]float64, len(played))
-	for i, name := range c.names() {
-		for match, scores := range played[i] {
-			r.PerMatch = append(r.PerMatch, MatchProfit{c.Seed + uint64(match), name, scores[seat-1].profit})
-			profits[i] = append(profits[i], float64(scores[seat-1].profit))
+// playEnough plays all of the matches or, with a margin, those up to the first
+// seed at which it is sure. That seed is the same for any size of batch.
+func (c Config) playEnough(ctx context.Context, names []string) ([]matches, error) {
+	if c.Margin == 0 {
+		return c.playAll(ctx, names, c.Seed, c.Matches)
+	}
+	played := make([]matches, len(names))
+	for len(played[0]) < c.Matches {
+		batch := min(max(c.workers(), leastUntilSure-len(played[0])), c.Matches-len(played[0]))
+		more, err := c.playAll(ctx, names, c.Seed+uint64(len(played[0])), batch)
+		for match := range more[0] {
+			for i := range played {
+				played[i] = append(played[i], more[i][match])
+			}
+			if len(played[0]) >= leastUntilSure && !slices.ContainsFunc(played[1:], func(m matches) bool { return c.compare(m, played[0]).Verdict == CannotTell }) {
+				return played, nil
+			}
 		}
-		ours[i] = standing(played[i], seat-1)
-		if ours[i].Name = name; name == bestFixed {
-			ours[i].Rule = rule
-		}
-		if i > 0 {
-			ours[i].Comparison = compare(profits[i], profits[0])
+		if err != nil {
+			return played, err
 		}
 	}
-	r.Players, r.Baselines, r.Leads = []Standing{ours[0]}, ours[1:], true
-	for i := seat; i < len(played[0][0]); i++ {
-		rival := standing(played[0], i)
-		r.Players, r.Leads = append(r.Players, rival), r.Leads && ours[0].MeanProfit > rival.MeanProfit
-	}
-	slices.SortStableFunc(r.Players, func(a, b Standing) int { return cmp.Compare(b.MeanProfit, a.MeanProfit) })
-	for _, scores := range played[0] {
-		r.Warnings = addWarnings(r.Warnings, scores[seat-1].warnings)
-	}
-	return r
+	return played, nil
 }
 
-func addWarnings(kept, more []string) []string {
-	for _, warning := range more {
-		if len(kept) < mostWarnings && !slices.Contains(kept, warning) {
-			kept = append(kept, warning)
-		}
-	}
-	return kept
-}
+func (c Config) workers() int { return cmp.Or(c.Workers, runtime.GOMAXPROCS(0)) }
 
-// playAll has each entrant play each seed, and returns the scores by entrant,
-// then seed, then seat. It goes seed by seed, so that an error leaves whole pairs.
-func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, matches int) ([][][]score, error) {
-	played := make([][][]score, len(names))
+// playAll has each entrant play each seed, and returns their matches.
+// It goes seed by seed, so that an error leaves whole pairs.
+func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, seeds int) ([]matches, error) {
+	played := make([]matches, len(names))
 	for i := range played {
-		played[i] = make([][]score, matches)
+		played[i] = make(matches, seeds)
 	}
 	// Matches that have begun are played out, so that the first error is the same on any number of cores.
-	errs := make([]error, matches*len(names))
+	errs := make([]error, seeds*len(names))
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(c.Workers, runtime.GOMAXPROCS(0)))
+	group.SetLimit(c.workers())
 	for job := 0; job < len(errs) && running.Err() == nil; job++ {
 		group.Go(func() error {
 			entrant, match := job%len(names), job/len(names)
-			played[entrant][match], errs[job] = playMatch(ctx, c.setup(firstSeed+uint64(match)), names[entrant], c.Turns)
+			played[entrant][match], errs[job] = c.playMatch(ctx, firstSeed+uint64(match), names[entrant])
 			if errs[job] == nil && c.Progress != nil {
 				c.Progress()
 			}
@@ -201,7 +188,7 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, m
 		})
 	}
 	_ = group.Wait() // its error is among errs
-	whole := matches
+	whole := seeds
 	for _, scores := range played {
 		if missing := slices.IndexFunc(scores, func(s []score) bool { return s == nil }); missing >= 0 {
 			whole = min(whole, missing)
@@ -210,7 +197,7 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, m
 	for i := range played {
 		played[i] = played[i][:whole]
 	}
-	if whole == matches {
+	if whole == seeds {
 		return played, nil
 	}
 	// Ctrl-C also ends a policy's process, which is no fault of its own.
@@ -218,33 +205,43 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, m
 }
 
 // playMatch seats the named entrant, and returns each seat's score, by id.
-func playMatch(ctx context.Context, setup arena.Setup, name string, turns int) ([]score, error) {
+func (c Config) playMatch(ctx context.Context, seed uint64, entrant string) ([]score, error) {
+	label, name := players.SplitLabel(entrant)
 	build, err := findEntrant(name)
 	if err != nil {
 		return nil, err
 	}
 	var match *arena.Match
-	player := build(setup.Seed, func() world.Conditions { return match.Conditions() })
-	if match, err = arena.NewMatch(setup, arena.Guest{ID: seat, Name: name, Player: player}); err != nil {
+	player := build(seed, func() world.Conditions { return match.Conditions() })
+	guest := arena.Guest{ID: seat, Name: label, Player: player, Limits: c.Limits, AuctionShare: c.AuctionShare}
+	if match, err = arena.NewMatch(c.setup(seed), guest); err != nil {
 		return nil, err
 	}
 	defer match.Close()
 	defer context.AfterFunc(ctx, match.Close)() // so that Ctrl-C does not wait for a program that hangs
 	scores := make([]score, len(match.Game.Restaurants()))
-	for turn := 1; turn <= turns; turn++ {
+	for turn := 1; turn <= c.Turns; turn++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		tallies := match.PlayTurn()
 		for i, tally := range tallies {
 			scores[i].add(tally)
+			if c.KeepTurns {
+				restaurant, _ := match.Game.Restaurant(tally.ID)
+				scores[i].keep(tally, restaurant.Menu)
+			}
 		}
 		if policy, ok := player.(*players.Policy); ok {
 			scores[seat-1].audit(policy, tallies[seat-1], turn)
 		}
 		if err := match.Err(); err != nil {
-			return nil, fmt.Errorf("world %s, seed %d, turn %d: %w", setup.World, setup.Seed, turn, err)
+			return nil, fmt.Errorf("world %s, seed %d, turn %d: %w", c.World, seed, turn, err)
 		}
 	}
+	if spender, ok := player.(Spender); ok {
+		scores[seat-1].tokens, scores[seat-1].cost = spender.Spent()
+	}
+	markWinner(scores)
 	return scores, nil
 }

@@ -11,11 +11,14 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
+
+var figuresOnly = cmpopts.IgnoreUnexported(Result{}, Standing{})
 
 func small(name string) Config {
 	return Config{World: name, Seed: 7, Matches: 1, Turns: 4, Policy: "adaptive", Recipes: world.Recipes(1, 40)}
@@ -38,7 +41,7 @@ func TestTheResultIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	var played atomic.Int32
 	c.Workers, c.Progress = 8, func() { played.Add(1) }
 
-	if diff := cmp.Diff(alone, run(t, c)); diff != "" || played.Load() != 3 {
+	if diff := cmp.Diff(alone, run(t, c), figuresOnly); diff != "" || played.Load() != 3 {
 		t.Errorf("after %d matches: %s", played.Load(), diff)
 	}
 }
@@ -123,17 +126,21 @@ func TestTheOracleExpectsWhatTheWorldSends(t *testing.T) {
 }
 
 func TestStandingsSumUpTheMatches(t *testing.T) {
-	matches := [][]score{
+	played := matches{
 		{{name: "a", profit: 10, orders: 10, served: 9, bought: 50, waste: 5, balances: []int{10}}, {profit: 5}},
 		{{name: "a", profit: 20, orders: 30, served: 21, bought: 50, waste: 15, balances: []int{20}}, {profit: 20}},
 		{{name: "a", profit: 30, balances: []int{30}}, {profit: 40}},
 	}
 
-	got := standing(matches, 0)
+	for _, scores := range played {
+		markWinner(scores)
+	}
+
+	got := standing(played.ours())
 
 	// Student's t for two degrees of freedom is 4.303. A tie is not a win.
-	want := Standing{Name: "a", Ours: true, MeanProfit: 20, Interval: 4.303 * 10 / math.Sqrt(3), Wins: 1, ServedShare: 0.75, WasteShare: 0.2, Balances: []float64{20}}
-	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 0.01 })); diff != "" {
+	want := Standing{Name: "a", MeanProfit: 20, Interval: 4.303 * 10 / math.Sqrt(3), Wins: 1, ServedShare: 0.75, WasteShare: 0.2, Balances: []float64{20}}
+	if diff := cmp.Diff(want, got, figuresOnly, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 0.01 })); diff != "" {
 		t.Error(diff)
 	}
 }
