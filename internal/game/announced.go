@@ -22,6 +22,15 @@ const (
 	IngredientBan = "banned_ingredients"
 )
 
+// RuleLimits lists all that a Rule can be about.
+func RuleLimits() []string {
+	names := []string{DishBan, IngredientBan}
+	for _, bound := range Bounds {
+		names = append(names, bound.Name)
+	}
+	return names
+}
+
 // Rule is one limit that an announcement sets or lifts.
 type Rule struct {
 	Limit string `json:"limit"`           // its JSON name in Limits

@@ -10,7 +10,7 @@ import (
 type Schema struct {
 	Type                 string            `json:"type"`
 	Description          string            `json:"description,omitempty"`
-	Properties           map[string]Schema `json:"properties,omitempty"`
+	Properties           map[string]Schema `json:"properties,omitzero"` // some clients refuse an object without, so an empty map is kept
 	Required             []string          `json:"required,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
 	Items                *Schema           `json:"items,omitempty"`

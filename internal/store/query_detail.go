@@ -19,6 +19,11 @@ func (q Query) StepsOf(ctx context.Context, turn int, action string) ([]record.S
 	return stepsIn(ctx, q.rowsOf(steps.name).where("turn_id =", turn).where("action =", action))
 }
 
+// LastStep returns the match's latest step with an action, or ErrNotFound.
+func (q Query) LastStep(ctx context.Context, action string) (record.Step, error) {
+	return selectOne(ctx, q.rowsOf(steps.name).where("action =", action).then("ORDER BY turn_id DESC, id DESC LIMIT 1"), steps.columns)
+}
+
 // ModelSteps returns the steps that came from the model, or stood in for it, in
 // a turn and its neighbours: an answer can come after its turn has ended.
 func (q Query) ModelSteps(ctx context.Context, turn int) ([]record.Step, error) {

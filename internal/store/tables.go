@@ -19,6 +19,9 @@ var (
 	checkpoints = declare("checkpoints", 1, forRecovery, func(c *record.Checkpoint) columns {
 		return columns{{"team_id", &c.TeamID}, {"match_id", &c.Match}, {"saved_at", asTime(&c.At)}, {"state", asJSON(&c.State)}}
 	})
+	proposals = declare("proposals", 2, forRecovery, func(p *record.Proposal) columns {
+		return columns{{"game_id", &p.Game}, {"id", &p.ID}, {"body", asJSON(&p.Body)}}
+	})
 	tickets = declare("service_log", 3, forRecovery, func(s *record.Service) columns {
 		t := &s.Ticket
 		return columns{
@@ -79,6 +82,8 @@ func encode(r record.Record) *change {
 		matches.put(c, Match{ID: r.ID, TeamID: r.TeamID, StartedAt: r.StartedAt, Setup: r.Setup})
 	case record.Checkpoint:
 		checkpoints.put(c, r)
+	case record.Proposal:
+		proposals.put(c, r)
 	case record.Service:
 		tickets.put(c, r)
 	case record.Intolerance:

@@ -21,9 +21,6 @@ const (
 	furthestTurn = 1000 // from the announcement's
 )
 
-// limits is what a rule can be about. The operator has a setting for each, so `unset` can name it.
-var limits = []string{"min_price", "max_price", "max_menu_size", "min_bid", "max_bid", game.DishBan, game.IngredientBan}
-
 // reading is the work on one announcement, whose text has had others' words masked.
 type reading struct {
 	game.Announcement
@@ -64,7 +61,7 @@ func (r reading) check(said game.Rule) (game.Rule, error) {
 		FirstTurn: max(said.FirstTurn, r.Turn, 1), LastTurn: said.LastTurn,
 	}
 	switch {
-	case !slices.Contains(limits, rule.Limit):
+	case !slices.Contains(game.RuleLimits(), rule.Limit):
 		return rule, fmt.Errorf("%.40q is not a limit", said.Limit)
 	case !holdsWords(r.Text, said.Words):
 		return rule, fmt.Errorf("the announcement does not say %.80q", said.Words)

@@ -47,9 +47,7 @@ report'. 'cucina chat' holds a longer conversation, and can propose changes.`,
 		case *asJSON:
 			return printJSON(cmd, answer)
 		}
-		if printAnswer(cmd.OutOrStdout(), answer); len(answer.Queries) == 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "\nThe model made no query, so this does not rest on the records.")
-		}
+		printAnswer(cmd.OutOrStdout(), answer)
 		return nil
 	}
 	return cmd
@@ -65,6 +63,8 @@ func askModel(cmd *cobra.Command, query *queryFlags, question string, progress i
 	}
 	if !settings.LLM.Live {
 		return chat.Answer{}, errNoModel
+	} else if err := chat.Unavailable(settings); err != nil {
+		return chat.Answer{}, &exitError{code: exitSettings, error: err}
 	}
 	s, err := query.open(settings)
 	if err != nil {
@@ -98,16 +98,13 @@ func printQuery(w io.Writer, q chat.Query) {
 
 func printAnswer(w io.Writer, answer chat.Answer) {
 	fmt.Fprintln(w, table.Lines(answer.Text))
-	for _, name := range answer.Ambiguous {
-		fmt.Fprintf(w, "\n%s. Ask again with one of these:\n%s", name, listChoices(name))
-	}
-	if len(answer.Queries)+len(answer.Unverified) > 0 {
+	if len(answer.Queries)+len(answer.Warnings) > 0 {
 		fmt.Fprintln(w)
 	}
 	for _, q := range answer.Queries {
 		fmt.Fprintln(w, "From:", q.Tool, table.Line(string(q.Arguments)))
 	}
-	if len(answer.Unverified) > 0 {
-		fmt.Fprintln(w, "Not in the results, so worked out by the model:", strings.Join(answer.Unverified, "; "))
+	for _, warning := range answer.Warnings {
+		fmt.Fprintln(w, table.Line(warning))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
@@ -30,7 +31,8 @@ End with Ctrl-D or "exit". It needs a model (LLM_BASE_URL), and proposals need
 the running daemon.`,
 		Example: `  cucina chat
   you> why did the last turn go badly?
-  you> cap our prices at 300`,
+  you> what if we doubled our prices?
+  you> stay under 400 for three turns`,
 		Args: cobra.NoArgs,
 	}
 	query := addQueryFlags(cmd, "HTTP_ADDR", "LLM_MODEL")
@@ -39,25 +41,27 @@ the running daemon.`,
 		if err != nil {
 			return err
 		}
-		if !settings.LLM.Live {
-			return &exitError{code: exitSettings, error: chat.ErrNoModel}
+		if err := chat.Unavailable(settings); err != nil {
+			return &exitError{code: exitSettings, error: err}
 		}
 		s, err := query.openForTools(cmd, settings)
 		if err != nil {
 			return err
 		}
 		defer s.Close()
+		desk := proposals.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) })
 		session := chat.New(chat.Options{
 			Settings: config.NewLive(settings), Tools: append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))),
-			Controller: chat.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) }),
+			Desk: desk,
 		})
-		return terminalChat{session, bufio.NewScanner(cmd.InOrStdin()), cmd.OutOrStdout()}.run(cmd.Context())
+		return terminalChat{session, desk, bufio.NewScanner(cmd.InOrStdin()), cmd.OutOrStdout()}.run(cmd.Context())
 	}
 	return cmd
 }
 
 type terminalChat struct {
 	session *chat.Session
+	desk    proposals.Remote
 	in      *bufio.Scanner
 	out     io.Writer
 }
@@ -96,7 +100,7 @@ func (t terminalChat) send(ctx context.Context, message string) (next string) {
 	}
 	for _, proposal := range exchange.Proposals {
 		fmt.Fprintln(t.out, "\nPROPOSAL")
-		t.list(proposal.Preview)
+		printIndented(t.out, proposal.Preview)
 		verdict := "no"
 		if next == "" {
 			verdict, _ = t.prompt("Confirm? [y/N] ")
@@ -105,20 +109,13 @@ func (t terminalChat) send(ctx context.Context, message string) (next string) {
 		if !confirm && !isOneOf(verdict, "", "n", "no", "reject", "exit", "quit") {
 			next = verdict
 		}
-		if decided, err := t.session.Decide(ctx, proposal.ID, confirm); err != nil {
-			fmt.Fprintln(t.out, "It has lapsed, and nothing has changed.")
+		if decided, err := t.desk.Decide(ctx, proposals.Verdict{Proposal: proposal.ID, Confirm: confirm}); err != nil {
+			fmt.Fprintln(t.out, "Sorry,", table.Line(err.Error()))
 		} else {
-			fmt.Fprintf(t.out, "It %s.\n", map[chat.State]string{chat.Confirmed: "is done", chat.Rejected: "is rejected", chat.Failed: "failed"}[decided.State])
-			t.list(decided.Result)
+			printVerdict(t.out, decided)
 		}
 	}
 	return next
-}
-
-func (t terminalChat) list(sentences []string) {
-	for _, sentence := range sentences {
-		fmt.Fprintln(t.out, " ", table.Line(sentence))
-	}
 }
 
 func isOneOf(word string, words ...string) bool { return slices.Contains(words, strings.ToLower(word)) }

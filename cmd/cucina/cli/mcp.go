@@ -6,6 +6,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 )
 
@@ -15,10 +16,12 @@ func newMCPCommand() *cobra.Command {
 		Short: "Offer the records to an MCP client, read-only",
 		Long: `Mcp is an MCP server on standard input and output. Its tools give what status,
 explain, rivals and report do, and list prices, tickets, decisions, messages and
-announcements, in bounded pages. None of them can change the game or the database.
+announcements, in bounded pages. what_if gives the engine's forecast for other prices,
+limits or dishes. None of them can change the game or the database.
 
 With --propose, the client can also propose what 'cucina set', 'unset' and 'say'
-do. A proposal happens only when you confirm it on the dashboard's Steer page.
+do. A proposal happens only when you confirm it, on the dashboard's Steer page or
+with 'cucina confirm'.
 
 It works while the daemon runs, and follows it into each new match unless --match
 is given.`,
@@ -43,7 +46,7 @@ is given.`,
 		defer s.Close()
 		tools := toolbox.NewMCPServer(buildVersion(), append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))))
 		if *propose {
-			chat.OfferProposers(tools, func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) })
+			chat.OfferProposers(tools, proposals.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) }))
 		}
 		return server.NewStdioServer(tools).Listen(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	}

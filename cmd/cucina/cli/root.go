@@ -17,6 +17,7 @@ func subcommands() []*cobra.Command {
 		newAskCommand(),
 		newBacktestCommand(),
 		newChatCommand(),
+		newConfirmCommand(),
 		newDemoCommand(),
 		newDoctorCommand(),
 		newExplainCommand(),

@@ -124,7 +124,7 @@ func TestTheRoutesThatSteerAreProtectedAsApprovalsAre(t *testing.T) {
 		}
 	}
 	const pause = `{"set":{"PAUSED":"on"}}`
-	for _, route := range []string{"api/settings", "api/say", "api/reload", "api/chat", "api/chat/proposals", "api/chat/verdict"} {
+	for _, route := range []string{"api/settings", "api/say", "api/reload", "api/chat", "api/proposals", "api/proposals/preview", "api/proposals/verdict"} {
 		post(http.StatusUnauthorized, route, pause, "Authorization", "Bearer wrong")
 		post(http.StatusForbidden, route, pause, "Origin", "http://other.test")
 		post(http.StatusConflict, route, pause, "Cucina-Team", "99")

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
@@ -25,15 +26,16 @@ import (
 
 // Options is what the console shows. All of it is required, but for the last five.
 type Options struct {
-	Settings *config.Live
-	Board    *state.Board
-	Store    *store.Store
-	Journal  *store.Journal
-	Guard    *guard.Guard
-	Control  *control.Control
-	Metrics  *metrics.Metrics
-	Health   func() []actor.Health
-	Scraped  func() time.Time // when the scraper last succeeded
+	Settings  *config.Live
+	Board     *state.Board
+	Store     *store.Store
+	Journal   *store.Journal
+	Guard     *guard.Guard
+	Control   *control.Control
+	Proposals *proposals.Desk
+	Metrics   *metrics.Metrics
+	Health    func() []actor.Health
+	Scraped   func() time.Time // when the scraper last succeeded
 
 	Faults    map[string]func() error // further parts of health, as in live.Sources
 	Transport http.RoundTripper       // for the chat's model; nil for the network

@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/metrics"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
@@ -68,6 +69,7 @@ func newKitchen(t testing.TB, s *store.Store, edits ...func(*config.Settings)) *
 		return k.agents
 	}
 	k.Faults = map[string]func() error{}
+	k.Proposals = proposals.New(proposals.Options{Settings: k.Settings, Board: k.Board.Board, Store: s, Journal: k.Journal})
 	k.console = console.New(k.Options)
 	return k
 }

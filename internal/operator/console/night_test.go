@@ -13,7 +13,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/browser"
@@ -141,8 +141,8 @@ func (m *liveMatch) capsThroughTheChat() {
 	propose("lift the cap", "MAX_PRICE: 9 -> none", "confirm", "confirmed")
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
 
-	const fromMCP = `{"tool":"propose_set","arguments":{"name":"MAX_BID","value":"50"}}`
-	response, err := http.Post("http://"+m.Settings.HTTPAddr+chat.ProposalsRoute, "application/json", strings.NewReader(fromMCP))
+	const fromMCP = `{"from":"mcp","edit":{"set":{"MAX_BID":"50"}}}`
+	response, err := http.Post("http://"+m.Settings.HTTPAddr+proposals.Route, "application/json", strings.NewReader(fromMCP))
 	check(m.t, err)
 	check(m.t, response.Body.Close())
 	m.page.Await("#chat > ol > :last-child", "From an MCP client")

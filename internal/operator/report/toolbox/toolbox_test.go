@@ -67,6 +67,8 @@ func TestEveryToolAnswersAnMCPClient(t *testing.T) {
 		{"rivals", `{"restaurant_id":2,"section":"bids"}`, `"bid":6,"units":1,"our_bid":3}`, false},
 		{"announcements", `{}`, `"total":0`, false},
 		{"report", `{"turn":null,"section":null,"match":null,"limit":null}`, `"turn":3`, false},
+		{"report", `{"turn":"2","Section":"waste"}`, `"turn":2`, false},
+		{"what_if", `{}`, `no recipes of this match`, true},
 		{"status", `null`, `"balance":4450`, false},
 
 		{"menu", `{"restaurant":"luna"}`, `"choices":[{"id":2,"name":"Luna Rossa"},{"id":3,"name":"Luna Blù"}]`, true},

@@ -13,6 +13,8 @@ const everyMs = 700;
 
 /** @type {Record<string, Tone>} */
 const tones = { pending: "warn", confirmed: "good", failed: "bad" };
+/** @type {Record<string, string>} */
+const origins = { mcp: "an MCP client", announcement: "an announcement", chat: "another chat" };
 
 /** @type {Stored<{unavailable?: string, exchanges: Exchange[]}>} */
 const conversation = new Stored();
@@ -33,26 +35,26 @@ export function showChat() {
 }
 
 /** @type {(exchange: Exchange) => Element} */
-const exchange = ({ id, message, answer, error, proposals = [], from_mcp: fromMCP }) => h("li", { "data-key": id },
-  fromMCP ? h("p", { class: "faint" }, "From an MCP client") : [
+const exchange = ({ id, message, answer, error, proposals = [], from }) => h("li", { "data-key": id },
+  from ? h("p", { class: "faint" }, `From ${origins[from]}`) : [
     h("div", { class: "message outgoing" }, h("p", {}, foreign(message))),
     h("div", { class: "message" }, answer ? reply(answer) : h("p", {}, error ? toned("bad", title(error)) : faint("Thinking…"))),
   ],
   // Buttons appear only once nothing above them will move.
-  answer || error || fromMCP ? proposals.map(proposal) : []);
+  answer || error || from ? proposals.map(proposal) : []);
 
 /** @type {(answer: Answer) => Element[]} */
-const reply = ({ answer, queries, unverified }) => [
+const reply = ({ answer, queries, warnings }) => [
   h("p", {}, foreign(answer)),
   h("footer", {}, h("p", {},
     queries.length > 0 && faint(`From: ${[...new Set(queries.map(({ tool }) => tool))].join(", ")}. `),
-    unverified.length > 0 && toned("warn", `Not in the records, so worked out by the model: ${unverified.join("; ")}.`))),
+    warnings.length > 0 && toned("warn", warnings.join(" ")))),
 ];
 
 /** @type {(proposal: Proposal) => Element} */
 const proposal = ({ id, preview, state, lapses_at: lapses, result }) =>
   h("div", { class: `proposal ${tones[state] ?? "plain"}`, "data-key": id },
-    h("p", {}, h("strong", {}, "Proposal "), badge(tones[state] ?? "plain", state), state === "pending" && faint(` lapses at ${clock(lapses)}`)),
+    h("p", {}, h("strong", {}, "Proposal "), badge(tones[state] ?? "plain", state), state === "pending" && lapses && faint(` lapses at ${clock(lapses)}`)),
     h("div", { id: `proposal-${id}` }, sentenceList(state === "confirmed" && result ? result : [...preview, ...(result ?? [])])),
     state === "pending" && h("div", { class: "buttons" },
       button(`${id}/reject`, "Reject", { "aria-describedby": `proposal-${id}` }),
@@ -78,5 +80,5 @@ form.addEventListener("submit", async (event) => {
 });
 onPick("chat", (choice) => {
   const [id, verdict] = choice.split("/");
-  tell("/api/chat/verdict", { proposal: Number(id), confirm: verdict === "confirm" });
+  tell("/api/proposals/verdict", { proposal: Number(id), confirm: verdict === "confirm" });
 });

@@ -228,8 +228,8 @@
 /** @typedef {{set?: Record<string, string>, unset?: string[]}} Edit */
 /** @typedef {{changes: {setting: string, from: string, to: string, when: string}[], warnings: string[]}} EditResult */
 
-/** @typedef {{id: number, message: string, answer?: Answer, error?: string, proposals?: Proposal[], from_mcp?: boolean}} Exchange */
-/** @typedef {{answer: string, queries: {tool: string}[], unverified: string[]}} Answer */
-/** @typedef {{id: number, preview: string[], state: string, lapses_at: string, result?: string[]}} Proposal */
+/** @typedef {{id: number, message: string, answer?: Answer, error?: string, proposals?: Proposal[], from?: string}} Exchange */
+/** @typedef {{answer: string, queries: {tool: string}[], warnings: string[]}} Answer */
+/** @typedef {{id: number, preview: string[], state: string, lapses_at?: string, result?: string[]}} Proposal */
 
 export {};

@@ -1,0 +1,78 @@
+package proposals
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+	"github.com/brigata-di-cucina/cucina/strategy"
+)
+
+// follow previews announced rules, or has them take hold.
+func (d *Desk) follow(rules game.Rules, commit bool) (outcome Outcome) {
+	view := d.options.Board.View()
+	followed := following(view.Announced.Rules, rules)
+	turn, matters := view.Announced.Rules.FirstDifference(view.Turn, followed)
+	if !matters {
+		return Outcome{}
+	}
+	outcome.Effect = "to follow " + rules.String()
+	for _, rule := range rules {
+		outcome.Preview = append(outcome.Preview, fmt.Sprintf("%s, as announced: %q", rule, rule.Words))
+	}
+	if before, after, ok := price(view, followed, turn); ok {
+		outcome.ProfitBefore, outcome.ProfitAfter = &before, &after
+		outcome.Preview = append(outcome.Preview, fmt.Sprintf("The forecast profit of a turn goes from %s to %s, not counting any fine for a breach.",
+			humanize.Comma(int64(before)), humanize.Comma(int64(after))))
+	}
+	if commit {
+		d.options.Announced.InMatch(view.Match, func(now *state.Announced) { now.Rules = following(now.Rules, rules) })
+		outcome.Preview = append(outcome.Preview, fmt.Sprintf("`cucina unset %s` undoes it.", strings.Join(rules.Settings(), " ")))
+		d.record(view, rules, "Following the organisers' announcement: "+rules.String()+".")
+	}
+	return outcome
+}
+
+// following returns the known rules with some of them followed. Each keeps its
+// place, so that confirming an old rule cannot undo a later one.
+func following(known, rules game.Rules) game.Rules {
+	known = slices.Clone(known)
+	for _, rule := range rules {
+		i := slices.IndexFunc(known, func(old game.Rule) bool { old.Idle = false; return old == rule })
+		if i < 0 { // a crash came before the checkpoint
+			known = append(known, rule)
+		} else {
+			known[i].Idle = false
+		}
+	}
+	return known
+}
+
+// price forecasts the latest plan's turn under the limits of a later one, as they are and with other rules.
+func price(view state.View, rules game.Rules, turn int) (before, after int, ok bool) {
+	if view.Snapshot == nil {
+		return 0, 0, false
+	}
+	snapshot := *view.Snapshot
+	view.Turn = turn
+	snapshot.Limits, snapshot.Proposal = view.LimitsUnder(view.Operator.Bounds), nil
+	view.Announced.Rules = rules
+	c, err := strategy.WhatIf(snapshot, strategy.Change{Limits: new(view.LimitsUnder(view.Operator.Bounds))})
+	return int(math.Round(c.Before.Forecast.Profit())), int(math.Round(c.After.Forecast.Profit())), err == nil
+}
+
+func (d *Desk) record(view state.View, rules game.Rules, detail string) {
+	whole, _ := json.Marshal(rules) // strings and integers
+	d.options.Journal.Add(record.Step{
+		Moment: view.Moment, At: time.Now(), Agent: game.Operator, Source: game.FromPerson,
+		Action: record.RulesAction, Arguments: whole, Outcome: record.Done, Detail: detail,
+	})
+}
