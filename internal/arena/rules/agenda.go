@@ -6,36 +6,40 @@ import (
 	"time"
 )
 
-// agenda is what is due to happen, soonest first. Things due at the same time
-// happen in the order they were planned.
-type agenda []appointment
+// Agenda is what is due to happen, soonest first. Things due at the same time
+// happen in the order they were added.
+type Agenda struct{ items []appointment }
 
 type appointment struct {
 	at time.Time
-	do func()
+	do func(at time.Time)
 }
 
-func (g *Game) after(delay time.Duration, do func()) {
-	at := g.now.Add(delay)
-	i := sort.Search(len(g.agenda), func(i int) bool { return g.agenda[i].at.After(at) })
-	g.agenda = slices.Insert(g.agenda, i, appointment{at, do})
+// Add plans something.
+func (a *Agenda) Add(at time.Time, do func(at time.Time)) {
+	i := sort.Search(len(a.items), func(i int) bool { return a.items[i].at.After(at) })
+	a.items = slices.Insert(a.items, i, appointment{at, do})
 }
 
-// Advance moves the game's clock on to now. Customers arrive and give up, and
-// dishes become ready, each at its own time however late the call.
-func (g *Game) Advance(now time.Time) {
-	for len(g.agenda) > 0 && !g.agenda[0].at.After(now) {
-		due := g.agenda[0]
-		g.agenda, g.now = g.agenda[1:], due.at
-		due.do()
+// Run does what is due by now, each at its own time however late the call.
+func (a *Agenda) Run(now time.Time) {
+	for len(a.items) > 0 && !a.items[0].at.After(now) {
+		due := a.items[0]
+		a.items = a.items[1:]
+		due.do(due.at)
 	}
-	g.now = now
 }
 
-// NextDue is when Advance next has something to do, if ever.
-func (g *Game) NextDue() (time.Time, bool) {
-	if len(g.agenda) == 0 {
-		return time.Time{}, false
+// Soonest is when something is next due, or latest if that comes first.
+func (a *Agenda) Soonest(latest time.Time) time.Time {
+	if len(a.items) > 0 && a.items[0].at.Before(latest) {
+		return a.items[0].at
 	}
-	return g.agenda[0].at, true
+	return latest
+}
+
+func (a *Agenda) postpone(by time.Duration) {
+	for i := range a.items {
+		a.items[i].at = a.items[i].at.Add(by)
+	}
 }

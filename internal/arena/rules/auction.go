@@ -34,7 +34,7 @@ func (g *Game) placeBids(r *restaurant, bids []game.Bid) error {
 func (g *Game) recordBid(r *restaurant, bid game.Bid, status game.BidStatus) {
 	log := g.archive[g.turn]
 	log.bids = append(log.bids, game.BidRecord{
-		ID: next(&g.lastID.bid), Turn: g.turn, RestaurantID: r.ID,
+		ID: next(&g.lastID.Bid), Turn: g.turn, RestaurantID: r.ID,
 		Ingredient: bid.Ingredient, Price: bid.Price, Quantity: bid.Quantity, Status: status,
 	})
 }

@@ -130,7 +130,7 @@ func (g *Game) sendMessage(r *restaurant, call game.SendMessage) error {
 		return errUnknownID
 	}
 	g.deliver(call.RecipientID, game.DirectMessage{
-		ID: next(&g.lastID.message), SenderID: r.ID, SenderName: r.Name,
+		ID: next(&g.lastID.Message), SenderID: r.ID, SenderName: r.Name,
 		Text: call.Text, SentAt: g.now.UTC().Format(Timestamp),
 	})
 	return nil

@@ -24,20 +24,6 @@ type Setup struct {
 	Pace      Pace
 }
 
-// Pace sets the game against the clock.
-type Pace struct {
-	Speed  float64                      // everything takes 1/Speed of the real game's time
-	Phases map[game.Phase]time.Duration // lengths by the clock, in place of the rules' own
-}
-
-// Scale turns a time in the real game into one on the clock.
-func (p Pace) Scale(d time.Duration) time.Duration { return time.Duration(float64(d) / p.Speed) }
-
-// Length is how long a phase of the turn in play lasts, by the clock.
-func (g *Game) Length(phase game.Phase) time.Duration {
-	return cmp.Or(g.setup.Pace.Phases[phase], g.setup.Pace.Scale(g.terms.lengths[phase]))
-}
-
 // Seat is a place in the game.
 type Seat struct {
 	ID   int
@@ -67,11 +53,21 @@ type Game struct {
 	announced     int // the last turn whose script has been announced
 	announcements []Announcement
 
-	archive map[int]*turnLog // by turn id, as far back as the history window
-	market  []game.MarketEntry
-	agenda  agenda
-	outbox  []Delivery
-	lastID  struct{ bid, meal, preparation, message int }
+	archive  map[int]*turnLog // by turn id, as far back as the history window
+	market   []game.MarketEntry
+	balances []TurnBalances
+	agenda   Agenda
+	stoves   Agenda // the clients' cooking, in lockstep
+	paused   bool
+	outbox   []Delivery
+	lastID   ids
+}
+
+type ids struct {
+	Bid         int `json:"bid"`
+	Meal        int `json:"meal"`
+	Preparation int `json:"preparation"`
+	Message     int `json:"message"`
 }
 
 type restaurant struct {
@@ -88,6 +84,7 @@ type restaurant struct {
 
 	tally    Tally
 	breaches []*Breach      // to be fined in this turn, by position in terms.limits
+	soldOut  bool           // in lockstep: the reserve covers no dish of the menu
 	reserve  game.Stock     // what would be left had every safe order been cooked
 	uncooked map[string]int // by dish: orders less preparations
 }
@@ -130,7 +127,7 @@ func (g *Game) Reset() {
 func (g *Game) clear(firstTurn int) {
 	g.turn, g.nextTurn, g.phase = 0, firstTurn, game.Stopped
 	g.terms, g.announced, g.announcements = termsAt(g.script, 0), firstTurn-1, nil
-	g.archive, g.market, g.agenda = map[int]*turnLog{}, nil, agenda{}
+	g.archive, g.market, g.balances = map[int]*turnLog{}, nil, nil
 	for _, r := range g.restaurants {
 		*r = restaurant{Seat: r.Seat, balance: game.OpeningBalance, reputation: fullReputation, stock: game.Stock{}}
 	}

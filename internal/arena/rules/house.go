@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"time"
-
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// This file is what a built-in player has in place of the stream and a clock.
+// This file is what a built-in player has in place of the stream.
 
 // inboxSize is the most unread messages kept for a seat with a Waiter.
 const inboxSize = 100
@@ -35,9 +33,4 @@ func (g *Game) OpenEntries() (open []game.MarketEntry) {
 		}
 	}
 	return open
-}
-
-// After calls do once a time of the real game has passed, unless the turn has stopped by then.
-func (g *Game) After(delay time.Duration, do func(now time.Time)) {
-	g.after(g.setup.Pace.Scale(delay), func() { do(g.now) })
 }

@@ -34,7 +34,8 @@ type Preparation struct {
 
 type meal struct {
 	game.Meal
-	visit *world.Visit
+	visit   *world.Visit
+	covered bool // the order is safe, and the stock covers it, first come first served
 }
 
 // sendCustomers has everyone choose at once, among the doors open as serving
@@ -47,11 +48,10 @@ func (g *Game) sendCustomers() {
 		}
 	}
 	visits := g.setup.World.Visits(g.round, offers, g.setup.Customers)
-	arrivals := g.Length(game.Serving) / 2 // as in the real game
 	for i := range visits {
 		visit := &visits[i]
 		batch := time.Duration(1 + visit.When*batches)
-		g.after(arrivals*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
+		g.after(&g.agenda, g.arrivals()*batch/batches, func() { g.arrive(g.restaurants[visit.Offer], visit) })
 	}
 }
 
@@ -77,8 +77,8 @@ func (g *Game) WalkIn(id int, dish, request string) error {
 }
 
 func (g *Game) arrive(r *restaurant, visit *world.Visit) {
-	id := next(&g.lastID.meal) // taken either way, so that one closing renumbers nobody else's meals
-	if !r.open {
+	id := next(&g.lastID.Meal) // taken either way, so that one closing renumbers nobody else's meals
+	if !r.open || r.soldOut {
 		r.tally.TurnedAway++
 		return
 	}
@@ -89,8 +89,12 @@ func (g *Game) arrive(r *restaurant, visit *world.Visit) {
 	log := g.archive[g.turn]
 	log.meals[r.ID] = append(log.meals[r.ID], m)
 	r.waiting = append(r.waiting, m)
-	r.noteOrder(visit)
-	g.after(g.setup.Pace.Scale(visit.Patience), func() { r.giveUp(m) })
+	m.covered = r.noteOrder(visit)
+	if g.setup.Pace.Lockstep && !r.Waiter {
+		g.seatInLockstep(r, m)
+	} else {
+		g.After(visit.Patience, func(time.Time) { r.giveUp(m) })
+	}
 	if r.Waiter {
 		g.waitOn(r, m)
 	} else {
@@ -98,16 +102,27 @@ func (g *Game) arrive(r *restaurant, visit *world.Visit) {
 	}
 }
 
-func (r *restaurant) noteOrder(visit *world.Visit) {
+// seatInLockstep makes up for what a client cannot do when all its customers come at once.
+func (g *Game) seatInLockstep(r *restaurant, m *meal) {
+	// It has no time to shut the door when the stock runs out.
+	r.soldOut = !g.canCook(r.menu, r.reserve)
+	// A dish goes to a customer's oldest order, so one that cannot be cooked would block this one.
+	if i := slices.IndexFunc(r.waiting, func(old *meal) bool { return old != m && old.CustomerID == m.CustomerID && !old.covered }); i >= 0 {
+		r.giveUp(r.waiting[i])
+	}
+}
+
+func (r *restaurant) noteOrder(visit *world.Visit) (covered bool) {
 	r.tally.Orders++
 	r.uncooked[visit.Dish.Name]++
 	if !visit.Customer.Tolerates(visit.Dish) || !r.reserve.Covers(visit.Dish.Ingredients) {
-		return
+		return false
 	}
 	r.reserve.Add(visit.Dish.Ingredients, -1)
 	if visit.Dish.CookingTime() < visit.Patience {
 		r.tally.Coverable++
 	}
+	return true
 }
 
 // waitOn is the perfect waiter: it cooks each safe order at once if it can,
@@ -121,9 +136,13 @@ func (g *Game) waitOn(r *restaurant, m *meal) {
 			}
 		})
 	}
-	r.open = r.stock.Covers(dish.Ingredients) || slices.ContainsFunc(r.menu, func(item game.MenuItem) bool {
+	r.open = r.stock.Covers(dish.Ingredients) || g.canCook(r.menu, r.stock)
+}
+
+func (g *Game) canCook(menu game.Menu, stock game.Stock) bool {
+	return slices.ContainsFunc(menu, func(item game.MenuItem) bool {
 		recipe, _ := g.catalogue.Recipe(item.Name)
-		return r.stock.Covers(recipe.Ingredients)
+		return stock.Covers(recipe.Ingredients)
 	})
 }
 
@@ -149,9 +168,13 @@ func (g *Game) cook(r *restaurant, dish game.Recipe, ready func(*Preparation)) {
 		r.tally.Unordered++
 	}
 	takes := g.setup.Pace.Scale(dish.CookingTime())
-	p := &Preparation{ID: next(&g.lastID.preparation), Dish: dish.Name, Start: g.now, Complete: g.now.Add(takes)}
+	p := &Preparation{ID: next(&g.lastID.Preparation), Dish: dish.Name, Start: g.now, Complete: g.now.Add(takes)}
 	r.kitchen = append(r.kitchen, p)
-	g.after(takes, func() {
+	agenda := &g.agenda
+	if g.setup.Pace.Lockstep && !r.Waiter {
+		agenda = &g.stoves
+	}
+	g.after(agenda, takes, func() {
 		p.Ready = true
 		ready(p)
 	})
@@ -219,7 +242,7 @@ func (r *restaurant) judge(change int) {
 }
 
 func (g *Game) dismissCustomers() {
-	g.agenda = nil
+	g.agenda, g.stoves = Agenda{}, Agenda{}
 	for _, r := range g.restaurants {
 		for len(r.waiting) > 0 {
 			r.giveUp(r.waiting[0])

@@ -1,5 +1,7 @@
 package rules
 
+import "slices"
+
 // Tally is how one restaurant's turn went, as the rules saw it.
 type Tally struct {
 	Turn       int    `json:"turn"`
@@ -50,3 +52,20 @@ func (g *Game) Tallies() []Tally {
 	}
 	return tallies
 }
+
+// TurnBalances is every restaurant's balance as a turn stopped.
+type TurnBalances struct {
+	Turn     int         `json:"turn"`
+	Balances map[int]int `json:"balances"` // by id
+}
+
+func (g *Game) noteBalances() {
+	balances := make(map[int]int, len(g.restaurants))
+	for _, r := range g.restaurants {
+		balances[r.ID] = r.balance
+	}
+	g.balances = append(g.balances, TurnBalances{g.turn, balances})
+}
+
+// Balances is the match's finished turns, oldest first. Do not modify it.
+func (g *Game) Balances() []TurnBalances { return slices.Clip(g.balances) }

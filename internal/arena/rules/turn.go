@@ -15,14 +15,18 @@ var stages = map[game.Phase][]func(*Game){
 	},
 	game.ClosedBid: {(*Game).announcePhase},
 	game.Waiting:   {(*Game).inspectBids, (*Game).settleAuction, (*Game).announcePhase},
-	game.Serving:   {(*Game).inspectMenus, (*Game).takeStock, (*Game).sendCustomers, (*Game).announcePhase},
-	game.Stopped:   {(*Game).dismissCustomers, (*Game).expireEntries, (*Game).collectFines, (*Game).destroyStock, (*Game).announcePhase},
+	game.Serving:   {(*Game).inspectMenus, (*Game).takeStock, (*Game).sendCustomers, (*Game).announcePhase, (*Game).jumpThroughArrivals},
+	game.Stopped: {
+		(*Game).dismissCustomers, (*Game).expireEntries, (*Game).collectFines, (*Game).destroyStock,
+		(*Game).noteBalances, (*Game).announcePhase,
+	},
 }
 
 // Begin ends the current phase and starts the given one, which must be the
 // next in game.Phases.
 func (g *Game) Begin(phase game.Phase, now time.Time) {
 	g.Advance(now)
+	g.jumpToPhaseEnd()
 	g.phase = phase
 	for _, stage := range stages[phase] {
 		stage(g)
@@ -56,7 +60,7 @@ func (g *Game) announcePhase() { g.tell(Everyone, game.PhaseChanged{Phase: g.pha
 
 func (g *Game) takeStock() {
 	for _, r := range g.restaurants {
-		r.reserve, r.uncooked = r.stock.Clone(), map[string]int{}
+		r.reserve, r.uncooked, r.soldOut = r.stock.Clone(), map[string]int{}, false
 		r.tally.Opened, r.tally.MenuSize = r.open, len(r.menu)
 	}
 }

@@ -74,6 +74,15 @@ func (g *Game) Meals(turn, id int) []game.Meal {
 	return meals
 }
 
+// AllMeals is every restaurant's visits in a turn, by id.
+func (g *Game) AllMeals(turn int) map[int][]game.Meal {
+	meals := make(map[int][]game.Meal, len(g.restaurants))
+	for _, r := range g.restaurants {
+		meals[r.ID] = g.Meals(turn, r.ID)
+	}
+	return meals
+}
+
 // BidHistory is a turn's auction, once it is settled. Do not modify it.
 func (g *Game) BidHistory(turn int) []game.BidRecord {
 	log := g.archive[turn]

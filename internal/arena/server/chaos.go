@@ -3,7 +3,6 @@ package server
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
@@ -13,24 +12,10 @@ import (
 // phaseOdds is where faults fall, by game.Phases: most where they hurt most.
 var phaseOdds = []float64{2, 2, 2, 5, 1}
 
-// task is a seeded fault or an untimely event, waiting for its time.
-type task struct {
-	at time.Time
-	do func(now time.Time)
-}
-
-func (s *Server) schedule(at time.Time, do func(now time.Time)) {
-	i := sort.Search(len(s.tasks), func(i int) bool { return s.tasks[i].at.After(at) })
-	s.tasks = slices.Insert(s.tasks, i, task{at, do})
+// schedule plans a seeded fault or an untimely event.
+func (s *Server) schedule(at time.Time, do func(at time.Time)) {
+	s.tasks.Add(at, do)
 	signal(s.wake)
-}
-
-func (s *Server) doWhatIsDue(now time.Time) {
-	for len(s.tasks) > 0 && !s.tasks[0].at.After(now) {
-		due := s.tasks[0]
-		s.tasks = s.tasks[1:]
-		due.do(now)
-	}
 }
 
 // Inject makes a fault strike a client now, whatever Config.Faults says.

@@ -37,6 +37,12 @@ type Config struct {
 	NoRateLimit bool
 	// WaitForClients holds the first turn until every client's stream is open.
 	WaitForClients bool
+	Lockstep       *Lockstep // nil to play by the clock
+
+	// Resume is a saved match to go on from. Save is called with one as each turn
+	// starts and stops, and as the organiser acts. It must not call the Server.
+	Resume *Saved
+	Save   func(Saved)
 
 	// Faults strike at times drawn from the seed.
 	Faults []Fault
@@ -50,6 +56,8 @@ type Config struct {
 	// may call the Server.
 	OnPhase func(turn int, phase game.Phase)
 	OnTurn  func(standings []rules.Tally)
+	// OnWaiting is called in the same way before the start, whenever others are missing.
+	OnWaiting func(missing []string)
 }
 
 // Client is a seat that is played from outside.
@@ -57,6 +65,8 @@ type Client struct {
 	ID   int    `json:"id"`
 	Key  string `json:"key"`
 	Name string `json:"name,omitempty"`
+	// InStep has a game in lockstep wait for the client up to its limit.
+	InStep bool `json:"-"`
 }
 
 func (c Config) validate() error {
@@ -65,6 +75,8 @@ func (c Config) validate() error {
 		return fmt.Errorf("the speed must be from %v to %v, not %v", slowest, fastest, c.Speed)
 	case c.Turns < 0:
 		return fmt.Errorf("the number of turns cannot be negative, as %d is", c.Turns)
+	case c.Lockstep != nil && c.Lockstep.Limit <= 0:
+		return fmt.Errorf("the limit of the lockstep must be above 0, not %v", c.Lockstep.Limit)
 	case c.MealLag < 0:
 		return fmt.Errorf("the lag of /meals cannot be negative, as %v is", c.MealLag)
 	}
@@ -88,4 +100,6 @@ func (c Config) validate() error {
 	return nil
 }
 
-func (c Config) pace() rules.Pace { return rules.Pace{Speed: cmp.Or(c.Speed, 1), Phases: c.Phases} }
+func (c Config) pace() rules.Pace {
+	return rules.Pace{Speed: cmp.Or(c.Speed, 1), Phases: c.Phases, Lockstep: c.Lockstep != nil}
+}

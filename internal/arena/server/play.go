@@ -1,36 +1,39 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
+
+// idle is how long Play sleeps when nothing is due. Whatever changes that wakes it.
+const idle = time.Hour
 
 // Play runs the turns. It returns nil once the last one's stopped phase is
 // over, or the error of ctx. Then the streams end, and the routes go on answering.
 func (s *Server) Play(ctx context.Context) error {
 	defer s.locked(func(time.Time) {
+		s.over = true
 		for _, c := range s.clients {
 			c.finalAudit = new(s.auditOf(c)) // what a client does about its stream's end is no part of the match
 			c.drop(closed)
 		}
 		s.match.Close()
 	})
-	if err := s.awaitClients(ctx); err != nil {
-		return err
-	}
-	for played := 0; s.config.Turns == 0 || played < s.config.Turns; played++ {
+	for s.hasTurnsLeft() {
+		if err := s.awaitStart(ctx); err != nil {
+			return err
+		}
 		if s.resetIfDue() {
-			if err := s.runUntil(ctx, time.Now().Add(s.game.Length(game.Stopped))); err != nil {
+			if err := s.awaitPhaseEnd(ctx); err != nil {
 				return err
 			}
 		}
 		for _, phase := range game.Phases {
-			if err := s.runUntil(ctx, s.begin(phase)); err != nil {
+			s.begin(phase)
+			if err := s.awaitPhaseEnd(ctx); err != nil {
 				return err
 			}
 		}
@@ -38,34 +41,48 @@ func (s *Server) Play(ctx context.Context) error {
 	return nil
 }
 
-// Standings is every seat's tally for the current turn so far, richest first.
-func (s *Server) Standings() []rules.Tally {
-	var standings []rules.Tally
-	s.locked(func(time.Time) { standings = s.game.Tallies() })
-	slices.SortStableFunc(standings, func(a, b rules.Tally) int { return cmp.Compare(b.Balance, a.Balance) })
-	return standings
+func (s *Server) hasTurnsLeft() (left bool) {
+	s.locked(func(time.Time) { left = s.config.Turns == 0 || s.game.Round() < s.config.Turns })
+	return left
 }
 
-func (s *Server) awaitClients(ctx context.Context) error {
-	for s.config.WaitForClients {
-		var absent bool
+// awaitStart returns once every client has connected or Start was called, unless the game is paused.
+func (s *Server) awaitStart(ctx context.Context) error {
+	var reported []string
+	for {
+		var missing []string
+		var started bool
 		s.locked(func(time.Time) {
-			absent = slices.ContainsFunc(s.clients, func(c *client) bool { return c.stream == nil })
+			missing = s.missing()
+			s.started = s.started || len(missing) == 0 && !s.game.Paused()
+			started = s.started
 		})
-		if !absent {
-			break
+		if started {
+			return nil
 		}
+		if s.config.OnWaiting != nil && len(missing) > 0 && !slices.Equal(missing, reported) {
+			s.config.OnWaiting(missing)
+		}
+		reported = missing
 		select {
 		case <-s.wake:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	return nil
 }
 
-// begin starts a phase and says when it is to end.
-func (s *Server) begin(phase game.Phase) (end time.Time) {
+// missing names the clients that the match is waiting for.
+func (s *Server) missing() (names []string) {
+	for _, c := range s.clients {
+		if s.config.WaitForClients && !s.started && !s.over && c.stream == nil {
+			names = append(names, s.game.Name(c.ID))
+		}
+	}
+	return names
+}
+
+func (s *Server) begin(phase game.Phase) {
 	var turn int
 	s.locked(func(now time.Time) {
 		if phase == game.Speaking {
@@ -73,16 +90,18 @@ func (s *Server) begin(phase game.Phase) (end time.Time) {
 		}
 		s.match.Begin(phase, now)
 		s.planStrikes(now)
-		for _, story := range s.match.News() {
-			s.blog.Publish(story.Title, story.Paragraphs...)
+		s.publish(s.match.News())
+		// Saving comes before the events go out, so that no client hears of a turn that a crash could undo.
+		if phase == game.Speaking || phase == game.Stopped {
+			s.save()
 		}
 		if phase == game.Stopped {
 			s.dispatch() // this turn's last event keeps this turn's differences
 			s.drawDifferences(now)
 		}
-		// The rivals' thinking must not come out of the clients' time.
-		turn, end = s.game.Turn(), time.Now().Add(s.game.Length(phase))
-		s.foretellNextPhase(end)
+		turn = s.game.Turn()
+		s.startClock()
+		s.foretellNextPhase(s.began.Add(s.game.Length(phase)))
 	})
 	if s.config.OnPhase != nil {
 		s.config.OnPhase(turn, phase)
@@ -90,24 +109,37 @@ func (s *Server) begin(phase game.Phase) (end time.Time) {
 	if s.config.OnTurn != nil && phase == game.Stopped {
 		s.config.OnTurn(s.Standings())
 	}
-	return end
 }
 
-// runUntil wakes the game whenever something is due in it, until end.
-func (s *Server) runUntil(ctx context.Context, end time.Time) error {
-	timer := time.NewTimer(time.Until(end))
+// startClock times a phase from this moment, so that the rivals' thinking does not come out of the clients' time.
+func (s *Server) startClock() {
+	s.began = time.Now()
+	for _, c := range s.clients {
+		c.done = false
+	}
+}
+
+// awaitPhaseEnd wakes the game whenever something is due in it, until the phase is over.
+func (s *Server) awaitPhaseEnd(ctx context.Context) error {
+	timer := time.NewTimer(idle)
 	defer timer.Stop()
-	for time.Now().Before(end) {
-		next := end
+	for {
+		var next time.Time
+		var ended bool
 		s.locked(func(now time.Time) {
-			s.doWhatIsDue(now)
-			if due, ok := s.game.NextDue(); ok && due.Before(next) {
-				next = due
+			s.tasks.Run(now)
+			end := s.phaseEnd()
+			if s.game.Paused() {
+				end = now.Add(idle)
 			}
-			if len(s.tasks) > 0 && s.tasks[0].at.Before(next) {
-				next = s.tasks[0].at
+			if ended = !now.Before(end); ended {
+				s.giveUpOnLaggards()
 			}
+			next = s.tasks.Soonest(s.game.NextDue(end))
 		})
+		if ended {
+			return ctx.Err()
+		}
 		timer.Reset(time.Until(next))
 		select {
 		case <-timer.C:
@@ -116,7 +148,6 @@ func (s *Server) runUntil(ctx context.Context, end time.Time) error {
 			return ctx.Err()
 		}
 	}
-	return ctx.Err()
 }
 
 // Do makes a tool call for any seat, as when a test plays a rival's part.
@@ -144,6 +175,8 @@ func (s *Server) resetIfDue() (done bool) {
 		}
 		s.auditTurn()
 		s.match.Reset()
+		s.save()
+		s.startClock()
 		if s.reset == MissedReset {
 			s.game.Events()
 		}
@@ -151,3 +184,12 @@ func (s *Server) resetIfDue() (done bool) {
 	})
 	return done
 }
+
+// RivalFault is why policies among the rivals sat out the turn in play, if any did.
+func (s *Server) RivalFault() (err error) {
+	s.locked(func(time.Time) { err = s.match.Err() })
+	return err
+}
+
+// Close stops the processes of the rivals that have one.
+func (s *Server) Close() { s.locked(func(time.Time) { s.match.Close() }) }

@@ -20,6 +20,10 @@ func (s *Server) route() *http.ServeMux {
 	routes.Handle("GET /meals", s.rest("/meals", s.meals))
 	routes.Handle("GET /bid_history", s.rest("/bid_history", s.bidHistory))
 	routes.Handle("GET /market/entries", s.rest("/market/entries", s.marketEntries))
+	if s.config.Lockstep != nil {
+		routes.Handle("GET /lockstep", s.keyed(s.lockstep))
+		routes.Handle("POST /lockstep", s.keyed(s.lockstep))
+	}
 	return routes
 }
 

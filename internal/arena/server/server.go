@@ -31,12 +31,17 @@ type Server struct {
 	mu    sync.Mutex
 	match *arena.Match
 	game  *rules.Game
-	tasks []task // soonest first
+	tasks rules.Agenda
 	calm  bool
 	reset Fault // Reset or MissedReset, when one is to follow this turn
+
+	started, over bool
+	began         time.Time   // the phase in play, moved on by any pause
+	lastSeen      time.Time   // by locked
+	finished      arena.Saved // as the last turn stopped
 }
 
-// client is an outside seat. The server's mutex guards all but Client and limiter.
+// client is an outside seat. The server's mutex guards all but its id, key and limiter.
 type client struct {
 	Client
 	limiter    *rate.Limiter
@@ -44,6 +49,9 @@ type client struct {
 	trouble    trouble
 	audit      Audit
 	finalAudit *Audit // once the match is over
+
+	done         bool // with the phase in play
+	missedLimits int
 
 	differences []*inForce
 	foretold    []game.Event // announced early, and so not when they happen
@@ -72,6 +80,12 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	s.match, s.game, s.blog = match, match.Game, blog.New(match.World.Customers)
+	if config.Resume != nil {
+		if err := s.restore(*config.Resume); err != nil {
+			return nil, err
+		}
+	}
+	s.save()
 	s.routes = s.route()
 	for _, difference := range config.Differences {
 		s.Differ(difference)
@@ -81,7 +95,12 @@ func New(config Config) (*Server, error) {
 }
 
 // ServeHTTP answers the game's routes.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.config.Lockstep != nil {
+		w.Header().Set(lockstepHeader, "/lockstep")
+	}
+	s.routes.ServeHTTP(w, r)
+}
 
 // Blog is the match's blog, which belongs on a host of its own.
 func (s *Server) Blog() *blog.Blog { return s.blog }
@@ -113,6 +132,10 @@ func (s *Server) locked(do func(now time.Time)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
+	if s.game.Paused() {
+		s.began = s.began.Add(now.Sub(s.lastSeen))
+	}
+	s.lastSeen = now
 	s.game.Advance(now)
 	s.dispatch()
 	do(now)

@@ -50,6 +50,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request, c *client) {
 	defer s.locked(func(time.Time) {
 		if c.stream == st {
 			c.stream = nil
+			signal(s.wake)
 		}
 	})
 	w.Header().Set("Content-Type", "text/event-stream")

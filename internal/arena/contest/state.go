@@ -1,0 +1,90 @@
+package contest
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+)
+
+const stateVersion = 1
+
+// State is the file that a match goes on from. It holds the teams' keys.
+type State struct {
+	Version int    `json:"arena_state"`
+	Seed    uint64 `json:"seed"`
+	// Fingerprints tells this contest from another, part by part.
+	Fingerprints map[string]string `json:"fingerprints"`
+	Clients      []server.Client   `json:"clients"`
+	// The addresses are kept so that ports that were picked at random stay the same.
+	Addr     string       `json:"addr"`
+	BlogAddr string       `json:"blog_addr"`
+	Match    server.Saved `json:"match"`
+}
+
+// NewState describes a match that has yet to start.
+func NewState(setup arena.Setup, teams []Team) State {
+	var world any = setup.World
+	if setup.Spec != nil { // a file's name may be spelt in many ways
+		world = setup.Spec
+	}
+	parts := map[string]any{
+		"teams": teams, "rules or script": setup.Rulebook, "world": world, "rivals": setup.Rivals, "recipes": setup.Recipes,
+		"seats": setup.Seats, "customers": setup.Customers, "first turn": setup.FirstTurn,
+	}
+	s := State{Version: stateVersion, Seed: setup.Seed, Fingerprints: map[string]string{}}
+	for name, part := range parts {
+		text, _ := yaml.Marshal(part) // it is plain data
+		s.Fingerprints[name] = fmt.Sprintf("%x", sha256.Sum256(text))
+	}
+	return s
+}
+
+// ReadState reads a state file. The error is fs.ErrNotExist if there is none yet.
+func ReadState(path string) (s State, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return s, err
+	}
+	if len(data) == 0 { // as mktemp or touch leaves it
+		return s, os.ErrNotExist
+	}
+	if err := json.Unmarshal(data, &s); err != nil {
+		return s, fmt.Errorf("it is not an arena's state, or it is damaged: %w", err)
+	}
+	if s.Version != stateVersion {
+		return s, fmt.Errorf("it is not an arena's state of version %d", stateVersion)
+	}
+	return s, nil
+}
+
+// CheckSame says how the match that was saved differs from the one asked for, if it does.
+func (s State) CheckSame(asked State) error {
+	if s.Seed != asked.Seed {
+		return fmt.Errorf("it was saved by a match with seed %d, not %d", s.Seed, asked.Seed)
+	}
+	for _, part := range slices.Sorted(maps.Keys(s.Fingerprints)) {
+		if s.Fingerprints[part] != asked.Fingerprints[part] {
+			return fmt.Errorf("it was saved by another contest, which differs in its %s", part)
+		}
+	}
+	return nil
+}
+
+// Write replaces the file in one step, and lets only its owner read it.
+func (s State) Write(path string) error {
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, 0o600, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
+}

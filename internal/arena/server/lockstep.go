@@ -1,0 +1,98 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// Lockstep ends a phase when every client has said that it is done. See
+// rules.Pace for what it does to service.
+type Lockstep struct {
+	// Limit is the longest wait for a client that uses /lockstep. One that never
+	// does, or that missed the last limit, gets the phase's usual length.
+	Limit time.Duration
+	// KeepPace lets no phase end before its usual length, for those who watch.
+	KeepPace bool
+}
+
+// lockstepHeader is on every reply of a server in lockstep, so that a client
+// learns of it without asking other servers for a route that they lack.
+const lockstepHeader = "X-Lockstep"
+
+type positionJSON struct {
+	Turn  int        `json:"turn_id"`
+	Phase game.Phase `json:"phase"`
+}
+
+// lockstep answers with the phase in play. A POST also says that the client is
+// done with the turn and phase that it names, so that a late one ends no other.
+func (s *Server) lockstep(w http.ResponseWriter, r *http.Request, c *client) {
+	turn, err := strconv.Atoi(r.URL.Query().Get("turn_id"))
+	named, saysDone := positionJSON{turn, game.Phase(r.URL.Query().Get("phase"))}, r.Method == http.MethodPost
+	if saysDone && (err != nil || !named.Phase.Known()) {
+		(&problem{http.StatusBadRequest, fmt.Sprintf("turn_id must be an integer, and phase one of %v", game.Phases)}).write(w)
+		return
+	}
+	var inPlay positionJSON
+	s.locked(func(time.Time) {
+		inPlay = positionJSON{s.game.Turn(), s.game.Phase()}
+		c.InStep, c.done = true, c.done || saysDone && named == inPlay
+	})
+	signal(s.wake)
+	if saysDone && named != inPlay {
+		(&problem{http.StatusConflict, fmt.Sprintf("The game is in turn %d, phase %s", inPlay.Turn, inPlay.Phase)}).write(w)
+		return
+	}
+	writeJSON(w, http.StatusOK, encode(inPlay))
+}
+
+// phaseEnd is when the phase in play ends, as things stand.
+func (s *Server) phaseEnd() time.Time {
+	length, lockstep := s.game.Length(s.game.Phase()), s.config.Lockstep
+	if lockstep == nil || s.game.Turn() == 0 { // after a reset there is no turn to be done with
+		return s.began.Add(length)
+	}
+	var wait time.Duration
+	for _, c := range s.clients {
+		switch {
+		case !c.done && c.InStep:
+			wait = max(wait, length, lockstep.Limit)
+		case !c.done || lockstep.KeepPace:
+			wait = max(wait, length)
+		}
+	}
+	return s.began.Add(wait)
+}
+
+// giveUpOnLaggards keeps a client that has died from holding up every later phase.
+func (s *Server) giveUpOnLaggards() {
+	for _, c := range s.clients {
+		if c.InStep && !c.done && s.game.Turn() > 0 {
+			c.InStep = false
+			c.missedLimits++
+		}
+	}
+}
+
+// MissedLimits is how many phases have ended at the lockstep's limit, with a client still at work.
+func (s *Server) MissedLimits() (missed int) {
+	s.locked(func(time.Time) {
+		for _, c := range s.clients {
+			missed += c.missedLimits
+		}
+	})
+	return missed
+}
+
+func (s *Server) busy() (names []string) {
+	for _, c := range s.clients {
+		if s.config.Lockstep != nil && s.started && !s.over && !c.done {
+			names = append(names, s.game.Name(c.ID))
+		}
+	}
+	return names
+}

@@ -1,0 +1,130 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
+	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+)
+
+// No route leads to what is in this file, so that teams cannot run the contest.
+
+// Start begins the match without the clients that are missing.
+func (s *Server) Start() error {
+	return s.organise(func() error {
+		if s.started {
+			return errors.New("the match has already started")
+		}
+		s.started = true
+		s.game.Pause(false)
+		return nil
+	})
+}
+
+// Pause stops the clock: phases, arrivals, patience and cooking. Calls are still taken.
+func (s *Server) Pause() error { return s.setPaused(true, "the match is already paused") }
+
+// Resume starts the clock again.
+func (s *Server) Resume() error { return s.setPaused(false, "the match is not paused") }
+
+func (s *Server) setPaused(paused bool, already string) error {
+	return s.organise(func() error {
+		if s.game.Paused() == paused {
+			return errors.New(already)
+		}
+		s.game.Pause(paused)
+		return nil
+	})
+}
+
+// Announce sends every connected client a message from the server.
+func (s *Server) Announce(text string) error {
+	return s.organise(func() error {
+		s.game.Announce(text)
+		return nil
+	})
+}
+
+func (s *Server) organise(change func() error) (err error) {
+	s.locked(func(time.Time) {
+		if s.over {
+			err = errors.New("the match is over")
+		} else if err = change(); err == nil {
+			s.save()
+		}
+	})
+	signal(s.wake)
+	return err
+}
+
+// Overview is the match as anyone may see it.
+type Overview struct {
+	Round, Turn  int
+	Phase        game.Phase
+	Paused, Over bool
+	// Missing names the clients that have yet to connect, and Busy those that
+	// have yet to say that they are done, in lockstep.
+	Missing, Busy []string
+	Standings     []rules.Tally // of the turn so far, richest first
+	Balances      []rules.TurnBalances
+	Announcements []rules.Announcement
+}
+
+// Overview returns the match as it stands.
+func (s *Server) Overview() (o Overview) {
+	s.locked(func(time.Time) {
+		o = Overview{
+			Round: s.game.Round(), Turn: s.game.Turn(), Phase: s.game.Phase(), Paused: s.game.Paused(), Over: s.over, Missing: s.missing(), Busy: s.busy(),
+			Standings: s.game.Tallies(), Balances: s.game.Balances(), Announcements: s.game.Announcements(),
+		}
+	})
+	slices.SortStableFunc(o.Standings, func(a, b rules.Tally) int { return cmp.Compare(b.Balance, a.Balance) })
+	return o
+}
+
+// Standings is every seat's tally for the current turn so far, richest first.
+func (s *Server) Standings() []rules.Tally { return s.Overview().Standings }
+
+// Saved is what a match goes on from after a crash: its last finished turn.
+type Saved struct {
+	arena.Saved
+	Paused bool `json:"paused"`
+}
+
+// save hands Config.Save the last finished turn, with what has been said since.
+func (s *Server) save() {
+	if s.config.Save == nil {
+		return
+	}
+	if s.game.Phase() == game.Stopped {
+		s.finished = s.match.Save()
+	}
+	saved := Saved{s.finished, s.game.Paused()}
+	if s.game.Phase() != game.Stopped {
+		saved.Game = saved.Game.Losing(s.game.Turn())
+		saved.Game.Announcements = s.game.Announcements()
+	}
+	s.config.Save(saved)
+}
+
+func (s *Server) restore(saved Saved) error {
+	if err := s.match.Restore(saved.Saved); err != nil {
+		return err
+	}
+	s.game.Pause(saved.Paused)
+	for round := range s.game.Round() {
+		s.publish(blog.News(s.match.World, round+2))
+	}
+	return nil
+}
+
+func (s *Server) publish(stories []blog.Story) {
+	for _, story := range stories {
+		s.blog.Publish(story.Title, story.Paragraphs...)
+	}
+}
