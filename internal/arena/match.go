@@ -3,6 +3,7 @@ package arena
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -41,10 +42,11 @@ func NewPacedMatch(setup Setup, pace rules.Pace, guests ...Guest) (*Match, error
 	if err != nil {
 		return nil, err
 	}
-	for _, script := range [][]world.Step{w.Steps(), setup.Rulebook.Steps()} {
-		if err := rules.CheckScript(script, w.Catalogue); err != nil {
-			return nil, err
-		}
+	if err := rules.CheckScript(w.Steps(), w.Catalogue); err != nil {
+		return nil, fmt.Errorf("%s: %w", setup.World, err)
+	}
+	if err := rules.CheckScript(setup.Rulebook.Steps(), w.Catalogue); err != nil {
+		return nil, fmt.Errorf("the contest: %w", err)
 	}
 	everyone, err := setup.seat(w, guests)
 	if err != nil {

@@ -3,15 +3,17 @@ package cli
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,25 +21,30 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/scoreboard"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 type arenaFlags struct {
-	match          matchFlags
-	addr, blogAddr string
-	clients        int
-	resetAfter     int
-	json           *bool
+	match                   matchFlags
+	addr, blogAddr          string
+	clients, resetAfter     int
+	contest, state, results string
+	lockstep, stay          bool
+	lockstepLimit           time.Duration
+	json                    *bool
 }
 
 func newArenaCommand() *cobra.Command {
 	var f arenaFlags
 	cmd := &cobra.Command{
 		Use:   "arena",
-		Short: "Host a local game that any bot can join",
+		Short: "Host a local game or a contest that any bot can join",
 		Long: `Arena serves a match over the real game's protocol, with built-in rivals in the
 seats that your clients leave. It prints the settings for each client, starts
 once all of them have connected, and prints the standings at the end or on Ctrl-C.
 A scoreboard page shows the balances, and why each client's calls were refused.
+
+` + organiserHelp + `
 
 The same seed gives the same recipes, customers, rivals and faults.
 
@@ -45,21 +52,29 @@ Faults for --chaos:` + faultList(),
 		Example: `  cucina arena --speed 20 --turns 12            # a match in five minutes
   cucina arena --clients 3 --world volatile     # three bots, in a world that shifts
   cucina arena --rivals trader,adaptive,usual   # a rival that trades, and one like us
+  cucina arena --lockstep --turns 12            # as fast or as slow as the clients are
   cucina arena --speed 20 --chaos               # every fault
-  cucina arena --chaos=dropped-stream,conflict  # only these`,
+  cucina arena --chaos=dropped-stream,conflict  # only these
+  cucina arena --contest contest.yaml --state state.json --results results.json`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runArena(cmd, f) },
 	}
 	f.match.add(cmd, 0, 1)
-	flags, config := cmd.Flags(), &f.match.config
+	flags, match := cmd.Flags(), &f.match.config
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8780", "serve the game on this `address`")
-	flags.StringVar(&f.blogAddr, "blog-addr", "127.0.0.1:0", "serve the blog on this `address`; port 0 is any free one")
+	flags.StringVar(&f.blogAddr, "blog-addr", anyPort, "serve the blog on this `address`; port 0 is any free one")
 	flags.IntVar(&f.clients, "clients", 1, "how many seats are played from outside")
 	flags.IntVar(&f.resetAfter, "reset-after", 0, "reset the game each time the `turn` with this id is over")
-	flags.IntVar(&config.Seats, "seats", arena.FieldSize, "how many restaurants there are, clients included")
-	flags.IntVar(&config.Customers, "customers", 0, "customers in each turn, over all restaurants (default: as the world decides)")
-	flags.IntVar(&config.FirstTurn, "first-turn", 1, "the first turn's `id`")
-	flags.DurationVar(&config.MealLag, "meal-lag", 0, "how long after its event a /meals row appears")
-	flags.BoolVar(&config.WaitForClients, "wait", true, "hold the first turn until every client has connected")
+	flags.IntVar(&match.Seats, "seats", arena.FieldSize, "how many restaurants there are, clients included")
+	flags.IntVar(&match.Customers, "customers", 0, "customers in each turn, over all restaurants (default: as the world decides)")
+	flags.IntVar(&match.FirstTurn, "first-turn", 1, "the first turn's `id`")
+	flags.DurationVar(&match.MealLag, "meal-lag", 0, "how long after its event a /meals row appears")
+	flags.BoolVar(&match.WaitForClients, "wait", true, "hold the first turn until every client has connected")
+	flags.Var(config.PathValue(&f.contest), "contest", "take the teams, rules and script from this `file`")
+	flags.Var(config.PathValue(&f.state), "state", "save the game to this `file` as each turn ends, and go on from it if it exists")
+	flags.Var(config.PathValue(&f.results), "results", "write the standings and each turn's balances to this `file`, as JSON")
+	flags.BoolVar(&f.stay, "stay", false, "keep the scoreboard up after the match, until Ctrl-C")
+	flags.BoolVar(&f.lockstep, "lockstep", false, "end each phase as soon as every client has said that it is done")
+	flags.DurationVar(&f.lockstepLimit, "lockstep-limit", 5*time.Minute, "the longest that a phase in lockstep waits for a client that takes part")
 	f.json = addJSONFlag(cmd)
 	return cmd
 }
@@ -72,82 +87,101 @@ func faultList() string {
 	return list.String()
 }
 
-// invitation is what a client needs in order to play.
-type invitation struct {
-	URL           string          `json:"url"`
-	BlogURL       string          `json:"blog_url"`
-	ScoreboardURL string          `json:"scoreboard_url"`
-	World         string          `json:"world"`
-	Seed          uint64          `json:"seed"`
-	Speed         float64         `json:"speed"`
-	Clients       []server.Client `json:"clients"`
+// host is a match as `cucina arena` serves it.
+type host struct {
+	cmd    *cobra.Command
+	flags  arenaFlags
+	out    io.Writer // for people; with --json, standard error
+	config server.Config
+	files  contestFiles
+
+	game, blog net.Listener
+	match      *server.Server
 }
 
-func runArena(cmd *cobra.Command, f arenaFlags) error {
-	config, err := f.match.resolve(cmd)
-	if err != nil {
+func runArena(cmd *cobra.Command, f arenaFlags) (err error) {
+	h := &host{cmd: cmd, flags: f, out: cmd.OutOrStdout()}
+	if *f.json {
+		h.out = cmd.ErrOrStderr()
+	}
+	if err := h.configure(); err != nil {
 		return err
 	}
-	if config.Seats < 1 || f.clients < 0 || f.clients > config.Seats {
-		return usageErrorf("%d clients cannot sit in %d seats: change --clients or --seats", f.clients, config.Seats)
-	}
-	gameListener, err := net.Listen("tcp", f.addr)
-	if err != nil {
+	if h.game, err = listenAgain(f.addr, h.files.state.Addr); err != nil {
 		return fmt.Errorf("%w: choose another --addr", err)
 	}
-	defer gameListener.Close()
-	blogListener, err := net.Listen("tcp", f.blogAddr)
-	if err != nil {
+	defer h.game.Close()
+	if h.blog, err = listenAgain(f.blogAddr, h.files.state.BlogAddr); err != nil {
 		return fmt.Errorf("%w: choose another --blog-addr", err)
 	}
-	defer blogListener.Close()
-
-	out := cmd.OutOrStdout()
-	if *f.json {
-		out = cmd.ErrOrStderr()
+	defer h.blog.Close()
+	if h.config.Clients == nil {
+		h.config.Clients = arenaClients(f.clients, h.game)
 	}
-	var match *server.Server
-	config.Clients = arenaClients(f.clients, gameListener)
-	config.OnTurn = func(standings []rules.Tally) {
-		printArenaTurn(out, standings, f.clients)
-		warnOfRivalFault(cmd, match)
-		if standings[0].Turn == f.resetAfter {
-			match.Reset()
-		}
-	}
-	board := scoreboard.New(&config)
-	if match, err = server.New(config); err != nil {
+	if h.match, err = server.New(h.config); err != nil {
 		return usageErrorf("%w", err)
 	}
-	defer match.Close()
+	defer h.match.Close()
+	if err := h.openFiles(); err != nil {
+		return err
+	}
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	url := "http://" + gameListener.Addr().String()
-	invited := invitation{
-		url, "http://" + blogListener.Addr().String(), url + scoreboard.Path,
-		config.World, config.Seed, config.Speed, config.Clients,
-	}
-	if !*f.json {
-		invited.print(out, config.WaitForClients)
-	} else if err := printJSON(cmd, invited); err != nil {
+	if err := h.invite(); err != nil {
 		return err
 	}
-	if err := hostMatch(ctx, match, board.Handler(match), gameListener, blogListener); err != nil {
-		return err
-	}
-	return printStandings(out, match.Standings())
+	go h.takeCommands(ctx)
+	return h.play(ctx)
 }
 
-// hostMatch serves the game and its blog until the match or ctx ends.
-func hostMatch(ctx context.Context, match *server.Server, game http.Handler, gameListener, blogListener net.Listener) error {
+func (h *host) configure() (err error) {
+	f, given := &h.flags, h.cmd.Flags().Changed
+	if h.config, err = f.match.resolve(h.cmd); err != nil {
+		return err
+	}
+	if err := h.readContest(); err != nil {
+		return err
+	}
+	if h.config.Seats < 1 || f.clients < 0 || f.clients > h.config.Seats {
+		return usageErrorf("%d clients cannot sit in %d seats: change --clients or --seats", f.clients, h.config.Seats)
+	}
+	if f.lockstep {
+		h.config.Lockstep = &server.Lockstep{Limit: f.lockstepLimit}
+	} else if given("lockstep-limit") {
+		return usageErrorf("--lockstep-limit does nothing without --lockstep")
+	}
+	h.config.OnTurn = h.turnEnded
+	h.config.OnWaiting = func(missing []string) { fmt.Fprintln(h.out, waitingFor(missing)) }
+	return h.readState()
+}
+
+// listenAgain takes the port that a saved match had, in place of any free one, since its clients know that one.
+func listenAgain(addr, saved string) (net.Listener, error) {
+	host, port, _ := net.SplitHostPort(addr)
+	if _, savedPort, err := net.SplitHostPort(saved); err == nil && port == "0" {
+		addr = net.JoinHostPort(host, savedPort)
+	}
+	return net.Listen("tcp", addr)
+}
+
+// play serves the game and its blog until the match or ctx ends.
+func (h *host) play(ctx context.Context) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
+	served := make(chan error, 1)
 	go func() {
 		defer end()
-		_ = match.Play(ctx) // it fails only when ctx ends
+		served <- serveMatch(ctx, scoreboard.Handler(h.match, h.config, h.flags.contest != ""), h.match.Blog(), h.game, h.blog)
 	}()
-	return serveMatch(ctx, game, match.Blog(), gameListener, blogListener)
+	_ = h.match.Play(ctx) // it fails only when ctx ends
+	err := errors.Join(h.writeResults(), printStandings(h.out, h.match.Standings()))
+	if h.flags.stay && ctx.Err() == nil {
+		fmt.Fprintln(h.out, "\nThe scoreboard stays up. Press Ctrl-C to end.")
+		<-ctx.Done()
+	}
+	end()
+	return errors.Join(err, <-served)
 }
 
 // arenaClients gives out keys that are the same in every run, so that an env
@@ -163,24 +197,72 @@ func arenaClients(n int, listener net.Listener) []server.Client {
 	return clients
 }
 
-func (i invitation) print(out io.Writer, waiting bool) {
+// invitation is what a client needs in order to play.
+type invitation struct {
+	URL           string          `json:"url"`
+	BlogURL       string          `json:"blog_url"`
+	ScoreboardURL string          `json:"scoreboard_url"`
+	World         string          `json:"world"`
+	Seed          uint64          `json:"seed"`
+	Speed         float64         `json:"speed"`
+	Clients       []server.Client `json:"clients"`
+}
+
+func (h *host) invite() error {
+	url := "http://" + h.game.Addr().String()
+	i := invitation{url, "http://" + h.blog.Addr().String(), url + scoreboard.Path, h.config.World, h.config.Seed, h.config.Speed, h.config.Clients}
+	if *h.flags.json {
+		if err := printJSON(h.cmd, i); err != nil {
+			return err
+		}
+	} else {
+		i.print(h.out)
+	}
+	if o := h.match.Overview(); h.config.Resume != nil {
+		fmt.Fprintf(h.out, "Going on from %s, after %d finished turns.\n", h.flags.state, o.Round)
+		if o.Paused {
+			fmt.Fprintln(h.out, "The match is paused. Type resume to go on.")
+		}
+	}
+	return nil
+}
+
+func (i invitation) print(out io.Writer) {
 	fmt.Fprintf(out, "The arena is at %s: world %s, seed %d, speed %g.\nScoreboard: %s\n\n", i.URL, i.World, i.Seed, i.Speed, i.ScoreboardURL)
 	for _, client := range i.Clients {
-		fmt.Fprintf(out, "Restaurant %d:\n  GAME_BASE_URL=%s TEAM_ID=%d TEAM_API_KEY=%s GAME_SPEED=%g BLOG_URL=%s\n\n",
-			client.ID, i.URL, client.ID, client.Key, i.Speed, i.BlogURL)
-	}
-	if waiting && len(i.Clients) > 0 {
-		fmt.Fprintln(out, "The match starts when every client has opened its event stream.")
+		fmt.Fprintf(out, "%s:\n  GAME_BASE_URL=%s TEAM_ID=%d TEAM_API_KEY=%s GAME_SPEED=%g BLOG_URL=%s\n\n",
+			client.Title(), i.URL, client.ID, shellWord(client.Key), i.Speed, i.BlogURL)
 	}
 }
 
-// printArenaTurn names the leader, and says how the clients did. They have the lowest ids.
-func printArenaTurn(out io.Writer, standings []rules.Tally, clients int) {
-	fmt.Fprintf(out, "turn %d: %s leads with %d\n", standings[0].Turn, standings[0].Name, standings[0].Balance)
+var plainWord = regexp.MustCompile(`^[\w.-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// turnEnded names the leader, and says how the clients did. They have the lowest ids.
+func (h *host) turnEnded(standings []rules.Tally) {
+	h.warn(h.writeResults())
+	fmt.Fprintf(h.out, "turn %d: %s leads with %d\n", standings[0].Turn, standings[0].Name, standings[0].Balance)
 	for _, t := range standings {
-		if t.ID <= clients {
-			fmt.Fprintf(out, "  %s: served %d of %d (stock for %d), %d wrong, %d calls refused, profit %+d, balance %d\n",
-				t.Name, t.Served, t.Orders, t.Coverable, t.Wrong, t.Refused, t.Profit(), t.Balance)
+		if t.ID <= len(h.config.Clients) {
+			fmt.Fprintf(h.out, "  %s: served %d of %d (stock for %d), %d wrong, %d calls refused, %sprofit %+d, balance %d\n",
+				t.Name, t.Served, t.Orders, t.Coverable, t.Wrong, t.Refused, fined(t), t.Profit(), t.Balance)
 		}
 	}
+	warnOfRivalFault(h.cmd, h.match)
+	if standings[0].Turn == h.flags.resetAfter {
+		h.match.Reset()
+	}
+}
+
+func fined(t rules.Tally) string {
+	if t.Fines == 0 {
+		return ""
+	}
+	return fmt.Sprintf("fined %d, ", t.Fines)
 }

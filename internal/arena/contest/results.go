@@ -3,10 +3,7 @@ package contest
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"slices"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -63,5 +60,5 @@ func (r Results) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, append(data, '\n'), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return replace(path, append(data, '\n'), 0o644)
 }

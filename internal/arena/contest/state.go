@@ -3,6 +3,7 @@ package contest
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -32,13 +33,13 @@ type State struct {
 }
 
 // NewState describes a match that has yet to start.
-func NewState(setup arena.Setup, teams []Team) State {
+func NewState(setup arena.Setup, teams []Team, clients int) State {
 	var world any = setup.World
 	if setup.Spec != nil { // a file's name may be spelt in many ways
 		world = setup.Spec
 	}
 	parts := map[string]any{
-		"teams": teams, "rules or script": setup.Rulebook, "world": world, "rivals": setup.Rivals, "recipes": setup.Recipes,
+		"teams": []any{teams, clients}, "rules or script": setup.Rulebook, "world": world, "rivals": setup.Rivals, "recipes": setup.Recipes,
 		"seats": setup.Seats, "customers": setup.Customers, "first turn": setup.FirstTurn,
 	}
 	s := State{Version: stateVersion, Seed: setup.Seed, Fingerprints: map[string]string{}}
@@ -86,5 +87,21 @@ func (s State) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o600, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
+	return replace(path, data, 0o600)
+}
+
+func replace(path string, data []byte, mode os.FileMode) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	// renameio.WriteFile would keep the mode of a file that is already there.
+	file, err := renameio.NewPendingFile(path, renameio.WithStaticPermissions(mode), renameio.WithTempDir(filepath.Dir(path)))
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // it only removes what a failure left
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
 }

@@ -38,38 +38,37 @@ type refusal struct {
 
 // watch reads refusals off the wire, as the client gets them. That way it sees
 // a wrong key, header or route as well as a tool's no.
-func (b *Board) watch(match http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var request prefix
-		r.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.TeeReader(r.Body, &request), r.Body}
-		reply := &recorder{ResponseWriter: w, toolCall: r.Method == http.MethodPost}
-		match.ServeHTTP(reply, r)
+func (b *board) watch(w http.ResponseWriter, r *http.Request) {
+	var request prefix
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.TeeReader(r.Body, &request), r.Body}
+	reply := &recorder{ResponseWriter: w, toolCall: r.Method == http.MethodPost}
+	b.match.ServeHTTP(reply, r)
 
-		reason := reply.reason()
-		if reason == "" || r.URL.Path == "/favicon.ico" {
-			return
-		}
-		var rpc struct{ Params struct{ Name string } }
-		_ = json.Unmarshal(request, &rpc) // any other request is named by its route
-		b.note(r.Header.Get("X-Api-Key"), cmp.Or(rpc.Params.Name, r.Method+" "+r.URL.Path), reason)
+	reason := reply.reason()
+	if reason == "" || r.URL.Path == "/favicon.ico" {
+		return
 	}
+	var rpc struct{ Params struct{ Name string } }
+	_ = json.Unmarshal(request, &rpc) // any other request is named by its route
+	b.note(r.Header.Get("X-Api-Key"), cmp.Or(rpc.Params.Name, r.Method+" "+r.URL.Path), reason)
 }
 
-func (b *Board) note(key, call, reason string) {
+func (b *board) note(key, call, reason string) {
 	// A client that puts its key in the wrong place may have it echoed.
 	for _, c := range b.clients {
 		call, reason = strings.ReplaceAll(call, c.Key, "[key]"), strings.ReplaceAll(reason, c.Key, "[key]")
 	}
+	now := b.match.Overview()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	who := &b.state.Callers[len(b.clients)]
+	who := &b.callers[len(b.clients)]
 	if i := slices.IndexFunc(b.clients, func(c server.Client) bool { return c.Key == key }); i >= 0 {
-		who = &b.state.Callers[i]
+		who = &b.callers[i]
 	}
-	next := refusal{time.Now(), b.state.Turn, b.state.Phase, fmt.Sprintf("%.80s", call), fmt.Sprintf("%.600s", reason), 1}
+	next := refusal{time.Now(), now.Turn, now.Phase, fmt.Sprintf("%.80s", call), fmt.Sprintf("%.600s", reason), 1}
 	if len(who.Latest) > 0 && who.Latest[0].Call == next.Call && who.Latest[0].Reason == next.Reason {
 		next.Times, who.Latest = who.Latest[0].Times+1, who.Latest[1:]
 	}

@@ -3,10 +3,8 @@
 package scoreboard
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"sync"
@@ -26,26 +24,31 @@ const turnsCharted = 200
 //go:embed static
 var page embed.FS
 
-// Board keeps what the page shows. It is safe for concurrent use.
-type Board struct {
+// board serves the page, and notes the refusals of the match behind it.
+type board struct {
+	match   *server.Server
 	clients []server.Client
+	world   string
+	seed    *uint64
 
-	mu       sync.Mutex
-	state    state
-	balances map[int][]int // by restaurant id, after each of state.Turns
+	mu      sync.Mutex
+	callers []caller // the clients, and then whoever called with no valid key
 }
 
 // state is the page's JSON. It holds nothing that the game hides from a player,
 // but for the reasons of refusals.
 type state struct {
-	World     string     `json:"world"`
-	Seed      uint64     `json:"seed"`
-	Turn      int        `json:"turn"`
-	Phase     game.Phase `json:"phase"`
-	Turns     []int      `json:"turns"` // those charted; 0 is the start
-	Standings []standing `json:"standings"`
-	// Callers is the clients, and then whoever called with no valid key.
-	Callers []caller `json:"callers"`
+	World         string               `json:"world"`
+	Seed          *uint64              `json:"seed,omitempty"`
+	Turn          int                  `json:"turn"`
+	Phase         game.Phase           `json:"phase"`
+	Paused        bool                 `json:"paused"`
+	Over          bool                 `json:"over"`
+	Missing       []string             `json:"missing,omitempty"`
+	Announcements []rules.Announcement `json:"announcements,omitempty"`
+	Turns         []int                `json:"turns"` // those charted, from the one before the first
+	Standings     []standing           `json:"standings"`
+	Callers       []caller             `json:"callers"`
 }
 
 type standing struct {
@@ -57,58 +60,21 @@ type standing struct {
 	Balances   []int  `json:"balances"`
 }
 
-// New returns the board of the match that config describes, and hooks it into config.
-func New(config *server.Config) *Board {
-	b := &Board{clients: config.Clients, state: state{World: config.World, Seed: config.Seed, Turns: []int{}}, balances: map[int][]int{}}
+// Handler serves the page at Path, and the match everywhere else. The seed
+// foretells every customer and rule, so a contest hides it from its teams.
+func Handler(match *server.Server, config server.Config, hideSeed bool) http.Handler {
+	b := &board{match: match, clients: config.Clients, world: config.World}
+	if !hideSeed {
+		b.seed = &config.Seed
+	}
 	for _, c := range config.Clients {
-		b.state.Callers = append(b.state.Callers, caller{ID: c.ID, Name: cmp.Or(c.Name, fmt.Sprintf("Restaurant %d", c.ID)), Latest: []refusal{}})
+		b.callers = append(b.callers, caller{ID: c.ID, Name: c.Title(), Latest: []refusal{}})
 	}
-	b.state.Callers = append(b.state.Callers, caller{Name: "No valid key", Latest: []refusal{}})
+	b.callers = append(b.callers, caller{Name: "No valid key", Latest: []refusal{}})
 
-	onPhase, onTurn := config.OnPhase, config.OnTurn
-	config.OnPhase = func(turn int, phase game.Phase) {
-		if b.enter(turn, phase); onPhase != nil {
-			onPhase(turn, phase)
-		}
-	}
-	config.OnTurn = func(standings []rules.Tally) {
-		if b.chart(standings); onTurn != nil {
-			onTurn(standings)
-		}
-	}
-	return b
-}
-
-func (b *Board) enter(turn int, phase game.Phase) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if phase == game.Speaking && turn <= b.state.Turn { // the game was reset
-		b.state.Turns, b.balances = []int{}, map[int][]int{}
-	}
-	b.state.Turn, b.state.Phase = turn, phase
-}
-
-func (b *Board) chart(standings []rules.Tally) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.state.Turns) == 0 {
-		b.state.Turns = []int{b.state.Turn - 1}
-		for _, t := range standings {
-			b.balances[t.ID] = []int{game.OpeningBalance}
-		}
-	}
-	dropped := max(0, len(b.state.Turns)-turnsCharted)
-	b.state.Turns = append(b.state.Turns[dropped:], b.state.Turn)
-	for _, t := range standings {
-		b.balances[t.ID] = append(b.balances[t.ID][dropped:], t.Balance)
-	}
-}
-
-// Handler serves the page at Path and the game everywhere else, where it notes the refusals.
-func (b *Board) Handler(match *server.Server) http.Handler {
 	files := http.StripPrefix(Path[:len(Path)-1], web.Handler(page))
 	routes := http.NewServeMux()
-	routes.Handle("/", b.watch(match))
+	routes.HandleFunc("/", b.watch)
 	routes.Handle("GET /{$}", http.RedirectHandler(Path, http.StatusFound))
 	routes.HandleFunc("GET "+Path, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'")
@@ -117,19 +83,47 @@ func (b *Board) Handler(match *server.Server) http.Handler {
 	routes.HandleFunc("GET "+Path+"state", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Cache-Control", "no-store")
-		_, _ = w.Write(b.encode(match.Standings()))
+		_ = json.NewEncoder(w).Encode(b.state()) // fails only when the reader has gone
 	})
 	return routes
 }
 
-func (b *Board) encode(tallies []rules.Tally) []byte {
+func (b *board) state() state {
+	o := b.match.Overview()
+	s := state{
+		World: b.world, Seed: b.seed, Turn: o.Turn, Paused: o.Paused, Over: o.Over,
+		Missing: o.Missing, Announcements: o.Announcements, Turns: []int{},
+	}
+	if o.Turn > 0 {
+		s.Phase = o.Phase
+	}
+	charted := chartedTurns(o)
+	for _, turn := range charted {
+		s.Turns = append(s.Turns, turn.Turn)
+	}
+	for _, t := range o.Standings {
+		row := standing{ID: t.ID, Name: t.Name, Balance: t.Balance, Reputation: t.Reputation, Balances: []int{}}
+		row.Client = slices.ContainsFunc(b.clients, func(c server.Client) bool { return c.ID == t.ID })
+		for _, turn := range charted {
+			row.Balances = append(row.Balances, turn.Balances[t.ID])
+		}
+		s.Standings = append(s.Standings, row)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	shown := b.state
-	for _, t := range tallies {
-		isClient := slices.ContainsFunc(b.clients, func(c server.Client) bool { return c.ID == t.ID })
-		shown.Standings = append(shown.Standings, standing{t.ID, t.Name, isClient, t.Balance, t.Reputation, append([]int{}, b.balances[t.ID]...)})
+	s.Callers = slices.Clone(b.callers)
+	return s
+}
+
+// chartedTurns is the latest turns, with the opening balances before the first.
+func chartedTurns(o server.Overview) []rules.TurnBalances {
+	if len(o.Balances) == 0 {
+		return nil
 	}
-	encoded, _ := json.Marshal(shown) // it holds only numbers and text
-	return encoded
+	opening := rules.TurnBalances{Turn: o.Balances[0].Turn - 1, Balances: map[int]int{}}
+	for _, t := range o.Standings {
+		opening.Balances[t.ID] = game.OpeningBalance
+	}
+	all := append([]rules.TurnBalances{opening}, o.Balances...)
+	return all[max(0, len(all)-1-turnsCharted):]
 }

@@ -39,12 +39,11 @@ func host(t *testing.T, turns int) hosted {
 			}
 		},
 	}
-	board := scoreboard.New(&config)
 	var err error
 	if h.match, err = server.New(config); err != nil {
 		t.Fatal(err)
 	}
-	h.Server = httptest.NewServer(board.Handler(h.match))
+	h.Server = httptest.NewServer(scoreboard.Handler(h.match, config, false))
 	t.Cleanup(h.Close)
 	return h
 }
@@ -75,7 +74,7 @@ func TestThePageFollowsAMatchAndExplainsRefusals(t *testing.T) {
 	t.Parallel()
 	h := host(t, 3)
 	page := browser.Open(t, browser.Start(t), h.URL)
-	page.Await("#moment", "Waiting for the clients")
+	page.Await("#moment", "Waiting for the start")
 	page.Await("#callers", "No call was refused")
 
 	h.play()
@@ -89,7 +88,7 @@ func TestThePageFollowsAMatchAndExplainsRefusals(t *testing.T) {
 	page.Await("#callers", "401: Invalid or missing API key")
 	for selector, want := range map[string]string{
 		"#moment":                             "Turn 3 stopped world contest, seed 4",
-		"#standings .ours":                    "Restaurant 1" + "100" + "4,000",
+		"#standings .team":                    "Restaurant 1" + "100" + "4,000",
 		"#readout":                            "After turn 3",
 		"#callers header":                     "5 calls refused",
 		"#callers tbody tr:nth-child(1)":      "GET /restaurant/2403",
@@ -112,8 +111,7 @@ func TestThePageFollowsAMatchAndExplainsRefusals(t *testing.T) {
 	if browser.Evaluate[bool](page, "document.documentElement.scrollWidth > innerWidth") {
 		t.Error("the page scrolls sideways on a phone")
 	}
-	h.Close()
-	page.Await("#connection", "not answering")
+	page.Await("#connection", "The match is over")
 }
 
 func TestTheStateStartsAgainAtAResetAndHoldsNoKey(t *testing.T) {

@@ -38,11 +38,7 @@ type Config struct {
 	// WaitForClients holds the first turn until every client's stream is open.
 	WaitForClients bool
 	Lockstep       *Lockstep // nil to play by the clock
-
-	// Resume is a saved match to go on from. Save is called with one as each turn
-	// starts and stops, and as the organiser acts. It must not call the Server.
-	Resume *Saved
-	Save   func(Saved)
+	Resume         *Saved    // a match to go on from
 
 	// Faults strike at times drawn from the seed.
 	Faults []Fault
@@ -68,6 +64,9 @@ type Client struct {
 	// InStep has a game in lockstep wait for the client up to its limit.
 	InStep bool `json:"-"`
 }
+
+// Title is the name that the game shows for the client.
+func (c Client) Title() string { return cmp.Or(c.Name, fmt.Sprintf("Restaurant %d", c.ID)) }
 
 func (c Config) validate() error {
 	switch {

@@ -91,7 +91,7 @@ func (s *Server) MissedLimits() (missed int) {
 func (s *Server) busy() (names []string) {
 	for _, c := range s.clients {
 		if s.config.Lockstep != nil && s.started && !s.over && !c.done {
-			names = append(names, s.game.Name(c.ID))
+			names = append(names, c.Title())
 		}
 	}
 	return names

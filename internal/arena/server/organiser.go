@@ -96,20 +96,34 @@ type Saved struct {
 	Paused bool `json:"paused"`
 }
 
-// save hands Config.Save the last finished turn, with what has been said since.
+// Saved returns a match that is between turns.
+func (s *Server) Saved() (saved Saved) {
+	s.locked(func(time.Time) { saved = s.saved() })
+	return saved
+}
+
+// OnSave has save called as each turn starts and stops, and as the organiser
+// acts. Call it before Play. The game waits for save, which must not call the Server.
+func (s *Server) OnSave(save func(Saved)) {
+	s.locked(func(time.Time) { s.onSave, s.finished = save, s.match.Save() })
+}
+
 func (s *Server) save() {
-	if s.config.Save == nil {
-		return
+	if s.onSave != nil {
+		s.onSave(s.saved())
 	}
+}
+
+// saved is the last finished turn, with what has been said since.
+func (s *Server) saved() Saved {
 	if s.game.Phase() == game.Stopped {
 		s.finished = s.match.Save()
+		return Saved{s.finished, s.game.Paused()}
 	}
 	saved := Saved{s.finished, s.game.Paused()}
-	if s.game.Phase() != game.Stopped {
-		saved.Game = saved.Game.Losing(s.game.Turn())
-		saved.Game.Announcements = s.game.Announcements()
-	}
-	s.config.Save(saved)
+	saved.Game = saved.Game.Losing(s.game.Turn())
+	saved.Game.Announcements = s.game.Announcements()
+	return saved
 }
 
 func (s *Server) restore(saved Saved) error {

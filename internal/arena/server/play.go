@@ -76,7 +76,7 @@ func (s *Server) awaitStart(ctx context.Context) error {
 func (s *Server) missing() (names []string) {
 	for _, c := range s.clients {
 		if s.config.WaitForClients && !s.started && !s.over && c.stream == nil {
-			names = append(names, s.game.Name(c.ID))
+			names = append(names, c.Title())
 		}
 	}
 	return names

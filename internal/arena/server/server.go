@@ -39,6 +39,7 @@ type Server struct {
 	began         time.Time   // the phase in play, moved on by any pause
 	lastSeen      time.Time   // by locked
 	finished      arena.Saved // as the last turn stopped
+	onSave        func(Saved)
 }
 
 // client is an outside seat. The server's mutex guards all but its id, key and limiter.
@@ -85,7 +86,6 @@ func New(config Config) (*Server, error) {
 			return nil, err
 		}
 	}
-	s.save()
 	s.routes = s.route()
 	for _, difference := range config.Differences {
 		s.Differ(difference)

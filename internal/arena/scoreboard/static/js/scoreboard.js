@@ -5,14 +5,30 @@ import { byId, h, onPick, show } from "../shared/dom.js";
 import { clock, count, number, words } from "../shared/format.js";
 import { badge, clipped, dot, empty, faint, foreign, pick, table } from "../shared/parts.js";
 
-/** @import { Tone } from "../shared/parts.js" */
 /** @typedef {{id: number, name: string, client: boolean, balance: number, reputation: number, balances: number[]}} Standing */
 /** @typedef {{at: string, turn: number, phase: string, call: string, reason: string, times: number}} Refusal */
 /** @typedef {{id: number, name: string, refused: number, latest: Refusal[]}} Caller */
-/** @typedef {{world: string, seed: number, turn: number, phase: string, turns: number[], standings: Standing[], callers: Caller[]}} State */
+/**
+ * @typedef {object} State
+ * @property {string} world
+ * @property {number} [seed]
+ * @property {number} turn
+ * @property {string} phase
+ * @property {boolean} paused
+ * @property {boolean} over
+ * @property {string[]} [missing]
+ * @property {{turn: number, text: string}[]} [announcements]
+ * @property {number[]} turns
+ * @property {Standing[]} standings
+ * @property {Caller[]} callers
+ */
 
 const pollMs = 1000;
+/** A frozen arena takes the connection and never answers. */
+const patienceMs = 3000;
 const chart = byId("chart");
+const teamColours = new CSSStyleSheet();
+document.adoptedStyleSheets = [teamColours];
 
 /** @type {State | undefined} */
 let state;
@@ -23,56 +39,87 @@ let picked;
 async function poll() {
   let live = true;
   try {
-    state = await (await fetch("state")).json();
+    state = await (await fetch("state", { signal: AbortSignal.timeout(patienceMs) })).json();
   } catch {
     live = false;
   }
-  document.body.classList.toggle("stale", !live);
-  show("connection", live ? dot("good", "Live") : dot("warn", "The arena has ended, or is not answering"));
+  document.body.classList.toggle("stale", !live && !state?.over);
+  show("connection", connection(live));
   setTimeout(poll, pollMs);
   draw();
+}
+
+/**
+ * @param {boolean} live whether the arena answered
+ * @returns {Element}
+ */
+function connection(live) {
+  if (state?.over) return dot("plain", "The match is over");
+  if (!live) return dot("warn", "The arena has ended, or is not answering");
+  return state?.paused ? dot("warn", "Paused") : dot("good", "Live");
+}
+
+/**
+ * Spreads the teams round the colour wheel, with neighbours in different shades.
+ * @param {Standing[]} standings
+ * @returns {void}
+ */
+function colourTeams(standings) {
+  const ids = standings.filter(({ client }) => client).map(({ id }) => id).sort((a, b) => a - b);
+  teamColours.replaceSync(ids.map((id, i) => {
+    const [hue, shade] = [35 + (360 * i) / ids.length, i % 2 ? 0.1 : 0];
+    return `.team-${id} { --tone: light-dark(oklch(${0.55 - shade} 0.16 ${hue}), oklch(${0.72 + shade} 0.14 ${hue})); }`;
+  }).join("\n"));
 }
 
 /** @returns {void} */
 function draw() {
   if (!state) return;
-  const { world, seed, turn, phase, standings, callers } = state;
+  const { standings, callers, announcements = [] } = state;
   const followed = picked ?? standings.find(({ client }) => !client)?.id;
-  /** @type {(row: Standing) => Tone | undefined} */
-  const tone = (row) => (row.id === followed ? "info" : row.client ? "ours" : undefined);
+  /** @type {(row: Standing) => string} the classes that colour a restaurant */
+  const tone = (row) => [row.client && `team team-${row.id}`, row.id === followed && "followed"].filter(Boolean).join(" ");
 
-  show("moment",
-    turn ? [h("strong", {}, `Turn ${turn} `), badge("info", words(phase))] : h("strong", {}, "Waiting for the clients"),
-    faint(` world ${world}, seed ${seed}`));
+  colourTeams(standings);
+  drawMoment(state);
   show("standings", table(standings, [
     ["#", "number", (row) => 1 + standings.findIndex(({ balance }) => balance === row.balance)],
     ["Restaurant", "grow", (row) => pick(row.id === followed, clipped(row.name))],
     ["Reputation", "number", (row) => row.reputation],
     ["Balance", "number", (row) => number(row.balance)],
   ], (row) => ({ "data-key": row.id, "data-pick": row.id, class: tone(row) })));
-  drawChart(state, tone);
+  drawChart(state, standings.filter(tone).map((row) => [row, tone(row)]));
+  byId("said").hidden = announcements.length === 0;
+  show("announcements", announcements.map(({ turn, text }) => h("li", {}, faint(turn ? `Turn ${turn}` : "Before the start"), foreign(text))).reverse());
   show("callers", callers.filter(({ id, refused }) => id !== 0 || refused > 0).map(callerPanel));
 }
 
 /**
  * @param {State} state
- * @param {(row: Standing) => Tone | undefined} tone
  * @returns {void}
  */
-function drawChart({ turns, standings }, tone) {
+function drawMoment({ world, seed, turn, phase, missing }) {
+  show("moment",
+    turn > 0 && [h("strong", {}, `Turn ${turn} `), badge("info", words(phase))],
+    missing ? h("strong", {}, " Waiting for ", foreign(missing.join(", "))) : turn === 0 && h("strong", {}, "Waiting for the start"),
+    faint(` world ${world}${seed === undefined ? "" : `, seed ${seed}`}`));
+}
+
+/**
+ * @param {State} state
+ * @param {[Standing, string][]} marked the restaurants that have a colour, with its classes
+ * @returns {void}
+ */
+function drawChart({ turns, standings }, marked) {
   if (turns.length === 0) {
     show("readout");
     show("chart", empty("The race has not begun", "Lines appear once the first turn has ended."));
     return;
   }
   const cursor = turns.length - 1;
-  const marked = standings.flatMap((row) => {
-    const rowTone = tone(row);
-    return rowTone ? [/** @type {[Standing, Tone]} */ ([row, rowTone])] : [];
-  });
   show("chart", lineChart({ turns, series: standings }, { width: chart.clientWidth, height: chart.clientHeight, cursor, marked }));
   show("readout", h("span", {}, `After turn ${turns[cursor]}`),
-    marked.slice(0, 3).map(([row, rowTone]) => dot(rowTone, clipped(row.name), h("strong", {}, number(row.balances[cursor])))));
+    marked.map(([row, classes]) => h("span", { class: `dot ${classes}` }, foreign(row.name), h("strong", {}, number(row.balances[cursor])))));
 }
 
 /**
