@@ -3,9 +3,12 @@
 package gameapi
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +16,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/client/transport"
 	"go.uber.org/zap"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
@@ -24,6 +28,7 @@ const (
 	shortestTimeout   = 2 * time.Second
 	quietBeforePing   = 5 * time.Second
 	maxSlowdown       = 4
+	maxRedirects      = 5
 	maxErrorBody      = 512
 	// idleConnections is enough for a burst of orders to find theirs open.
 	idleConnections = 128
@@ -46,8 +51,9 @@ type Client struct {
 	learnt    learnt
 	slowKinds sync.Map // the longer deadline of each kind of request that last timed out
 
-	mcp       func() (*transport.StreamableHTTP, error)
-	requestID atomic.Int64
+	mcp        func() (*transport.StreamableHTTP, error)
+	requestID  atomic.Int64
+	handshakes singleflight.Group
 }
 
 // New returns a client. It makes no request.
@@ -61,8 +67,8 @@ func New(options Options) *Client {
 	c := &Client{
 		game:    options.Game,
 		log:     options.Log,
-		http:    &http.Client{Transport: keyed{options.Transport, options.Game.APIKey}},
-		limiter: newLimiter(options.Game.RateLimit * options.Game.Speed),
+		http:    &http.Client{Transport: options.Transport, CheckRedirect: withinOrigin},
+		limiter: newLimiter(options.Game, options.Log),
 		pauses:  newPauses(options.Game),
 	}
 	c.mcp = sync.OnceValues(c.newMCP)
@@ -120,27 +126,42 @@ func (c *Client) attempt(ctx context.Context, kind string, request func(context.
 	return err
 }
 
-// keyed adds the API key, and turns every reply but a success into a
-// StatusError. That includes redirects, so the key never follows one.
-type keyed struct {
-	next http.RoundTripper
-	key  config.Secret
-}
-
-func (k keyed) RoundTrip(request *http.Request) (*http.Response, error) {
+// do sends a request with the team's key, and turns every reply but a success into a StatusError.
+func (c *Client) do(request *http.Request) (*http.Response, error) {
+	key := c.game.APIKey
 	request = request.Clone(request.Context())
-	request.Header.Set("X-Api-Key", k.key.Reveal())
-	response, err := k.next.RoundTrip(request)
+	request.Header.Set("X-Api-Key", key.Reveal())
+	response, err := c.http.Do(request)
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
 	defer response.Body.Close()
-	start, _ := io.ReadAll(io.LimitReader(response.Body, int64(8*maxErrorBody+len(k.key.Reveal())))) // the status says enough
-	return nil, &StatusError{
-		Code:       response.StatusCode,
-		Body:       excerpt(string(start), k.key),
-		retryAfter: wait.RetryAfter(response.Header, time.Hour),
+	start, _ := io.ReadAll(io.LimitReader(response.Body, int64(8*maxErrorBody+len(key.Reveal())))) // the status says enough
+	status := &StatusError{Code: response.StatusCode, Body: excerpt(string(start), key), retryAfter: wait.RetryAfter(response.Header, time.Hour)}
+	if to, err := response.Location(); err == nil && origin(to) != origin(request.URL) {
+		status.Body = excerpt("to "+origin(to)+", which gets no key unless GAME_BASE_URL names it", key)
 	}
+	return nil, status
+}
+
+// withinOrigin follows a redirect only to the same scheme, host and port, so the
+// key goes to nobody else.
+func withinOrigin(next *http.Request, via []*http.Request) (err error) {
+	first := via[0]
+	if len(via) > maxRedirects || origin(next.URL) != origin(first.URL) || first.GetBody != nil && next.Response.StatusCode == http.StatusSeeOther {
+		return http.ErrUseLastResponse
+	}
+	// After a 301 or a 302, net/http would turn a tool call into a GET.
+	if first.GetBody != nil && next.Body == nil {
+		next.Method, next.Header, next.ContentLength = first.Method, first.Header, first.ContentLength
+		next.Body, err = first.GetBody()
+	}
+	return err
+}
+
+func origin(address *url.URL) string {
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	return address.Scheme + "://" + net.JoinHostPort(strings.ToLower(address.Hostname()), port)
 }
 
 // excerpt is the start of something that the server said.
@@ -155,10 +176,4 @@ func withoutKey(text string, key config.Secret) string {
 		return text
 	}
 	return strings.ReplaceAll(text, key.Reveal(), key.String())
-}
-
-func (k keyed) CloseIdleConnections() {
-	if pool, ok := k.next.(interface{ CloseIdleConnections() }); ok {
-		pool.CloseIdleConnections()
-	}
 }

@@ -177,19 +177,15 @@ func TestAFailedCallSaysWhetherItMayHaveHappened(t *testing.T) {
 	}
 }
 
-func TestTheKeyFollowsNoRedirectAndAppearsInNoError(t *testing.T) {
+func TestTheKeyAppearsInNoError(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client := serve(t, 0, func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == "/elsewhere" {
-				t.Error("the redirect was followed")
-			}
-			w.Header().Set("Location", "/elsewhere")
-			http.Error(w, "moved, dear "+r.Header.Get("X-Api-Key"), http.StatusTemporaryRedirect)
+			http.Error(w, "not now, dear "+r.Header.Get("X-Api-Key"), http.StatusUnauthorized)
 		})
 		_, readErr := client.Me(t.Context())
 		_, callErr := client.Call(t.Context(), game.SetOpen{})
 		for _, err := range []error{readErr, callErr} {
-			if StatusCode(err) != http.StatusTemporaryRedirect || !strings.HasSuffix(err.Error(), "dear ***") {
+			if StatusCode(err) != http.StatusUnauthorized || !strings.HasSuffix(err.Error(), "dear ***") {
 				t.Errorf("got %v", err)
 			}
 		}
@@ -202,13 +198,14 @@ func TestAReplyWithoutEndIsRefused(t *testing.T) {
 		filler string
 		chunks int
 	}{
-		"longer than 32 MiB":    {" ", 129},
-		"more than 200000 rows": {"0,", 1},
+		"reply is longer than 32 MiB": {" ", 129},
+		"row is longer than 4 MiB":    {"[", 120},
+		"more than 200000 rows":       {"0,", 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client := serve(t, 0, func(w http.ResponseWriter, _ *http.Request) {
 				fmt.Fprint(w, "[")
-				chunk := []byte(strings.Repeat(c.filler, 1<<18))
+				chunk := []byte(strings.Repeat(c.filler, 1<<18) + ",")
 				for range c.chunks {
 					_, _ = w.Write(chunk)
 				}

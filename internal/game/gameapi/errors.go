@@ -36,6 +36,15 @@ func IsTooOld(err error) bool {
 	return ok && status.Code == http.StatusBadRequest && strings.Contains(strings.ToLower(status.Body), "too old")
 }
 
+// isProxys404 tells a proxy's 404, which it sends while the game behind it is
+// down, from the game's own, which speaks of the restaurant that it lacks.
+func isProxys404(err error) bool {
+	status, ok := errors.AsType[*StatusError](err)
+	return ok && status.Code == http.StatusNotFound && !aboutTheRestaurant.MatchString(status.Body)
+}
+
+var aboutTheRestaurant = regexp.MustCompile(`(?i)^[^<]*\b(restaurant|ristorante|team)\b`)
+
 // Refusal is the game saying no to a tool call, which then had no effect.
 type Refusal struct {
 	Tool game.Tool

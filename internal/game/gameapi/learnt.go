@@ -42,7 +42,7 @@ var noRecipes = game.NewCatalogue(nil)
 // ingredient and dish give a name as /recipes spells it, which other routes may not.
 func (l *learnt) ingredient(name string) string {
 	exact, _ := l.catalogue().Ingredient(name)
-	return cmp.Or(exact, name)
+	return cmp.Or(exact, intern(name))
 }
 
 func (l *learnt) dish(name string) string {
@@ -104,7 +104,7 @@ func (l *learnt) textID(id int) string {
 }
 
 // warnOnce logs that a row was dropped, the first time that a route drops one for this reason.
-func (c *Client) warnOnce(route string, problem error, row value) {
+func (c *Client) warnOnce(route string, problem error, row []byte) {
 	l, key := &c.learnt, route+problem.Error()
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -115,5 +115,5 @@ func (c *Client) warnOnce(route string, problem error, row value) {
 		l.warned = map[string]bool{}
 	}
 	l.warned[key] = true
-	c.log.Warn("row_skipped", zap.String("route", route), zap.String("reason", problem.Error()), zap.String("row", excerpt(row.json(), c.game.APIKey)))
+	c.log.Warn("row_skipped", zap.String("route", route), zap.String("reason", problem.Error()), zap.String("row", excerpt(string(row), c.game.APIKey)))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 // Limits reads the bounds in tools/list, and returns those that are tighter than
@@ -48,20 +49,13 @@ func (c *Client) Limits(ctx context.Context) (game.Limits, error) {
 	return limits, nil
 }
 
-// spelling is the name that an object's schema has for a property.
-func spelling(object game.Schema, name string) string {
-	if _, exact := object.Properties[name]; !exact {
-		for key := range object.Properties {
-			if sameWord(key, name) {
-				return key
-			}
+func property(object game.Schema, name string) game.Schema {
+	for key, schema := range object.Properties {
+		if loose.Keyword(key) == name {
+			return schema
 		}
 	}
-	return name
-}
-
-func property(object game.Schema, name string) game.Schema {
-	return object.Properties[spelling(object, name)]
+	return game.Schema{}
 }
 
 // column is the schema of one field in a list's rows.

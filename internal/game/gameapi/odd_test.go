@@ -1,6 +1,7 @@
 package gameapi
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 // readsAlike checks that every body gives the same result.
@@ -72,7 +74,7 @@ func TestASumReadsAlikeHoweverItIsDressed(t *testing.T) {
 	}
 	readsAlike(t, func(c *Client) (int, error) { me, err := c.Me(context.Background()); return me.Balance, err }, 1250, bodies...)
 	for _, unclear := range []string{"2k", "1,2,3", "12 or 13"} {
-		if (value{unclear}).amount().isNumber() {
+		if loose.As[*int](unclear) != nil {
 			t.Errorf("%q was read as a sum", unclear)
 		}
 	}
@@ -220,14 +222,17 @@ func TestAnEventReadsAlikeHoweverItIsWritten(t *testing.T) {
 func FuzzReplies(f *testing.F) {
 	f.Add([]byte(`{"data":[{"id":"1","menu":{"items":[["a",1]]},"kitchen":"[{}]","ingredients":["x"],"$ref":"#","anyOf":[{}]}]}`))
 	f.Fuzz(func(_ *testing.T, body []byte) {
-		_ = eachRow(body, []string{"id"}, func(row value) {
-			_, _ = readRecipe(row)
-			_, _ = readRestaurant(row)
-			_, _ = readBid(row)
-			_, _ = readEntry(row)
-			_, _ = new(Client).readMeal(row)
-			readResult(row)
-			(&schemaReader{root: row}).read(row)
+		_ = eachRow(bytes.NewReader(body), []string{"id"}, func(row []byte) error {
+			c := new(Client)
+			_, _ = readRecipe(decodeRow[wireRecipe](row), true)
+			_, _ = c.readRestaurant(decodeRow[wireRestaurant](row))
+			_, _ = c.readBid(decodeRow[wireBid](row))
+			_, _ = c.readEntry(decodeRow[wireEntry](row))
+			_, _ = c.readMeal(decodeRow[wireMeal](row))
+			value := decodeRow[any](row)
+			readResult(value)
+			(&schemaReader{root: value}).read(value)
+			return nil
 		})
 	})
 }

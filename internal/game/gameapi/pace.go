@@ -1,15 +1,17 @@
 package gameapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
-	"golang.org/x/time/rate"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
@@ -21,32 +23,6 @@ const (
 	longestPause = 5 * time.Second
 	maxAttempts  = 8
 )
-
-// limiter spaces REST reads evenly. Service reads queue for their slot, while
-// background reads take only a slot that nobody has queued for.
-type limiter struct {
-	slots *rate.Limiter
-}
-
-func newLimiter(perSecond float64) *limiter {
-	if perSecond <= 0 {
-		return &limiter{rate.NewLimiter(rate.Inf, 1)}
-	}
-	return &limiter{rate.NewLimiter(rate.Limit(perSecond), 1)}
-}
-
-func (l *limiter) wait(ctx context.Context) error {
-	if !inBackground(ctx) {
-		return l.slots.Wait(ctx)
-	}
-	for !l.slots.Allow() {
-		untilFree := (1 - l.slots.Tokens()) / float64(l.slots.Limit())
-		if err := wait.Sleep(ctx, max(time.Duration(untilFree*float64(time.Second)), time.Microsecond)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // pauses remembers which kinds of request the server has asked us to hold.
 type pauses struct {
@@ -69,10 +45,7 @@ func (c *Client) PhasesLast(shortest time.Duration) {
 	c.pauses.longest = min(c.game.Scale(longestPause), max(shortest/3, c.game.Scale(firstPause)))
 }
 
-func (p *pauses) begin(kind string, pause time.Duration, attempt int) time.Duration {
-	if pause <= 0 {
-		pause = p.game.Scale(firstPause) << attempt
-	}
+func (p *pauses) begin(kind string, pause time.Duration) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	pause = min(pause, p.longest)
@@ -80,26 +53,30 @@ func (p *pauses) begin(kind string, pause time.Duration, attempt int) time.Durat
 	return pause
 }
 
-func (p *pauses) wait(ctx context.Context, kind string) error {
+func (p *pauses) left(kind string) time.Duration {
 	p.mu.Lock()
-	until := p.until[kind]
-	p.mu.Unlock()
-	return wait.Sleep(ctx, time.Until(until))
+	defer p.mu.Unlock()
+	return time.Until(p.until[kind])
 }
 
 // paced makes a request of some kind (a route or a tool), and repeats it after
 // a 429, which means that it did not happen. Other kinds carry on meanwhile.
 func (c *Client) paced(ctx context.Context, kind string, request func() error) error {
-	for attempt := 0; ; attempt++ {
-		if err := c.pauses.wait(ctx, kind); err != nil {
+	growing := backoff.ExponentialBackOff{InitialInterval: c.game.Scale(firstPause), Multiplier: 2, MaxInterval: c.game.Scale(longestPause)}
+	for attempt := 1; ; attempt++ {
+		left := c.pauses.left(kind)
+		if err := wait.Sleep(ctx, left); err != nil {
 			return err
+		}
+		if kind == string(game.ToolServeDish) && (left > 0 || attempt > 1) {
+			return &StatusError{Code: http.StatusTooManyRequests}
 		}
 		err := request()
 		status, ok := errors.AsType[*StatusError](err)
-		if !ok || status.Code != http.StatusTooManyRequests || attempt+1 == maxAttempts {
+		if !ok || status.Code != http.StatusTooManyRequests || attempt == maxAttempts {
 			return err
 		}
-		pause := c.pauses.begin(kind, status.retryAfter, attempt)
+		pause := c.pauses.begin(kind, cmp.Or(status.retryAfter, growing.NextBackOff()))
 		c.log.Debug("rate_limited", zap.String("kind", kind), zap.Duration("pause", pause))
 	}
 }

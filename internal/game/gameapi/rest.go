@@ -1,9 +1,9 @@
 package gameapi
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,78 +13,31 @@ import (
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
-
-const (
-	// MaxReplyBytes bounds a REST reply. The largest real one, a whole run's
-	// market history, was under 1 MiB.
-	MaxReplyBytes = 32 << 20
-	// maxObjectBytes bounds a reply that is not a bare list, and so is decoded whole.
-	maxObjectBytes = 4 << 20
-	// maxReplyRows stops a reply of tiny rows from taking far more memory than bytes.
-	maxReplyRows = 200_000
-)
-
-var errRepeatedRow = errors.New("it is listed twice")
-
-// list describes a route that answers with rows.
-type list[Row any, Key comparable] struct {
-	kind   string   // requests of one kind share the pause after a 429
-	fields []string // a row has at least one of these
-	read   func(value) (Row, error)
-	key    func(Row) Key // the same for a repeated row, or zero if there is no telling
-	// settled, if set, says which of two versions of a row is the later one.
-	settled func(Row) bool
-}
-
-// Recipes reads the catalogue, in the order that gives dishes their ids.
-func (c *Client) Recipes(ctx context.Context) ([]game.Recipe, error) {
-	// Names that differ only in case or spacing are one dish if their ingredients agree.
-	spellings := map[string]string{}
-	recipes, firstGap, err := list[game.Recipe, string]{
-		kind: "recipes", fields: []string{"ingredients"}, read: readRecipe,
-		key: func(r game.Recipe) string {
-			dish := game.Fold(fmt.Sprint(r.Name, " ", r.Ingredients))
-			spellings[dish] = cmp.Or(spellings[dish], r.Name)
-			return spellings[dish]
-		},
-	}.get(ctx, c, "/recipes")
-	if err != nil {
-		return nil, err
-	}
-	if len(recipes) == 0 {
-		return nil, errors.New("GET /recipes: the list is empty")
-	}
-	c.learnt.keepRecipes(recipes, firstGap)
-	return recipes, nil
-}
 
 // Restaurants reads every restaurant, sorted by id.
 func (c *Client) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
-	restaurants, _, err := list[game.Restaurant, int]{
-		kind: "restaurants", fields: []string{"balance"}, read: readRestaurant,
+	restaurants, err := list[wireRestaurant, game.Restaurant, int]{
+		kind: "restaurants", fields: []string{"balance"}, read: c.readRestaurant,
 		key: func(r game.Restaurant) int { return r.ID },
 	}.get(ctx, c, "/restaurants")
-	for i, restaurant := range restaurants {
-		restaurants[i] = c.learnt.respell(restaurant)
-	}
 	slices.SortFunc(restaurants, func(a, b game.Restaurant) int { return cmp.Compare(a.ID, b.ID) })
 	return restaurants, err
 }
 
 // Me reads our own restaurant.
 func (c *Client) Me(ctx context.Context) (me game.Restaurant, err error) {
-	err = c.get(ctx, "restaurant", fmt.Sprintf("/restaurant/%d", c.game.TeamID), func(body []byte) error {
+	err = c.get(ctx, "restaurant", fmt.Sprintf("/restaurant/%d", c.game.TeamID), func(body io.Reader) error {
 		reply, err := parseWhole(body)
 		if err != nil {
 			return err
 		}
-		row := reply.within("balance")
-		if !row.field("balance").amount().isNumber() {
+		row := loose.As[wireRestaurant](loose.Rows(reply, "balance"))
+		row.ID = c.game.TeamID
+		if me, err = c.readRestaurant(row); err != nil {
 			return errors.New("the reply has no balance")
 		}
-		me = c.learnt.respell(restaurantIn(row))
-		me.ID = c.game.TeamID
 		return nil
 	})
 	return me, err
@@ -96,7 +49,7 @@ func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal
 	if restaurantID != c.game.TeamID {
 		kind = "rivals' meals" // so that a pause the scraper earns does not hold up service
 	}
-	meals, _, err := list[game.Meal, int]{
+	meals, err := list[wireMeal, game.Meal, int]{
 		kind: kind, fields: []string{"customerId", "clientId", "request", "orderText"}, read: c.readMeal,
 		key:     func(m game.Meal) int { return m.ID },
 		settled: func(m game.Meal) bool { return m.Status != game.MealWaiting },
@@ -111,122 +64,63 @@ func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal
 
 // BidHistory reads everyone's bids of a turn.
 func (c *Client) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, error) {
-	bids, _, err := list[game.BidRecord, int]{
-		kind: "bid_history", fields: []string{"quantity"}, read: readBid,
+	bids, err := list[wireBid, game.BidRecord, int]{
+		kind: "bid_history", fields: []string{"quantity"}, read: c.readBid,
 		key: func(b game.BidRecord) int { return b.ID },
 	}.get(ctx, c, fmt.Sprintf("/bid_history?turn_id=%d", turn))
 	for i := range bids {
 		bids[i].Turn, bids[i].ID = cmp.Or(bids[i].Turn, turn), cmp.Or(bids[i].ID, firstTextID+i)
-		bids[i].Ingredient = c.learnt.ingredient(bids[i].Ingredient)
 	}
 	return bids, err
 }
 
 // MarketEntries reads the whole run's market history, live entries included.
 func (c *Client) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) {
-	entries, _, err := list[game.MarketEntry, int]{
-		kind: "market", fields: []string{"side"}, read: readEntry,
-		key:     func(e game.MarketEntry) int { return e.ID },
-		settled: func(e game.MarketEntry) bool { return e.Status != game.EntryOpen },
+	return c.MarketEntriesExcept(ctx, func(game.MarketEntry) bool { return false })
+}
+
+// MarketEntriesExcept is MarketEntries without the settled entries that unwanted
+// picks, going by their ID, RestaurantID and Status. The history only grows and
+// nearly all of it is settled, so those rows are dropped as they arrive.
+func (c *Client) MarketEntriesExcept(ctx context.Context, unwanted func(game.MarketEntry) bool) ([]game.MarketEntry, error) {
+	settled := func(e game.MarketEntry) bool { return e.Status != game.EntryOpen }
+	entries, err := list[wireEntry, game.MarketEntry, int]{
+		kind: "market", fields: []string{"side"}, read: c.readEntry, settled: settled,
+		key: func(e game.MarketEntry) int { return e.ID },
+		skip: func(row []byte) bool {
+			// A strict look at three fields costs a fraction of a lenient decoding.
+			var head struct {
+				ID, CreatedByRestaurantID int
+				Status                    string
+			}
+			err := json.Unmarshal(row, &head)
+			entry := game.MarketEntry{ID: head.ID, RestaurantID: head.CreatedByRestaurantID, Status: entryStatus(head.Status)}
+			return err == nil && entry.RestaurantID != 0 && settled(entry) && unwanted(entry)
+		},
 	}.get(ctx, c, "/market/entries")
-	for i := range entries {
-		entries[i].Ingredient = c.learnt.ingredient(entries[i].Ingredient)
-	}
-	return entries, err
+	return slices.DeleteFunc(entries, func(e game.MarketEntry) bool { return settled(e) && unwanted(e) }), err
 }
 
-// get returns the rows that can be used, each once, and the position from 1 of
-// the first that was dropped, or 0.
-func (l list[Row, Key]) get(ctx context.Context, c *Client, path string) (rows []Row, firstGap int, err error) {
+func (l list[Wire, Row, Key]) get(ctx context.Context, c *Client, path string) (rows []Row, err error) {
 	route, _, _ := strings.Cut(path, "?")
-	rows = []Row{}
-	positions := map[Key]int{}
-	keep := func(raw value) error {
-		row, err := l.read(raw)
-		if err != nil {
-			return err
-		}
-		var none Key
-		key := l.key(row)
-		if at, repeated := positions[key]; repeated && key != none {
-			if l.settled != nil && l.settled(row) {
-				rows[at] = row
-			}
-			return errRepeatedRow
-		}
-		positions[key], rows = len(rows), append(rows, row)
-		return nil
-	}
-	err = c.get(ctx, l.kind, path, func(body []byte) error {
-		return eachRow(body, l.fields, func(raw value) {
-			if err := keep(raw); err != nil {
-				firstGap = cmp.Or(firstGap, len(rows)+1)
-				c.warnOnce(route, err, raw)
-			}
-		})
+	err = c.get(ctx, l.kind, path, func(body io.Reader) (err error) {
+		rows, err = l.decode(body, func(_ int, row []byte, problem error) { c.warnOnce(route, problem, row) })
+		return err
 	})
-	if err != nil {
-		return nil, 0, err
-	}
-	return rows, firstGap, nil
+	return rows, err
 }
 
-// eachRow decodes a bare list row by row, so that a long one is never held as values.
-func eachRow(body []byte, fields []string, take func(value)) error {
-	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-		reply, err := parseWhole(body)
-		rows, ok := reply.rows(fields...)
-		if err != nil || !ok {
-			return cmp.Or(err, errors.New("the reply is not a list"))
-		}
-		for _, row := range rows {
-			take(row)
-		}
-		return nil
-	}
-	decoder := newDecoder(body)
-	_, _ = decoder.Token() // the bracket
-	for count := 0; decoder.More(); count++ {
-		if count == maxReplyRows {
-			return fmt.Errorf("the reply has more than %d rows", maxReplyRows)
-		}
-		row, err := next(decoder)
-		if err != nil {
-			return err
-		}
-		take(row)
-	}
-	_, err := decoder.Token()
-	return err
-}
-
-// parseWhole reads an empty body as null.
-func parseWhole(body []byte) (value, error) {
-	switch {
-	case len(body) > maxObjectBytes:
-		return value{}, fmt.Errorf("the reply is not a list, and is longer than %d MiB", maxObjectBytes>>20)
-	case len(bytes.TrimSpace(body)) == 0:
-		return value{}, nil
-	}
-	return parse(body)
-}
-
-func (c *Client) get(ctx context.Context, kind, path string, read func(body []byte) error) error {
-	var body []byte
+func (c *Client) get(ctx context.Context, kind, path string, read func(body io.Reader) error) error {
 	err := c.paced(ctx, kind, func() error {
 		if err := c.limiter.wait(ctx); err != nil {
 			return err
 		}
-		return c.attempt(ctx, kind, func(ctx context.Context) (err error) {
-			body, err = c.getOnce(ctx, path)
-			return err
-		})
+		err := c.attempt(ctx, kind, func(ctx context.Context) error { return c.getOnce(ctx, path, read) })
+		c.limiter.count(StatusCode(err) == http.StatusTooManyRequests)
+		return err
 	})
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return fmt.Errorf("GET %s: the reply is longer than %d MiB", path, MaxReplyBytes>>20)
-	}
-	if err == nil {
-		err = read(body)
+		return fmt.Errorf("GET %s: the reply is longer than %d MiB", path, maxReplyBytes>>20)
 	}
 	if err != nil {
 		return fmt.Errorf("GET %s: %w", path, withoutURL(err))
@@ -234,23 +128,28 @@ func (c *Client) get(ctx context.Context, kind, path string, read func(body []by
 	return nil
 }
 
-func (c *Client) getOnce(ctx context.Context, path string) ([]byte, error) {
+func (c *Client) getOnce(ctx context.Context, path string, read func(body io.Reader) error) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.game.BaseURL+path, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	response, err := c.http.Do(request)
+	response, err := c.do(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
-	return io.ReadAll(http.MaxBytesReader(nil, response.Body, MaxReplyBytes))
+	if err := read(http.MaxBytesReader(nil, response.Body, maxReplyBytes)); err != nil {
+		return err
+	}
+	// Only a connection whose reply was read to its end is used again.
+	_, _ = io.CopyN(io.Discard, response.Body, maxErrorBody)
+	return nil
 }
 
 // withoutURL drops net/http's repetition of the method and address.
 func withoutURL(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return wrapped.Err
+		return withoutURL(wrapped.Err)
 	}
 	return err
 }

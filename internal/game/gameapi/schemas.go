@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 const (
@@ -32,19 +33,19 @@ func (c *Client) ListTools(ctx context.Context) (map[game.Tool]game.Schema, erro
 		if err != nil {
 			return nil, fmt.Errorf("tools/list: %w", withoutURL(err))
 		}
-		tools, ok := page.field("tools").or(page).rows("name")
-		if !ok {
-			return nil, fmt.Errorf("tools/list: %s", excerpt(page.reason(), c.game.APIKey))
+		tools := loose.Rows(page, "name")
+		if len(tools) == 0 && !isEmptyList(page) {
+			return nil, fmt.Errorf("tools/list: %s", excerpt(reason(page), c.game.APIKey))
 		}
 		for _, tool := range tools {
-			name, root := tool.field("name").text(), tool.field("inputSchema", "parameters")
+			name, root := loose.As[game.Tool](field(tool, "name")), field(tool, "inputSchema", "parameters")
 			if name == "" {
-				c.warnOnce("tools/list", errors.New("a tool needs a name"), tool)
+				c.warnOnce("tools/list", errors.New("a tool needs a name"), loose.JSON(tool))
 				continue
 			}
-			schemas[game.Tool(name)] = (&schemaReader{root: root}).read(root)
+			schemas[name] = (&schemaReader{root: root}).read(root)
 		}
-		if params.Cursor = mcp.Cursor(page.field("nextCursor").text()); params.Cursor == "" {
+		if params.Cursor = loose.As[mcp.Cursor](field(page, "nextCursor")); params.Cursor == "" {
 			break
 		}
 	}
@@ -52,137 +53,117 @@ func (c *Client) ListTools(ctx context.Context) (map[game.Tool]game.Schema, erro
 	return schemas, nil
 }
 
+// wireSchema is the keywords of JSON Schema that bear on a tool's limits.
+type wireSchema struct {
+	Ref                                      string `json:"$ref"`
+	Description                              string
+	Type, Required                           []string
+	Enum                                     []string `also:"const"`
+	MinItems, MaxItems, MinLength, MaxLength int
+	Minimum, Maximum                         *float64
+	ExclusiveMinimum, ExclusiveMaximum       any // a number, or in draft 4 a flag
+	AdditionalProperties                     *bool
+	Properties                               map[string]any
+	Items, Not                               any
+	AllOf                                    []any
+	AnyOf                                    []any `also:"oneOf"`
+}
+
 // schemaReader reduces any JSON Schema to the part that game.Schema holds.
 type schemaReader struct {
-	root  value
+	root  any
 	parts int
 }
 
-func (r *schemaReader) read(v value) game.Schema {
-	if r.parts++; v.object() == nil || r.parts > maxSchemaParts {
-		return game.Schema{}
+func (r *schemaReader) read(value any) (s game.Schema) {
+	r.add(&s, value)
+	return s
+}
+
+// add narrows s by all that a schema asks for.
+func (r *schemaReader) add(s *game.Schema, value any) {
+	if r.parts++; value == nil || r.parts > maxSchemaParts {
+		return
 	}
-	s := ownKeywords(v)
-	for _, name := range sortedKeys(v.field("properties").object()) {
-		s = both(s, game.Schema{Properties: map[string]game.Schema{name: r.read(v.field("properties").field(name))}})
+	w := loose.As[wireSchema](value)
+	w.narrow(s)
+	for _, name := range slices.Sorted(maps.Keys(w.Properties)) {
+		if s.Properties == nil {
+			s.Properties = map[string]game.Schema{}
+		}
+		property := s.Properties[name]
+		r.add(&property, w.Properties[name])
+		s.Properties[name] = property
 	}
-	if items := v.field("items"); items.object() != nil {
-		s.Items = new(r.read(items))
+	if w.Items != nil {
+		s.Items = cmp.Or(s.Items, new(game.Schema))
+		r.add(s.Items, w.Items)
 	}
-	if excluded := r.read(v.field("not")); len(excluded.Enum) > 0 {
+	if excluded := r.read(w.Not); len(excluded.Enum) > 0 {
 		s.Not = &game.Schema{Enum: excluded.Enum}
 	}
-	if path, local := strings.CutPrefix(v.field("$ref").text(), "#"); local {
+	if path, local := strings.CutPrefix(w.Ref, "#"); local {
 		target := r.root
 		for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
-			target = target.field(step)
+			target = field(target, step)
 		}
-		s = both(s, r.read(target))
+		r.add(s, target)
 	}
-	for _, part := range v.field("allOf").members() {
-		s = both(s, r.read(part))
+	for _, part := range w.AllOf {
+		r.add(s, part)
 	}
-	// Of several forms, we keep to one: a value that fits it fits the whole.
-	var forms []game.Schema
-	for _, form := range v.field("anyOf", "oneOf").members() {
-		if form.field("type").text() != "null" {
-			forms = append(forms, r.read(form))
-		}
-	}
-	if len(forms) > 0 {
-		s = both(s, widest(forms))
-	}
-	return s
+	r.addWidest(s, w.AnyOf)
 }
 
-func ownKeywords(v value) game.Schema {
-	s := game.Schema{
-		Description: v.field("description").text(),
-		Required:    texts(v.field("required")),
-		Enum:        texts(v.field("enum").or(v.field("const"))),
-		MinItems:    v.field("minItems").integer(), MaxItems: v.field("maxItems").integer(),
-		MinLength: v.field("minLength").integer(), MaxLength: v.field("maxLength").integer(),
-		Minimum: bound(v.field("minimum")), ExclusiveMinimum: bound(v.field("exclusiveMinimum")),
-		Maximum: bound(v.field("maximum")), ExclusiveMaximum: bound(v.field("exclusiveMaximum")),
-	}
-	if types := slices.DeleteFunc(texts(v.field("type")), func(name string) bool { return name == "null" }); len(types) == 1 {
-		s.Type = types[0]
-	}
-	if allowed, ok := v.field("additionalProperties").raw.(bool); ok {
-		s.AdditionalProperties = &allowed
-	}
-	// Draft 4 and OpenAPI 3.0 make a bound exclusive with a flag.
-	if v.field("exclusiveMinimum").raw == true {
-		s.Minimum, s.ExclusiveMinimum = nil, s.Minimum
-	}
-	if v.field("exclusiveMaximum").raw == true {
-		s.Maximum, s.ExclusiveMaximum = nil, s.Maximum
-	}
-	return s
-}
-
-// texts reads a list of strings, or a single one.
-func texts(v value) (texts []string) {
-	for _, item := range append(v.members(), v) {
-		if text, ok := item.raw.(string); ok {
-			texts = append(texts, text)
+// addWidest keeps to one of several forms, since a value that fits it fits the
+// whole: the one that allows the most, and a number before its form as text.
+func (r *schemaReader) addWidest(s *game.Schema, forms []any) {
+	var widest any
+	var names []string // a choice of constants is one list
+	best := -1
+	for _, value := range forms {
+		form := r.read(value)
+		width := cmp.Or(most(form), hugeBound)
+		if names = append(names, form.Enum...); form.Type == "string" {
+			width = 0
+		}
+		if width > best && field(value, "type") != "null" {
+			widest, best = value, width
 		}
 	}
-	return texts
+	listed := s.Enum != nil
+	if r.add(s, widest); !listed && s.Enum != nil {
+		s.Enum = names
+	}
 }
 
-func bound(v value) *float64 {
-	if number, ok := v.number(); ok && math.Abs(number) < hugeBound {
-		return &number
+func (w wireSchema) narrow(s *game.Schema) {
+	if types := slices.DeleteFunc(w.Type, func(name string) bool { return name == "null" }); len(types) == 1 {
+		s.Type = cmp.Or(s.Type, types[0])
 	}
-	return nil
+	if s.Enum == nil && len(w.Enum) > 0 {
+		s.Enum = slices.DeleteFunc(w.Enum, func(name string) bool { return name == "" })
+	}
+	s.Description, s.Required = cmp.Or(s.Description, w.Description), append(s.Required, w.Required...)
+	s.AdditionalProperties = cmp.Or(s.AdditionalProperties, w.AdditionalProperties)
+	s.MinItems, s.MaxItems = max(s.MinItems, w.MinItems), lowest(s.MaxItems, w.MaxItems)
+	s.MinLength, s.MaxLength = max(s.MinLength, w.MinLength), lowest(s.MaxLength, w.MaxLength)
+	above, below := loose.As[*float64](w.ExclusiveMinimum), loose.As[*float64](w.ExclusiveMaximum)
+	if w.ExclusiveMinimum == true {
+		w.Minimum, above = nil, w.Minimum
+	}
+	if w.ExclusiveMaximum == true {
+		w.Maximum, below = nil, w.Maximum
+	}
+	s.Minimum, s.ExclusiveMinimum = tighter(math.Max, s.Minimum, w.Minimum), tighter(math.Max, s.ExclusiveMinimum, above)
+	s.Maximum, s.ExclusiveMaximum = tighter(math.Min, s.Maximum, w.Maximum), tighter(math.Min, s.ExclusiveMaximum, below)
 }
 
-// widest picks the form that allows the most, and a number before its form as text.
-func widest(forms []game.Schema) game.Schema {
-	ceiling := func(s game.Schema) int { return cmp.Or(most(s), hugeBound) }
-	typed := slices.DeleteFunc(slices.Clone(forms), func(s game.Schema) bool { return s.Type == "string" })
-	if len(typed) == 0 {
-		typed = forms
+func tighter(pick func(a, b float64) float64, known, bound *float64) *float64 {
+	if bound == nil || math.Abs(*bound) >= hugeBound {
+		return known
 	}
-	chosen := slices.MaxFunc(typed, func(a, b game.Schema) int { return cmp.Compare(ceiling(a), ceiling(b)) })
-	if chosen.Enum != nil { // a choice of constants is one list
-		chosen.Enum = nil
-		for _, form := range forms {
-			chosen.Enum = append(chosen.Enum, form.Enum...)
-		}
-	}
-	return chosen
-}
-
-// both returns a schema that holds what a and b each ask for.
-func both(a, b game.Schema) game.Schema {
-	a.Type, a.Description = cmp.Or(a.Type, b.Type), cmp.Or(a.Description, b.Description)
-	a.AdditionalProperties, a.Not = cmp.Or(a.AdditionalProperties, b.AdditionalProperties), cmp.Or(a.Not, b.Not)
-	a.Required = append(a.Required, b.Required...)
-	if a.Enum == nil {
-		a.Enum = b.Enum
-	}
-	a.MinItems, a.MaxItems = max(a.MinItems, b.MinItems), lowest(a.MaxItems, b.MaxItems)
-	a.MinLength, a.MaxLength = max(a.MinLength, b.MinLength), lowest(a.MaxLength, b.MaxLength)
-	a.Minimum, a.ExclusiveMinimum = pick(math.Max, a.Minimum, b.Minimum), pick(math.Max, a.ExclusiveMinimum, b.ExclusiveMinimum)
-	a.Maximum, a.ExclusiveMaximum = pick(math.Min, a.Maximum, b.Maximum), pick(math.Min, a.ExclusiveMaximum, b.ExclusiveMaximum)
-	a.Items = pick(both, a.Items, b.Items)
-	if len(b.Properties) > 0 {
-		properties := maps.Clone(b.Properties)
-		for name, property := range a.Properties {
-			properties[name] = both(property, properties[name])
-		}
-		a.Properties = properties
-	}
-	return a
-}
-
-func pick[T any](combine func(a, b T) T, a, b *T) *T {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
-	}
-	return new(combine(*a, *b))
+	return new(pick(*cmp.Or(known, bound), *bound))
 }
 
 // lowest is the tighter of two upper bounds, where 0 is none.

@@ -1,12 +1,15 @@
 package gameapi
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -41,7 +44,8 @@ type Listener struct {
 	Skipped func(reason string)
 	// Line gets each event as one line of the real server's framing.
 	Line func([]byte)
-	// Refused gets the HTTP status that came in place of the stream.
+	// Refused gets the HTTP status that came in place of the stream, at every
+	// attempt. A 409 means that another client has it. A proxy's 404 counts as a 503.
 	Refused func(status int)
 
 	team int // or 0 to take every restaurant's events
@@ -63,10 +67,15 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 			return ctx.Err()
 		}
 		everConnected = everConnected || connected
-		if setting := AsSettingError(err); setting != nil && !everConnected {
+		status := StatusCode(err)
+		if isProxys404(err) {
+			status = http.StatusServiceUnavailable
+			err = fmt.Errorf("%w: this is not the game's own answer, so cucina waits for the game; "+
+				"if it is running, check GAME_BASE_URL and TEAM_ID", withoutURL(err))
+		} else if setting := AsSettingError(err); setting != nil && !everConnected {
 			return setting
 		}
-		if status := StatusCode(err); status != 0 && listener.Refused != nil {
+		if status != 0 && listener.Refused != nil {
 			listener.Refused(status)
 		}
 		if connected && time.Since(began) > retry.MaxInterval {
@@ -87,19 +96,22 @@ func (c *Client) Listen(ctx context.Context, listener Listener) error {
 func (c *Client) listenOnce(ctx context.Context, listener Listener) (connected bool, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	patience := max(c.game.Scale(3*heartbeatPeriod), shortestTimeout)
-	watchdog := time.AfterFunc(patience, func() { cancel(errStreamSilent) })
+	// A server that is slower than GAME_SPEED says also sends its heartbeats less often.
+	patience := func() time.Duration {
+		return min(max(c.game.Scale(3*heartbeatPeriod), shortestTimeout)*c.limiter.slowdown(), max(c.game.Scale(3*heartbeatPeriod), 3*heartbeatPeriod))
+	}
+	watchdog := time.AfterFunc(patience(), func() { cancel(errStreamSilent) })
 	defer watchdog.Stop()
 
 	url := fmt.Sprintf("%s/events/%d", c.game.BaseURL, c.game.TeamID)
 	err = subscribe(ctx, url, listener, func(request *http.Request) (*http.Response, error) {
 		// A proxy that compresses holds events back until it has a block's worth.
 		request.Header.Set("Accept-Encoding", "identity")
-		response, err := c.http.Transport.RoundTrip(request)
+		response, err := c.do(request)
 		if err != nil {
 			return nil, err
 		}
-		response.Body = watchedBody{response.Body, func() { watchdog.Reset(patience) }}
+		response.Body = watchedBody{response.Body, func() { watchdog.Reset(patience()) }}
 		connected = true
 		notify(listener.Connected)
 		return response, nil
@@ -120,12 +132,12 @@ func Replay(ctx context.Context, recording io.Reader, listener Listener) error {
 // subscribe runs r3labs/sse over one connection. The library's own retrying is
 // off: it stops after 15 minutes, retries a 401, and ignores cancellation.
 func subscribe(ctx context.Context, url string, listener Listener, open roundTripper) error {
-	client := sse.NewClient(url, sse.ClientMaxBufferSize(maxFrameBytes+1))
+	client := sse.NewClient(url, sse.ClientMaxBufferSize(maxFrameBytes))
 	client.ReconnectStrategy = &backoff.StopBackOff{}
 	client.Connection = &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
 		response, err := open(request)
 		if err == nil {
-			response.Body = reframedBody{newReframer(response.Body, listener.skip), response.Body}
+			response.Body = reframedBody{&reframer{in: bufio.NewReader(response.Body), skipped: listener.skip}, response.Body}
 		}
 		return response, err
 	})}
@@ -133,13 +145,14 @@ func subscribe(ctx context.Context, url string, listener Listener, open roundTri
 }
 
 func (l Listener) deliver(frame *sse.Event) {
-	if string(frame.Data) == handshake {
-		if l.Line != nil {
-			l.Line([]byte("data: " + handshake + "\n"))
-		}
+	data := bytes.TrimSpace(frame.Data)
+	if string(data) == handshake && l.Line != nil {
+		l.Line([]byte("data: " + handshake + "\n"))
+	}
+	if string(data) == handshake || len(data) == 0 {
 		return
 	}
-	envelopes, err := openEnvelopes(string(frame.Event), frame.Data)
+	envelopes, err := openEnvelopes(strings.TrimSpace(string(frame.Event)), data)
 	if err != nil {
 		l.skip(err.Error())
 	}

@@ -74,8 +74,8 @@ func notice(bytes int) string {
 func TestABadEventIsSkippedAndTheStreamGoesOn(t *testing.T) {
 	t.Parallel()
 	for name, bad := range map[string]string{
-		"one byte too long":   notice(MaxEventBytes + 1),
-		"far too long":        "data: " + notice(MaxEventBytes+1<<20),
+		"one byte too long":   notice(maxValueBytes + 1),
+		"far too long":        "data: " + notice(maxValueBytes+1<<20),
 		"not JSON":            "<html>",
 		"half an event":       ready[:20],
 		"half a data line":    "data: " + ready[:20],
@@ -94,7 +94,7 @@ func TestABadEventIsSkippedAndTheStreamGoesOn(t *testing.T) {
 
 func TestAnEventOfExactlyTheLimitArrivesAndACutOffOneDoesNot(t *testing.T) {
 	t.Parallel()
-	events, skipped := replayAll(t, strings.NewReader(notice(MaxEventBytes)+"\n"+ready[:30]))
+	events, skipped := replayAll(t, strings.NewReader(notice(maxValueBytes)+"\n"+ready[:30]))
 	if len(events) != 1 || skipped != 1 {
 		t.Errorf("%d events and %d skipped, want one of each", len(events), skipped)
 	}
@@ -152,7 +152,7 @@ func TestListenOutlastsEveryKindOfOutage(t *testing.T) {
 func TestAWrongSettingAtStartIsNamed(t *testing.T) {
 	for status, setting := range map[int]string{401: "TEAM_API_KEY", 403: "TEAM_ID", 404: "GAME_BASE_URL"} {
 		synctest.Test(t, func(t *testing.T) {
-			client := serve(t, 0, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+			client := serve(t, 0, answer(status, "application/json", `{"message":"Restaurant not found"}`))
 			err := client.Listen(t.Context(), Listener{})
 			if _, ok := errors.AsType[*SettingError](err); !ok || !strings.Contains(err.Error(), setting) {
 				t.Errorf("%d: got %v, want it to name %s", status, err, setting)

@@ -1,8 +1,8 @@
 package gameapi
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,11 +12,15 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 // Call calls a tool and returns its reply. The error is a *Refusal when the
 // game said no; for any other, ask MayHaveHappened. An internal error is both:
 // it has the server's words, and the call may have taken effect before it.
+//
+// A call is repeated after a 429, except serve_dish: its customer may have left
+// during the pause, so it returns the 429 once the pause is over.
 func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
 	tool := call.Tool()
 	reply, err := c.request(ctx, string(tool), mcp.MethodToolsCall, mcp.CallToolParams{Name: string(tool), Arguments: c.arguments(call)})
@@ -28,7 +32,7 @@ func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
 		return text, nil
 	}
 	refusal := &Refusal{Tool: tool, Text: withoutKey(text, c.game.APIKey)}
-	if reply.field("error").field("code").integer() == mcp.INTERNAL_ERROR {
+	if loose.As[int](field(field(reply, "error"), "code")) == mcp.INTERNAL_ERROR {
 		return "", &lostReply{tool: tool, cause: refusal}
 	}
 	return "", refusal
@@ -46,28 +50,46 @@ var successText = regexp.MustCompile(`(?i)^\W*((the|your) )?((bids?|menu|restaur
 	`(ok|success(fully)?|accepted|placed|saved|opened|started|served)\b`)
 
 // readResult reads a tool's result, or a JSON-RPC error, in any of their shapes.
-func readResult(result value) (text string, failed bool) {
-	var parts []string
-	content := result.field("content")
-	if _, isList := content.raw.([]any); !isList {
-		content = value{[]any{content.or(result).raw}}
+func readResult(result any) (text string, failed bool) {
+	content := field(result, "content")
+	if content == nil {
+		content = result
 	}
-	for _, part := range content.members() {
-		if part.text() != "" {
-			parts = append(parts, part.text())
+	text = strings.TrimSpace(strings.Join(loose.As[[]string](content), "\n"))
+	structured := field(result, "structuredContent")
+	if why := cmp.Or(failure(text), failure(structured)); why != "" {
+		return why, true
+	}
+	if why := failure(result); why != "" {
+		return cmp.Or(text, loose.As[string](field(structured, "message", "result")), why), true
+	}
+	_, isWords := loose.Open(text).(string)
+	return text, isWords && !successText.MatchString(text) && failureText.MatchString(text)
+}
+
+// failure returns the reason if a value is an object that reports one.
+func failure(value any) string {
+	if _, isObject := loose.Open(value).(map[string]any); !isObject {
+		return ""
+	}
+	problem, succeeded := field(value, "error", "errors"), field(value, "success", "ok")
+	if loose.As[bool](field(value, "isError")) || !loose.Empty(succeeded) && !loose.As[bool](succeeded) ||
+		oneOf(loose.Text(field(value, "status")), "error", "fail", "failed", "failure", "rejected", "refused", "ko") ||
+		!oneOf(loose.Text(problem), "", "false", "0") {
+		return reason(value)
+	}
+	return ""
+}
+
+// reason returns the words in which an object explains a failure.
+func reason(value any) string {
+	var words []string
+	for _, name := range []string{"error", "errors", "message", "detail", "reason"} {
+		if said := field(value, name); !loose.Empty(said) && said != true && said != false {
+			words = append(words, cmp.Or(loose.Text(field(said, "message")), loose.Text(said)))
 		}
 	}
-	text = strings.Join(parts, "\n")
-	structured := result.field("structuredContent")
-	for _, report := range []value{{text}, structured} {
-		if reason := report.failure(); reason != "" {
-			return reason, true
-		}
-	}
-	if reason := result.failure(); reason != "" {
-		return value{text}.or(structured.field("message", "result")).or(value{reason}).text(), true
-	}
-	return text, value{text}.object() == nil && failureText.MatchString(text) && !successText.MatchString(text)
+	return cmp.Or(strings.Join(words, ": "), loose.Text(value))
 }
 
 var aboutTheKey = regexp.MustCompile(`(?i)key|token|auth|forbidden|^$`)
@@ -81,14 +103,15 @@ func classify(tool game.Tool, err error) error {
 	switch code := status.Code; {
 	case code < http.StatusBadRequest, code == http.StatusUnauthorized, code == http.StatusProxyAuthRequired,
 		code == http.StatusRequestTimeout, code == http.StatusTooManyRequests,
+		code == http.StatusNotFound && !strings.HasPrefix(status.Body, "{"), // a proxy that has lost the game
 		code == http.StatusForbidden && aboutTheKey.MatchString(status.Body):
 		return fmt.Errorf("%s: %w", tool, status)
 	}
 	refusal := &Refusal{Tool: tool, Text: status.Body}
-	if body := (value{status.Body}); body.has("result") {
-		refusal.Text, _ = readResult(body.field("result"))
-	} else if body.object() != nil {
-		refusal.Text = body.reason()
+	if result, ok := loose.Field(status.Body, "result"); ok {
+		refusal.Text, _ = readResult(result)
+	} else {
+		refusal.Text = reason(status.Body)
 	}
 	if refusal.Text == "" {
 		refusal.Text = http.StatusText(status.Code)
@@ -104,35 +127,9 @@ func (c *Client) arguments(call game.Call) any {
 	if schema.Properties == nil && textID == "" {
 		return call
 	}
-	encoded, _ := json.Marshal(call) // calls are plain data
-	arguments, _ := parse(encoded)
+	arguments, _ := loose.Parse(loose.JSON(call))
 	if textID != "" {
-		arguments.object()["client_id"] = textID
+		arguments.(map[string]any)["client_id"] = textID
 	}
-	return conform(arguments, schema)
-}
-
-// conform respells keys, and turns text into numbers and back, to fit a schema.
-func conform(v value, schema game.Schema) any {
-	switch raw := v.raw.(type) {
-	case map[string]any:
-		object := make(map[string]any, len(raw))
-		for key, field := range raw {
-			key = spelling(schema, key)
-			object[key] = conform(value{field}, schema.Properties[key])
-		}
-		return object
-	case []any:
-		for i := 0; schema.Items != nil && i < len(raw); i++ {
-			raw[i] = conform(value{raw[i]}, *schema.Items)
-		}
-	case string, json.Number:
-		if schema.Type == "string" {
-			return v.text()
-		}
-		if (schema.Type == "integer" || schema.Type == "number") && v.isNumber() {
-			return v.integer()
-		}
-	}
-	return v.raw
+	return loose.Conform(arguments, schema)
 }

@@ -4,21 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"hash/crc32"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unique"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
-// What a recipe is taken to have when the server does not say: the middle of the real ones.
-const (
-	usualCookingMs = 9000
-	usualPrestige  = 60
-)
-
-// The words that servers use for how something ended, as plain gives them.
+// The words that servers use for how something ended, as loose.Keyword gives them.
 var (
 	doneWords = []string{
 		"served", "completed", "complete", "done", "finished", "success", "delivered", "fulfilled", "filled", "executed",
@@ -31,194 +28,168 @@ var (
 	cookingWords = []string{"cooking", "preparing", "inprogress", "pending", "queued"}
 )
 
-func (v value) oneOf(words ...string) bool { return slices.Contains(words, v.keyword()) }
+func oneOf(word string, words ...string) bool { return slices.Contains(words, loose.Keyword(word)) }
 
-// name reads a name that replies repeat thousands of times, and keeps one copy of it.
-func (v value) name() string { return unique.Make(v.text()).Value() }
+// intern keeps one copy of a name that replies repeat thousands of times.
+func intern(name string) string { return unique.Make(name).Value() }
 
-// unpriced is what amounts gives for a menu's dish that has no price.
-const unpriced = -1
-
-// amounts reads names with a number each, from an object, a list of objects or
-// pairs, or a list with a bare name for each unit, which may be one text with commas.
-// A name with no number gets unstated.
-func (v value) amounts(unstated int, each func(name string, amount int)) {
-	numberKeys := []string{"quantity", "price", "qty", "amount", "count"}
-	nameKeys := []string{"name", "ingredient", "ingredientName", "dish", "dishName"}
-	add := func(name, amount value) {
-		if amount.has(numberKeys...) {
-			amount = amount.field(numberKeys...)
-		}
-		if amount = amount.amount(); name.text() != "" && amount.isNumber() {
-			each(name.name(), amount.integer())
-		} else if name.text() != "" && len(amount.members()) == 0 {
-			each(name.name(), unstated)
-		}
-	}
-	if _, isList := v.opened().raw.([]any); !isList && v.has(wrappers...) {
-		v.field(wrappers...).amounts(unstated, each)
-		return
-	}
-	if object := v.object(); object != nil {
-		for _, name := range sortedKeys(object) {
-			add(value{name}, value{object[name]})
-		}
-		return
-	}
-	items := v.members()
-	if text, isText := v.opened().raw.(string); isText && unstated > 0 {
-		for name := range strings.SplitSeq(text, ",") {
-			items = append(items, value{strings.TrimSpace(name)})
-		}
-	}
-	counts := map[string]int{}
-	for _, item := range items {
-		switch pair, _ := item.raw.([]any); {
-		case len(pair) == 2:
-			add(value{pair[0]}, value{pair[1]})
-		case item.object() != nil:
-			add(item.field(nameKeys...), item.field(numberKeys...))
-		case unstated != unpriced:
-			counts[item.text()]++
-			add(item, value{counts[item.text()]})
-		}
-	}
+// field is loose.Field for a caller that takes absent and empty alike.
+func field(value any, names ...string) any {
+	found, _ := loose.Field(value, names...)
+	return found
 }
 
-// stock takes a name that is listed twice with a quantity for a repeated row.
-func (v value) stock(unstated int) game.Stock {
-	stock := game.Stock{}
-	v.amounts(unstated, func(name string, quantity int) {
-		if quantity > 0 {
-			stock[name] = quantity
+// amount is a name with a number, which is nil if none was stated.
+type amount struct {
+	Name   string `also:"ingredient,ingredientName,dish,dishName"`
+	Number *int   `json:"quantity" also:"price,qty,amount,count"`
+}
+
+// readAmounts reads a stock or a menu from an object, or from a list of objects,
+// of pairs or of bare names, which may be one text with commas.
+func readAmounts(value any) (amounts []amount) {
+	var items []any
+	switch value := loose.Unwrap(value).(type) {
+	case []any:
+		items = value
+	case string:
+		for name := range strings.SplitSeq(value, ",") {
+			items = append(items, strings.TrimSpace(name))
 		}
-	})
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			items = append(items, []any{name, value[name]})
+		}
+	}
+	repeats := map[string]int{}
+	for _, item := range items {
+		switch item := item.(type) {
+		case map[string]any:
+			amounts = append(amounts, loose.As[amount](item))
+		case string: // a bare name stands for one unit
+			repeats[item]++
+			amounts = append(amounts, amount{item, new(repeats[item])})
+		case []any:
+			if len(item) != 2 {
+				continue
+			}
+			if number := cmp.Or(loose.As[*int](item[1]), loose.As[amount](item[1]).Number); number != nil || loose.Empty(item[1]) {
+				amounts = append(amounts, amount{loose.As[string](item[0]), number})
+			}
+		}
+	}
+	return slices.DeleteFunc(amounts, func(a amount) bool { return a.Name == "" })
+}
+
+// readStock takes a name that is listed twice for a repeated row.
+func readStock(value any, unstated int) game.Stock {
+	stock := game.Stock{}
+	for _, a := range readAmounts(value) {
+		if quantity := *cmp.Or(a.Number, &unstated); quantity > 0 {
+			stock[intern(a.Name)] = quantity
+		}
+	}
 	return stock
 }
 
-// milliseconds reads a cooking time. It may name its unit.
-func (v value) milliseconds() int {
-	if length, err := time.ParseDuration(strings.ReplaceAll(v.text(), " ", "")); err == nil {
-		return int(length.Milliseconds())
-	}
-	return v.amount().integer()
-}
-
-func readRecipe(row value) (game.Recipe, error) {
-	recipe := game.Recipe{
-		Name:              row.field("name", "dishName", "dish").text(),
-		PreparationTimeMs: row.field("preparationTimeMs", "prepTimeMs", "cookingTimeMs").milliseconds(),
-		Ingredients:       row.field("ingredients").stock(1),
-		Prestige:          usualPrestige,
-	}
-	if recipe.PreparationTimeMs <= 0 {
-		recipe.PreparationTimeMs = usualCookingMs
-	}
-	if prestige := row.field("prestige"); prestige.isNumber() {
-		recipe.Prestige = max(prestige.integer(), 1)
-	}
-	if (value{recipe.Name}).blank() || len(recipe.Ingredients) == 0 {
-		return recipe, errors.New("a recipe needs a name and ingredients")
-	}
-	return recipe, nil
-}
-
-func readRestaurant(row value) (game.Restaurant, error) {
-	r := restaurantIn(row)
-	if r.ID == 0 || !row.field("balance").amount().isNumber() {
-		return r, errors.New("a restaurant needs an id and a balance")
-	}
-	return r, nil
-}
-
-func restaurantIn(row value) game.Restaurant {
-	r := game.Restaurant{
-		ID:         row.field("id", "restaurantId").integer(),
-		Name:       row.field("name").text(),
-		Balance:    row.field("balance").amount().integer(),
-		Reputation: row.field("reputation").integer(),
-		Open:       row.field("isOpen", "open").truth(),
-		Inventory:  row.field("inventory", "stock").stock(0),
-		Kitchen:    kitchenIn(row.field("kitchen")),
-	}
+func readMenu(value any) (menu game.Menu) {
 	listed := map[string]bool{}
-	row.field("menu").amounts(unpriced, func(name string, price int) {
-		if price > 0 && !listed[name] {
-			r.Menu, listed[name] = append(r.Menu, game.MenuItem{Name: name, Price: price}), true
-		}
-	})
-	return r
-}
-
-func kitchenIn(kitchen value) (preparations []game.Preparation) {
-	dishKeys := []string{"dish", "dishName", "name"}
-	rows, _ := kitchen.rows(dishKeys...)
-	for _, row := range rows {
-		status, due := row.field("status", "state"), row.field("completionTime").time()
-		p := game.Preparation{
-			ID:    row.field("preparationId", "id").text(),
-			Dish:  row.field(dishKeys...).text(),
-			Ready: status.oneOf(readyWords...) || row.field("ready", "isReady").truth(),
-		}
-		if !status.oneOf(cookingWords...) && !due.IsZero() && !due.After(time.Now()) {
-			p.Ready = true
-		}
-		gone := status.oneOf("served", "delivered") || status.oneOf(abandonedWords...)
-		if p.Dish != "" && !gone && (p.ID == "" || !slices.Contains(preparations, p)) {
-			preparations = append(preparations, p)
+	for _, a := range readAmounts(value) {
+		if a.Number != nil && *a.Number > 0 && !listed[a.Name] {
+			menu, listed[a.Name] = append(menu, game.MenuItem{Name: intern(a.Name), Price: *a.Number}), true
 		}
 	}
-	return preparations
+	return menu
+}
+
+type wireRestaurant struct {
+	ID         int `also:"restaurantId"`
+	Name       string
+	Balance    *int
+	Reputation int
+	IsOpen     bool `also:"open"`
+	Inventory  any  `also:"stock"`
+	Menu       any
+	Kitchen    []struct {
+		ID             string `json:"preparationId" also:"id"`
+		Dish           string `also:"dishName,name"`
+		Status         string `also:"state"`
+		Ready          bool   `also:"isReady"`
+		CompletionTime time.Time
+	}
+}
+
+func (c *Client) readRestaurant(row wireRestaurant) (game.Restaurant, error) {
+	if row.ID == 0 || row.Balance == nil {
+		return game.Restaurant{}, errors.New("a restaurant needs an id and a balance")
+	}
+	r := game.Restaurant{
+		ID: row.ID, Name: row.Name, Balance: *row.Balance, Reputation: row.Reputation, Open: row.IsOpen,
+		Inventory: readStock(row.Inventory, 0), Menu: readMenu(row.Menu),
+	}
+	for _, dish := range row.Kitchen {
+		due := !dish.CompletionTime.IsZero() && !dish.CompletionTime.After(time.Now()) && !oneOf(dish.Status, cookingWords...)
+		p := game.Preparation{ID: dish.ID, Dish: dish.Dish, Ready: dish.Ready || due || oneOf(dish.Status, readyWords...)}
+		gone := oneOf(dish.Status, "served", "delivered") || oneOf(dish.Status, abandonedWords...)
+		if p.Dish != "" && !gone && (p.ID == "" || !slices.Contains(r.Kitchen, p)) {
+			r.Kitchen = append(r.Kitchen, p)
+		}
+	}
+	return c.learnt.respell(r), nil
 }
 
 // firstTextID is where the numbers that stand for ids in words begin. They fit
 // a 32-bit column, and are the same after a restart.
 const firstTextID = 1 << 30
 
-// id reads an id, which may be text such as a UUID.
-func (v value) id() int {
-	if v.object() != nil {
-		v = v.field("id")
+// numberFor gives a number to an id, which may be text such as a UUID. No id is 0.
+func numberFor(id string) int {
+	if number, err := strconv.ParseFloat(id, 64); id == "" || err == nil && number > -1<<53 && number < 1<<53 {
+		return int(number)
 	}
-	if v.isNumber() || v.text() == "" {
-		return v.integer()
-	}
-	return firstTextID | int(crc32.ChecksumIEEE([]byte(v.text()))>>2)
+	return firstTextID | int(crc32.ChecksumIEEE([]byte(id))>>2)
 }
 
-func (c *Client) readMeal(row value) (game.Meal, error) {
-	customer := row.field("customer", "client")
-	customerID := row.field("customerId", "clientId").or(customer.field("id"))
-	meal := game.Meal{
-		ID:           row.field("id", "mealId").id(),
-		Turn:         row.field("turnId", "turn").integer(),
-		RestaurantID: row.field("restaurantId", "restaurant").integer(),
-		CustomerID:   customerID.id(),
-		Customer:     customer.or(row.field("customerName", "clientName")).text(),
-		Request:      row.field("request", "orderText", "order").text(),
-		StartedAt:    row.field("startTime", "createdAt").time(),
-		Status:       game.MealWaiting,
-		ServedDishID: row.field("servedDishId").integer(),
+type wireMeal struct {
+	ID           string    `also:"mealId"`
+	TurnID       int       `also:"turn"`
+	RestaurantID int       `also:"restaurant"`
+	CustomerID   string    `also:"clientId"`
+	Customer     any       `also:"client,customerName,clientName"`
+	Request      string    `also:"orderText,order"`
+	StartTime    time.Time `also:"createdAt"`
+	Status       string    `also:"state"`
+	ServedDishID int
+	Executed     bool
+}
+
+func (c *Client) readMeal(row wireMeal) (game.Meal, error) {
+	if row.CustomerID == "" {
+		row.CustomerID = loose.As[string](field(row.Customer, "id"))
 	}
-	switch status := row.field("status", "state"); {
-	case status.oneOf(abandonedWords...):
+	meal := game.Meal{
+		ID: numberFor(row.ID), Turn: row.TurnID, RestaurantID: row.RestaurantID,
+		CustomerID: numberFor(row.CustomerID), Customer: loose.As[string](row.Customer), Request: row.Request,
+		StartedAt: row.StartTime, Status: game.MealWaiting, ServedDishID: c.learnt.dishID(row.ServedDishID),
+	}
+	switch {
+	case oneOf(row.Status, abandonedWords...):
 		meal.Status = game.MealCancelled
-	case status.oneOf(doneWords...), !status.oneOf("waiting") && (meal.ServedDishID > 0 || row.field("executed").truth()):
+	case oneOf(row.Status, doneWords...), !oneOf(row.Status, "waiting") && (row.ServedDishID > 0 || row.Executed):
 		meal.Status = game.MealServed
 	}
 	if meal.ID == 0 && meal.CustomerID == 0 {
 		return meal, errors.New("a meal needs an id or a customer")
 	}
-	if customerID.text() == "0" && meal.Request != "" { // ids that count from 0, which to us means none
+	if row.CustomerID == "0" && meal.Request != "" { // ids that count from 0, which to us means none
 		meal.CustomerID = firstTextID
 	}
 	if meal.ID == 0 {
-		meal.ID = value{customerID.text() + " " + meal.Request + row.field("startTime", "createdAt").text()}.id()
+		meal.ID = numberFor(row.CustomerID + " " + row.Request + row.StartTime.String())
 	}
-	if meal.CustomerID != customerID.integer() && customerID.object() == nil {
-		c.learnt.keepTextID(meal.CustomerID, customerID.text())
+	if meal.CustomerID >= firstTextID {
+		c.learnt.keepTextID(meal.CustomerID, row.CustomerID)
 	}
-	meal.ServedDishID = c.learnt.dishID(meal.ServedDishID)
 	return meal, nil
 }
 
@@ -230,17 +201,22 @@ func byArrival(a, b game.Meal) int {
 	return cmp.Compare(a.ID, b.ID)
 }
 
-func readBid(row value) (game.BidRecord, error) {
+type wireBid struct {
+	ID           string
+	TurnID       int    `also:"turn"`
+	RestaurantID int    `also:"restaurant"`
+	Ingredient   string `also:"ingredientName"`
+	PriceForEach int    `also:"price,bid"`
+	Quantity     int
+	Status       string `also:"state"`
+}
+
+func (c *Client) readBid(row wireBid) (game.BidRecord, error) {
 	bid := game.BidRecord{
-		ID:           row.field("id").id(),
-		Turn:         row.field("turnId", "turn").integer(),
-		RestaurantID: row.field("restaurantId", "restaurant").integer(),
-		Ingredient:   row.field("ingredient", "ingredientName").name(),
-		Price:        row.field("priceForEach", "price", "bid").amount().integer(),
-		Quantity:     row.field("quantity").integer(),
-		Status:       game.BidSuperseded,
+		ID: numberFor(row.ID), Turn: row.TurnID, RestaurantID: row.RestaurantID, Ingredient: c.learnt.ingredient(row.Ingredient),
+		Price: row.PriceForEach, Quantity: row.Quantity, Status: game.BidSuperseded,
 	}
-	if status := row.field("status", "state"); status.blank() || status.oneOf(doneWords...) {
+	if row.Status == "" || oneOf(row.Status, doneWords...) {
 		bid.Status = game.BidBought
 	}
 	// A row with only its turn still shows that an auction was held.
@@ -250,27 +226,35 @@ func readBid(row value) (game.BidRecord, error) {
 	return bid, nil
 }
 
-func readEntry(row value) (game.MarketEntry, error) {
-	price := row.field("totalPrice", "price").amount()
-	entry := game.MarketEntry{
-		ID:           row.field("id").integer(),
-		RestaurantID: row.field("createdByRestaurantId", "restaurantId").integer(),
-		Side:         map[string]game.Side{"buy": game.Buy, "sell": game.Sell}[row.field("side").keyword()],
-		Ingredient:   row.field("ingredient", "ingredientName").name(),
-		Quantity:     row.field("quantity").integer(),
-		Price:        price.integer(),
-		Status:       game.EntryOpen,
-		InsertedAt:   row.field("insertedAt", "createdAt").time(),
-	}
-	switch status := row.field("status", "state"); {
-	case status.oneOf(abandonedWords...):
-		entry.Status = game.EntryExpired
-	case status.oneOf("closed"), status.oneOf(doneWords...):
-		entry.Status = game.EntryTraded
-	}
+type wireEntry struct {
+	ID           int
+	RestaurantID int `json:"createdByRestaurantId" also:"restaurantId"`
+	Side         string
+	Ingredient   string `also:"ingredientName"`
+	Quantity     int
+	TotalPrice   *int      `also:"price"`
+	Status       string    `also:"state"`
+	InsertedAt   time.Time `also:"createdAt"`
+}
+
+func (c *Client) readEntry(row wireEntry) (game.MarketEntry, error) {
+	side := map[string]game.Side{"buy": game.Buy, "sell": game.Sell}[loose.Keyword(row.Side)]
 	// An entry whose price cannot be read must not pass for a gift.
-	if entry.ID == 0 || entry.Side == "" || entry.Ingredient == "" || entry.Quantity <= 0 || !price.isNumber() {
-		return entry, errors.New("an entry needs an id, a side, an ingredient, a quantity and a price")
+	if row.ID == 0 || side == "" || row.Ingredient == "" || row.Quantity <= 0 || row.TotalPrice == nil {
+		return game.MarketEntry{}, errors.New("an entry needs an id, a side, an ingredient, a quantity and a price")
 	}
-	return entry, nil
+	return game.MarketEntry{
+		ID: row.ID, RestaurantID: row.RestaurantID, Side: side, Ingredient: c.learnt.ingredient(row.Ingredient),
+		Quantity: row.Quantity, Price: *row.TotalPrice, Status: entryStatus(row.Status), InsertedAt: row.InsertedAt,
+	}, nil
+}
+
+func entryStatus(word string) game.EntryStatus {
+	switch {
+	case oneOf(word, abandonedWords...):
+		return game.EntryExpired
+	case oneOf(word, "closed"), oneOf(word, doneWords...):
+		return game.EntryTraded
+	}
+	return game.EntryOpen
 }
