@@ -3,9 +3,6 @@ package game
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Catalogue is the game's recipes, indexed. It never changes once built, so
@@ -76,6 +73,16 @@ func (c *Catalogue) Dish(name string) (Recipe, bool) {
 	return c.only(c.byFoldedName[Fold(name)])
 }
 
+// RecipesOn lists the recipes of a menu's dishes, in its order, leaving out unknown names.
+func (c *Catalogue) RecipesOn(menu Menu) (recipes []Recipe) {
+	for _, item := range menu {
+		if recipe, ok := c.Dish(item.Name); ok {
+			recipes = append(recipes, recipe)
+		}
+	}
+	return recipes
+}
+
 // HasIngredient reports whether name is exactly an ingredient's name.
 func (c *Catalogue) HasIngredient(name string) bool {
 	_, found := slices.BinarySearch(c.ingredients, name)
@@ -99,18 +106,3 @@ func (c *Catalogue) only(positions []int) (Recipe, bool) {
 }
 
 func setKey(sortedNames []string) string { return strings.Join(sortedNames, "\x00") }
-
-// Fold removes the differences that do not change a name: case, accents, the
-// kind of apostrophe, and runs of space.
-func Fold(text string) string {
-	folded := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-			return -1
-		case strings.ContainsRune("’‘ʼ`", r):
-			return '\''
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	return strings.Join(strings.Fields(folded), " ")
-}

@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
@@ -71,11 +72,12 @@ func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err erro
 }
 
 func readRecipes(path string) ([]game.Recipe, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("--recipes: %w", err)
 	}
-	recipes, err := game.ParseRecipes(data)
+	defer file.Close()
+	recipes, err := gameapi.ReadRecipes(file)
 	if err != nil {
 		return nil, fmt.Errorf("--recipes %s: %w", path, err)
 	}

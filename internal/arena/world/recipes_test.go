@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/recorded"
 )
 
@@ -43,7 +45,7 @@ func TestCataloguesOfAnySizeAreValidAndUnambiguous(t *testing.T) {
 	for _, n := range []int{1, 2, 20, world.CatalogueSize, 10 * world.CatalogueSize} {
 		recipes := world.Recipes(3, n)
 		saved, _ := json.Marshal(recipes)
-		if _, err := game.ParseRecipes(saved); err != nil {
+		if _, err := gameapi.ReadRecipes(bytes.NewReader(saved)); err != nil {
 			t.Errorf("%d recipes: %v", n, err)
 		}
 		names, sets := map[string]bool{}, map[string]bool{}

@@ -84,9 +84,10 @@ func (c *Client) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) 
 // nearly all of it is settled, so those rows are dropped as they arrive.
 func (c *Client) MarketEntriesExcept(ctx context.Context, unwanted func(game.MarketEntry) bool) ([]game.MarketEntry, error) {
 	settled := func(e game.MarketEntry) bool { return e.Status != game.EntryOpen }
-	entries, err := list[wireEntry, game.MarketEntry, int]{
+	return list[wireEntry, game.MarketEntry, int]{
 		kind: "market", fields: []string{"side"}, read: c.readEntry, settled: settled,
-		key: func(e game.MarketEntry) int { return e.ID },
+		key:      func(e game.MarketEntry) int { return e.ID },
+		unwanted: func(e game.MarketEntry) bool { return settled(e) && unwanted(e) },
 		skip: func(row []byte) bool {
 			// A strict look at three fields costs a fraction of a lenient decoding.
 			var head struct {
@@ -98,7 +99,6 @@ func (c *Client) MarketEntriesExcept(ctx context.Context, unwanted func(game.Mar
 			return err == nil && entry.RestaurantID != 0 && settled(entry) && unwanted(entry)
 		},
 	}.get(ctx, c, "/market/entries")
-	return slices.DeleteFunc(entries, func(e game.MarketEntry) bool { return settled(e) && unwanted(e) }), err
 }
 
 func (l list[Wire, Row, Key]) get(ctx context.Context, c *Client, path string) (rows []Row, err error) {

@@ -33,8 +33,9 @@ type list[Wire, Row any, Key comparable] struct {
 	key    func(Row) Key // the same for a repeated row, or zero if there is no telling
 	// settled, if set, says which of two versions of a row is the later one.
 	settled func(Row) bool
-	// skip, if set, leaves a row out before it is decoded.
-	skip func(row []byte) bool
+	// unwanted and skip, if set, leave a row out after and before it is decoded.
+	unwanted func(Row) bool
+	skip     func(row []byte) bool
 }
 
 // decode returns the rows that can be used, each once. It reports each of the
@@ -58,10 +59,14 @@ func (l list[Wire, Row, Key]) decode(body io.Reader, dropped func(position int, 
 			return nil
 		}
 		var none Key
-		if at, repeated := kept[l.key(row)]; !repeated || l.key(row) == none {
-			kept[l.key(row)], rows = len(rows), append(rows, row)
-		} else if dropped(position, text, errRepeatedRow); l.settled != nil && l.settled(row) {
-			rows[at] = row
+		key := l.key(row)
+		switch at, repeated := kept[key]; {
+		case repeated && key != none:
+			if dropped(position, text, errRepeatedRow); l.settled != nil && l.settled(row) {
+				rows[at] = row
+			}
+		case l.unwanted == nil || !l.unwanted(row):
+			kept[key], rows = len(rows), append(rows, row)
 		}
 		return nil
 	})

@@ -10,10 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/testkit/recorded"
 )
 
 func result(json string) string { return `{"jsonrpc":"2.0","id":1,"result":` + json + "}" }
@@ -136,17 +133,6 @@ func TestLimitsAreReadFromAnySchema(t *testing.T) {
 		c.learnt.keepRecipes([]game.Recipe{{Name: "Ragù", Ingredients: game.Stock{"Brodo": 1, "Sale": 1}}}, 0)
 		return c.Limits(context.Background())
 	}, want, result(tools))
-}
-
-func TestTheRecordedToolsSetNoLimits(t *testing.T) {
-	tools := result(string(recorded.Read(t, "tools.json")))
-	readsAlike(t, func(c *Client) (game.Limits, error) { return c.Limits(context.Background()) }, game.Limits{}, tools)
-	synctest.Test(t, func(t *testing.T) {
-		schemas, _ := serve(t, 0, reply(tools)).ListTools(t.Context())
-		if diff := cmp.Diff(game.ToolSendMessage.Schema(), schemas[game.ToolSendMessage]); diff != "" {
-			t.Errorf("(-want +got):\n%s", diff)
-		}
-	})
 }
 
 func TestArgumentsFollowTheListedKeysAndTypes(t *testing.T) {

@@ -3,11 +3,13 @@
 package recorded
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 )
 
 // checkout is the folder that holds go.mod, found before any test changes folder.
@@ -48,7 +50,7 @@ func Read(t testing.TB, name string) []byte {
 // Recipes returns the real game's recipes.
 func Recipes(t testing.TB) []game.Recipe {
 	t.Helper()
-	recipes, err := game.ParseRecipes(Read(t, "recipes.json"))
+	recipes, err := gameapi.ReadRecipes(bytes.NewReader(Read(t, "recipes.json")))
 	if err != nil {
 		t.Fatal(err)
 	}
