@@ -198,6 +198,7 @@ func TestTheModelCanOnlyDeclineDeals(t *testing.T) {
 		mayLose float64
 	}{
 		"it agrees":              {llmtest.Say(`{"decline": []}`), game.FromModel, []string{"take 1"}, 1},
+		"it declines slowly":     {llmtest.Reply{Text: `{"decline": [1]}`, Delay: 8 * time.Second}, game.FromModel, nil, 1},
 		"it declines":            {llmtest.Say(`{"decline": [1]}`), game.FromModel, nil, 1},
 		"it would cost too much": {llmtest.Say(`{"decline": [1]}`), game.FromFallback, []string{"take 1"}, 0.01},
 		"it wants bait":          {llmtest.Call("execute_transaction", game.TakeEntry{EntryID: 5}), game.FromFallback, []string{"take 1"}, 1},
@@ -217,7 +218,8 @@ func TestTheModelCanOnlyDeclineDeals(t *testing.T) {
 						t.Errorf("recorded %+v", step)
 					}
 				}
-				if asked := model.Requests(game.Magazzini); len(asked) != 1 || strings.Contains(asked[0].Text(), "Vega") {
+				// A reply with no JSON in it is asked for again, up to three times in all.
+				if asked := model.Requests(game.Magazzini); len(asked) != 1 && tc.reply.Calls == nil || len(asked) > 3 || strings.Contains(asked[0].Text(), "Vega") {
 					t.Errorf("the model was asked %+v", asked)
 				}
 			})

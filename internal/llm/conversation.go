@@ -26,17 +26,10 @@ type Message struct {
 	Received map[string]json.RawMessage `json:"received,omitempty"`
 
 	reasoning string // for the record
-	misplaced string // the reasoning field, where a server left the whole answer in it
 }
 
 func (m Message) forLibrary() openai.ChatCompletionMessage {
 	return openai.ChatCompletionMessage{Role: m.Role, Content: m.Content, ToolCalls: m.ToolCalls, ToolCallID: m.ToolCallID}
-}
-
-func (m Message) forTrace() openai.ChatCompletionMessage {
-	message := m.forLibrary()
-	message.ReasoningContent = m.reasoning
-	return message
 }
 
 // Conversation is an exchange with the model over several requests. Its JSON

@@ -41,7 +41,7 @@ func TestTheSamplingSettingsAreSent(t *testing.T) {
 	withModel(t, llmtest.Sequence(soup), func(t *testing.T, f *fixture) {
 		f.set(func(s *config.LLM) { s.ReasoningEffort, s.MaxTokens, s.Temperature = "low", 300, new(0.6) })
 		_, _ = f.ask(game.Chef)
-		f.set(func(s *config.LLM) { s.ReasoningEffort, s.Temperature = "", nil })
+		f.set(func(s *config.LLM) { s.Model, s.ReasoningEffort, s.Temperature = "llama", "", nil })
 		_, _ = f.ask(game.Chef)
 		for _, field := range []string{`"reasoning_effort":"low"`, `"temperature":0.6`} {
 			if r := f.server.Requests(); !strings.Contains(r[0].Body, field) || strings.Contains(r[1].Body, field[:12]) || read(r[0]).MaxTokens != 300 {
@@ -78,13 +78,15 @@ func TestARefusedParameterIsChangedAndRemembered(t *testing.T) {
 		withModel(t, script, func(t *testing.T, f *fixture) {
 			f.set(func(s *config.LLM) { s.ReasoningEffort = "low" })
 			dish, err := f.ask(game.Maitre)
+			_, _ = f.ask(game.Maitre) // the fault repeats
 			learning := len(f.server.Requests())
 			_, _ = f.ask(game.PR)
 			last := f.server.Requests()[learning]
 			if dish != "soup" || len(f.server.Requests()) != learning+1 || len(f.Adaptations()) != 1 || !strings.Contains(last.Text(), "Answer in JSON.") {
 				t.Errorf("%s: %v, with %q, after %d requests", test.with.Body, err, f.Adaptations(), len(f.server.Requests()))
 			}
-			if f.set(func(s *config.LLM) { s.Model = "another" }); f.Adaptations() != nil {
+			f.set(func(s *config.LLM) { s.Models.PR = "another-gpt-oss" })
+			if _, _ = f.ask(game.PR); !strings.Contains(f.server.Requests()[learning+1].Body, test.refused) {
 				t.Error("what was learnt of one model was kept for the next")
 			}
 		})
@@ -107,8 +109,7 @@ func TestAServerThatGivesNoReasonGetsThePlainestRequest(t *testing.T) {
 		return soup
 	}
 	withModel(t, script, func(t *testing.T, f *fixture) {
-		_, _ = f.ask(game.Maitre)
-		for range 2 {
+		for range 3 {
 			if dish, err := f.ask(game.Maitre); dish != "soup" {
 				t.Error(err)
 			}
@@ -141,6 +142,8 @@ func TestASmallContextIsFitted(t *testing.T) {
 			conversation := question(strings.Repeat("Earlier. ", 1000))
 			conversation.Say("Bake.")
 			baked, err := f.bake(conversation)
+			conversation.Say("Twice.")
+			_, _ = f.bake(conversation)
 			learning := len(f.server.Requests())
 			conversation.Say("Again.")
 			if _, _ = f.bake(conversation); !slices.Equal(baked, []int{2}) || len(f.server.Requests()) != learning+1 {
@@ -221,8 +224,8 @@ func TestBrokenToolCallingGivesWayToPlainJSON(t *testing.T) {
 					t.Fatalf("%v: %v", broken, err)
 				}
 			}
-			// A server that gives no reason is tried in full for two questions.
-			if requests, want := len(f.server.Requests()), map[bool]int{false: 7, true: 10}[broken.Body == llmtest.Fail(500).Body]; requests != want {
+			// Two questions meet the fault, and twice each if the server gives no reason.
+			if requests, want := len(f.server.Requests()), map[bool]int{false: 8, true: 10}[broken.Body == llmtest.Fail(500).Body]; requests != want {
 				t.Errorf("%v: %d requests", broken, requests)
 			}
 		})
@@ -246,7 +249,7 @@ func TestAPlainCallIsHeldToItsSchemaAsFarAsTheServerAllows(t *testing.T) {
 	})
 }
 
-func TestToolsThatAreIgnoredTwiceAreAskedForAsPlainJSON(t *testing.T) {
+func TestToolsThatAreIgnoredAreAskedForAsPlainJSON(t *testing.T) {
 	script := func(r llmtest.Request) llmtest.Reply {
 		if r.JSON {
 			return llmtest.Say(`{"count": 2}`)
@@ -259,7 +262,7 @@ func TestToolsThatAreIgnoredTwiceAreAskedForAsPlainJSON(t *testing.T) {
 			baked, _ := f.bake(question("Bake."))
 			all = append(all, baked...)
 		}
-		if !slices.Equal(all, []int{2, 2}) || len(f.server.Requests()) != 4 {
+		if !slices.Equal(all, []int{2, 2, 2}) || len(f.server.Requests()) != 5 {
 			t.Errorf("baked %v in %d requests", all, len(f.server.Requests()))
 		}
 	})
@@ -270,7 +273,7 @@ func TestAModelThatRamblesIsHeldToASchema(t *testing.T) {
 		if strings.Contains(r.Body, `"json_schema"`) {
 			return llmtest.Say(`{"count":2}`)
 		}
-		return choice(`{"content":"Well, well, well, well"}`, "length")
+		return choice(`{"content":"Well, well, well, well"}`, "stop")
 	}
 	withModel(t, script, func(t *testing.T, f *fixture) {
 		for range 2 {
@@ -303,6 +306,8 @@ func TestAnAnswerThatTheServerLosesIsAskedForPlainly(t *testing.T) {
 		llmtest.Say("<tool_call>bake\n<arg_key>count</arg_key><arg_value>2</arg_value></tool_call>"),
 		llmtest.Say(`<invoke name="bake"><parameter name="count">2</parameter></invoke>`),
 		llmtest.Say(`[bake(count=2)]`),
+		llmtest.Say("<tool_call><function=bake>\n<parameter=count>\n2\n</parameter>\n</function></tool_call>"),
+		choice(`{"content":"","reasoning":"<tool_call>{\"name\":\"bake\",\"arguments\":{\"count\":1}}</tool_call>"}`, "stop"),
 	} {
 		script := func(r llmtest.Request) llmtest.Reply {
 			switch {
@@ -347,7 +352,7 @@ func TestAServerThatOnlyStreamsIsReadWhole(t *testing.T) {
 	}
 	withModel(t, script, func(t *testing.T, f *fixture) {
 		dish, asked := f.ask(game.Maitre)
-		if baked, err := f.bake(question("Bake.")); dish != "soup" || !slices.Equal(baked, []int{2}) || len(f.server.Requests()) != 3 {
+		if baked, err := f.bake(question("Bake.")); dish != "soup" || !slices.Equal(baked, []int{2}) || len(f.server.Requests()) != 4 {
 			t.Errorf("%q, %v; baked %v, %v", dish, asked, baked, err)
 		}
 	})

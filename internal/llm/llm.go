@@ -1,16 +1,19 @@
 // Package llm is the one client of the language model, for any
 // OpenAI-compatible server. It bounds what a model can cost in time, tokens
 // and memory, so that a caller only has to be ready for an error.
+//
+// A question goes through complete.go, which holds the only retry loop. Each
+// attempt is built in request.go, sent by go-openai in exchange.go, and checked
+// in reply.go.
 package llm
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 
-	"github.com/sony/gobreaker/v2"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -18,27 +21,17 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
-// The reasons for which the model is not asked at all.
-var (
-	ErrOff         = errors.New("no model is configured")
-	ErrBudget      = errors.New("this turn's token budget (LLM_TURN_TOKENS) is spent")
-	ErrUnavailable = errors.New("the model is being left alone after its recent failures")
-)
-
-// ErrBadReply is the cause of every error about what the model answered.
-var ErrBadReply = errors.New("the model's reply is unusable")
-
-// ErrCutOff is the bad reply of a model that ran out of tokens.
-var ErrCutOff = fmt.Errorf("%w: it was cut off at the token limit (LLM_MAX_TOKENS)", ErrBadReply)
-
 // Options configures a Client. Only Settings is required.
 type Options struct {
 	Settings  *config.Live
 	Transport http.RoundTripper
 	Journal   record.Sink
-	// Moment dates the records, and renews the token budget at each new turn.
+	// Moment dates the records, and renews the budgets at each new turn and match.
 	Moment func() game.Moment
-	Log    *zap.Logger
+	// StoredTokens reads what a match has spent, so that a restart does not refill LLM_MATCH_TOKENS.
+	StoredTokens func(ctx context.Context, match string) (int, error)
+	Cache        *Cache
+	Log          *zap.Logger
 }
 
 // Client is safe for concurrent use.
@@ -46,10 +39,10 @@ type Client struct {
 	options Options
 	http    *http.Client
 	gate    gate
-	breaker *gobreaker.TwoStepCircuitBreaker[Message]
-	pause   pause
-	memory  serverMemory
 	budget  budget
+
+	mu        sync.Mutex
+	endpoints map[endpointKey]*endpoint
 }
 
 // New returns a client. It makes no request.
@@ -59,18 +52,24 @@ func New(options Options) *Client {
 		options.Moment = func() game.Moment { return game.Moment{} }
 	}
 	return &Client{
-		options: options,
-		breaker: newBreaker(options.Log.Named("llm")),
-		http: &http.Client{
-			Transport: options.Transport,
-			// The key must go to the configured address and nowhere else.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
+		options:   options,
+		http:      &http.Client{Transport: options.Transport, CheckRedirect: stayOnOrigin},
+		budget:    budget{stored: options.StoredTokens},
+		endpoints: map[endpointKey]*endpoint{},
 	}
 }
 
 // Enabled reports whether a model is configured. A nil Client has none.
 func (c *Client) Enabled() bool { return c != nil && c.options.Settings.Get().LLM.Live }
+
+// EnabledFor reports whether an agent has a model. With a nil Client none has.
+func (c *Client) EnabledFor(agent game.Agent) bool {
+	if c == nil {
+		return false
+	}
+	_, on := c.options.Settings.Get().LLM.ModelFor(agent)
+	return on
+}
 
 // JSON asks one question in JSON mode, with no tools, and decodes the answer.
 // Servers require the word "JSON" somewhere in the prompt. The caller still
@@ -82,7 +81,7 @@ func (c *Client) JSON(ctx context.Context, agent game.Agent, system, user string
 	if err != nil {
 		return err
 	}
-	if err := decodeObject(cmp.Or(reply.Content, reply.misplaced), into); err != nil {
+	if err := decodeAnswer(reply.Content, into); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadReply, err)
 	}
 	return nil

@@ -19,11 +19,12 @@ func choice(message, finish string) llmtest.Reply {
 	return llmtest.Reply{Body: fmt.Sprintf(`{"choices":[{"message":%s,"finish_reason":%q}]}`, message, finish)}
 }
 
-func TestJSONIsAskedAtTemperatureZeroAndRecorded(t *testing.T) {
+func TestJSONIsAskedAndRecorded(t *testing.T) {
 	slow := soup
 	slow.Delay = 2 * time.Second
 	withModel(t, llmtest.Sequence(slow), func(t *testing.T, f *fixture) {
 		f.turn.Store(7)
+		f.set(func(s *config.LLM) { s.Temperature = new(0.0) })
 		if dish, err := f.ask(game.Maitre); dish != "soup" || err != nil {
 			t.Fatalf("got %q, %v", dish, err)
 		}
@@ -42,7 +43,7 @@ func TestJSONIsAskedAtTemperatureZeroAndRecorded(t *testing.T) {
 
 func TestAModelThatTakesNoTemperatureIsSentNone(t *testing.T) {
 	withModel(t, llmtest.Sequence(soup), func(t *testing.T, f *fixture) {
-		f.set(func(s *config.LLM) { s.Model = "o3-mini" })
+		f.set(func(s *config.LLM) { s.Model, s.Temperature = "o3-mini", new(0.5) })
 		if _, err := f.ask(game.Chef); err != nil || f.server.Requests()[0].Temperature != nil {
 			t.Errorf("%v, %+v", err, f.server.Requests())
 		}
@@ -70,14 +71,18 @@ func TestJSONIsFoundHoweverItIsWrapped(t *testing.T) {
 func TestAnUnusableReplyIsAnErrorThatNamesTheCause(t *testing.T) {
 	for cause, reply := range map[string]llmtest.Reply{
 		"no JSON object":    llmtest.Say(`{"outer": {"dish":"stew"}, oops`),
-		"cannot unmarshal":  llmtest.Say(`{"dish": 3}`),
+		"is not text":       llmtest.Say(`{"dish": [1, 2]}`),
 		"cut off":           choice(`{"content":"","reasoning":"{\"dish\":\"stew\"} or"}`, "length"),
 		"larger than 1 MiB": llmtest.Say(strings.Repeat("a", 1<<20)),
 	} {
 		t.Run(cause, func(t *testing.T) {
 			withModel(t, llmtest.Sequence(reply), func(t *testing.T, f *fixture) {
 				_, err := f.ask(game.Maitre)
-				if !errors.Is(err, llm.ErrBadReply) || !strings.Contains(err.Error(), cause) || len(f.server.Requests()) != 1 {
+				requests := 1
+				if cause == "no JSON object" {
+					requests = 2 // once more, held to a schema
+				}
+				if !errors.Is(err, llm.ErrBadReply) || !strings.Contains(err.Error(), cause) || len(f.server.Requests()) != requests {
 					t.Errorf("%v, after %d requests", err, len(f.server.Requests()))
 				}
 			})
@@ -103,7 +108,8 @@ func TestPassingFaultsAreRetriedAndLastingOnesAreNot(t *testing.T) {
 		{llmtest.Fail(500), 2},
 		{llmtest.Fail(429), 2},
 		{llmtest.Reply{Body: `{"error":{"message":"overloaded"}}`}, 2},
-		{llmtest.Fail(400), 1},
+		{llmtest.Fail(404), 1},
+		{refuse(400, "API key not valid. Please pass a valid API key."), 1},
 		{llmtest.Fail(401), 1},
 	} {
 		withModel(t, llmtest.Sequence(test.first, soup), func(t *testing.T, f *fixture) {
@@ -154,7 +160,7 @@ func TestAKeyThatTheServerQuotesAppearsNowhere(t *testing.T) {
 func TestNothingIsAskedWhileTheModelIsOff(t *testing.T) {
 	withModel(t, llmtest.Sequence(soup), func(t *testing.T, f *fixture) {
 		f.set(func(s *config.LLM) { s.Live = false })
-		if _, err := f.ask(game.Chef); !errors.Is(err, llm.ErrOff) || f.Enabled() || len(f.server.Requests()) != 0 {
+		if _, err := f.ask(game.Chef); !errors.Is(err, llm.ErrOff) || f.EnabledFor(game.Chef) || len(f.server.Requests()) != 0 {
 			t.Error(err)
 		}
 	})

@@ -1,141 +1,149 @@
 package llm
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
+	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
 )
 
-// normalize rewrites a completion in OpenAI's own shape, with only the fields
-// that are needed, since go-openai rejects a whole reply for one odd field. It
-// also returns the assistant's turn as it came, which is nil if there is none.
-func normalize(body []byte) (openai.ChatCompletionResponse, object) {
-	var choices []object
-	var usage object
-	for _, completion := range completionsIn(body) {
-		choices = append(choices, objectsOf(completion["choices"])...)
-		if counted := objectOf(completion["usage"]); counted != nil {
-			usage = counted
+// maxReplyText is for servers that ignore LLM_MAX_TOKENS.
+const maxReplyText = 32 << 10
+
+// response is what one request brought.
+type response struct {
+	message Message
+	id      string
+	model   string // as the server names it, which may be a substitute
+	finish  string
+	usage   Usage // as the server counts it
+}
+
+func (r response) forTrace() tracing.ChatReply {
+	message := r.message.forLibrary()
+	message.ReasoningContent = r.message.reasoning
+	return tracing.ChatReply{
+		ID: r.id, Model: r.model, FinishReason: r.finish, Message: message, InputTokens: r.usage.Prompt, OutputTokens: r.usage.Completion,
+	}
+}
+
+// extras is the parts of a choice that go-openai's types lack.
+type extras struct {
+	Message map[string]json.RawMessage `json:"message"`
+	ending
+	// LiteLLM reports an ending that it does not know as "stop", and keeps the true one here.
+	Provider ending `json:"provider_specific_fields"`
+}
+
+// ending is how the provider behind a gateway, such as OpenRouter, ended its reply.
+type ending struct {
+	Reason string `json:"native_finish_reason"`
+	Error  any    `json:"error"`
+}
+
+// readResponse reduces a completion to a message that is safe to keep, and fails
+// unless it is a finished answer.
+func readResponse(completion openai.ChatCompletionResponse, body []byte) (response, error) {
+	var raw struct{ Choices [1]extras }
+	_ = json.NewDecoder(bytes.NewReader(body)).Decode(&raw) // a stream has none, and an odd field costs only itself
+	choice, extra := completion.Choices[0], raw.Choices[0]
+	for _, other := range completion.Choices[1:] { // Copilot's proxy puts words and calls in separate choices
+		choice.Message.ToolCalls = append(choice.Message.ToolCalls, other.Message.ToolCalls...)
+	}
+	r := response{
+		message: readMessage(choice.Message, extra.Message),
+		id:      Clip(completion.ID, 200), model: Clip(completion.Model, 200), finish: Clip(string(choice.FinishReason), 60),
+		usage: Usage{Prompt: likelyCount(completion.Usage.PromptTokens), Completion: likelyCount(completion.Usage.CompletionTokens)},
+	}
+	if err := checkFinished(r, extra); err != nil {
+		return r, err
+	}
+	if r.message.Content != "" || len(r.message.ToolCalls) > 0 {
+		return r, nil
+	}
+	if choice.Message.Refusal != "" {
+		return r, fmt.Errorf("%w: the model declined: %q", ErrBadReply, Clip(choice.Message.Refusal, 200))
+	}
+	// vLLM files a whole answer as reasoning when the model did not reason first.
+	// An object among other words is only a draft.
+	if r.finish == string(openai.FinishReasonStop) && isObject(r.message.reasoning) {
+		r.message.Content, r.message.reasoning, r.message.Received = strings.TrimSpace(r.message.reasoning), "", nil
+		return r, nil
+	}
+	return r, errEmpty
+}
+
+// The finish reasons of many providers.
+var (
+	finishedWell = regexp.MustCompile(`(?i)^(|null|stop\w*|eos\w*|end\w*|complete\w*|tool_(calls?|use)|function_call)$`)
+	ranOut       = regexp.MustCompile(`(?i)length|max_\w*tokens`)
+	filtered     = regexp.MustCompile(`(?i)filter|safety|refusal`)
+)
+
+func checkFinished(r response, extra extras) error {
+	for _, fault := range []any{extra.Error, extra.Provider.Error} {
+		if !loose.Empty(fault) {
+			return fmt.Errorf("%w: %s", errUnfinished, Clip(string(loose.JSON(fault)), 300))
 		}
 	}
-	if len(choices) == 0 {
-		return openai.ChatCompletionResponse{}, nil
-	}
-	received, finish := joinPieces(choices), ""
-	for _, choice := range choices {
-		finish = cmp.Or(choice.text("finish_reason"), finish)
-	}
-	message := openai.ChatCompletionMessage{
-		ReasoningContent: received.text("reasoning_content", "reasoning", "thinking"), Refusal: received.text("refusal"),
-	}
-	calls := objectsOf([]byte(received.text("tool_calls")))
-	if len(calls) == 0 {
-		calls = objectsOf(received["function_call"])
-	}
-	for _, call := range calls {
-		if len(call) > 0 {
-			message.ToolCalls = append(message.ToolCalls, readCall(call))
+	for _, reason := range []string{r.finish, extra.Reason, extra.Provider.Reason} {
+		switch {
+		case finishedWell.MatchString(reason):
+		case ranOut.MatchString(reason) && isObject(r.message.Content) && len(r.message.ToolCalls) == 0:
+			// In JSON mode a model may write its whole answer, and then spaces up to the limit.
+		case ranOut.MatchString(reason):
+			return ErrCutOff
+		case filtered.MatchString(reason):
+			return fmt.Errorf("%w: the server stopped it with %q", ErrBadReply, Clip(reason, 60))
+		default:
+			return fmt.Errorf("%w: it ended with %q", errUnfinished, Clip(reason, 60))
 		}
 	}
-	addContent(&message, received["content"])
-	return openai.ChatCompletionResponse{
-		Choices: []openai.ChatCompletionChoice{{Message: message, FinishReason: openai.FinishReason(finish)}},
-		Usage:   openai.Usage{PromptTokens: usage.count("prompt_tokens", "input_tokens"), CompletionTokens: usage.count("completion_tokens", "output_tokens")},
-	}, received
+	return nil
 }
 
-// notANumber matches strings too, so that nothing inside one is taken for it.
-var notANumber = regexp.MustCompile(`"(?:\\.|[^"\\])*"|-?\b(?:NaN|Infinity)\b`)
-
-// completionsIn reads a completion, or the chunks of a stream. It allows Python's
-// NaN and Infinity, and a proxy's keep-alive lines.
-func completionsIn(body []byte) (completions []object) {
-	found := findObjects(notANumber.ReplaceAllStringFunc(string(body), func(token string) string {
-		if token[0] == '"' {
-			return token
-		}
-		return "null"
-	}))
-	for _, span := range found {
-		completions = append(completions, objectOf(span.object))
-	}
-	return completions
-}
-
-// count is 0 for anything but a likely number of tokens.
-func (o object) count(names ...string) int {
-	if count, err := strconv.ParseFloat(o.text(names...), 64); err == nil && count > 0 && count < 1e8 {
-		return int(count)
-	}
-	return 0
-}
-
-// addContent reads a string, a list of parts, or an answer that the server has already parsed.
-func addContent(message *openai.ChatCompletionMessage, content json.RawMessage) {
-	for _, item := range listOf(content) {
-		part := objectOf(item)
-		switch kind := part.text("type"); {
-		case reasoningPart.MatchString(kind) || part.text("thought") == "true":
-			message.ReasoningContent += part.text("thinking", "reasoning", "text")
-		case kind == "tool_use" || kind == "tool_call":
-			message.ToolCalls = append(message.ToolCalls, readCall(part))
-		case part["text"] != nil:
-			message.Content += cmp.Or(objectOf(part["text"]).text("value"), part.text("text"))
-		case kind == "":
-			message.Content += textOf(item)
+func readMessage(message openai.ChatCompletionMessage, received map[string]json.RawMessage) Message {
+	for _, part := range message.MultiContent { // Mistral sends parts, some of them reasoning
+		if part.Type == openai.ChatMessagePartTypeText {
+			message.Content += part.Text
 		}
 	}
-}
-
-var reasoningPart = regexp.MustCompile(`think|thought|reason`)
-
-// readCall takes a call in any of the shapes that servers and models give it.
-func readCall(call object) openai.ToolCall {
-	function := objectOf(call["function"])
-	if function == nil {
-		function = call
+	if message.FunctionCall != nil && message.FunctionCall.Name != "" && len(message.ToolCalls) == 0 {
+		message.ToolCalls = []openai.ToolCall{{Function: *message.FunctionCall}}
 	}
-	return openai.ToolCall{ID: call.text("id"), Type: openai.ToolTypeFunction, Function: openai.FunctionCall{
-		Name:      function.text("name", "tool", "tool_name", "function"),
-		Arguments: function.text("arguments", "parameters", "args", "input"),
-	}}
-}
-
-// readChoice reduces a server's answer to a message that is safe to keep.
-func readChoice(choice openai.ChatCompletionChoice, received object) (Message, error) {
-	thought, answer := splitReasoning(choice.Message.Content)
-	reply := Message{
+	var reasoning string
+	_ = json.Unmarshal(received["reasoning"], &reasoning) // the name that vLLM and Ollama use
+	thought, answer := splitReasoning(message.Content)
+	return Message{
 		Role:      openai.ChatMessageRoleAssistant,
 		Content:   Clip(answer, maxReplyText),
-		ToolCalls: choice.Message.ToolCalls[:min(len(choice.Message.ToolCalls), maxCallsPerReply)],
+		ToolCalls: message.ToolCalls[:min(len(message.ToolCalls), maxCallsPerReply)],
 		Received:  worthReturning(received),
-		reasoning: Clip(cmp.Or(choice.Message.ReasoningContent, thought), maxReplyText),
+		reasoning: Clip(cmp.Or(message.ReasoningContent, reasoning, thought), maxReplyText),
 	}
-	if strings.TrimSpace(choice.Message.Content) == "" {
-		_, reply.misplaced = splitReasoning(reply.reasoning)
+}
+
+// likelyCount is 0 for a number of tokens that would upset the budget.
+func likelyCount(tokens int) int {
+	if tokens < 0 || tokens >= 1e8 {
+		return 0
 	}
-	// A model may write its answer or its call, and then spaces up to the limit.
-	whole := json.Valid([]byte(answer)) || len(reply.ToolCalls) > 0 && json.Valid([]byte(reply.ToolCalls[len(reply.ToolCalls)-1].Function.Arguments))
-	if choice.FinishReason == openai.FinishReasonLength && !whole {
-		return reply, ErrCutOff
-	}
-	if choice.Message.Refusal != "" && answer == "" {
-		return reply, fmt.Errorf("%w: the model declined: %q", ErrBadReply, Clip(choice.Message.Refusal, 200))
-	}
-	return reply, nil
+	return tokens
 }
 
 // worthReturning leaves out of a turn the empty fields, which servers send but
 // do not always take, and all of a turn that is too large to keep.
-func worthReturning(received object) object {
-	if len(encode(received)) > 2*maxReplyText {
+func worthReturning(received map[string]json.RawMessage) map[string]json.RawMessage {
+	if len(loose.JSON(received)) > 2*maxReplyText {
 		return nil
 	}
 	maps.DeleteFunc(received, func(name string, value json.RawMessage) bool {

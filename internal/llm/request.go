@@ -11,8 +11,12 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
+
+// minReplyTokens is the least that leaves room for any agent's answer.
+const minReplyTokens = 256
 
 // question is what a caller wants to ask, in no server's dialect.
 type question struct {
@@ -21,6 +25,7 @@ type question struct {
 	tools        []Tool
 	wantsJSON    bool
 	settings     config.LLM
+	model        string
 }
 
 // request is a question in one dialect.
@@ -28,8 +33,7 @@ type request struct {
 	params      openai.ChatCompletionRequest // all but the fields below
 	messages    []Message
 	temperature *float64
-	stream      bool
-	noContent   json.RawMessage // what stands for the content of a turn that has none
+	nullContent bool // a turn that is only a call has a null content, not an empty one
 }
 
 // needsCall reports whether only a tool call can settle the question.
@@ -39,65 +43,88 @@ func (q question) needsCall() bool {
 
 func (q question) replyTokens(d dialect) int {
 	limit := cmp.Or(q.settings.MaxTokens, config.Defaults().LLM.MaxTokens)
-	return min(limit, cmp.Or(d.replyTokens, limit))
+	return max(limit>>d[halfReply], min(limit, minReplyTokens))
 }
 
 // fitted is a copy of the conversation, compacted to what the server can hold.
 func (q question) fitted(d dialect) *Conversation {
-	fitted := Conversation{System: q.conversation.System, TokenLimit: d.promptTokens, Messages: slices.Clone(q.conversation.Messages)}
-	if d.promptTokens > 0 {
+	fitted := *q.conversation
+	fitted.Messages = slices.Clone(fitted.Messages)
+	if d.has(halfPrompt) {
+		fitted.TokenLimit = cmp.Or(fitted.TokenLimit, defaultTokenLimit) >> d[halfPrompt]
 		fitted.compact()
 	}
 	return &fitted
 }
 
+// sampling fills in what the settings leave to auto. The makers of gpt-oss advise
+// a temperature of 1, and a low effort keeps it within the agents' deadlines. Other
+// models get their server's defaults. The Stagista only extracts, so it always has 0.
+func (q question) sampling() (temperature *float64, effort string) {
+	temperature, effort = q.settings.Temperature, q.settings.ReasoningEffort
+	if strings.Contains(strings.ToLower(q.model), "gpt-oss") {
+		temperature, effort = cmp.Or(temperature, new(1.0)), cmp.Or(effort, openai.ReasoningEffortLow)
+	}
+	if q.agent == game.Stagista {
+		temperature = new(0.0)
+	}
+	return temperature, effort
+}
+
 //nolint:staticcheck // max_tokens is deprecated by OpenAI, and is the name that all other servers know
 func (q question) request(d dialect) request {
-	r := request{params: openai.ChatCompletionRequest{Model: q.settings.Model}, messages: q.fitted(d).wire(), noContent: encode(""), stream: d.stream}
+	// go-openai knows which of OpenAI's own models take neither max_tokens nor a temperature.
+	if openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: q.model, MaxTokens: 1}) != nil {
+		d = d.with(completionTokens, 1).with(noTemperature, 1)
+	}
+	r := request{params: openai.ChatCompletionRequest{Model: q.model, Stream: d.has(streamed), ResponseFormat: q.format(d)}, messages: q.messages(d)}
 	switch {
-	case d.noTokenLimit:
-	case d.completionTokens:
+	case d.has(noTokenLimit):
+	case d.has(completionTokens):
 		r.params.MaxCompletionTokens = q.replyTokens(d)
 	default:
 		r.params.MaxTokens = q.replyTokens(d)
 	}
-	if !d.noTemperature {
-		r.temperature = q.settings.Temperature
+	temperature, effort := q.sampling()
+	if !d.has(noTemperature) {
+		r.temperature = temperature
 	}
-	if !d.noEffort {
-		r.params.ReasoningEffort = q.settings.ReasoningEffort
+	if !d.has(noEffort) {
+		r.params.ReasoningEffort = effort
 	}
-	if d.nullContent && !d.plainTools && slices.ContainsFunc(r.messages, func(m Message) bool { return len(m.ToolCalls) > 0 }) {
-		r.noContent = encode(nil)
-	}
-	r.params.ResponseFormat = q.format(d)
-	if d.bareHistory {
-		for i := range r.messages {
-			r.messages[i].Received = nil
-		}
-	}
-	if d.noSystemRole {
-		r.messages[0].Role = openai.ChatMessageRoleUser
-	}
-	if d.plainTools {
-		r.messages = append(withoutToolRoles(r.messages), q.toolInstructions()...)
-	} else {
+	if !d.has(plainTools) {
 		r.params.Tools = definitions(q.tools)
 	}
-	r.messages = alternating(r.messages)
+	r.nullContent = d.has(nullContent) && slices.ContainsFunc(r.messages, func(m Message) bool { return len(m.ToolCalls) > 0 })
 	return r
+}
+
+func (q question) messages(d dialect) []Message {
+	messages := q.fitted(d).wire()
+	if d.has(bareHistory) {
+		for i := range messages {
+			messages[i].Received = nil
+		}
+	}
+	if d.has(noSystemRole) {
+		messages[0].Role = openai.ChatMessageRoleUser
+	}
+	if d.has(plainTools) {
+		messages = append(withoutToolRoles(messages), q.toolInstructions()...)
+	}
+	return alternating(messages)
 }
 
 // format holds a call in plain JSON to its schema where the server can, since a
 // weak model that is only shown a schema tends to copy it.
 func (q question) format(d dialect) *openai.ChatCompletionResponseFormat {
-	plainCall := d.plainTools && q.needsCall()
+	plainCall := d.has(plainTools) && q.needsCall()
 	switch {
-	case d.noJSONMode || !plainCall && !q.wantsJSON:
+	case d.has(noJSONMode) || !plainCall && !q.wantsJSON:
 		return nil
-	case plainCall && len(q.tools) == 1 && !d.noJSONSchema:
+	case plainCall && len(q.tools) == 1 && !d.has(noJSONSchema):
 		return schemaFormat(q.tools[0].Name, q.tools[0].Schema.JSON())
-	case d.schemaForJSON && !d.noJSONSchema:
+	case d.has(schemaForJSON) && !d.has(noJSONSchema):
 		return schemaFormat("answer", json.RawMessage(`{"type":"object"}`))
 	}
 	return &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
@@ -173,48 +200,53 @@ func (r request) forLibrary() openai.ChatCompletionRequest {
 	return params
 }
 
-// restore adds to go-openai's encoding what it leaves out: a temperature of
-// zero, a stream that is read whole, an empty content, and the fields that a server gave its own turns.
-func (r request) restore(encoded []byte) []byte {
-	body := objectOf(encoded)
+// fields is a JSON object whose values are left as they are.
+type fields = map[string]json.RawMessage
+
+// addMissingFields adds to go-openai's encoding what it leaves out: a temperature
+// of zero, an empty content, and the fields that a server gave its own turns.
+func (r request) addMissingFields(encoded []byte) []byte {
+	var body fields
+	var messages []fields
+	_ = json.Unmarshal(encoded, &body) // the library has just encoded it
+	_ = json.Unmarshal(body["messages"], &messages)
 	if r.temperature != nil {
-		body["temperature"] = encode(r.temperature)
+		body["temperature"] = loose.JSON(r.temperature)
 	}
-	if r.stream {
-		body["stream"] = encode(true)
-	}
-	// A server that wants its reasoning back wants the key on every turn, ours included.
+	// DeepSeek wants its reasoning back, and then wants the key on every turn, ours included.
 	reasons := slices.ContainsFunc(r.messages, func(m Message) bool { return m.Received["reasoning_content"] != nil })
-	messages := objectsOf(body["messages"])
 	for i, message := range messages {
-		received := r.messages[i].Received
-		restored := object{}
 		if reasons && r.messages[i].Role == openai.ChatMessageRoleAssistant {
-			restored["reasoning_content"] = encode("")
+			message["reasoning_content"] = loose.JSON("")
 		}
-		maps.Copy(restored, message)
-		maps.Copy(restored, received)
-		if restored.text("content") == "" {
-			restored["content"] = r.noContent
+		addReceived(message, r.messages[i].Received)
+		if content := string(message["content"]); content == "" || content == `""` {
+			message["content"] = loose.JSON("")
+			if r.nullContent {
+				message["content"] = loose.JSON(nil)
+			}
 		}
-		delete(restored, "tool_calls")
-		if calls := objectsOf(message["tool_calls"]); len(calls) > 0 {
-			restored["tool_calls"] = encode(restoreCalls(calls, objectsOf(received["tool_calls"])))
-		}
-		messages[i] = restored
 	}
-	body["messages"] = encode(messages)
-	return encode(body)
+	body["messages"] = loose.JSON(messages)
+	return loose.JSON(body)
 }
 
-// restoreCalls gives tidied calls their other fields again, such as a signature.
-func restoreCalls(tidied, received []object) []object {
-	for i, call := range received[:min(len(received), len(tidied))] {
-		if call["function"] != nil {
-			delete(call, "index") // it belongs to replies alone
-			maps.Copy(call, tidied[i])
-			tidied[i] = call
+// addReceived gives a turn the fields that it came with. Its calls keep their
+// tidied form, and get only their other fields again, such as Gemini's signature.
+func addReceived(message, received fields) {
+	var calls, receivedCalls []fields
+	_ = json.Unmarshal(message["tool_calls"], &calls) // either may have none
+	_ = json.Unmarshal(received["tool_calls"], &receivedCalls)
+	for i, call := range receivedCalls[:min(len(receivedCalls), len(calls))] {
+		for name, value := range call {
+			if calls[i][name] == nil && name != "index" { // an index belongs to replies alone
+				calls[i][name] = value
+			}
 		}
 	}
-	return tidied
+	maps.Copy(message, received)
+	delete(message, "tool_calls")
+	if len(calls) > 0 {
+		message["tool_calls"] = loose.JSON(calls)
+	}
 }

@@ -1,52 +1,65 @@
 package llm
 
 import (
+	"bytes"
 	"cmp"
-	"slices"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+
+	openai "github.com/sashabaranov/go-openai"
 )
 
-// joinPieces makes one assistant's turn of a stream's chunks, or of the several
-// choices over which some proxies spread words and calls.
-func joinPieces(choices []object) object {
-	turn, calls := object{}, []object(nil)
-	for _, choice := range choices {
-		piece := objectOf([]byte(choice.text("message", "delta")))
-		if piece == nil {
-			piece = object{"content": choice["text"]}
-		}
-		for _, call := range objectsOf([]byte(piece.text("tool_calls"))) {
-			calls = joinCall(calls, call)
-		}
-		turn.extend(piece, "content", "reasoning_content", "reasoning")
+var streamLine = regexp.MustCompile(`(?m)^data: ?\{`)
+
+// readStream joins the chunks of a streamed reply into one completion, for the
+// servers that answer in no other way, such as Alibaba's with thinking on.
+func (e *exchange) readStream(ctx context.Context, library *openai.Client) (openai.ChatCompletionResponse, error) {
+	var whole openai.ChatCompletionResponse
+	stream, err := library.CreateChatCompletionStream(ctx, e.request.forLibrary())
+	if err != nil {
+		return whole, err
 	}
-	if len(calls) > 0 {
-		turn["tool_calls"] = encode(calls)
+	defer stream.Close()
+
+	var choice openai.ChatCompletionChoice
+	for {
+		chunk, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return whole, err
+		}
+		whole.ID, whole.Model = cmp.Or(chunk.ID, whole.ID), cmp.Or(chunk.Model, whole.Model)
+		whole.Usage = *cmp.Or(chunk.Usage, &whole.Usage)
+		for _, piece := range chunk.Choices {
+			choice.FinishReason = cmp.Or(piece.FinishReason, choice.FinishReason)
+			addDelta(&choice.Message, piece.Delta)
+		}
 	}
-	return turn
+	if choice.FinishReason == "" && !bytes.Contains(e.body, []byte("[DONE]")) {
+		return whole, io.ErrUnexpectedEOF
+	}
+	// The key may have been spread over several chunks.
+	choice.Message.Content, choice.Message.ReasoningContent = e.mask(choice.Message.Content), e.mask(choice.Message.ReasoningContent)
+	for i, call := range choice.Message.ToolCalls {
+		choice.Message.ToolCalls[i].Function.Arguments = e.mask(call.Function.Arguments)
+	}
+	whole.Choices = append(whole.Choices, choice)
+	return whole, nil
 }
 
-// joinCall adds a call, or the next part of one: a piece with no name continues
-// the latest call of its index.
-func joinCall(calls []object, piece object) []object {
-	for _, call := range slices.Backward(calls) {
-		function := objectOf(call["function"])
-		if function != nil && readCall(piece).Function.Name == "" && cmp.Or(piece.text("index"), call.text("index")) == call.text("index") {
-			function.extend(objectOf(piece["function"]), "arguments")
-			call["function"] = encode(function)
-			return calls
-		}
-	}
-	return append(calls, piece)
-}
-
-// extend takes a later piece's fields. Those that are named hold text, which it continues.
-func (o object) extend(piece object, texts ...string) {
-	for name := range piece {
-		switch {
-		case o.text(name) == "":
-			o[name] = piece[name]
-		case slices.Contains(texts, name):
-			o[name] = encode(o.text(name) + piece.text(name))
+// addDelta extends a message. A piece of a call that has no name continues the latest call.
+func addDelta(message *openai.ChatCompletionMessage, delta openai.ChatCompletionStreamChoiceDelta) {
+	message.Content += delta.Content
+	message.ReasoningContent += delta.ReasoningContent
+	message.Refusal += delta.Refusal
+	for _, piece := range delta.ToolCalls {
+		if last := len(message.ToolCalls) - 1; piece.Function.Name == "" && last >= 0 {
+			message.ToolCalls[last].Function.Arguments += piece.Function.Arguments
+		} else {
+			message.ToolCalls = append(message.ToolCalls, piece)
 		}
 	}
 }

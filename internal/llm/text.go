@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 // Quote wraps someone else's text as data for a prompt. It becomes one JSON
@@ -57,20 +60,27 @@ func findObjects(text string) (found []span) {
 	}
 }
 
-// decodeObject takes the last object that has one of the wanted keys: those
-// before it are drafts, in reasoning that was not marked.
-func decodeObject(text string, into any) error {
-	found, shape := findObjects(text), shapeOf(reflect.TypeOf(into))
-	if len(found) == 0 {
-		return errors.New("it holds no JSON object")
-	}
-	answer := found[0].object
-	for _, candidate := range found {
-		for name := range objectOf(candidate.object) {
-			if _, wanted := shape.Properties[strings.ToLower(name)]; wanted {
-				answer = candidate.object
-			}
+// isObject reports whether text is one JSON object and nothing else.
+func isObject(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
+}
+
+// decodeAnswer takes the last object in text that has one of the wanted keys.
+// Those before it are drafts, in reasoning that was not marked.
+func decodeAnswer(text string, into any) error {
+	var keys []string
+	if target := reflect.TypeOf(into).Elem(); target.Kind() == reflect.Struct {
+		for _, field := range reflect.VisibleFields(target) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			keys = append(keys, name, field.Name)
 		}
 	}
-	return json.Unmarshal(mendObject(answer, shape), into)
+	var answer any
+	for _, candidate := range slices.Backward(findObjects(text)) {
+		answer, _ = loose.Parse(candidate.object) // it was just found to be JSON
+		if _, wanted := loose.Field(answer, keys...); wanted {
+			break
+		}
+	}
+	return loose.Decode(answer, into)
 }

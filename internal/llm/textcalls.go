@@ -1,25 +1,27 @@
 package llm
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 var (
 	// nameBefore is a word that only a template's markup separates from the end.
 	nameBefore = regexp.MustCompile(`(\w+)(?:[^\w.,;]|<[|｜][^>]*>|json|commentary|ARGS)*$`)
-	xmlCall    = regexp.MustCompile(`(?s)<function=(\w+)>\s*((?:<parameter=.*?)?)</function>`)
-	xmlField   = regexp.MustCompile(`(?s)<parameter=(\w+)>\s*(.*?)\s*</parameter>`)
+	// markedName finds the name in <tool_call>name, <function=name>, <invoke name="name"> or name(key=1).
+	markedName = regexp.MustCompile(`(?:>\s*|name="|call:|function=)(\w+)|(\w+)\(\w+ ?=`)
 	codeFence  = regexp.MustCompile("```(?:json)?")
 )
 
 // callsInText finds the calls that a model wrote into its answer, because it was
 // asked to or because its server did not parse them. It returns the words before them.
 func (q question) callsInText(text string, asked bool) (words string, calls []openai.ToolCall) {
-	text = xmlCall.ReplaceAllStringFunc(text, xmlAsJSON)
 	found := findObjects(text)
 	for _, span := range found {
 		before := strings.ToValidUTF8(text[max(span.start-120, 0):span.start], "")
@@ -41,22 +43,42 @@ func (q question) callsInText(text string, asked bool) (words string, calls []op
 	return words, calls[:min(len(calls), maxCallsPerReply)]
 }
 
+// writtenCall is a call as chat templates have models write one.
+type writtenCall struct {
+	Name      string `json:"name" also:"tool,tool_name"`
+	Arguments any    `json:"arguments" also:"parameters,args,input"`
+}
+
 // namedCalls reads one JSON object as calls of offered tools, whose name is in it or just before it.
 func (q question) namedCalls(before string, data []byte) (calls []openai.ToolCall) {
-	fields := objectOf(data)
-	for _, call := range append(objectsOf([]byte(fields.text("tool_calls", "tool_call", "function_call"))), fields) {
-		calls = append(calls, readCall(call))
-	}
-	for _, tool := range q.tools {
-		if len(fields) == 1 && objectOf(fields[tool.Name]) != nil {
-			calls = append(calls, openai.ToolCall{Function: openai.FunctionCall{Name: tool.Name, Arguments: fields.text(tool.Name)}})
+	add := func(name string, arguments any) {
+		if q.offers(name) {
+			calls = append(calls, openai.ToolCall{Function: openai.FunctionCall{Name: name, Arguments: loose.Text(arguments)}})
 		}
 	}
-	calls = slices.DeleteFunc(calls, func(call openai.ToolCall) bool { return !q.offers(call.Function.Name) })
-	if name := nameBefore.FindStringSubmatch(before); len(calls) == 0 && name != nil && q.offers(name[1]) {
-		calls = append(calls, openai.ToolCall{Function: openai.FunctionCall{Name: name[1], Arguments: string(data)}})
+	object, _ := loose.Parse(data) // it was just found to be JSON
+	list, _ := loose.Field(object, "tool_calls", "tool_call", "function_call")
+	for _, item := range append(loose.As[[]any](list), object) {
+		if function, _ := loose.Field(item, "function"); !loose.Empty(function) {
+			item = function
+		}
+		call := loose.As[writtenCall](item)
+		add(call.Name, call.Arguments)
+	}
+	if fields, _ := object.(map[string]any); len(calls) == 0 && len(fields) == 1 {
+		for name, arguments := range fields {
+			add(name, arguments)
+		}
+	}
+	if name := nameBefore.FindStringSubmatch(before); len(calls) == 0 && name != nil {
+		add(name[1], object)
 	}
 	return calls
+}
+
+// hasUnreadCall reports whether text calls a tool in markup that callsInText cannot read.
+func (q question) hasUnreadCall(text string) bool {
+	return slices.ContainsFunc(markedName.FindAllStringSubmatch(text, -1), func(name []string) bool { return q.offers(cmp.Or(name[1:]...)) })
 }
 
 func (q question) offers(name string) bool {
@@ -67,12 +89,4 @@ func (q question) offers(name string) bool {
 func toolName(written string) string {
 	name, _, _ := strings.Cut(written, "<|")
 	return strings.TrimPrefix(strings.TrimSpace(name), "functions.")
-}
-
-func xmlAsJSON(call string) string {
-	parts, arguments := xmlCall.FindStringSubmatch(call), object{}
-	for _, field := range xmlField.FindAllStringSubmatch(parts[2], -1) {
-		arguments[field[1]] = encode(field[2]) // mend gives each its type
-	}
-	return string(encode(object{"name": encode(parts[1]), "arguments": encode(arguments)}))
 }

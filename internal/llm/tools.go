@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
 	openai "github.com/sashabaranov/go-openai"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -54,9 +53,6 @@ func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *C
 			return "", err
 		}
 		if len(reply.ToolCalls) == 0 {
-			if reply.Content == "" {
-				return "", fmt.Errorf("%w: it is empty", ErrBadReply)
-			}
 			conversation.Messages = append(conversation.Messages, reply)
 			return reply.Content, nil
 		}
@@ -90,7 +86,8 @@ func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *C
 // tidyCall makes a call fit to send back: servers reject a history that holds
 // a call with no id, or with arguments that are not JSON.
 func tidyCall(raw openai.ToolCall, spareID string) (call openai.ToolCall, readable bool) {
-	text := textOf([]byte(raw.Function.Arguments)) // they may have been encoded twice
+	text := raw.Function.Arguments
+	_ = json.Unmarshal([]byte(text), &text) // they may have been encoded twice
 	found, arguments := findObjects(cmp.Or(strings.TrimSpace(text), "{}")), json.RawMessage("{}")
 	// A proxy that joins a stream may leave an empty object before the real one.
 	if readable = len(found) > 0 && len(found[len(found)-1].object) <= maxArguments; readable {
@@ -135,33 +132,10 @@ func checkCall(call openai.FunctionCall, readable bool, tools []Tool) (Tool, jso
 		return Tool{}, nil, fmt.Errorf("the arguments of %s must be one JSON object of at most %d bytes", call.Name, maxArguments)
 	}
 	schema := tools[i].Schema
-	arguments := mendObject(json.RawMessage(call.Arguments), schema)
-	if err := validate(schema, arguments); err != nil {
+	arguments, err := loose.Fit([]byte(call.Arguments), schema)
+	if err != nil {
 		keys := strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ")
 		return Tool{}, nil, fmt.Errorf("the arguments of %s, whose keys are %s, do not fit its schema: %w", call.Name, keys, err)
 	}
 	return tools[i], arguments, nil
-}
-
-func validate(schema game.Schema, arguments json.RawMessage) error {
-	const name = "urn:tool"
-	document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schema.JSON())) // it was just encoded
-	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource(name, document); err != nil {
-		return err
-	}
-	compiled, err := compiler.Compile(name)
-	if err != nil {
-		return err
-	}
-	// Plain floats, not json.Number: the validator would expand 1e999999 digit by digit.
-	var value any
-	if err := json.Unmarshal(arguments, &value); err != nil {
-		return err
-	}
-	if err := compiled.Validate(value); err != nil {
-		_, faults, _ := strings.Cut(err.Error(), "\n") // the first line only names the schema
-		return errors.New(strings.Join(strings.Fields(faults), " "))
-	}
-	return nil
 }

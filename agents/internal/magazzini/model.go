@@ -15,8 +15,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 )
 
-// modelPatience leaves time to trade in the shortest waiting phase seen, 15 s.
-const modelPatience = 5 * time.Second
+// modelPatience is above the slowest recorded answer of the default model, 7.8 s,
+// and leaves time to trade in the shortest recorded waiting phase, 15 s.
+const modelPatience = 10 * time.Second
 
 // consult lets the model decline deals that the engine values as gains. It can
 // add none and change none, sees only numbers and catalogue names, and is asked
@@ -57,7 +58,7 @@ func (s *shift) askModel(ctx context.Context, deals []trading.Deal) (declined []
 		fmt.Fprintf(&question, "%d. %s (we hold %d)\n", i+1, deal, view.Me.Inventory[deal.Trades[0].Ingredient])
 	}
 	var answer struct {
-		Decline *[]int `json:"decline"`
+		Decline []int `json:"decline"`
 	}
 	if err := s.Model.JSON(ctx, s.Name, s.Soul(), question.String()+"Answer in JSON.", &answer); err != nil {
 		return nil, err
@@ -65,5 +66,5 @@ func (s *shift) askModel(ctx context.Context, deals []trading.Deal) (declined []
 	if answer.Decline == nil {
 		return nil, errors.New(`the answer has no "decline" list`)
 	}
-	return *answer.Decline, nil
+	return answer.Decline, nil
 }

@@ -12,7 +12,7 @@ import (
 
 // Solve reviews a scenario's deals, and lists those that would be declined.
 func Solve(ctx context.Context, o Options, s scorecard.Scenario) (string, game.Source) {
-	if !o.Model.Enabled() {
+	if !o.Model.EnabledFor(o.Name) {
 		return scorecard.Label(), game.FromRules
 	}
 	var deals []trading.Deal

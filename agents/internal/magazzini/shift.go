@@ -89,7 +89,7 @@ func (s *shift) visit(ctx context.Context) {
 	}
 	for range maxDeals {
 		deals := s.deals()
-		if len(deals) > 0 && s.sources == nil && s.Model.Enabled() {
+		if len(deals) > 0 && s.sources == nil && s.Model.EnabledFor(s.Name) {
 			s.consult(ctx, deals)
 			deals = slices.DeleteFunc(deals, s.wasTried)
 		}

@@ -71,7 +71,7 @@ func (m maitre) readFreeOrder(ctx context.Context, ticket game.Ticket) brigata.R
 	}
 	loose := catalogue.ReadLoosely(ticket.Order)
 	reading := brigata.Reading{Dish: loose.Dish, Intolerances: loose.Intolerances, Source: game.FromRules}
-	if reading.Dish == "" && m.Model.Enabled() {
+	if reading.Dish == "" && m.Model.EnabledFor(m.Name) {
 		reading = m.readByModel(ctx, ticket, reading)
 	}
 	detail := "not understood"

@@ -55,7 +55,7 @@ func (c *correspondent) route(ctx context.Context, view state.View, line record.
 }
 
 func (c *correspondent) mayAskModel(view state.View) bool {
-	return c.Model.Enabled() && !c.distrusted(view.Turn) &&
+	return c.Model.EnabledFor(c.Name) && !c.distrusted(view.Turn) &&
 		c.readings.take(view.Round, maxReadings) && c.office.modelCalls.take(view.Round, maxModelCalls)
 }
 

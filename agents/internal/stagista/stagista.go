@@ -34,7 +34,7 @@ type Stagista struct {
 }
 
 // HasModel reports whether Read can be called.
-func (s Stagista) HasModel() bool { return s.Model.Enabled() }
+func (s Stagista) HasModel() bool { return s.Model.EnabledFor(s.Name) }
 
 // Skim reads an article by rules.
 func (s Stagista) Skim(article intel.Article) intel.Reading {
@@ -59,7 +59,7 @@ func (s Stagista) read(ctx context.Context, article intel.Article) (reading inte
 	source = game.FromModel
 	prompt := fmt.Sprintf("Read this %s into JSON.\n%s", strings.ToUpper(string(article.Kind)), llm.Quote(wholeText(article)))
 	if article.Kind == store.BlogBio {
-		reading, err = s.readBio(llm.Backlog(ctx), prompt)
+		reading, err = s.readBio(ctx, prompt)
 	} else {
 		reading, source, err = s.readNews(ctx, prompt, article)
 	}

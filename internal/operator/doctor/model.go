@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,42 +18,62 @@ import (
 
 const asker game.Agent = "doctor"
 
-// askModel gives a check a client, and explains a failure. The fix named is
-// for a server that answers but cannot do what was asked.
-func askModel(settings config.Settings, ability, fix string, ask func(*llm.Client) error) Check {
-	if !settings.LLM.Live {
-		return skipped("no model is in use, so the agents play by their rules")
-	}
-	began := time.Now()
-	model := llm.New(llm.Options{Settings: config.NewLive(settings)})
-	err := ask(model)
-	if err == nil {
+// askModel puts a check to each model that an agent uses. The fix named is for a
+// server that answers but cannot do what was asked.
+func askModel(settings config.Settings, agents []game.Agent, ability, fix string, ask func(*llm.Client) error) Check {
+	var results []string
+	for _, name := range modelsOf(settings.LLM, agents) {
+		settings.LLM.Model, settings.LLM.Models = name, config.Models{}
+		began, model := time.Now(), llm.New(llm.Options{Settings: config.NewLive(settings)})
+		if err := ask(model); err != nil {
+			return failed(fmt.Errorf("%s: %w", name, err), modelFix(err, fix))
+		}
 		changes := cmp.Or(strings.Join(model.Adaptations(), "; "), "the server takes requests as they are")
-		return passed("%s %s in %s; %s", settings.LLM.Model, ability, time.Since(began).Round(time.Millisecond), changes)
+		results = append(results, fmt.Sprintf("%s %s in %s; %s", name, ability, time.Since(began).Round(time.Millisecond), changes))
 	}
-	var code int
-	if status, ok := errors.AsType[*llm.StatusError](err); ok {
-		code = status.Code
+	if len(results) == 0 {
+		return skipped("no model is in use for this, so the agents play by their rules")
 	}
-	switch {
-	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		fix = "correct LLM_API_KEY"
+	return passed("%s", strings.Join(results, ". "))
+}
+
+func modelsOf(settings config.LLM, agents []game.Agent) (names []string) {
+	for _, agent := range agents {
+		if name, on := settings.ModelFor(agent); on && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func modelFix(err error, forInability string) string {
+	status, ok := errors.AsType[*llm.StatusError](err)
+	if !ok {
+		status = &llm.StatusError{}
+	}
+	switch code := status.Code; {
+	case status.BadKey():
+		return "correct LLM_API_KEY"
 	case code == http.StatusNotFound:
-		fix = "correct LLM_MODEL, or LLM_BASE_URL, which usually ends in /v1"
+		return "correct LLM_MODEL or the agent's own model, or LLM_BASE_URL, which usually ends in /v1"
 	case code == http.StatusTooManyRequests || code == http.StatusPaymentRequired:
-		fix = "the key's quota is spent: wait, or use another LLM_API_KEY"
+		return "the key's quota is spent: wait, or use another LLM_API_KEY"
 	case errors.Is(err, llm.ErrCutOff):
-		fix = "raise LLM_MAX_TOKENS, or lower LLM_REASONING_EFFORT"
+		return "raise LLM_MAX_TOKENS, or lower LLM_REASONING_EFFORT"
 	case errors.Is(err, llm.ErrBudget):
-		fix = "raise LLM_TURN_TOKENS"
-	case code/100 != 4 && !errors.Is(err, llm.ErrBadReply) && !errors.Is(err, llm.ErrRounds):
-		fix = "check that the server is running at LLM_BASE_URL; raise LLM_TIMEOUT if it is slow; or set LLM_MODE=off"
+		return "raise LLM_TURN_TOKENS or LLM_MATCH_TOKENS"
+	case code/100 == 4:
+		// The client has already tried the request without JSON mode and tools.
+		return "mend what the server's message names, in LLM_MODEL, LLM_BASE_URL or the key's account"
+	case errors.Is(err, llm.ErrBadReply) || errors.Is(err, llm.ErrRounds):
+		return forInability
 	}
-	return failed(err, fix)
+	return "check that the server is running at LLM_BASE_URL; raise LLM_TIMEOUT if it is slow; or set LLM_MODE=off"
 }
 
 func checkModelJSON(ctx context.Context, settings config.Settings) Check {
-	return askModel(settings, "answered in JSON", "set LLM_MODEL to one that has a JSON mode", func(model *llm.Client) error {
+	agents := []game.Agent{game.Maitre, game.PR, game.Magazzini, game.Evaluator, game.Stagista}
+	return askModel(settings, agents, "answered in JSON", "set LLM_MODEL to one that has a JSON mode", func(model *llm.Client) error {
 		var reply struct{ Ready bool }
 		err := model.JSON(ctx, asker, "You answer in JSON.", `Reply with this JSON object: {"ready": true}`, &reply)
 		if err == nil && !reply.Ready {
@@ -64,7 +85,7 @@ func checkModelJSON(ctx context.Context, settings config.Settings) Check {
 
 func checkModelTools(ctx context.Context, settings config.Settings) Check {
 	const fix = "set LLM_MODEL to one that calls tools, and turn tool calls on in its server"
-	return askModel(settings, "called a tool", fix, func(model *llm.Client) error {
+	return askModel(settings, []game.Agent{game.Chef, "chat"}, "called a tool", fix, func(model *llm.Client) error {
 		rung := false
 		bell := llm.Tool{
 			Name: "ring_bell", Description: "Rings the kitchen's bell.", Final: true,

@@ -23,10 +23,16 @@ func parseWebURL(text string) (string, error) {
 	return parseText(strings.TrimRight(text, "/"))
 }
 
+// APIVersionQuery starts the one query that LLM_BASE_URL may have, which Azure needs.
+const APIVersionQuery = "?api-version="
+
+var apiVersion = regexp.MustCompile(regexp.QuoteMeta(APIVersionQuery) + `[\w.-]+$`)
+
 // parseModelURL also takes the full endpoint, which is what providers' examples show.
 func parseModelURL(text string) (string, error) {
-	base, err := parseWebURL(text)
-	return strings.TrimSuffix(base, "/chat/completions"), err
+	query := apiVersion.FindString(text)
+	base, err := parseWebURL(strings.TrimSuffix(text, query))
+	return strings.TrimSuffix(base, "/chat/completions") + query, err
 }
 
 // parseWebhook keeps the path and the query as they are, since they hold the secret.

@@ -88,6 +88,7 @@ func TestSettingsAreReadAsPeopleWriteThem(t *testing.T) {
 		{"GAME_BASE_URL=https://game.test/api//", "https://game.test/api"},
 		{"BASE_URL=http://127.0.0.1:9/", "http://127.0.0.1:9"},
 		{"LLM_BASE_URL=http://localhost:9/v1/chat/completions", "http://localhost:9/v1"},
+		{"LLM_BASE_URL=https://a.test/openai/deployments/d/chat/completions?api-version=2024-10-21", "https://a.test/openai/deployments/d?api-version=2024-10-21"},
 		{"REGOLO_MODEL=small", "small"},
 		{"LLM_MODE=No", "off"},
 		{"GAME_RATE_LIMIT=0", 0.0},

@@ -80,9 +80,9 @@ type LLM struct {
 	TurnTokens  int           // LLM_TURN_TOKENS
 	SoulsDir    string        // SOULS_DIR
 
-	ReasoningEffort string   // LLM_REASONING_EFFORT; empty leaves it to the server
+	ReasoningEffort string   // LLM_REASONING_EFFORT; empty is auto, which suits the model
 	MaxTokens       int      // LLM_MAX_TOKENS, for one reply
-	Temperature     *float64 // LLM_TEMPERATURE; nil leaves it to the server
+	Temperature     *float64 // LLM_TEMPERATURE; nil is auto
 
 	Models      Models  // see ModelFor
 	MatchTokens int     // LLM_MATCH_TOKENS; 0 is no budget
@@ -138,7 +138,7 @@ type Flags struct {
 func Defaults() Settings {
 	return Settings{
 		Game:          Game{RateLimit: 4, Speed: 1},
-		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000, MaxTokens: 4096, Temperature: new(0.0)},
+		LLM:           LLM{Mode: "auto", Model: "gpt-oss-120b", Timeout: 30 * time.Second, Concurrency: 4, TurnTokens: 100_000, MaxTokens: 4096},
 		Limits:        Limits{AuctionShare: 0.2, MarketShare: 0.1, EditSpend: 0.25, EditPrice: 0.2, EditLoss: 0.01},
 		Flags:         Flags{MarketBuying: true},
 		IntelInterval: 5 * time.Minute,

@@ -17,35 +17,48 @@ import (
 
 // ChatRequest is what a model is asked.
 type ChatRequest struct {
-	Agent    game.Agent
-	At       game.Moment
-	Model    string
-	BaseURL  string // only its host and port are exported
-	Messages []openai.ChatCompletionMessage
+	Agent       game.Agent
+	At          game.Moment
+	BaseURL     string // only its host and port are exported
+	Request     openai.ChatCompletionRequest
+	Temperature *float64
 }
 
-// ChatReply is what a model answered.
+// ChatReply is what the server said of a model's answer. What it left out is zero, and is not exported.
 type ChatReply struct {
+	ID, Model, FinishReason   string
 	Message                   openai.ChatCompletionMessage
 	InputTokens, OutputTokens int
 }
 
 // Chat starts the span of one request to a model. End it with EndChat.
-func Chat(ctx context.Context, request ChatRequest) (context.Context, Span) {
-	s := current.Load()
+func Chat(ctx context.Context, chat ChatRequest) (context.Context, Span) {
+	s, request := current.Load(), chat.Request
 	if s == nil {
 		return ctx, Span{}
 	}
 	// The conventions name a provider by the API that it speaks, and tell servers apart by address.
 	attributes := []attribute.KeyValue{semconv.GenAIOperationNameChat, semconv.GenAIProviderNameOpenAI, semconv.GenAIRequestModel(s.text(request.Model))}
-	if server, err := url.Parse(request.BaseURL); err == nil {
+	if server, err := url.Parse(chat.BaseURL); err == nil {
 		port, _ := strconv.Atoi(cmp.Or(server.Port(), map[string]string{"http": "80", "https": "443"}[server.Scheme]))
 		attributes = append(attributes, semconv.ServerAddress(s.text(server.Hostname())), semconv.ServerPort(port))
+	}
+	if chat.Temperature != nil {
+		attributes = append(attributes, semconv.GenAIRequestTemperature(*chat.Temperature))
+	}
+	if limit := cmp.Or(request.MaxCompletionTokens, request.MaxTokens); limit > 0 { //nolint:staticcheck // most servers know only max_tokens
+		attributes = append(attributes, semconv.GenAIRequestMaxTokens(limit))
+	}
+	if request.ResponseFormat != nil {
+		attributes = append(attributes, semconv.GenAIOutputTypeJSON)
+	}
+	if request.Stream {
+		attributes = append(attributes, semconv.GenAIRequestStream(true))
 	}
 	if s.content {
 		attributes = append(attributes, semconv.GenAIInputMessagesKey.String(s.messages("", request.Messages...)))
 	}
-	return s.start(ctx, "chat "+request.Model, trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(attributes...), about(request.Agent, request.At))
+	return s.start(ctx, "chat "+request.Model, trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(attributes...), about(chat.Agent, chat.At))
 }
 
 // EndChat ends the span that Chat started.
@@ -54,21 +67,27 @@ func (s Span) EndChat(reply ChatReply, err error) {
 		return
 	}
 	defer s.span.End()
-	s.span.SetAttributes(semconv.GenAIUsageInputTokens(reply.InputTokens), semconv.GenAIUsageOutputTokens(reply.OutputTokens))
-	finish := "stop"
-	switch {
-	case err != nil && s.session.content:
-		finish = "error"
-		s.fail(err, err.Error())
-	case err != nil:
-		finish = "error"
-		s.fail(err, "the log's model_failed line has the cause") // a server's error may quote the prompt
-	case len(reply.Message.ToolCalls) > 0:
-		finish = "tool_call"
+	setIf := func(known bool, value attribute.KeyValue) {
+		if known {
+			s.span.SetAttributes(value)
+		}
 	}
-	s.span.SetAttributes(semconv.GenAIResponseFinishReasons(finish))
+	finish := s.session.text(reply.FinishReason)
+	setIf(reply.ID != "", semconv.GenAIResponseID(s.session.text(reply.ID)))
+	setIf(reply.Model != "", semconv.GenAIResponseModel(s.session.text(reply.Model)))
+	setIf(finish != "", semconv.GenAIResponseFinishReasons(finish))
+	setIf(reply.InputTokens > 0, semconv.GenAIUsageInputTokens(reply.InputTokens))
+	setIf(reply.OutputTokens > 0, semconv.GenAIUsageOutputTokens(reply.OutputTokens))
 	if s.session.content && reply.Message.Role != "" {
+		if finish == string(openai.FinishReasonToolCalls) {
+			finish = "tool_call" // as the conventions' schema for messages spells it
+		}
 		s.span.SetAttributes(semconv.GenAIOutputMessagesKey.String(s.session.messages(finish, reply.Message)))
+	}
+	if err != nil && s.session.content {
+		s.fail(err, err.Error())
+	} else if err != nil {
+		s.fail(err, "the log's model_failed line has the cause") // a server's error may quote the prompt
 	}
 }
 

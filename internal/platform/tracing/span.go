@@ -95,9 +95,17 @@ func (s Span) End(err error) {
 	s.span.End()
 }
 
+// typedError is an error that names its kind for the attribute error.type.
+type typedError interface {
+	error
+	ErrorType() string
+}
+
 func (s Span) fail(err error, description string) {
 	kind := semconv.ErrorTypeOther
-	if errors.Is(err, context.Canceled) {
+	if typed, ok := errors.AsType[typedError](err); ok {
+		kind = semconv.ErrorTypeKey.String(typed.ErrorType())
+	} else if errors.Is(err, context.Canceled) {
 		kind = semconv.ErrorTypeKey.String("cancelled")
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		kind = semconv.ErrorTypeKey.String("timeout")

@@ -60,10 +60,11 @@ func playTurn() zap.Field {
 	ctx, phase := tracing.Stage(turn.Within(context.Background()), "speaking")
 	defer phase.End(nil)
 
-	request := tracing.ChatRequest{Agent: game.Chef, At: at, Model: "qwen", BaseURL: "https://me:pw@llm.test/v1?key=hunter2", Messages: question}
+	request := tracing.ChatRequest{Agent: game.Chef, At: at, BaseURL: "https://me:pw@llm.test/v1?key=hunter2"}
+	request.Request.Model, request.Request.Messages = "qwen", question
 	_, chat := tracing.Chat(ctx, request)
-	chat.EndChat(tracing.ChatReply{Message: answer, InputTokens: 90, OutputTokens: 7}, nil)
-	request.Model = "broken"
+	chat.EndChat(tracing.ChatReply{FinishReason: "tool_calls", Message: answer, InputTokens: 90, OutputTokens: 7}, nil)
+	request.Request.Model = "broken"
 	_, chat = tracing.Chat(ctx, request)
 	chat.EndChat(tracing.ChatReply{}, errEcho)
 	_, tool := tracing.Tool(ctx, game.Chef, game.FromModel, "save_menu", menu)

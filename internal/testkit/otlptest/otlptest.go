@@ -90,8 +90,15 @@ func asText(attributes []*common.KeyValue) map[string]string {
 	texts := map[string]string{}
 	for _, attribute := range attributes {
 		texts[attribute.GetKey()] = attribute.GetValue().GetStringValue()
-		if number, ok := attribute.GetValue().GetValue().(*common.AnyValue_IntValue); ok {
-			texts[attribute.GetKey()] = strconv.FormatInt(number.IntValue, 10)
+		switch value := attribute.GetValue().GetValue().(type) {
+		case *common.AnyValue_IntValue:
+			texts[attribute.GetKey()] = strconv.FormatInt(value.IntValue, 10)
+		case *common.AnyValue_DoubleValue:
+			texts[attribute.GetKey()] = strconv.FormatFloat(value.DoubleValue, 'g', -1, 64)
+		case *common.AnyValue_ArrayValue:
+			for _, item := range value.ArrayValue.GetValues() {
+				texts[attribute.GetKey()] += item.GetStringValue()
+			}
 		}
 	}
 	return texts
