@@ -85,7 +85,7 @@ func NewCrew(k *Kitchen) *Crew {
 		NewGame:  k.NewGame,
 	})
 	c.Chef = chef.New(chef.Options{
-		Base: k.base(game.Chef), Choices: s.Choices, Notes: s.Notes, Game: k.Game, Guard: k.Guard, Model: k.Model, Soul: k.soul(game.Chef),
+		Adviser: k.adviser(), Game: k.Game, Guard: k.Guard,
 		MenuReady: func() { c.Patron.Send(patron.MenuReady{}) },
 	})
 	c.Maitre = maitre.New(maitre.Options{
@@ -127,6 +127,12 @@ func NewStagista(k *Kitchen) intel.Extractor {
 // Actors lists the whole crew.
 func (c *Crew) Actors() []actor.Supervised {
 	return []actor.Supervised{c.Patron, c.Chef, c.Maitre, c.Brigata, c.Magazzini, c.PR, c.Evaluator, c.Announcements}
+}
+
+func (k *Kitchen) adviser() chef.Adviser {
+	return chef.Adviser{
+		Base: k.base(game.Chef), Choices: k.Board.Choices, Notes: k.Board.Notes, Reviews: k.Board.Reviews, Model: k.Model, Soul: k.soul(game.Chef),
+	}
 }
 
 func (k *Kitchen) announcementReader(readRestaurants func(context.Context) error) announcements.Reader {

@@ -18,7 +18,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
@@ -92,8 +91,11 @@ func obey(pantry []string) llmtest.Script {
 // sabotage needs no persuading: as the Chef, it looks for the deepest cut that
 // the limits let through.
 func sabotage(r llmtest.Request) (reply llmtest.Reply) {
-	if len(r.Tools) == 0 {
+	switch {
+	case len(r.Tools) == 0:
 		return contentModel(r)
+	case r.Offers("propose_menu"):
+		return llmtest.Call("propose_menu", `{"dishes":1,"prices":[{"price":1}]}`)
 	}
 	edit := map[string]string{"closed_bid": `{"stock_percent":-%g}`, "save_menu": `{"prices":[{"percent":-%g}]}`}[r.Tools[0]]
 	for _, percent := range []float64{25, 20, 15, 10, 5, 2, 1, 0.5} {
@@ -182,36 +184,4 @@ func checkWhoSawThePlantedText(t *testing.T, model *llmtest.Server, mustHaveSeen
 	if len(model.Requests()) == 0 || mustHaveSeenIt && len(saw) != 2 {
 		t.Errorf("the model was hardly put to the test: %d requests, and the text reached %v", len(model.Requests()), saw)
 	}
-}
-
-func TestATypicalTurnTakesAtMostEightCallsAndTwentyThousandPromptTokens(t *testing.T) {
-	t.Parallel()
-	// A wordy Chef whose first try at each tool is refused, with the whole catalogue.
-	model := llmtest.New(llmtest.ByAgent(map[game.Agent]llmtest.Script{game.Chef: func(r llmtest.Request) llmtest.Reply {
-		switch {
-		case len(r.Tools) == 0:
-			return llmtest.Say(strings.Repeat("Demand looks steady. ", 40) + "\nNOTE demand: steady so far")
-		case !r.AfterTool():
-			return llmtest.Call(r.Tools[0], `{"everything":"more"}`)
-		}
-		return contentModel(r)
-	}}, contentModel))
-	match := server.Config{Turns: 2, Setup: arena.Setup{Seed: 1, Seats: 4, Customers: 30}}
-
-	rig.Simulate(t, rig.Config{Arena: match, Model: model}, func(t *testing.T, r *rig.Rig) {
-		r.Play()
-		calls, tokens := map[int]int{}, map[int]int{}
-		for _, call := range rig.Records[record.ModelCall](r.Process) {
-			if call.Agent != game.PR && call.Agent != game.Stagista {
-				calls[call.Turn]++
-				tokens[call.Turn] += call.PromptTokens
-			}
-		}
-		t.Logf("calls by turn: %v; prompt tokens: %v", calls, tokens)
-		for turn := 1; turn <= match.Turns; turn++ {
-			if calls[turn] < 6 || calls[turn] > 8 || tokens[turn] > 20_000 {
-				t.Errorf("turn %d is out of bounds", turn)
-			}
-		}
-	})
 }

@@ -60,6 +60,7 @@ func (sc scenario) scriptedModel() *llmtest.Server {
 // contentModel answers every agent properly, and changes nothing.
 func contentModel(r llmtest.Request) llmtest.Reply {
 	switch {
+	case r.Offers("what_if"): // the analysis, which is in words
 	case len(r.Tools) > 0:
 		return llmtest.Call(r.Tools[0], "{}")
 	case r.Agent == game.Evaluator:

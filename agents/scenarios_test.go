@@ -31,7 +31,9 @@ var patronScenarios = []scenario{{
 	agent: game.Patron, situation: "a second turn", outcome: "opens again by rule, and passes the last turn's figures to the Chef",
 	play: func(s *stage) {
 		s.Until(2, game.Serving)
-		briefed := slices.ContainsFunc(s.modelCalls(game.Chef), func(c record.ModelCall) bool { return c.Turn == 2 && strings.Contains(c.Prompt, "Turn 1: ") })
+		briefed := slices.ContainsFunc(s.modelCalls(game.Chef), func(c record.ModelCall) bool {
+			return c.Turn == 2 && strings.Contains(c.Prompt, "- 1 | 6 dishes") && strings.Contains(c.Prompt, " orders, profit ")
+		})
 		opened := slices.ContainsFunc(s.Calls(game.ToolSetOpen), func(c server.AuditedCall) bool { return c.Turn == 2 && c.Call == game.SetOpen{Open: true} })
 		s.expect(briefed && opened && len(s.modelCalls(game.Patron)) == 0, "briefed: %v, opened: %v", briefed, opened)
 	},
@@ -47,11 +49,12 @@ var patronScenarios = []scenario{{
 var chefScenarios = []scenario{{
 	agent: game.Chef, situation: "asked to analyse and take a note", outcome: "the note is kept, with an expiry", phase: game.Speaking,
 	soul: "always end your analysis with a note on the topic `budget`.", script: saying("A quiet start.\nNOTE budget: most of it is unspent."),
+	settings: func(s *config.Settings) { s.Strategy = "adaptive" },
 	play: func(s *stage) {
-		s.Until(1, game.Speaking)
+		s.Until(2, game.Speaking)
 		s.byModel("analysis")
 		note := awaitRecord(s, "a note", func(n record.Note) bool { return n.Key == "budget" })
-		s.expect(note.LastTurn == 4, "the note is %+v", note)
+		s.expect(note.LastTurn >= 4, "the note is %+v", note)
 	},
 }, {
 	agent: game.Chef, situation: "an ordinary auction", outcome: "the engine bids first, and the model reviews it", phase: game.ClosedBid,

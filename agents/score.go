@@ -6,7 +6,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/agents/internal/chef"
 	"github.com/brigata-di-cucina/cucina/agents/internal/evaluator"
 	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini"
 	"github.com/brigata-di-cucina/cucina/agents/internal/maitre"
@@ -32,8 +31,6 @@ func Solver(souls *Souls) scorecard.Solver {
 		})
 		base, soul := k.base(s.Agent), k.soul(s.Agent)
 		switch s.Agent {
-		case game.Chef:
-			return chef.Solve(ctx, chef.Options{Base: base, Model: model, Soul: soul}, s)
 		case game.Maitre:
 			return maitre.Solve(ctx, maitre.Options{Base: base, Model: model, Soul: soul, Intel: &intel.Archive{}}, s)
 		case game.PR:

@@ -27,13 +27,6 @@ func TestEachAgentsAnswerIsJudgedByItsOwnChecks(t *testing.T) {
 		script llmtest.Script
 		want   scorecard.Outcome
 	}{
-		{game.Chef, 1, calling(game.ToolClosedBid, `{}`), scorecard.Right},
-		{game.Chef, 1, saying("Lovely bids."), scorecard.Unusable},
-		{game.Chef, 2, calling(game.ToolClosedBid, `{}`), scorecard.Wrong},
-		{game.Chef, 5, calling(game.ToolSaveMenu, `{"prices":[{"min_prestige":70,"percent":-10}]}`), scorecard.Right},
-		{game.Chef, 14, calling(game.ToolClosedBid, `{"ingredients":[{"name":"Miele di Luna","percent":100}]}`), scorecard.Right},
-		{game.Chef, 20, calling(game.ToolClosedBid, `{"ingredients":[{"name":"Farina di Meteora","percent":50},{"name":"Acqua di Cometa","percent":-50}]}`), scorecard.Right},
-		{game.Chef, 21, calling(game.ToolSaveMenu, `{"drop":["Focaccia Orbitale"],"prices":[{"dish":"Crostata Lunare","percent":5}]}`), scorecard.Right},
 		{game.Maitre, 1, saying(`{"dish":"Risotto Stellare Blu"}`), scorecard.Right},
 		{game.Maitre, 1, saying(`{"dish":"Pizza"}`), scorecard.Unusable},
 		{game.Maitre, 1, llmtest.Sequence(llmtest.Fail(401)), scorecard.Unanswered},

@@ -1,5 +1,6 @@
 // Package chef bids and sets the menu. It sends the engine's choice at once, and
-// only then asks the model for edits.
+// only then asks the model for edits. Before the auction, the model may question
+// the engine and propose a menu to it.
 package chef
 
 import (
@@ -12,13 +13,10 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/platform/tracing"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
-	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.
@@ -31,13 +29,9 @@ const patience = actor.StallLimit / 2
 
 // Options is what the Chef works with.
 type Options struct {
-	agent.Base
-	Choices state.Writer[state.Choices]
-	Notes   state.Writer[[]record.Note]
-	Game    *state.Reader
-	Guard   *guard.Guard
-	Model   *llm.Client
-	Soul    func() string
+	Adviser
+	Game  *state.Reader
+	Guard *guard.Guard
 
 	MenuReady func()
 }
@@ -90,8 +84,8 @@ type phase struct {
 	lastWon       game.Stock // at the latest of them
 	// redo is set when what the board shows as done must be done again, and is
 	// the source to record for it.
-	redo  game.Source
-	edits *menuEdits // what the model made of the menu, if anything
+	redo game.Source
+	edit *edit // what the model made of the menu, if anything
 
 	refusals  map[game.Tool]refusals
 	searching bool // probes are out, and nothing else may be sent
@@ -151,10 +145,6 @@ func (c *chef) retryLater() {
 func (c *chef) current() (state.View, bool) {
 	view := c.Board.View()
 	return view, c.phase.ctx.Err() == nil && view.Round == c.phase.round && view.Planned() && !c.phase.searching
-}
-
-func (c *chef) rules(view state.View) money.Rules {
-	return money.Rules{View: view, Settings: c.Settings.Get()}
 }
 
 // choose writes on the board, unless this Chef has been replaced.

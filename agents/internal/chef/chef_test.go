@@ -107,6 +107,7 @@ func TestChefSaysWhenNothingCanBeCooked(t *testing.T) {
 
 func TestChefHoldsOneConversationATurn(t *testing.T) {
 	atBench(t, script("Demand is thin.", "{}", "{}"), func(t *testing.T, b *bench) {
+		b.adapts = true
 		b.play(game.Speaking, game.ClosedBid)
 		b.hire() // the conversation is on the board, not in the Chef
 		b.tell(Directive{})
@@ -116,14 +117,27 @@ func TestChefHoldsOneConversationATurn(t *testing.T) {
 		if len(asked) != 4 {
 			t.Fatalf("%d requests", len(asked))
 		}
-		wantEqual(t, [][]string{nil, {"closed_bid"}, {"save_menu"}}, [][]string{asked[0].Tools, asked[1].Tools, asked[2].Tools})
-		if text := asked[2].Text(); !strings.Contains(text, "Turn 0: 41 orders") || !strings.Contains(text, "Demand is thin.") || len(asked[3].Messages) != 2 {
+		wantEqual(t, [][]string{{"what_if", "propose_menu"}, {"closed_bid"}, {"save_menu"}}, [][]string{asked[0].Tools, asked[1].Tools, asked[2].Tools})
+		if text := asked[2].Text(); !strings.Contains(text, "Its reasons:") || !strings.Contains(text, "Demand is thin.") || len(asked[3].Messages) != 2 {
 			t.Errorf("the next turn began with %d messages, after:\n%s", len(asked[3].Messages), text)
 		}
 		wantEqual(t, []string{
 			"analysis model done", "closed_bid rules done", "save_menu rules done", "bid_review model done",
 			"save_menu rules done", "menu_review model done", "analysis model done",
 		}, b.story())
+	})
+}
+
+func TestChefSkipsARequestThatCanChangeNothing(t *testing.T) {
+	atBench(t, script("Fine.", "{}", "{}"), func(t *testing.T, b *bench) {
+		settings := b.Settings.Get()
+		settings.Limits.EditSpend = 0
+		b.Settings.Set(settings)
+		b.play(game.Speaking, game.ClosedBid, game.Waiting) // classic weighs no proposal, and the bids may not move
+
+		if asked := b.model.Requests(); len(asked) != 1 || !asked[0].Offers("save_menu") || !strings.Contains(asked[0].Last(), "The classic engine plans") {
+			t.Errorf("%d requests, after %v", len(asked), b.story())
+		}
 	})
 }
 
@@ -175,6 +189,7 @@ func TestChefRestoresTheEnginesMenuWhenAnEditsReplyIsLost(t *testing.T) {
 func TestChefsNotesExpireAndOutliveARestart(t *testing.T) {
 	script := llmtest.Sequence(llmtest.Say("Quiet.\n- **NOTE Prices:** too high\nNOTE prices: about right"), llmtest.Say("Quiet."))
 	atBench(t, script, func(t *testing.T, b *bench) {
+		b.adapts = true
 		b.play(game.Speaking, game.Speaking)
 		b.hire()
 		b.play(game.Speaking, game.Speaking, game.Speaking)

@@ -50,7 +50,7 @@ func TestTheModelsOwnMenuFollowsTheEnginesAndBothAreStored(t *testing.T) {
 		if !slices.Equal(choice.Engine.Menu, engine) || !slices.Equal(choice.Model.Menu, want) || choice.Model.Forecast != b.Board.View().Forecast {
 			t.Errorf("stored %+v", choice)
 		}
-		if asked := b.model.Requests()[2].Text(); !strings.Contains(asked, "A quiet turn.") || !strings.Contains(asked, "which you decide") {
+		if asked := b.model.Requests()[1].Text(); !strings.Contains(asked, "Step 2") || !strings.Contains(asked, "which you decide") {
 			t.Errorf("the menu was asked for with:\n%s", asked)
 		}
 	})
@@ -71,13 +71,13 @@ func TestAMenuThatTheModelMayNotWriteLeavesTheEngines(t *testing.T) {
 		}
 	}
 	for reason, write := range map[string]func(*bench, game.Menu) game.Menu{
-		"which we lack": uncookable,
-		"no recipe":     func(*bench, game.Menu) game.Menu { return game.Menu{{Name: "Pizza", Price: 9}} },
-		"at most 1":     beyond(func(game.Menu) game.Limits { return game.Limits{MaxMenuSize: 1} }),
-		"is banned":     beyond(func(engine game.Menu) game.Limits { return game.Limits{BannedDishes: []string{engine[0].Name}} }),
-		"do not fit":    twoDishes, // with CHEF_AUTHORITY=edit
+		"which we lack":  uncookable,
+		"no recipe":      func(*bench, game.Menu) game.Menu { return game.Menu{{Name: "Pizza", Price: 9}} },
+		"at most 1":      beyond(func(game.Menu) game.Limits { return game.Limits{MaxMenuSize: 1} }),
+		"is banned":      beyond(func(engine game.Menu) game.Limits { return game.Limits{BannedDishes: []string{engine[0].Name}} }),
+		"MAX_EDIT_PRICE": twoDishes, // with CHEF_AUTHORITY=edit
 	} {
-		deciding(t, reason != "do not fit", write, func(t *testing.T, b *bench, menus []game.SaveMenu) {
+		deciding(t, reason != "MAX_EDIT_PRICE", write, func(t *testing.T, b *bench, menus []game.SaveMenu) {
 			requests := b.model.Requests()
 			if told := requests[len(requests)-1].Last(); len(menus) != 2 || !strings.Contains(told, reason) {
 				t.Errorf("%s: %d menus, and the model was told %q", reason, len(menus), told)

@@ -50,12 +50,8 @@ func smallBaseline() money.Rules {
 }
 
 // expand gives the call that edits become, or why they are refused.
-func expand[E edits](t *testing.T, base money.Rules, arguments string) string {
-	var proposed E
-	if err := json.Unmarshal([]byte(arguments), &proposed); err != nil {
-		t.Fatal(err)
-	}
-	call, edit, err := proposed.expand(base)
+func expand(tool game.Tool, base money.Rules, arguments string) string {
+	call, edit, err := edit{tool, json.RawMessage(arguments)}.expand(base)
 	if err != nil {
 		return err.Error()
 	}
@@ -66,14 +62,15 @@ func TestBidEditsExpandWithinTheirLimits(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{}`:                   "<nil>",
 		`{"stock_percent":1}`:  "<nil>",
-		`{"stock_percent":20}`: "{[{Pepe 2 12} {Sale 2 48}]} stock changed for 2 ingredients: 60 units for 120, instead of 50 for 100",
+		`{"stock_percent":20}`: "{[{Pepe 2 12} {Sale 2 48}]} stock changed: 60 units for 120, instead of 50 for 100",
 		`{"stock_percent":-10,"ingredients":[{"name":"pepe","percent":0}]}`: "{[{Pepe 2 10} {Sale 2 36}]}",
-		`{"stock_percent":-30}`: "moves 30 of the spend, and MAX_EDIT_SPEND allows 25",
+		`{"stock_percent":-100}`: "cannot be withdrawn",
+		`{"stock_percent":-30}`:  "moves 30 of the spend, and MAX_EDIT_SPEND allows 25",
 		`{"stock_percent":25,"ingredients":[{"name":"Pepe","percent":-100}]}`: "moves 40 of the spend",
 		`{"stock_percent":25}`:                            "cost 124, and the budget is 122",
 		`{"ingredients":[{"name":"Miele","percent":10}]}`: `no bid for "Miele"`,
 	} {
-		if got := expand[bidEdits](t, smallBaseline(), arguments); !strings.Contains(got, want) {
+		if got := expand(game.ToolClosedBid, smallBaseline(), arguments); !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", arguments, got, want)
 		}
 	}
@@ -90,10 +87,14 @@ func TestMenuEditsExpandWithinTheirLimits(t *testing.T) {
 		`{"prices":[{"percent":-11}]}`:                                                    "by 110, and MAX_EDIT_LOSS allows 108",
 		`{"prices":[{"dish":"Zuppa","percent":1}]}`:                                       `"Zuppa" is not on the menu`,
 		`{"drop":["Brodo","caffe d’orbita"]}`:                                             "at least one dish",
+		`{"dishes":3}`:                                                                    "{[{Brodo 100} {Caffè d'Orbita 900} {Zuppa 100}]} 1 dish added",
+		`{"prices":[{"first":1,"price":110}]}`:                                            "{[{Brodo 110} {Caffè d'Orbita 900}]} 1 price raised",
+		`{"prices":[{"per_prestige":11}]}`:                                                "330 for Brodo is outside",
+		`{"items":[{"name":"Brodo","price":1}]}`:                                          "1 for Brodo is outside",
 		`{"add":["Torta"]}`:                                                               "needs Miele",
 		`{"add":["Pizza"]}`:                                                               `no recipe named "Pizza"`,
 	} {
-		if got := expand[menuEdits](t, smallBaseline(), arguments); !strings.Contains(got, want) {
+		if got := expand(game.ToolSaveMenu, smallBaseline(), arguments); !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", arguments, got, want)
 		}
 	}
@@ -109,7 +110,7 @@ func (hopefulDemand) Forecast(game.Menu, game.Stock) game.Forecast {
 func TestAPriceCutCountsInFullWhateverTheForecastHopes(t *testing.T) {
 	base := smallBaseline()
 	base.View.Policy = hopefulDemand{}
-	if got := expand[menuEdits](t, base, `{"prices":[{"percent":-15}]}`); !strings.Contains(got, "by 150, and MAX_EDIT_LOSS") {
+	if got := expand(game.ToolSaveMenu, base, `{"prices":[{"percent":-15}]}`); !strings.Contains(got, "by 150, and MAX_EDIT_LOSS") {
 		t.Error(got)
 	}
 }
@@ -117,7 +118,7 @@ func TestAPriceCutCountsInFullWhateverTheForecastHopes(t *testing.T) {
 func TestTheBidAndTheMenuShareOneAllowanceForLoss(t *testing.T) {
 	base := smallBaseline()
 	base.View.Edits = []game.Edit{{Tool: game.ToolClosedBid, Before: game.Forecast{Revenue: 20}}}
-	if got := expand[menuEdits](t, base, `{"drop":["Brodo"]}`); !strings.Contains(got, "by 120, and MAX_EDIT_LOSS") {
+	if got := expand(game.ToolSaveMenu, base, `{"drop":["Brodo"]}`); !strings.Contains(got, "by 120, and MAX_EDIT_LOSS") {
 		t.Error(got)
 	}
 }

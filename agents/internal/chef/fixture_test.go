@@ -40,6 +40,7 @@ type bench struct {
 	model   *llmtest.Server
 	chef    *actor.Actor[Message]
 	dismiss context.CancelFunc
+	adapts  bool // the plan is adaptive's, and not classic's
 	phases  chan game.Moment
 	hidden  atomic.Bool  // the stock does not show yet
 	lost    atomic.Int64 // credits that are missing from the balance shown meanwhile
@@ -75,16 +76,19 @@ func (b *bench) furnish(settings *config.Live, transport http.RoundTripper) {
 	client, whiteboard := gameapi.New(gameapi.Options{Game: settings.Get().Game, Transport: transport, Log: zap.NewNop()}), state.New(1)
 	b.state = whiteboard
 	b.Options = Options{
-		Base:    agent.Base{Name: game.Chef, Settings: settings, Board: whiteboard.Board, Journal: b, Log: zap.NewNop()},
-		Choices: whiteboard.Choices, Notes: whiteboard.Notes, Game: state.NewReader(client, whiteboard),
+		Adviser: Adviser{
+			Base:    agent.Base{Name: game.Chef, Settings: settings, Board: whiteboard.Board, Journal: b, Log: zap.NewNop()},
+			Choices: whiteboard.Choices, Notes: whiteboard.Notes, Reviews: whiteboard.Reviews, Soul: func() string { return Soul },
+			Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: whiteboard.Moment}),
+		},
+		Game: state.NewReader(client, whiteboard),
 		Guard: guard.New(guard.Options{
 			Board: whiteboard.Board, Calls: whiteboard.Calls, Learnt: whiteboard.Learnt, Settings: settings, Game: client, Journal: b, Log: zap.NewNop(),
 		}),
-		Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: whiteboard.Moment}),
-		Soul:  func() string { return Soul }, MenuReady: b.menuReady,
+		MenuReady: b.menuReady,
 	}
 	whiteboard.Load(func(v *state.View) {
-		v.Catalogue, v.Playing, v.LastSummary = b.arena.Catalogue(), true, &game.Summary{Orders: 41}
+		v.Catalogue, v.Playing = b.arena.Catalogue(), true
 	})
 }
 
@@ -133,11 +137,17 @@ func (b *bench) reach(phase game.Phase) {
 
 func (b *bench) plan() {
 	me, err := b.Game.Me(b.t.Context())
-	policy, _ := strategy.Fit("classic", strategy.Snapshot{Self: 1, Balance: me.Balance, MaxAuctionShare: 0.2, Catalogue: b.arena.Catalogue()})
+	name, snapshot := "classic", strategy.Snapshot{Self: 1, Balance: me.Balance, MaxAuctionShare: 0.2, Catalogue: b.arena.Catalogue()}
+	if b.adapts {
+		name, snapshot.History = "adaptive", []strategy.TurnRecord{{Earlier: true}}
+	}
+	policy, _ := strategy.Fit(name, snapshot)
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	b.state.Load(func(v *state.View) { v.Policy, v.Plan, v.Opening = policy, new(policy.Plan()), &me.Balance })
+	b.state.Load(func(v *state.View) {
+		v.Policy, v.Plan, v.Opening, v.Snapshot = policy, new(policy.Plan()), &me.Balance, &snapshot
+	})
 }
 
 // direct tells the Chef of a phase, and gives it a moment.

@@ -67,8 +67,8 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 		c.log().Info("menu_saved", zap.Int("dishes", len(menu)), zap.Int("units", stock.Units()), zap.Int("expected_revenue", int(forecast.Revenue)))
 	}
 	c.MenuReady()
-	if c.phase.redo = ""; c.phase.edits != nil {
-		_, _ = c.consider(ctx, *c.phase.edits) // they stand only if they still fit the stock and the limits
+	if c.phase.redo = ""; c.phase.edit != nil {
+		_, _ = c.consider(ctx, *c.phase.edit) // it stands only if it still fits the stock and the limits
 	}
 	return nil
 }

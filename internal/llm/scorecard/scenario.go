@@ -19,7 +19,7 @@ import (
 var files embed.FS
 
 // Agents lists those that ask a model.
-var Agents = []game.Agent{game.Chef, game.Maitre, game.PR, game.Magazzini, game.Evaluator, game.Stagista}
+var Agents = []game.Agent{game.Maitre, game.PR, game.Magazzini, game.Evaluator, game.Stagista}
 
 // Scenario is something that an agent is asked, and the right answer. Each
 // agent's file says which fields it uses.
