@@ -32,7 +32,7 @@ var (
 
 // fileReader reads a match file line by line.
 type fileReader struct {
-	lines  *bufio.Scanner
+	lines  *bufio.Reader
 	number int // of the last line read
 	sum    checksum
 }
@@ -55,8 +55,7 @@ func openMatchFile(r io.Reader) (*fileReader, fileHeader, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fileHeader{}, err
 	}
-	file := &fileReader{lines: bufio.NewScanner(transform.NewReader(r, game.AsUTF8())), sum: newChecksum()}
-	file.lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	file := &fileReader{lines: bufio.NewReader(transform.NewReader(r, game.AsUTF8())), sum: newChecksum()}
 	header, err := file.header()
 	return file, header, err
 }
@@ -93,22 +92,33 @@ func decodeHeading[T any](line []byte, into *T) error {
 
 // next returns the next line that is not blank, or io.EOF.
 func (f *fileReader) next() ([]byte, error) {
-	for f.lines.Scan() {
-		f.number++
-		if line := bytes.TrimSpace(f.lines.Bytes()); len(line) > 0 {
+	for {
+		line, err := f.readLine()
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 && (err == nil || errors.Is(err, io.EOF)) {
 			return line, nil
 		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil, io.EOF
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, errCutShort
+		case err != nil:
+			return nil, fmt.Errorf("line %d: %w", f.number, err)
+		}
 	}
-	switch err := f.lines.Err(); {
-	case err == nil:
-		return nil, io.EOF
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("line %d is longer than %d MiB", f.number+1, maxLineBytes>>20)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errCutShort
-	default:
-		return nil, fmt.Errorf("after line %d: %w", f.number, err)
+}
+
+// readLine is no bufio.Scanner, which searches a long line afresh after each read.
+func (f *fileReader) readLine() (line []byte, err error) {
+	f.number++
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		if part, err = f.lines.ReadSlice('\n'); len(line)+len(part) > maxLineBytes {
+			return nil, fmt.Errorf("it is longer than %d MiB", maxLineBytes>>20)
+		}
+		line = append(line, part...)
 	}
+	return line, err
 }
 
 // damaged blames the last line read. When that stops in mid-value and nothing

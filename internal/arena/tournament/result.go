@@ -39,17 +39,15 @@ type Result struct {
 	played []matches // by entrant
 }
 
-// Lead compares the policy with the rival that it is least sure to beat.
+// Lead compares the policy with its strongest rival, among those against whom its verdict is worst.
 type Lead struct {
 	Over string `json:"over"`
 	Comparison
 }
 
 func (l Lead) weakerThan(other Lead) bool {
-	if (l.Verdict == Worse) != (other.Verdict == Worse) {
-		return l.Verdict == Worse
-	}
-	return l.Difference-l.DifferenceInterval < other.Difference-other.DifferenceInterval
+	rank := map[Verdict]int{Worse: 0, CannotTell: 1, Better: 2}
+	return cmp.Or(rank[l.Verdict]-rank[other.Verdict], cmp.Compare(l.Difference, other.Difference)) < 0
 }
 
 // WorstSeed is the seed on which the policy did worst: against the first
