@@ -1,5 +1,9 @@
 // Package migrations holds the database schema: one set of goose migrations
 // that runs unchanged on SQLite and PostgreSQL.
+//
+// To change the schema, add the next file, raise Latest, and declare the change in
+// internal/store. At a release, `go test ./internal/store -run Released -update`
+// saves a database and an export of it, which every later release must open.
 package migrations
 
 import "embed"
