@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -19,7 +20,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
-// Via is where a request came from. It is only for the log.
+// Via is where a request came from. It is only for show.
 type Via string
 
 // The ways in.
@@ -29,6 +30,8 @@ const (
 	Chat     Via = "chat"
 
 	viaReload Via = "reload"
+	viaSchedule Via = "schedule" // a change counted in turns began or ended
+	viaRestore Via = "restore"
 )
 
 // Match is what a Control needs to know of the game.
@@ -37,9 +40,14 @@ type Match struct {
 	Catalogue   *game.Catalogue // empty until the recipes are read
 	Restaurants []game.Restaurant
 	Standby     bool // another daemon is playing
+	Playing bool // the Moment is the game's word, and not only the checkpoint's
+
+	Snapshot *strategy.Snapshot // what the latest plan rested on; nil before the first
+	// LimitsUnder gives the limits that would be in force with these bounds of the operator's.
+	LimitsUnder func(game.Limits) game.Limits
 }
 
-// Options is what a Control needs. Loaded, Prepare and Accepted may be nil.
+// Options is what a Control needs. Loaded, Prepare, Accepted, Lift and Database may be nil.
 type Options struct {
 	Settings *config.Live   // a Control is its only writer
 	Loaded   *config.Loaded // where Settings came from; without it there is nothing to reload
@@ -50,6 +58,10 @@ type Options struct {
 	Prepare func(config.Settings) error
 	// Accepted is told of each env file that a reload accepts.
 	Accepted func(*config.Loaded)
+	// Lift drops the organisers' rules on the settings that are being unset, or
+	// without commit only looks. It returns a sentence for each.
+	Lift func(names []string, commit bool) []string
+	Database Database
 	Journal  record.Sink
 	Log      *zap.Logger
 }
@@ -64,51 +76,39 @@ type Control struct {
 	editing sync.Mutex
 	mu      sync.Mutex
 	state   state
+	toShare chan struct{} // wakes Serve
 }
 
 // state is replaced whole, never changed.
 type state struct {
 	base      *config.Loaded // from flags, the environment and the env file
-	overrides config.Overrides
-	inForce   *config.Loaded // base under overrides
+	schedule  schedule
+	overrides config.Overrides // what the schedule has for this turn
+	inForce   *config.Loaded   // base under overrides
 
-	ignored []config.Problem // what could not be used of the saved overrides
-	unsaved error
-	refused error // the last reload's
+	unread   []config.Problem // what could not be read of the saved overrides
+	ignored  []config.Problem // the overrides that do not fit the other settings
+	unsaved  error            // why the data folder lacks the schedule
+	unshared bool             // the database's copy may differ from it
+	refused  error            // the last reload's
 }
 
-// New returns a Control, with the overrides that an earlier run saved in force.
+// lost says why the schedule is in neither the data folder nor the database, if so.
+func (s state) lost() error {
+	if s.unshared {
+		return s.unsaved
+	}
+	return nil
+}
+
+// New returns a Control, with what the data folder has of earlier runs in force.
 func New(o Options) *Control {
 	if o.Loaded == nil {
 		o.Loaded = config.Fixed(o.Settings.Get(), CheckStrategy)
 	}
-	c := &Control{options: o, log: o.Log.Named("service"), state: state{base: o.Loaded, inForce: o.Loaded}}
-	c.Restore()
+	c := &Control{options: o, log: o.Log.Named("service"), state: state{base: o.Loaded, inForce: o.Loaded}, toShare: make(chan struct{}, 1)}
+	c.restoreFiles()
 	return c
-}
-
-// Restore puts the saved overrides in force. A standby calls it when it takes
-// over, since the daemon that was playing may have changed them.
-func (c *Control) Restore() {
-	c.editing.Lock()
-	defer c.editing.Unlock()
-	before := c.current()
-	next := before
-	next.overrides, next.ignored = next.base.SavedOverrides()
-	if len(next.overrides)+len(before.overrides) > 0 {
-		inForce, err := next.base.With(next.overrides)
-		if err != nil {
-			c.log.Error("settings_not_restored", zap.Error(err))
-			return
-		}
-		next.inForce = inForce
-		c.options.Settings.Set(inForce.Settings)
-	}
-	c.replace(next)
-	for _, change := range diff(before, next, "") {
-		c.log.Info("setting_restored", zap.String("setting", change.Setting), zap.String("value", change.To))
-	}
-	LogProblems(c.log, "setting_doubtful", next.ignored)
 }
 
 func (c *Control) current() state {
@@ -130,14 +130,48 @@ type Setting struct {
 	Source     string `json:"source"` // set, default, environment, a flag, or a file and line
 	Help       string `json:"help"`
 	Overridden bool   `json:"overridden"` // by Apply, so that unsetting it means something
+	Timed []Timed `json:"timed,omitempty"` // in force or to come; the last that holds counts
+}
+
+// Timed is a change that is counted in turns.
+type Timed struct {
+	Value string `json:"value"`
+	Turns int `json:"turns"`
+	FirstTurn int `json:"first_turn"` // with LastTurn, 0 until a match is under way
+	LastTurn int `json:"last_turn"`
+	Via Via `json:"via"`
+}
+
+// When names the turns, as in "in turns 4 to 6".
+func (t Timed) When() string {
+	switch {
+	case t.FirstTurn == 0:
+		return "for the first " + english.Plural(t.Turns, "turn", "") + " played"
+	case t.Turns == 1:
+		return fmt.Sprintf("in turn %d", t.FirstTurn)
+	}
+	return fmt.Sprintf("in turns %d to %d", t.FirstTurn, t.LastTurn)
+}
+
+func (o override) timed() Timed {
+	if o.Match == "" {
+		return Timed{Value: o.Value, Turns: o.Turns, Via: o.Via}
+	}
+	return Timed{o.Value, o.Turns, o.FirstTurn, o.lastTurn(), o.Via}
 }
 
 // Settings lists the settings that Apply takes, in the order of the manual.
-func (c *Control) Settings() []Setting {
-	var settings []Setting
-	for _, value := range c.current().inForce.Values() {
-		if help := config.Help(value.Name); help != "" {
-			settings = append(settings, Setting{value.Name, value.Value, value.Origin, help, value.Origin == config.FromSet})
+func (c *Control) Settings() (settings []Setting) {
+	s, now := c.current(), placeOf(c.options.Match().Moment)
+	for _, value := range s.inForce.Values() {
+		setting := Setting{Name: value.Name, Value: value.Value, Source: value.Origin, Help: config.Help(value.Name)}
+		for _, o := range s.schedule.remaining(value.Name, now) {
+			if setting.Overridden = true; o.Turns > 0 {
+				setting.Timed = append(setting.Timed, o.timed())
+			}
+		}
+		if setting.Help != "" {
+			settings = append(settings, setting)
 		}
 	}
 	return settings
@@ -151,10 +185,10 @@ func (c *Control) Fault() error {
 	if s.refused != nil {
 		faults = append(faults, "running on the last good settings, as the env file was refused: "+oneLine(s.refused))
 	}
-	if s.unsaved != nil {
-		faults = append(faults, "what was set will not survive a restart: "+oneLine(s.unsaved))
+	if err := s.lost(); err != nil {
+		faults = append(faults, "what was set will not survive a restart: "+oneLine(err))
 	}
-	for _, problem := range s.ignored {
+	for _, problem := range slices.Concat(s.unread, s.ignored) {
 		faults = append(faults, "a saved override is ignored: "+problem.String())
 	}
 	for _, problem := range unknownNames(s.inForce.Bounds, game.Limits{}, c.options.Match().Catalogue) {

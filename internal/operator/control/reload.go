@@ -15,7 +15,7 @@ func (c *Control) Reload() (Result, error) {
 	c.editing.Lock()
 	defer c.editing.Unlock()
 	before := c.current()
-	next, reload, err := c.reread(before)
+	next, needRestart, err := c.reread(before)
 	if err != nil {
 		c.log.Error("reload_refused", zap.Error(err))
 		if c.options.Loaded.Reloadable() {
@@ -28,15 +28,17 @@ func (c *Control) Reload() (Result, error) {
 		c.options.Accepted(next.base)
 	}
 
-	masked := slices.Concat(reload.Masked, maskedByOverrides(reload.Applied, next.overrides))
-	result := newResult(diff(before, next, c.options.Match().Phase), nil)
-	result.NeedRestart = append(result.NeedRestart, reload.NeedRestart...)
+	masked := next.inForce.Masked(before.base)
+	result := newResult(diff(before.inForce, next.inForce), nil)
+	for i, change := range result.Changes {
+		result.Changes[i].When = takesHold(change.Change, c.options.Match().Phase)
+	}
+	result.NeedRestart = append(result.NeedRestart, needRestart...)
 	for _, problem := range slices.Concat(masked, next.base.Warnings) {
 		result.Warnings = append(result.Warnings, problem.String())
 	}
-	c.commit(next, func() {
-		c.announce(result.Changes, viaReload)
-		for _, change := range reload.NeedRestart {
+	c.commit(next, viaReload, func() {
+		for _, change := range needRestart {
 			c.log.Warn("setting_needs_restart", zap.String("setting", change.Setting), zap.String("from", change.From), zap.String("to", change.To))
 		}
 		LogProblems(c.log, "setting_masked", masked)
@@ -46,34 +48,26 @@ func (c *Control) Reload() (Result, error) {
 	return result, nil
 }
 
-func (c *Control) reread(before state) (next state, reload config.Reload, err error) {
-	if reload, err = before.base.Reload(); err != nil {
-		return next, reload, err
-	}
+func (c *Control) reread(before state) (next state, needRestart []config.Change, err error) {
 	next = before
-	next.base, next.refused = reload.Next, nil
-	if next.inForce, err = next.base.With(next.overrides); err != nil {
-		return next, reload, err
+	if next.base, needRestart, err = before.base.Reload(); err != nil {
+		return next, nil, err
 	}
-	if unknown := unknownNames(next.base.Bounds, before.base.Bounds, c.options.Match().Catalogue); len(unknown) > 0 {
-		return next, reload, &config.Error{Problems: unknown}
+	next.refused = nil
+	next.inForce, next.ignored = next.base.WithUsable(next.overrides)
+	problems := unknownNames(next.base.Bounds, before.base.Bounds, c.options.Match().Catalogue)
+	if len(next.ignored) > len(before.ignored) { // the file contradicts what was set
+		problems = append(problems, next.ignored...)
 	}
-	if c.options.Prepare != nil {
+	if len(problems) == 0 && c.options.Prepare != nil {
 		if err := c.options.Prepare(next.inForce.Settings); err != nil {
-			return next, reload, &config.Error{Problems: []config.Problem{{Text: err.Error()}}}
+			problems = []config.Problem{{Text: err.Error()}}
 		}
 	}
-	return next, reload, nil
-}
-
-func maskedByOverrides(edits []config.Change, overrides config.Overrides) (masked []config.Problem) {
-	for _, edit := range edits {
-		if value, set := overrides[edit.Setting]; set {
-			masked = append(masked, config.Problem{Setting: edit.Setting, Origin: config.FromSet,
-				Text: fmt.Sprintf("it stays %s, and the env file's %s holds only after `cucina unset %s`", value, edit.To, edit.Setting)})
-		}
+	if len(problems) > 0 {
+		return next, nil, &config.Error{Problems: problems}
 	}
-	return masked
+	return next, needRestart, nil
 }
 
 // RunningOnLastGood notes that the daemon was started on the last good

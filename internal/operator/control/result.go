@@ -3,7 +3,10 @@ package control
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -14,6 +17,11 @@ type Result struct {
 	Changes     []Change        `json:"changes"`
 	NeedRestart []config.Change `json:"need_restart"` // the env file's edits that a reload cannot apply
 	Warnings    []string        `json:"warnings"`
+	Lifted []string `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
+	// ProfitBefore and ProfitAfter are the forecast for one turn, without the edit
+	// and with it. They are absent until a turn has been planned.
+	ProfitBefore *int `json:"profit_before,omitempty"`
+	ProfitAfter *int `json:"profit_after,omitempty"`
 }
 
 // Change is a setting's new value, or only its new source.
@@ -33,7 +41,7 @@ func (r Result) Sentences() []string {
 	var lines []string
 	for _, c := range r.Changes {
 		if c.From == c.To {
-			lines = append(lines, fmt.Sprintf("%s stays %s (source: %s).", c.Setting, c.To, c.Source))
+			lines = append(lines, fmt.Sprintf("%s stays %s (source: %s). %s", c.Setting, c.To, c.Source, c.When))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s: %s -> %s (source: %s). %s", c.Setting, c.From, c.To, c.Source, c.When))
 		}
@@ -41,8 +49,11 @@ func (r Result) Sentences() []string {
 	for _, c := range r.NeedRestart {
 		lines = append(lines, fmt.Sprintf("%s: %s -> %s. It takes hold at the next restart.", c.Setting, cmp.Or(c.From, "none"), cmp.Or(c.To, "none")))
 	}
-	if len(lines) == 0 {
+	if lines = append(lines, r.Lifted...); len(lines) == 0 {
 		lines = append(lines, "No setting changes.")
+	}
+	if r.ProfitBefore != nil && r.ProfitAfter != nil {
+		lines = append(lines, fmt.Sprintf("Forecast profit of a turn: %s before, %s after.", humanize.Comma(int64(*r.ProfitBefore)), humanize.Comma(int64(*r.ProfitAfter))))
 	}
 	for _, warning := range r.Warnings {
 		lines = append(lines, "Warning: "+warning)
@@ -50,20 +61,56 @@ func (r Result) Sentences() []string {
 	return lines
 }
 
-// diff lists the live settings whose value differs, or that were set or unset.
-func diff(before, after state, phase game.Phase) (changes []Change) {
-	old := map[string]config.Value{}
-	for _, value := range before.inForce.Values() {
-		old[value.Name] = value
+// diff lists the settings whose value differs, that were set or unset, or that are named.
+func diff(before, after *config.Loaded, named ...string) (changes []Change) {
+	old := map[string]string{}
+	for _, value := range before.Values() {
+		old[value.Name] = value.Value
 	}
-	for _, now := range after.inForce.Values() {
-		was := old[now.Name]
-		if was.Value != now.Value || (was.Origin == config.FromSet) != (now.Origin == config.FromSet) {
-			change := config.Change{Setting: now.Name, From: was.Value, To: now.Value}
-			changes = append(changes, Change{change, now.Origin, takesHold(change, phase)})
+	for _, now := range after.Values() {
+		if old[now.Name] != now.Value || before.IsSet(now.Name) != after.IsSet(now.Name) || slices.Contains(named, now.Name) {
+			changes = append(changes, Change{Change: config.Change{Setting: now.Name, From: old[now.Name], To: now.Value}, Source: now.Origin})
 		}
 	}
 	return changes
+}
+
+// result tells what a draft changes in its first turn, for how long, and at what price.
+func (d draft) result(lifted []string) Result {
+	now, named := placeOf(d.match.Moment), slices.Clone(d.set)
+	for _, name := range d.unset {
+		if len(d.before.schedule.remaining(name, now)) > 0 {
+			named = append(named, name)
+		} else if len(lifted) == 0 {
+			d.warnings = append(d.warnings, name+" was not changed by `set`, so there is nothing to undo; set it, or edit the env file")
+		}
+	}
+	result := newResult(diff(d.without, d.with, named...), d.warnings)
+	for i, change := range result.Changes {
+		result.Changes[i].When = d.when(change.Change)
+	}
+	result.Lifted, result.ProfitBefore, result.ProfitAfter = lifted, d.match.forecast(d.without.Settings), d.match.forecast(d.with.Settings)
+	return result
+}
+
+func (d draft) when(change config.Change) string {
+	now := placeOf(d.match.Moment)
+	if d.turns == 0 {
+		sentence := takesHold(change, d.match.Phase)
+		for _, o := range d.before.schedule.remaining(change.Setting, now) {
+			if o.Turns > 0 {
+				sentence += fmt.Sprintf(" It ends the change to %s %s.", o.Value, o.timed().When())
+			}
+		}
+		return sentence
+	}
+	overrides := d.next.schedule[change.Setting].Overrides
+	o := overrides[len(overrides)-1]
+	sentence := fmt.Sprintf("It holds %s, and then the value beneath it does again.", o.timed().When())
+	if d.first == now && d.match.Phase != game.Stopped && o.Match != "" {
+		sentence = takesHold(change, d.match.Phase) + " " + sentence
+	}
+	return sentence
 }
 
 // takesHold says when a change will be felt. The game takes bids until the

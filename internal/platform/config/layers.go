@@ -1,21 +1,16 @@
 package config
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/viper"
 )
 
 // The origins that are neither a flag nor a line of the env file.
 const (
-	FromDefault     = "default"
-	FromSet         = "set" // `cucina set`, the page or the chat
-	fromEnvironment = "environment"
+	FromDefault      = "default"
+	FromSet          = "set"          // `cucina set`, the page or the chat
+	fromEnvironment  = "environment"
 )
 
 // given is the text of a setting as somebody wrote it.
@@ -25,106 +20,81 @@ type given struct {
 	origin string
 }
 
-// stack has viper choose each setting's text from the flags, the environment
-// and the env file. Our parsers read the text, because viper's conversions take
-// "on" for false and "abc" for 0.
-func stack(source Source, file map[string]given) (map[string]given, error) {
+// layer is what one source says, by the name under which it says it.
+type layer map[string]given
+
+// genericName is an alias that other programs use too. It counts only in the
+// env file, since in a shell it would send the team's key to their server.
+const genericName = "BASE_URL"
+
+// stack puts the layers in viper, which knows their order: the env file (or its
+// last good copy), the environment, the flags, and on top whatever was set. The
+// values stay text, because viper's conversions take "on" for false and "abc" for 0.
+func (l *Loaded) stack() *viper.Viper {
 	layers := viper.New()
-	var errs []error
-	for _, d := range table {
-		layers.SetDefault(d.name(), given{name: d.name(), origin: FromDefault})
-		if line := file[d.name()]; line.text != "" {
-			errs = append(errs, layers.MergeConfigMap(map[string]any{d.name(): line}))
+	// None of viper's errors can occur: each needs an empty name or a nil flag.
+	for _, name := range Names() {
+		if line := l.file[name]; line.text != "" {
+			_ = layers.MergeConfigMap(map[string]any{name: line})
 		}
-		if !source.Service {
-			errs = append(errs, layers.BindEnv(append([]string{d.name()}, d.names...)...))
+		if !l.source.Service && name != genericName {
+			_ = layers.BindEnv(name)
 		}
-		if flag := source.flag(d); flag != nil {
-			layers.Set(d.name(), given{d.name(), trim(flag.Value.String()), "--" + flag.Name})
+		if flag := l.source.flag(name); flag != nil {
+			_ = layers.BindPFlag(name, flag)
+		}
+		if override, ok := l.set[name]; ok {
+			layers.Set(name, override)
 		}
 	}
-	chosen := map[string]given{}
-	for _, d := range table {
-		switch value := layers.Get(d.name()).(type) {
+	return layers
+}
+
+// choose returns the text in the top layer that has one of the names. A later
+// name counts only if no layer has an earlier one, so a setting's own name
+// always outranks its alias.
+func (l *Loaded) choose(layers *viper.Viper, names ...string) given {
+	for _, name := range names {
+		switch value := layers.Get(name).(type) {
 		case given:
-			chosen[d.name()] = value
-		case string: // only the environment gives bare text
-			alias := max(0, slices.IndexFunc(d.names, func(name string) bool { return os.Getenv(name) == value }))
-			chosen[d.name()] = given{d.names[alias], unquote(value), fromEnvironment}
+			return value
+		case string:
+			if flag := l.source.flag(name); flag != nil {
+				return given{name, trim(value), "--" + flag.Name}
+			} else if text := unquote(value); text != "" {
+				return given{name, text, fromEnvironment}
+			}
 		}
 	}
-	return chosen, errors.Join(errs...)
+	return given{name: names[0], origin: FromDefault}
 }
 
-// fileLayer is what an env file says.
-type fileLayer struct {
-	lines              map[string]given // by the setting's own name, or a standard variable's
-	problems, warnings []Problem
+// restacked returns a copy of l with other layers, and what is wrong with it.
+// Only the live settings follow the layers: the others wait for a restart.
+func (l *Loaded) restacked(file, set layer) (*Loaded, []Problem) {
+	next := *l
+	next.file, next.set = file, set
+	problems := next.read(func(d setting) bool { return d.reloads })
+	if next.LLM.Mode != l.LLM.Mode {
+		next.LLM.Live = next.LLM.wanted() && next.LLM.BaseURL != ""
+	}
+	return &next, problems
 }
 
-func readFileLayer(path string) (fileLayer, error) {
-	layer := fileLayer{lines: map[string]given{}}
-	content, err := readEnvFile(path)
-	if err != nil {
-		return layer, err
-	}
-	var assignments []given
-	assignments, layer.problems = parseEnvFile(path, content)
-	for _, line := range assignments {
-		layer.assign(line)
-	}
-	return layer, nil
-}
-
-// conventionalName tells a variable's name from a stray line of some key.
-var conventionalName = regexp.MustCompile(`^[A-Z]+(_[A-Z]+)*$`)
-
-func (f *fileLayer) assign(line given) {
-	name := canonical(line.name)
-	if standardName.MatchString(name) {
-		f.lines[name] = given{name, line.text, line.origin}
-		return
-	}
-	d, known := lookup(name)
-	if !known {
-		if near := nearest(name, Names()); near != "" {
-			f.problems = append(f.problems, misspelt(name, line.origin, near))
-			return
+// read parses the wanted settings whose text is not the one already in force.
+// So a policy's program that has gone missing cannot keep the operator from pausing.
+func (l *Loaded) read(wanted func(setting) bool) (problems []Problem) {
+	layers, before := l.stack(), l.given
+	l.given = layer{}
+	for _, d := range table {
+		old, chosen := before[d.name()], l.choose(layers, d.names...)
+		if !wanted(d) {
+			chosen = old
 		}
-		if !conventionalName.MatchString(line.name) {
-			name = ""
-		}
-		f.warnings = append(f.warnings, Problem{name, line.origin, "there is no such setting, so the line is ignored"})
-		return
-	}
-
-	loser, winner := f.lines[d.name()], given{name, line.text, line.origin}
-	// As in the environment, a setting's own name outranks its alias, and an
-	// empty one gives way. Otherwise the later line wins, as in a shell.
-	if loser.text != "" && loser.name != name && (loser.name == d.name() || line.text == "") {
-		loser, winner = winner, loser
-	}
-	if loser.text != "" && loser.text != winner.text {
-		f.warnings = append(f.warnings, Problem{loser.name, loser.origin,
-			fmt.Sprintf("overridden by %s at %s; remove one of the two lines", winner.name, winner.origin)})
-	}
-	f.lines[d.name()] = winner
-}
-
-// nearMisses are only warnings, since other programs share the environment.
-func nearMisses() (warnings []Problem) {
-	for _, variable := range os.Environ() {
-		name, _, _ := strings.Cut(variable, "=")
-		if _, known := lookup(name); known {
-			continue
-		}
-		if near := nearest(canonical(name), Names()); near != "" {
-			warnings = append(warnings, misspelt(name, fromEnvironment, near))
+		if l.given[d.name()] = chosen; chosen.text != old.text {
+			problems = append(problems, l.assign(d, chosen)...)
 		}
 	}
-	return warnings
-}
-
-func misspelt(name, origin, near string) Problem {
-	return Problem{name, origin, "there is no such setting; did you mean " + near + "?"}
+	l.Bounds.Sources = operatorSources(l.Bounds)
+	return slices.Concat(problems, l.contradictions())
 }

@@ -20,8 +20,9 @@ const (
 	defaultEnvFile = ".env"
 	serviceDataDir = "/var/lib/cucina" // the unit's StateDirectory and WorkingDirectory
 
-	regoloKey = "REGOLO_API_KEY"
-	regoloURL = "https://api.regolo.ai/v1"
+	regoloKey    = "REGOLO_API_KEY"
+	regoloOrigin = "https://api.regolo.ai"
+	regoloURL    = regoloOrigin + "/v1"
 
 	// longestQuoted keeps a key that was pasted into the wrong setting out of errors.
 	longestQuoted = 16
@@ -40,8 +41,8 @@ type Source struct {
 }
 
 // flag returns the flag for a setting, if it was given.
-func (s Source) flag(d setting) *pflag.Flag {
-	if name := FlagName(d.name()); s.Flags != nil && s.Flags.Changed(name) {
+func (s Source) flag(setting string) *pflag.Flag {
+	if name := FlagName(setting); s.Flags != nil && s.Flags.Changed(name) {
 		return s.Flags.Lookup(name)
 	}
 	return nil
@@ -71,14 +72,15 @@ type Loaded struct {
 	Settings
 	Warnings []Problem
 
-	source Source
-	given  map[string]given // the text in force, by setting
-	file   map[string]given // the env file's text, in force or not
+	source    Source
+	file, set layer // see stack
+	given     layer // the text in force, by the setting's own name
 }
 
 // Fixed is for settings that a program made, and that have no file to reload.
+// Like the service's, they take nothing from the environment.
 func Fixed(settings Settings, strategy func(string) (string, error)) *Loaded {
-	return &Loaded{Settings: settings, source: Source{Strategy: strategy}, given: map[string]given{}}
+	return &Loaded{Settings: settings, source: Source{Service: true, Strategy: strategy}, given: layer{}}
 }
 
 // Load reads and checks the settings. Its *Error lists every problem at once.
@@ -89,21 +91,14 @@ func Load(source Source) (*Loaded, error) {
 }
 
 func load(source Source, file fileLayer) (*Loaded, error) {
-	chosen, err := stack(source, file.lines)
-	if err != nil {
-		return nil, err
-	}
-	l := &Loaded{Settings: Defaults(), Warnings: file.warnings, source: source, given: map[string]given{}, file: file.lines}
+	l := &Loaded{Settings: Defaults(), Warnings: file.warnings, source: source, file: file.lines}
 	if !source.Service {
 		l.Warnings = append(l.Warnings, nearMisses()...)
 	}
 	l.Standard = standardVariables(file.lines)
-	problems := file.problems
-	for _, d := range table {
-		problems = append(problems, l.assign(d, chosen[d.name()])...)
-	}
+	problems := slices.Concat(file.problems, l.read(func(setting) bool { return true }))
 	l.derive()
-	problems = slices.Concat(problems, l.contradictions(), l.missing(problems))
+	problems = append(problems, l.missing(problems)...)
 	if len(problems) > 0 {
 		return nil, &Error{Problems: problems, Warnings: l.Warnings, Partial: l}
 	}
@@ -112,8 +107,8 @@ func load(source Source, file fileLayer) (*Loaded, error) {
 
 // assign parses one setting's text. Bad text leaves the value as it was.
 func (l *Loaded) assign(d setting, g given) []Problem {
-	l.given[d.name()] = g
 	if g.text == "" {
+		d.copy(&l.Settings, new(Defaults()))
 		return nil
 	}
 	text, err := g.text, error(nil)
@@ -139,19 +134,29 @@ func badValue(d setting, g given, fix error) Problem {
 
 // derive fills in the settings whose defaults depend on others.
 func (l *Loaded) derive() {
-	if key := l.given["LLM_API_KEY"]; l.LLM.BaseURL == "" && key.name == regoloKey && key.text != "" {
-		l.LLM.BaseURL = regoloURL
+	if key := l.given["LLM_API_KEY"]; key.name == regoloKey {
+		if l.LLM.BaseURL = cmp.Or(l.LLM.BaseURL, regoloURL); !l.isRegolo(l.LLM.BaseURL) {
+			l.LLM.APIKey = ""
+			l.Warnings = append(l.Warnings, Problem{regoloKey, key.origin,
+				"it is not sent, since LLM_BASE_URL is not Regolo's address; if that server needs a key, set LLM_API_KEY"})
+		}
 	}
-	l.LLM.resolveMode()
-	l.Bounds.Sources = operatorSources(l.Bounds)
+	l.LLM.Live = l.LLM.wanted()
 	if l.source.Service && !filepath.IsAbs(l.DataDir) && l.origin("DATA_DIR") != "--data-dir" {
 		l.DataDir = filepath.Join(serviceDataDir, l.DataDir)
 	}
 	l.DataDir = cmp.Or(l.DataDir, defaultDataDir())
 }
 
-func (m *LLM) resolveMode() {
-	m.Live = m.Mode == "live" || (m.Mode == "auto" && (m.BaseURL != "" || m.APIKey != ""))
+// isRegolo reports whether an address is Regolo's, or the one that REGOLO_BASE_URL gives for it.
+func (l *Loaded) isRegolo(address string) bool {
+	declared, _ := parseModelURL(l.choose(l.stack(), "REGOLO_BASE_URL").text)
+	return address == declared || strings.HasPrefix(strings.ToLower(address)+"/", regoloOrigin+"/")
+}
+
+// wanted reports whether LLM_MODE asks for the model.
+func (m LLM) wanted() bool {
+	return m.Mode == "live" || (m.Mode == "auto" && (m.BaseURL != "" || m.APIKey != ""))
 }
 
 func defaultDataDir() string {
@@ -181,7 +186,11 @@ func (l *Loaded) missing(known []Problem) (problems []Problem) {
 			problems = append(problems, Problem{Setting: name, Text: "not set; " + fix})
 		}
 	}
-	need(l.source.NeedGame, "GAME_BASE_URL", "set it to the game's address (`cucina arena` runs a local game)")
+	address := "set it to the game's address (`cucina arena` runs a local game)"
+	if os.Getenv(genericName) != "" {
+		address += "; " + genericName + " counts only in the env file"
+	}
+	need(l.source.NeedGame, "GAME_BASE_URL", address)
 	need(l.source.NeedGame, "TEAM_ID", "set it to your restaurant's number")
 	need(l.source.NeedGame, "TEAM_API_KEY", "set it to your team's key")
 	need(l.LLM.Live && l.LLM.BaseURL == "", "LLM_BASE_URL", "set it to the model server's address, or set LLM_MODE=off")

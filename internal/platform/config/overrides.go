@@ -1,18 +1,15 @@
 package config
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
-	"path/filepath"
+	"cmp"
+"maps"
+"errors"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // Overrides is the text that `cucina set` gave each setting, by the setting's
-// own name. It outranks flags, the environment and the env file.
+// own name. It is the top layer.
 type Overrides map[string]string
 
 // Steerable returns a setting's own name, if `cucina set` takes it. What could
@@ -44,80 +41,56 @@ func Help(name string) string {
 
 // With returns these settings under the overrides, or an *Error.
 func (l *Loaded) With(overrides Overrides) (*Loaded, error) {
-	next := *l
-	next.given = maps.Clone(l.given)
+	set := layer{}
 	var problems []Problem
-	for _, d := range table {
-		if text, ok := overrides[d.name()]; ok {
-			problems = append(problems, next.override(d, given{d.name(), unquote(text), FromSet})...)
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		text := unquote(overrides[name])
+		if name == BannedDishes || name == BannedIngredients {
+			text = cmp.Or(text, none)
+		}
+		if refusal := l.refusal(name, text); refusal != "" {
+			problems = append(problems, Problem{name, FromSet, refusal})
+		} else {
+			set[name] = given{name, text, FromSet}
 		}
 	}
-	if _, ok := overrides["LLM_MODE"]; ok {
-		if next.LLM.resolveMode(); next.LLM.Live && next.LLM.BaseURL == "" {
-			problems = append(problems, Problem{"LLM_MODE", FromSet, "there is no model to use; put LLM_BASE_URL in the env file, and restart"})
-		}
+	next, bad := l.restacked(l.file, set)
+	if _, ok := set["LLM_MODE"]; ok && next.LLM.wanted() && next.LLM.BaseURL == "" {
+		bad = append(bad, Problem{"LLM_MODE", FromSet, "there is no model to use; put LLM_BASE_URL in the env file, and restart"})
 	}
-	next.Bounds.Sources = operatorSources(next.Bounds)
-	if problems = append(problems, next.contradictions()...); len(problems) > 0 {
+	if problems = append(problems, bad...); len(problems) > 0 {
 		return nil, &Error{Problems: problems}
 	}
-	return &next, nil
+	return next, nil
 }
 
-func (l *Loaded) override(d setting, g given) []Problem {
-	refusal := ""
+// IsSet reports whether a setting's value is an override's.
+func (l *Loaded) IsSet(name string) bool { return l.origin(name) == FromSet }
+
+// refusal says why `cucina set` may not give a setting this text, or is empty.
+func (l *Loaded) refusal(name, text string) string {
 	switch {
-	case g.text == "" && (d.name() == BannedDishes || d.name() == BannedIngredients):
-		g.text = none
-	case g.text == "":
-		refusal = "give it a value, or unset it"
-	case d.name() == strategySetting && strings.Contains(g.text, ":"):
-		refusal = "a policy in another process can only be named in the env file"
-	case slices.ContainsFunc(l.Secrets(), func(secret string) bool { return len(secret) >= shortestToken && strings.Contains(g.text, secret) }):
-		refusal = "the value holds one of our keys"
+	case Help(name) == "":
+		return "`cucina set` does not take it"
+	case text == "":
+		return "give it a value, or unset it"
+	case name == strategySetting && strings.Contains(text, ":"):
+		return "a policy in another process can only be named in the env file"
+	case slices.ContainsFunc(l.Secrets(), func(secret string) bool { return len(secret) >= shortestToken && strings.Contains(text, secret) }):
+		return "the value holds one of our keys"
 	}
-	if refusal != "" {
-		return []Problem{{g.name, g.origin, refusal}}
-	}
-	return l.assign(d, g)
+	return ""
 }
 
-// OverridesFile is where a team's overrides outlive the process.
-func (s Settings) OverridesFile() string {
-	return filepath.Join(s.DataDir, fmt.Sprintf("overrides-%d.env", s.Game.TeamID))
-}
-
-// SaveOverrides replaces the saved overrides.
-func (l *Loaded) SaveOverrides(overrides Overrides) error {
-	if l.DataDir == "" {
-		return errors.New("DATA_DIR is not set")
-	}
-	return writeEnvFile(l.OverridesFile(), "Written by `cucina set`. These outrank every other source until `cucina unset`.", overrides)
-}
-
-// SavedOverrides returns those that can be put over these settings, and why
-// each of the others cannot. No fault in that file keeps the daemon from playing.
-func (l *Loaded) SavedOverrides() (Overrides, []Problem) {
-	overrides := Overrides{}
-	file, err := readFileLayer(l.OverridesFile())
-	if l.DataDir == "" || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return overrides, nil
-	} else if err != nil {
-		return overrides, []Problem{{Text: err.Error()}}
-	}
-	problems := slices.Concat(file.problems, file.warnings)
-	for _, name := range slices.Sorted(maps.Keys(file.lines)) {
-		if line := file.lines[name]; Help(name) == "" {
-			problems = append(problems, Problem{name, line.origin, "`cucina set` does not take it"})
-		} else {
-			overrides[name] = line.text
-		}
-	}
+// WithUsable is With for overrides that were saved earlier. It leaves out those
+// that no longer fit the other settings, and says why.
+func (l *Loaded) WithUsable(overrides Overrides) (next *Loaded, ignored []Problem) {
+	overrides = maps.Clone(overrides)
 	for range len(overrides) {
-		_, err := l.With(overrides)
+		next, err := l.With(overrides)
 		invalid, bad := errors.AsType[*Error](err)
 		if !bad {
-			break
+			return next, ignored
 		}
 		// A contradiction is reported at its lower bound, though ours may be the upper.
 		problem := invalid.Problems[0]
@@ -126,7 +99,21 @@ func (l *Loaded) SavedOverrides() (Overrides, []Problem) {
 		} else {
 			delete(overrides, strings.Replace(problem.Setting, "MIN_", "MAX_", 1))
 		}
-		problems = append(problems, problem)
+		ignored = append(ignored, problem)
 	}
-	return overrides, problems
+	return l, ignored
+}
+
+// ReadOverrides reads overrides from a file in the env file's form.
+func ReadOverrides(path string) (Overrides, []Problem, error) {
+	file, err := readFileLayer(path)
+	overrides := Overrides{}
+	for name, line := range file.lines {
+		if own, err := Steerable(name); err == nil {
+			overrides[own] = line.text
+		} else {
+			file.problems = append(file.problems, Problem{name, line.origin, "`cucina set` does not take it"})
+		}
+	}
+	return overrides, slices.Concat(file.problems, file.warnings), err
 }

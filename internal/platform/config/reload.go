@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -14,76 +13,47 @@ type Change struct {
 	To      string `json:"to"`
 }
 
-// Reload is what reading the env file again would do.
-type Reload struct {
-	// Next is the settings to put in force. It keeps the old value of
-	// everything in NeedRestart.
-	Next        *Loaded
-	Applied     []Change
-	NeedRestart []Change
-	// Masked lists what the file says in vain, because a flag or the
-	// environment outranks it.
-	Masked []Problem
-}
-
 // Reloadable is false of Fixed settings.
 func (l *Loaded) Reloadable() bool { return l.file != nil }
 
-// Reload reads the settings again, and leaves l as it is. One bad setting
-// refuses the whole edit.
-func (l *Loaded) Reload() (Reload, error) {
+// Reload returns these settings with the env file read again, and the file's
+// edits that only a restart can apply. One bad setting refuses the whole file.
+func (l *Loaded) Reload() (next *Loaded, needRestart []Change, err error) {
 	if !l.Reloadable() {
-		return Reload{}, errors.New("these settings come from no env file, so there is nothing to reload")
+		return nil, nil, errors.New("these settings come from no env file, so there is nothing to reload")
 	}
 	fresh, err := Load(l.source)
 	if err != nil {
-		return Reload{}, err
+		return nil, nil, err
 	}
-	reload := Reload{Next: fresh}
 	for _, d := range table {
-		if fresh.masks(d, l.file[d.name()]) {
-			winner := fresh.given[d.name()]
-			reload.Masked = append(reload.Masked, Problem{d.name(), fresh.file[d.name()].origin,
-				fmt.Sprintf("the env file is outranked by %s (%s); remove that, and restart", winner.name, winner.origin)})
+		if !d.reloads && !d.same(&l.Settings, &fresh.Settings) {
+			needRestart = append(needRestart, Change{d.name(), d.show(&l.Settings), d.show(&fresh.Settings)})
 		}
-		if d.same(&fresh.Settings, &l.Settings) {
+	}
+	next, _ = l.restacked(fresh.file, l.set) // Load has found no problem
+	next.Warnings = fresh.Warnings
+	return next, slices.Concat(needRestart, standardChanges(l.Standard, fresh.Standard)), nil
+}
+
+// Masked lists what the env file asks for in vain, because a higher layer
+// outranks it. Removing a line that was there before asks for the default.
+func (l *Loaded) Masked(before *Loaded) (masked []Problem) {
+	for _, d := range table {
+		line, winner := l.file.line(d), l.given[d.name()]
+		outranked := slices.Contains([]string{fromEnvironment, "--" + FlagName(d.name()), FromSet}, winner.origin)
+		if !outranked || line.text+before.file.line(d).text == "" {
 			continue
 		}
-		change := Change{d.name(), d.show(&l.Settings), d.show(&fresh.Settings)}
-		if d.reloads {
-			reload.Applied = append(reload.Applied, change)
-		} else {
-			reload.NeedRestart = append(reload.NeedRestart, change)
-			d.copy(&fresh.Settings, &l.Settings)
+		wanted := Fixed(Defaults(), l.source.Strategy)
+		if wanted.assign(d, line) == nil && d.same(&wanted.Settings, &l.Settings) {
+			continue
 		}
-	}
-	reload.NeedRestart = append(reload.NeedRestart, standardChanges(l.Standard, fresh.Standard)...)
-	fresh.Standard = l.Standard
-	// The model's address waits for a restart, so the mode may be ahead of it.
-	fresh.LLM.resolveMode()
-	fresh.LLM.Live = fresh.LLM.Live && fresh.LLM.BaseURL != ""
-	return reload, nil
-}
-
-func standardChanges(before, after map[string]Secret) (changes []Change) {
-	either := map[string]Secret{}
-	maps.Copy(either, before)
-	maps.Copy(either, after)
-	for _, name := range slices.Sorted(maps.Keys(either)) {
-		if before[name] != after[name] {
-			changes = append(changes, Change{name, before[name].String(), after[name].String()})
+		text := fmt.Sprintf("the env file is outranked by %s (%s); remove that, and restart", winner.name, winner.origin)
+		if winner.origin == FromSet {
+			text = fmt.Sprintf("it stays %s, and the env file's value holds only after `cucina unset %s`", d.show(&l.Settings), d.name())
 		}
+		masked = append(masked, Problem{d.name(), line.origin, text})
 	}
-	return changes
-}
-
-// masks reports whether the env file asks for another value than the one in
-// force. Removing a line that was there before asks for the default.
-func (l *Loaded) masks(d setting, before given) bool {
-	inFile, inForce := l.file[d.name()], l.given[d.name()]
-	if inForce.origin == inFile.origin || inForce.origin == FromDefault || inFile.text+before.text == "" {
-		return false
-	}
-	wanted := Fixed(Defaults(), l.source.Strategy)
-	return wanted.assign(d, inFile) != nil || !d.same(&wanted.Settings, &l.Settings)
+	return masked
 }

@@ -2,9 +2,11 @@ package config
 
 import (
 	"errors"
+	"maps"
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,12 +14,15 @@ import (
 // read from the environment by themselves.
 var standardName = regexp.MustCompile(`^((HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|OTEL_\w+)$`)
 
+// standardPath matches those of them that name a file or a folder.
+var standardPath = regexp.MustCompile(`^SSL_CERT_|_CERTIFICATE$|_CLIENT_KEY$`)
+
 // startingEnvironment is read before Export can add to it.
 var startingEnvironment = os.Environ()
 
 // standardVariables gives the environment's over the file's. Go takes a proxy
 // in either letter case, and prefers the upper.
-func standardVariables(file map[string]given) map[string]Secret {
+func standardVariables(file layer) map[string]Secret {
 	var found map[string]Secret
 	add := func(name, value string) {
 		if value != "" && standardName.MatchString(name) {
@@ -39,6 +44,18 @@ func standardVariables(file map[string]given) map[string]Secret {
 		}
 	}
 	return found
+}
+
+func standardChanges(before, after map[string]Secret) (changes []Change) {
+	either := map[string]Secret{}
+	maps.Copy(either, before)
+	maps.Copy(either, after)
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		if before[name] != after[name] {
+			changes = append(changes, Change{name, before[name].String(), after[name].String()})
+		}
+	}
+	return changes
 }
 
 // Export puts the env file's standard variables in the environment. Call it

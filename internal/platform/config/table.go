@@ -17,7 +17,7 @@ const (
 
 // table lists every setting, in the order of the manual.
 var table = []setting{
-	define("GAME_BASE_URL", func(s *Settings) *string { return &s.Game.BaseURL }, parseWebURL).alias("BASE_URL").private(),
+	define("GAME_BASE_URL", func(s *Settings) *string { return &s.Game.BaseURL }, parseWebURL).alias(genericName).private(),
 	define("TEAM_ID", func(s *Settings) *int { return &s.Game.TeamID }, parseInt(1, 1<<31-1)).private(),
 	define("TEAM_API_KEY", func(s *Settings) *Secret { return &s.Game.APIKey }, parseKey).private(),
 	define("GAME_RATE_LIMIT", func(s *Settings) *float64 { return &s.Game.RateLimit }, parseNumber(0, 1e6)),

@@ -1,0 +1,135 @@
+package control
+
+import (
+"errors"
+"fmt"
+"maps"
+"slices"
+
+"github.com/brigata-di-cucina/cucina/internal/platform/config"
+)
+
+// draft is an edit that has been checked, and what would follow from it.
+type draft struct {
+	match        Match
+	before, next state
+	set, unset   []string // the settings' own names
+	turns        int
+	first        place          // the first turn that it can change
+	without      *config.Loaded // the settings of that turn without the edit
+	with         *config.Loaded
+	warnings     []string
+}
+
+func (c *Control) draft(edit Edit, via Via) (d draft, err error) {
+	d = draft{match: c.options.Match(), before: c.current(), turns: edit.Turns}
+	if d.match.Standby {
+		return d, ErrStandby
+	}
+	values, unset, problems := edit.names()
+	d.set, d.unset, d.first = slices.Sorted(maps.Keys(values)), unset, d.match.firstOpen()
+	if problems = append(problems, edit.checkTurns(d.first)...); len(problems) > 0 {
+		return d, &config.Error{Problems: problems}
+	}
+	now := placeOf(d.match.Moment)
+	if d.first.turn = max(d.first.turn, edit.FirstTurn); edit.Turns == 0 || d.first.match == "" {
+		d.first = now
+	}
+	d.without, _ = d.before.base.WithUsable(d.before.schedule.at(d.first))
+
+	d.schedule(values, via)
+	if err := d.check(); err != nil {
+		return d, err
+	}
+	d.schedule(respell(values, d.with.Bounds, d.match.Catalogue), via)
+	d.warnings = banWarnings(d.with.Bounds, d.without.Bounds, d.match.Catalogue)
+	return d, nil
+}
+
+// schedule works out the state after the edit.
+func (d *draft) schedule(values config.Overrides, via Via) {
+	now, s := placeOf(d.match.Moment), d.before.schedule
+	for _, name := range d.unset {
+		s = s.with(name, nil)
+	}
+	for name, value := range values {
+		var beneath []override
+		o := override{Value: value, Via: via, Turns: d.turns}
+		if d.turns > 0 {
+			beneath = s.remaining(name, now)
+			if d.match.firstOpen() != (place{}) {
+				o.Match, o.FirstTurn = d.first.match, d.first.turn
+			}
+		}
+		s = s.with(name, append(beneath, o))
+	}
+	d.next = d.before
+	d.next.schedule, d.next.overrides, d.next.unread = s, s.at(now), nil
+	d.next.inForce, d.next.ignored = d.next.base.WithUsable(d.next.overrides)
+	d.with, _ = d.next.base.WithUsable(s.at(d.first))
+}
+
+// check refuses an edit that leaves the settings bad in any turn to come. An
+// older override that was unusable already does not stand in its way.
+func (d *draft) check() error {
+	base, now := d.before.base, placeOf(d.match.Moment)
+	for _, turn := range d.next.schedule.turningPoints(now) {
+		was, is := d.before.schedule.at(turn), d.next.schedule.at(turn)
+		usable, _ := base.WithUsable(was)
+		maps.DeleteFunc(is, func(name, value string) bool {
+			return !slices.Contains(d.set, name) && was[name] == value && !usable.IsSet(name)
+		})
+		if _, err := base.With(is); err != nil {
+			return err
+		}
+	}
+	if unknown := unknownNames(d.with.Bounds, d.without.Bounds, d.match.Catalogue); len(unknown) > 0 {
+		return &config.Error{Problems: unknown}
+	}
+	return nil
+}
+
+// names returns the edit under the settings' own names.
+func (e Edit) names() (set config.Overrides, unset []string, problems []config.Problem) {
+	set, named := config.Overrides{}, map[string]bool{}
+	resolve := func(written string) string {
+		name, err := config.Steerable(written)
+		if invalid, bad := errors.AsType[*config.Error](err); bad {
+			problems = append(problems, invalid.Problems...)
+		} else if named[name] {
+			problems = append(problems, config.Problem{Setting: name, Text: "it is named twice"})
+		}
+		named[name] = true
+		return name
+	}
+	for _, written := range slices.Sorted(maps.Keys(e.Set)) {
+		set[resolve(written)] = e.Set[written]
+	}
+	for _, written := range e.Unset {
+		unset = append(unset, resolve(written))
+	}
+	if len(named) == 0 {
+		problems = append(problems, config.Problem{Text: "name a setting to set or unset"})
+	}
+	return set, unset, problems
+}
+
+func (e Edit) checkTurns(open place) []config.Problem {
+	var text string
+	switch {
+	case e.Turns == 0 && e.FirstTurn == 0:
+		return nil
+	case e.Turns < 1 || e.Turns > MaxTurns:
+		text = fmt.Sprintf("the number of turns must be from 1 to %d", MaxTurns)
+	case len(e.Unset) > 0:
+		text = "only a value that is set can be counted in turns; what is unset stays so"
+	case e.FirstTurn != 0 && open == place{}:
+		text = "no match is under way yet, so the first turn cannot be named"
+	case e.FirstTurn != 0 && (e.FirstTurn < open.turn || e.FirstTurn > open.turn+MaxTurns):
+		text = fmt.Sprintf("the first turn must be from %d, the first whose menu can still change, to %d", open.turn, open.turn+MaxTurns)
+	default:
+		return nil
+	}
+	return []config.Problem{{Text: text}}
+}
+
