@@ -19,7 +19,7 @@ import (
 // addSettingsFlags adds --env-file, --service and --data-dir, and a flag for
 // each further setting named: LOG_LEVEL becomes --log-level.
 func addSettingsFlags(cmd *cobra.Command, settings ...string) {
-	cmd.Flags().String("env-file", "", "read settings from this `file` (default .env, if there is one)")
+	cmd.Flags().Var(config.PathValue(new(string)), "env-file", "read settings from this `file` (default .env, if there is one)")
 	cmd.Flags().Bool("service", false, "use the installed service's settings and data folder, and not the environment")
 	for _, name := range slices.Concat([]string{"DATA_DIR"}, settings) {
 		cmd.Flags().String(config.FlagName(name), "", "override "+name)
@@ -28,7 +28,7 @@ func addSettingsFlags(cmd *cobra.Command, settings ...string) {
 
 func settingsSource(cmd *cobra.Command) config.Source {
 	source := config.Source{Flags: cmd.Flags(), Strategy: control.CheckStrategy}
-	source.EnvFile, _ = cmd.Flags().GetString("env-file")
+	source.EnvFile = cmd.Flag("env-file").Value.String()
 	if source.Service, _ = cmd.Flags().GetBool("service"); source.Service && source.EnvFile == "" {
 		source.EnvFile = serviceEnvFile()
 	}

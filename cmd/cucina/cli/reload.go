@@ -28,8 +28,8 @@ It is what 'systemctl reload cucina' runs. SIGHUP does the same, without the rep
 		if err != nil {
 			return err
 		}
-		if !control.SocketAnswers(cmd.Context(), settings.DataDir, settings.Game.TeamID) {
-			settings.Game.TeamID = 0 // the edit may be to TEAM_ID itself
+		if !control.SocketAnswers(cmd.Context(), settings) {
+			settings.Game.TeamID = 0 // any game will do, since the edit may be to TEAM_ID or GAME_BASE_URL
 		}
 		daemon, err := daemonAt(cmd, settings)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
+"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
 	"github.com/brigata-di-cucina/cucina/internal/platform/systemd"
@@ -29,7 +30,8 @@ func newRunCommand() *cobra.Command {
 until it is stopped. It logs to standard error: JSON lines, or columns on a terminal.
 
 'cucina set' changes a live setting, and 'cucina reload' or SIGHUP reads the env file
-again. After a crash, a bad env file gives way to the last good settings.
+again, and reopens the file of --record.
+After a crash, a bad env file gives way to the last good settings.
 SIGTERM or Ctrl-C serves what is cooking and exits 0; a second one exits at once.
 If this team already plays from this database, run stands by to take over.`,
 		Example: `  cucina run --env-file my.env
@@ -38,9 +40,10 @@ If this team already plays from this database, run stands by to take over.`,
 		Args: cobra.NoArgs,
 	}
 	addSettingsFlags(cmd, "STRATEGY", "HTTP_ADDR", "LOG_LEVEL", "LOG_FORMAT")
-	record := cmd.Flags().String("record", "", "append the event stream to this `file`, in the form that replay reads")
+	var record string
+	cmd.Flags().Var(config.PathValue(&record), "record", "append the event stream to this `file`, in the form that replay reads")
 	dryRun := cmd.Flags().Bool("dry-run", false, "decide and log, but call no tool")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return runDaemon(cmd, *record, *dryRun) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return runDaemon(cmd, record, *dryRun) }
 	return cmd
 }
 
@@ -63,25 +66,34 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) (err error) {
 	if err := loaded.Export(); err != nil {
 		return err
 	}
+	var tokenErr error
+	var releaseToken func()
+	loaded.WriteToken, releaseToken, tokenErr = holdToken(loaded.Settings)
+	defer releaseToken()
 	s := &service{settings: config.NewLive(loaded.Settings), board: state.New(loaded.Game.TeamID)}
 	log, stopLog := logging.New(logging.Options{Settings: s.settings, Moment: s.board.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
 	s.log, s.systemd = log.Named("service"), systemd.Notifier{Log: log.Named("systemd")}
 	s.logStart(loaded, dryRun)
+	if tokenErr != nil {
+		s.log.Warn("token_not_saved", zap.Error(tokenErr), zap.String("fix", "make DATA_DIR writable, or set HTTP_TOKEN"))
+	}
 	defer startTracing(loaded.Settings, log)()
 
 	options := daemon.Options{
 		Settings: s.settings, Board: s.board, Log: log, DryRun: dryRun, Version: buildVersion(),
-		Loaded: loaded, Accepted: func(reloaded *config.Loaded) { start.keep(reloaded, s.log) },
+		Loaded: loaded, Accepted: func(reloaded *config.Loaded) {
+			start.keep(reloaded, s.log)
+			s.reopenRecording()
+		},
 	}
 	if record != "" {
-		// Appending keeps what was recorded before a restart.
-		file, err := os.OpenFile(record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-		if err != nil {
-			return s.fail(fmt.Errorf("--record: %w", err), exitSettings)
+		s.recording = &recording{path: record}
+		if err := s.recording.reopen(); err != nil {
+			return s.fail(err, exitSettings)
 		}
-		defer file.Close()
-		options.Record = file
+		defer s.recording.replace(nil)
+		options.Record = s.recording
 	}
 	if s.daemon, err = daemon.New(options); err != nil {
 		return s.fail(err, exitSettings) // it has contacted nothing yet
@@ -90,11 +102,20 @@ func runDaemon(cmd *cobra.Command, record string, dryRun bool) (err error) {
 		s.daemon.Control().RunningOnLastGood(start.refused)
 	}
 	start.keep(loaded, s.log)
+	go s.printLink(cmd.Context(), cmd.OutOrStdout())
 	if err := s.serve(cmd.Context(), signals); err != nil {
 		return s.fail(err, exitCode(err))
 	}
 	s.log.Info("stopped")
 	return nil
+}
+
+// holdToken keeps the secret for writes over HTTP, unless HTTP_TOKEN does its job.
+func holdToken(settings config.Settings) (token config.Secret, release func(), err error) {
+	if settings.HTTPAddr == "" || settings.HTTPToken != "" {
+		return "", func() {}, nil
+	}
+	return control.HoldToken(settings.DataDir)
 }
 
 // fail puts the last word in the log, so that every line of it stays JSON.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+"io"
 	"syscall"
 	"time"
 
 	"go.uber.org/zap"
+"golang.org/x/term"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -32,6 +34,7 @@ type service struct {
 	settings *config.Live
 	log      *zap.Logger
 	systemd  systemd.Notifier
+	recording *recording // nil without --record
 }
 
 func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
@@ -96,7 +99,28 @@ func (s *service) status() string {
 func (s *service) reload() {
 	s.systemd.Reloading()
 	defer s.systemd.Ready()
+	s.reopenRecording() // even if the env file is refused
 	_, _ = s.daemon.Control().Reload()
+}
+
+func (s *service) reopenRecording() {
+	if s.recording == nil {
+		return
+	}
+	if err := s.recording.reopen(); err != nil {
+		s.log.Warn("recording_not_reopened", zap.Error(err))
+	}
+}
+
+// printLink shows the dashboard's link to a person. It holds a secret, so it
+// never goes to a file or the journal.
+func (s *service) printLink(ctx context.Context, out io.Writer) {
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return
+	}
+	if link, err := s.daemon.DashboardURL(ctx); err == nil {
+		fmt.Fprintln(out, "Dashboard:", link)
+	}
 }
 
 func (s *service) logStart(loaded *config.Loaded, dryRun bool) {

@@ -19,22 +19,29 @@ func newSetCommand() *cobra.Command {
 		Short: "Change live settings of the running daemon, or list them",
 		Long: `Set changes settings while the daemon plays, and says when each change takes hold.
 The changes are made together, or, if one is bad, not at all. They outrank every
-other source and outlive a restart, until 'cucina unset'.
+other source, and last in this game until 'cucina unset', or for --turns.
+It shows the forecast profit of a turn before and after. --dry-run changes nothing.
 
 It takes only live settings, and never a secret, an address, a path or a program.
 With no argument it lists those that it takes, with their values and sources.`,
 		Example: `  cucina set MAX_PRICE=300
   cucina set 'BANNED_INGREDIENTS=Carne di Drago; Uova di Fenice'
+  cucina set MAX_PRICE=400 --turns 3
   cucina set PAUSED=on --service
   cucina set MIN_BID=2 MAX_BID=40 --dry-run`,
 		ValidArgsFunction: completeSettings("="),
 	}
 	apply := addEditFlags(cmd)
+	turns := cmd.Flags().Int("turns", 0, "hold for `N` turns of this match, from the first whose menu can still change")
+	from := cmd.Flags().Int("from-turn", 0, "with --turns, start in turn `T` instead")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
+		switch counted := cmd.Flags().Changed("turns") || cmd.Flags().Changed("from-turn"); {
+		case counted && (len(args) == 0 || *turns < 1 || *turns > control.MaxTurns):
+			return usageErrorf("--turns needs a number from 1 to %d, and a NAME=VALUE", control.MaxTurns)
+		case len(args) == 0:
 			return listSettings(cmd)
 		}
-		edit := control.Edit{Set: map[string]string{}}
+		edit := control.Edit{Set: map[string]string{}, Turns: *turns, FirstTurn: *from}
 		for i, arg := range args {
 			name, value, ok := strings.Cut(arg, "=")
 			if !ok {
@@ -105,7 +112,11 @@ func listSettings(cmd *cobra.Command) error {
 	}
 	list := table.Table{Columns: []string{"setting", "value", "source"}}
 	for _, setting := range answer.Settings {
-		list.Add(setting.Name, setting.Value, setting.Source)
+		source := setting.Source
+		for _, timed := range setting.Timed {
+			source += "; " + timed.Value + " " + timed.When()
+		}
+		list.Add(setting.Name, setting.Value, source)
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), strings.TrimPrefix(list.Terminal(), "\n"))
 	return err

@@ -14,7 +14,7 @@ import (
 
 const socketPoll = 200 * time.Millisecond
 
-// serveSocket answers other commands until ctx ends. Daemons of one team may
+// serveSocket answers other commands until ctx ends. Daemons of one game may
 // share a data folder: the one that plays takes the socket, and a standby has it
 // only while nobody else answers there.
 func (s *service) serveSocket(ctx context.Context) {
@@ -29,10 +29,10 @@ func (s *service) serveSocket(ctx context.Context) {
 	// claim reports whether there is nothing left to try.
 	claim := func() bool {
 		playing := s.daemon.Playing()
-		if !playing && control.SocketAnswers(ctx, settings.DataDir, settings.Game.TeamID) {
+		if !playing && control.SocketAnswers(ctx, settings) {
 			return false
 		}
-		listener, err := control.Listen(settings.DataDir, settings.Game.TeamID)
+		listener, err := control.Listen(settings)
 		if err != nil {
 			s.log.Warn("socket_unavailable", zap.Error(err), zap.String("fix", "commands will use HTTP_ADDR; or make DATA_DIR writable"))
 			return true

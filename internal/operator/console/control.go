@@ -7,7 +7,9 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+"net/url"
 
+"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -34,6 +36,9 @@ func (c *Console) routeControl(mux *http.ServeMux) {
 	mux.Handle("POST /api/say/preview", controlRoute(c, func(_ *http.Request, message control.Message) (control.Said, error) {
 		return steer.PreviewSay(message)
 	}))
+	mux.Handle("POST /api/limits/retest", controlRoute(c, func(*http.Request, struct{}) (control.Retest, error) {
+		return steer.Retest()
+	}))
 	mux.Handle("POST /api/reload", controlRoute(c, func(*http.Request, struct{}) (control.Result, error) {
 		return steer.Reload()
 	}))
@@ -45,6 +50,10 @@ func controlRoute[In, Out any](c *Console, do func(*http.Request, In) (Out, erro
 		settings := c.options.Settings.Get()
 		if team := r.Header.Get(control.TeamHeader); team != "" && team != strconv.Itoa(settings.Game.TeamID) {
 			access.Refuse(w, http.StatusConflict, fmt.Sprintf("the daemon at this address plays for team %d, which is not TEAM_ID", settings.Game.TeamID))
+			return
+		}
+		if site := r.Header.Get(control.SiteHeader); site != "" && site != url.PathEscape(game.Site(settings.Game.BaseURL)) {
+			access.Refuse(w, http.StatusConflict, "the daemon at this address plays on another server than GAME_BASE_URL")
 			return
 		}
 		var in In
@@ -74,12 +83,19 @@ func via(r *http.Request) control.Via {
 	return control.Page
 }
 
-// SocketHandler serves the console's routes on the daemon's socket, which only
-// its own user can open. A reload needs no token there: that user could as well
-// send SIGHUP, and the edit to reload may be to HTTP_TOKEN itself.
+// SocketHandler serves the console's routes on the daemon's socket. They need no
+// token there, since only the daemon's own user can open it.
 func (c *Console) SocketHandler() http.Handler {
-	routes, mux := c.routes(), http.NewServeMux()
-	mux.Handle("/", access.Rules{Token: c.options.Settings.Get().HTTPToken}.Protect(routes))
-	mux.Handle("POST /api/reload", routes)
+	mux := http.NewServeMux()
+	mux.Handle("/", c.routes())
+	mux.HandleFunc("GET "+control.LinkRoute, func(w http.ResponseWriter, _ *http.Request) {
+		var link control.Link
+		select {
+		case <-c.listening:
+			link.URL = c.url
+		default:
+		}
+		writeJSON(w, http.StatusOK, link)
+	})
 	return mux
 }

@@ -1,6 +1,9 @@
 package console
 
 import (
+"cmp"
+"crypto/rand"
+"net/url"
 	"context"
 	"errors"
 	"net"
@@ -10,10 +13,14 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
+"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
 const listenAgainAfter = time.Second
+
+// processToken stands in when the data folder could not keep a secret.
+var processToken = config.Secret(rand.Text())
 
 // Serve answers HTTP on HTTP_ADDR until ctx ends. With no address it only
 // waits. A port that cannot be had is a warning, and is tried again: whoever
@@ -30,7 +37,7 @@ func (c *Console) Serve(ctx context.Context) error {
 		return nil
 	}
 	address := listener.Addr().(*net.TCPAddr)
-	rules := access.Rules{Remote: !address.IP.IsLoopback(), Token: settings.HTTPToken}
+	rules := access.Rules{Remote: !address.IP.IsLoopback(), Token: settings.HTTPToken, WriteToken: cmp.Or(settings.WriteToken, processToken)}
 	complaints, _ := zap.NewStdLogAt(c.log, zap.DebugLevel) // fails only for an unknown level
 	server := &http.Server{
 		Handler:        rules.Protect(c.routes()),
@@ -43,10 +50,12 @@ func (c *Console) Serve(ctx context.Context) error {
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 
-	url := "http://" + address.String() + "/"
-	c.log.Info("console_listening", zap.String("url", url))
+	home := "http://" + address.String() + "/"
+	c.log.Info("console_listening", zap.String("url", home)) // others can read the log, so it has no secret
 	c.announce.Do(func() {
-		c.url = url
+		if c.url = home; rules.Token == "" {
+			c.url += "#token=" + url.PathEscape(rules.WriteToken.Reveal())
+		}
 		close(c.listening)
 	})
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -72,7 +81,8 @@ func (c *Console) listen(ctx context.Context, address string) net.Listener {
 	}
 }
 
-// URL waits until the console is listening, and returns the dashboard's address.
+// URL waits until the console is listening, and returns the dashboard's link, which
+// holds the secret that a change needs unless HTTP_TOKEN is set.
 func (c *Console) URL(ctx context.Context) (string, error) {
 	select {
 	case <-c.listening:

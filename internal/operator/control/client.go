@@ -12,17 +12,23 @@ import (
 	"net"
 	"net/http"
 	"os"
+"net/url"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
+"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
-// TeamHeader names the team that a client means, so that a command which
-// reaches another team's daemon on a shared port changes nothing there.
-const TeamHeader = "Cucina-Team"
+// These headers name the team and the server that a client means, so that a
+// command which reaches another game's daemon on a shared port changes nothing there.
+const (
+	TeamHeader = "Cucina-Team"
+	SiteHeader = "Cucina-Site"
+)
 
 const (
 	dialPatience = 3 * time.Second
@@ -57,7 +63,7 @@ func Find(ctx context.Context, settings config.Settings) (*Client, error) {
 	case err != nil:
 		return nil, err
 	case len(live) > 1:
-		return nil, fmt.Errorf("the daemons of %d teams share %s; set TEAM_ID to choose one", len(live), settings.DataDir)
+		return nil, fmt.Errorf("the daemons of %d games share %s; set GAME_BASE_URL and TEAM_ID to choose one", len(live), settings.DataDir)
 	case len(live) == 0:
 		return AtAddress(settings), nil
 	}
@@ -65,11 +71,13 @@ func Find(ctx context.Context, settings config.Settings) (*Client, error) {
 }
 
 func liveSockets(ctx context.Context, settings config.Settings) (live []string, err error) {
-	team := "*"
-	if settings.Game.TeamID != 0 {
-		team = strconv.Itoa(settings.Game.TeamID)
+	tag := settings.Game.Tag()
+	if settings.Game.TeamID == 0 {
+		tag = "*"
+	} else if settings.Game.BaseURL == "" {
+		tag = fmt.Sprintf("%d-*", settings.Game.TeamID)
 	}
-	names, err := fs.Glob(os.DirFS(settings.DataDir), socketPath("", team))
+	names, err := fs.Glob(os.DirFS(settings.DataDir), socketPath("", tag))
 	for _, name := range names {
 		path := filepath.Join(settings.DataDir, name)
 		if conn, err := dialSocket(ctx, path); err == nil && conn.Close() == nil {
@@ -86,6 +94,9 @@ func AtAddress(settings config.Settings) *Client {
 		host = "localhost"
 	}
 	address := net.JoinHostPort(host, port)
+	if config.IsLoopback(address) {
+		settings.WriteToken = heldToken(settings.DataDir)
+	}
 	where := "the socket in " + settings.DataDir
 	if port == "" || port == "0" {
 		return newClient(settings, "localhost", where, func(context.Context) (net.Conn, error) { return nil, fs.ErrNotExist })
@@ -115,6 +126,22 @@ func (c *Client) Get(ctx context.Context, path string, out any) error {
 	return c.call(ctx, http.MethodGet, path, nil, out)
 }
 
+// LinkRoute answers with a Link, on the socket alone.
+const LinkRoute = "/api/link"
+
+// Link is the dashboard's address, with the secret that a change there needs.
+type Link struct {
+	URL string `json:"url"`
+}
+
+// Link returns the dashboard's link. It is empty if there is no dashboard, or if
+// the daemon was not reached at its socket.
+func (c *Client) Link(ctx context.Context) string {
+	var link Link
+	_ = c.Get(ctx, LinkRoute, &link)
+	return link.URL
+}
+
 // Post sends in as JSON, and reads the answer into out, which may be nil.
 func (c *Client) Post(ctx context.Context, path string, in, out any) error {
 	body, err := json.Marshal(in)
@@ -133,7 +160,11 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte, out
 	if token := c.settings.HTTPToken.Reveal(); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
+	if token := c.settings.WriteToken.Reveal(); token != "" && method != http.MethodGet {
+		request.Header.Set(access.TokenHeader, token)
+	}
 	if team := c.settings.Game.TeamID; team != 0 {
+		request.Header.Set(SiteHeader, url.PathEscape(game.Site(c.settings.Game.BaseURL)))
 		request.Header.Set(TeamHeader, strconv.Itoa(team))
 	}
 	response, err := c.http.Do(request)

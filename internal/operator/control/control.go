@@ -61,6 +61,8 @@ type Options struct {
 	// Lift drops the organisers' rules on the settings that are being unset, or
 	// without commit only looks. It returns a sentence for each.
 	Lift func(names []string, commit bool) []string
+	// Retest sets the learnt limits aside, and returns them.
+	Retest func() game.Limits
 	Database Database
 	Journal  record.Sink
 	Log      *zap.Logger
@@ -175,6 +177,19 @@ func (c *Control) Settings() (settings []Setting) {
 		}
 	}
 	return settings
+}
+
+// Retest is the learnt limits that were set aside, a sentence for each.
+type Retest struct {
+	Limits []string `json:"limits"`
+}
+
+// Retest has the learnt limits tested again now.
+func (c *Control) Retest() (Retest, error) {
+	if c.options.Match().Standby {
+		return Retest{}, ErrStandby
+	}
+	return Retest{append([]string{}, c.options.Retest().Describe()...)}, nil
 }
 
 // Fault says how the settings in force differ from what the operator asked

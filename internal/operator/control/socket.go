@@ -6,15 +6,17 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+
+"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 // maxSocketPath is the longest path that a socket's address holds on every system.
 const maxSocketPath = 103
 
-// socketPath is where a team's daemon answers commands. Unlike HTTP_ADDR, the
+// socketPath is where a game's daemon answers commands. Unlike HTTP_ADDR, the
 // socket is there whatever the port, and cannot be another program's.
-func socketPath(dataDir, team string) string {
-	return filepath.Join(dataDir, "control-"+team+".sock")
+func socketPath(dataDir, tag string) string {
+	return filepath.Join(dataDir, "control-"+tag+".sock")
 }
 
 // atSocket calls use with a short name for the socket at path. On Linux a long
@@ -35,19 +37,19 @@ func dialSocket(ctx context.Context, path string) (net.Conn, error) {
 	return atSocket(path, func(name string) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "unix", name) })
 }
 
-// SocketAnswers reports whether a daemon is listening on the team's socket.
-func SocketAnswers(ctx context.Context, dataDir string, team int) bool {
-	conn, err := dialSocket(ctx, socketPath(dataDir, fmt.Sprint(team)))
+// SocketAnswers reports whether a daemon is listening on the game's socket.
+func SocketAnswers(ctx context.Context, s config.Settings) bool {
+	conn, err := dialSocket(ctx, socketPath(s.DataDir, s.Game.Tag()))
 	return err == nil && conn.Close() == nil
 }
 
-// Listen opens the team's socket, for this user alone, in place of any that
+// Listen opens the game's socket, for this user alone, in place of any that
 // was there. Closing it leaves the file, which may by then be a successor's.
-func Listen(dataDir string, team int) (net.Listener, error) {
-	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+func Listen(s config.Settings) (net.Listener, error) {
+	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
 		return nil, err
 	}
-	return atSocket(socketPath(dataDir, fmt.Sprint(team)), func(name string) (net.Listener, error) {
+	return atSocket(socketPath(s.DataDir, s.Game.Tag()), func(name string) (net.Listener, error) {
 		_ = os.Remove(name) // if one is left, listening says so
 		listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: name})
 		if err != nil {

@@ -77,7 +77,8 @@ func parseListenAddress(text string) (string, error) {
 	return parseText(address)
 }
 
-func isLoopback(address string) bool {
+// IsLoopback reports whether a host and port can be reached only from this machine.
+func IsLoopback(address string) bool {
 	host, _, _ := net.SplitHostPort(address)
 	ip, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || (err == nil && ip.IsLoopback())

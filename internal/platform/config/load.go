@@ -194,7 +194,7 @@ func (l *Loaded) missing(known []Problem) (problems []Problem) {
 	need(l.source.NeedGame, "TEAM_ID", "set it to your restaurant's number")
 	need(l.source.NeedGame, "TEAM_API_KEY", "set it to your team's key")
 	need(l.LLM.Live && l.LLM.BaseURL == "", "LLM_BASE_URL", "set it to the model server's address, or set LLM_MODE=off")
-	need(l.HTTPAddr != "" && !isLoopback(l.HTTPAddr), "HTTP_TOKEN",
+	need(l.HTTPAddr != "" && !IsLoopback(l.HTTPAddr), "HTTP_TOKEN",
 		"HTTP_ADDR reaches beyond this machine, so set a token, or listen on 127.0.0.1")
 	need(l.DataDir == "" && l.DatabaseURL == "", "DATA_DIR", "there is no home folder, so name a folder for the database")
 	return problems

@@ -33,7 +33,7 @@ func (s Settings) Redactor() *strings.Replacer {
 
 // Secrets lists the keys and passwords in these settings. Those not set are empty.
 func (s Settings) Secrets() []string {
-	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal(), s.NotifyURL.Reveal())
+	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal(), s.WriteToken.Reveal(), s.NotifyURL.Reveal())
 	for name, value := range s.Standard {
 		secrets = append(secrets, standardSecrets(name, value.Reveal())...)
 	}

@@ -1,9 +1,10 @@
 // Package access decides which HTTP requests reach the console. It keeps out
-// other machines that lack the token, and other sites that the operator's own
-// browser has open.
+// other machines that lack the token, other sites that the operator's own browser
+// has open, and changes by this machine's other users.
 package access
 
 import (
+"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/json"
@@ -26,7 +27,13 @@ type Rules struct {
 	// any host name, and to nobody without the Token.
 	Remote bool
 	Token  config.Secret
+	// WriteToken is what a request other than a read needs when there is no Token.
+	WriteToken config.Secret
 }
+
+// TokenHeader carries the WriteToken from the page, where Authorization is the
+// browser's own. A bearer token does as well.
+const TokenHeader = "Cucina-Token"
 
 // Protect refuses the requests that break the rules, and passes the rest to next.
 func (rules Rules) Protect(next http.Handler) http.Handler {
@@ -44,9 +51,14 @@ func (rules Rules) Protect(next http.Handler) http.Handler {
 			Refuse(w, http.StatusForbidden, "this Host is refused: use localhost or a loopback address")
 		case !sameOrigin(r) || crossOrigin.Check(r) != nil:
 			Refuse(w, http.StatusForbidden, "requests from other sites are refused")
-		case (rules.Remote || rules.Token != "") && !rules.hasToken(r):
+		case (rules.Remote || rules.Token != "") && !matches(authorization(r), rules.Token):
 			header.Set("WWW-Authenticate", `Basic realm="cucina: any user name, and HTTP_TOKEN as the password"`)
 			Refuse(w, http.StatusUnauthorized, "send HTTP_TOKEN as a bearer token, or as the password with any user name")
+		case rules.Token == "" && r.Method != http.MethodGet && r.Method != http.MethodHead &&
+			!matches(cmp.Or(r.Header.Get(TokenHeader), authorization(r)), rules.WriteToken):
+			header.Set("WWW-Authenticate", `Bearer realm="cucina"`)
+			Refuse(w, http.StatusUnauthorized, "a change needs the daemon's secret: open the link that `cucina status` prints, "+
+				"or run the command as the daemon's user with its settings; a script sends the file http-token in DATA_DIR as a bearer token")
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -73,12 +85,17 @@ func sameOrigin(r *http.Request) bool {
 	return origin == "" || err == nil && strings.EqualFold(parsed.Host, r.Host)
 }
 
-func (rules Rules) hasToken(r *http.Request) bool {
-	_, given, _ := r.BasicAuth()
+// authorization returns the request's bearer token, or else its password.
+func authorization(r *http.Request) string {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		given = token
+		return token
 	}
+	_, password, _ := r.BasicAuth()
+	return password
+}
+
+func matches(given string, token config.Secret) bool {
 	// Hashing first keeps the token's length from showing in the time taken.
-	have, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(rules.Token.Reveal()))
+	have, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(token.Reveal()))
 	return given != "" && subtle.ConstantTimeCompare(have[:], want[:]) == 1
 }
