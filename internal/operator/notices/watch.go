@@ -1,0 +1,224 @@
+package notices
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
+)
+
+const (
+	lookEvery = time.Second
+	// settleFor is how long a part of health must stay failed, or recovered, before
+	// it is told. A stream that reconnects at once wakes nobody.
+	settleFor = 5 * time.Second
+
+	streamPart, playPart = "stream", "play"
+)
+
+type turn struct {
+	match  string
+	number int
+}
+
+type endedTurn struct {
+	turn
+	summary game.Summary
+}
+
+// Observe takes the journal's records. It never blocks.
+func (n *Notifier) Observe(r record.Record) {
+	switch r := r.(type) {
+	case record.Message:
+		if r.Route == record.AnnouncementRoute {
+			n.send(Notice{"The organisers announce: " + r.Text, Announcement, r.Match, r.Turn})
+		}
+	case record.Step:
+		if r.Action == record.RulesAction {
+			n.send(Notice{r.Detail, Announcement, r.Match, r.Turn})
+		}
+	case record.Summary:
+		n.mu.Lock()
+		n.ended = append(n.ended, endedTurn{turn{r.Match, r.Summary.Turn}, r.Summary})
+		n.mu.Unlock()
+		select {
+		case n.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Watch looks for what is worth a notice until ctx ends.
+func (n *Notifier) Watch(ctx context.Context) error {
+	w := &watcher{Notifier: n, failed: map[string]bool{}, differs: map[string]time.Time{}}
+	ticks := time.NewTicker(n.span(lookEvery))
+	defer ticks.Stop()
+	for {
+		w.look()
+		select {
+		case <-ticks.C:
+		case <-n.wake:
+		case <-ctx.Done():
+			w.judgeEndedTurns()
+			return ctx.Err()
+		}
+	}
+}
+
+// watcher remembers what the operator has been told.
+type watcher struct {
+	*Notifier
+	view state.View // at the latest look
+
+	failed  map[string]bool      // the parts of health that were last told as failed
+	differs map[string]time.Time // since when a part has not been as it was told
+	waiting map[string]string
+
+	// A failed step, a lost turn and a collapse of its profit are one event.
+	// badTurn is the latest turn of which one has been told.
+	badTurn, pausedTurn, lastEnded turn
+}
+
+func (w *watcher) look() {
+	before := w.view
+	if w.view = w.options.Board.View(); w.view.Operator.Paused {
+		w.pausedTurn = w.now()
+	}
+	if !w.view.Standby { // the daemon that plays does the calling
+		health := w.options.Health() // first, so that the turn behind its profit is among those ended
+		w.judgeMissedTurns(before)
+		w.judgeEndedTurns()
+		w.judgeHealth(health)
+		w.judgeWaiting()
+	}
+	w.sumUp(false)
+}
+
+func (w *watcher) now() turn { return turn{w.view.Match, w.view.Turn} }
+
+func (w *watcher) tell(event Event, about turn, format string, args ...any) {
+	w.send(Notice{fmt.Sprintf(format, args...), event, about.match, about.number})
+}
+
+// judgeMissedTurns finds the turns that passed while the daemon was stopped or cut off.
+func (w *watcher) judgeMissedTurns(before state.View) {
+	first, last := before.Turn+1, w.view.Turn-1
+	if cutOff := !before.Playing || !before.Connected; cutOff && before.Phase.Before(game.Serving) {
+		first = before.Turn
+	}
+	for _, told := range []turn{w.lastEnded, w.badTurn} {
+		if told.match == w.view.Match {
+			first = max(first, told.number+1)
+		}
+	}
+	if before.Turn == 0 || before.Match != w.view.Match || first > last || w.view.Operator.Paused {
+		return
+	}
+	turns := fmt.Sprintf("Turns %d to %d were", first, last)
+	if first == last {
+		turns = fmt.Sprintf("Turn %d was", first)
+	}
+	w.badTurn = turn{w.view.Match, last}
+	w.tell(TurnLost, w.badTurn, "%s lost while the daemon was stopped or cut off from the game.", turns)
+}
+
+func (w *watcher) judgeEndedTurns() {
+	w.mu.Lock()
+	ended := w.ended
+	w.ended = nil
+	w.mu.Unlock()
+	for _, e := range ended {
+		if e.match == w.lastEnded.match && e.number <= w.lastEnded.number {
+			continue // a summary may be written again
+		}
+		w.lastEnded = e.turn
+		if e.summary.Served == 0 && !w.toldOf(e.turn) && e.turn != w.pausedTurn {
+			w.badTurn = e.turn
+			w.tell(TurnLost, e.turn, "Turn %d was lost: nobody was served, of %d orders, and the profit was %d. 'cucina explain' says why.",
+				e.number, e.summary.Orders, e.summary.Profit)
+		}
+	}
+}
+
+func (w *watcher) toldOf(t turn) bool { return w.badTurn.match == t.match && w.badTurn.number >= t.number }
+
+// judgeHealth tells of the parts that have changed, in one notice if they changed together.
+func (w *watcher) judgeHealth(health live.Health) {
+	cutOff := slices.ContainsFunc(health.Parts, func(p live.Part) bool { return p.Name == streamPart && !p.OK })
+	var news []string
+	for _, part := range health.Parts {
+		// Without the stream, other faults only follow from that one.
+		if part.OK != w.failed[part.Name] || part.Name == HealthPart || cutOff && part.Name != streamPart {
+			delete(w.differs, part.Name)
+		} else if part.Name == live.ProfitPart {
+			w.judgeProfit(part)
+		} else if w.settled(part) {
+			news = append(news, w.healthNews(part)...)
+		}
+	}
+	if len(news) > 0 {
+		w.tell(Health, w.now(), "%s Health is %s.", strings.Join(news, " "), health.Status)
+	}
+}
+
+func (w *watcher) settled(part live.Part) bool {
+	if w.differs[part.Name].IsZero() {
+		w.differs[part.Name] = time.Now()
+	}
+	// A step of play fails only once its time has passed, so there is nothing to wait for.
+	return part.Name == playPart && !part.OK || time.Since(w.differs[part.Name]) >= w.span(settleFor)
+}
+
+func (w *watcher) healthNews(part live.Part) []string {
+	w.failed[part.Name] = !part.OK
+	delete(w.differs, part.Name)
+	switch {
+	case part.OK && part.Name == playPart && w.view.Operator.Paused:
+		return nil // a pause hides the fault, and has not mended it
+	case part.OK:
+		return []string{fmt.Sprintf("The %s part has recovered.", part.Name)}
+	case part.Name == playPart && w.toldOf(w.now()):
+		return nil
+	case part.Name == playPart:
+		w.badTurn = w.now()
+	}
+	return []string{fmt.Sprintf("The %s part is failing: %s.", part.Name, strings.TrimSuffix(part.Detail, "."))}
+}
+
+func (w *watcher) judgeProfit(part live.Part) {
+	switch {
+	case w.lastEnded.match != w.view.Match || w.lastEnded.number == 0:
+		w.failed[part.Name] = !part.OK // it is an earlier run's news, or a new match has cleared it
+	case part.OK:
+		w.failed[part.Name] = false
+		w.tell(Profit, w.lastEnded, "The profit has recovered: %s.", part.Detail)
+	case !w.toldOf(w.lastEnded):
+		w.failed[part.Name], w.badTurn = true, w.lastEnded
+		w.tell(Profit, w.lastEnded, "%s.%s", part.Detail, limitsInForce(w.view.Limits))
+	}
+}
+
+// limitsInForce names the likeliest cause of a collapse.
+func limitsInForce(limits game.Limits) string {
+	if !limits.Restrictive() {
+		return ""
+	}
+	return " Limits in force: " + strings.Join(limits.Describe(), " ")
+}
+
+func (w *watcher) judgeWaiting() {
+	waiting := w.options.Waiting()
+	for _, key := range slices.Sorted(maps.Keys(waiting)) {
+		if _, told := w.waiting[key]; !told {
+			w.tell(Confirm, w.now(), "This waits for Confirm on the dashboard: %s", waiting[key])
+		}
+	}
+	w.waiting = waiting
+}
