@@ -25,18 +25,31 @@ groups:
           summary: "The {{ $labels.step }} step of the turn is failing. See `cucina explain`."
 
       - alert: CucinaIsDegraded
-        expr: cucina_health_ok{part!~"stream|play"} == 0
+        expr: cucina_health_ok{part!~"stream|play|profit"} == 0
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Health reports a fault in {{ $labels.part }}. See `cucina status`."
 
+      - alert: CucinaLostRecords
+        expr: cucina_records_lost_total > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} records will never reach the database. See `cucina status`."
+
+      # The balance would not do: the stipend keeps it rising through small losses.
       - alert: CucinaIsLosingMoney
-        expr: delta(cucina_balance[30m]) < 0 and cucina_paused == 0
+        expr: cucina_turn_profit < 0 and cucina_paused == 0
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: The balance is lower than it was half an hour ago. See `cucina explain`.
+          summary: Two turns running have made a loss. See `cucina explain`.
+
+      - alert: CucinaProfitCollapsed
+        expr: cucina_health_ok{part="profit"} == 0 and cucina_paused == 0
+        labels: {severity: page}
+        annotations:
+          summary: The last turn made far less than usual. See `cucina explain`.
 
       - alert: CucinaIsStillPaused
         expr: cucina_paused == 1

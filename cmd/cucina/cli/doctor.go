@@ -24,15 +24,17 @@ safe beside a running daemon.
 It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 		Example: `  cucina doctor
   cucina doctor --verbose   # and every setting, with where it came from
+  cucina doctor --notify    # and send a test to NOTIFY_URL
   sudo -u cucina cucina doctor --env-file /etc/cucina/cucina.env --data-dir /var/lib/cucina`,
 		Args: cobra.NoArgs,
 	}
 	addSettingsFlags(cmd)
 	asJSON := addJSONFlag(cmd)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every setting, with secrets masked")
+	notify := cmd.Flags().Bool("notify", false, "send a test message to NOTIFY_URL")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		diagnosis := doctor.Examine(cmd.Context(), settingsSource(cmd))
+		diagnosis := doctor.Examine(cmd.Context(), settingsSource(cmd), *notify)
 		var err error
 		if *asJSON {
 			err = printJSON(cmd, diagnosis)

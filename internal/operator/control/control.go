@@ -15,6 +15,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
@@ -63,7 +64,7 @@ type Options struct {
 	Lift func(names []string, commit bool) []string
 	// Retest sets the learnt limits aside, and returns them.
 	Retest func() game.Limits
-	Database Database
+	Database *store.Store
 	Journal  record.Sink
 	Log      *zap.Logger
 }

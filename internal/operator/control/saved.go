@@ -15,7 +15,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/store/record"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
 // What was set is kept twice, for each game. A file in the data folder outlives a
@@ -24,12 +24,6 @@ import (
 
 // databasePatience is how long an edit, or the start of play, waits for the database.
 const databasePatience = 2 * time.Second
-
-// Database is the part of the store that keeps what was set.
-type Database interface {
-	Overrides(context.Context, game.ID) ([]record.Override, error)
-	Write(context.Context, ...record.Record) error
-}
 
 // FilePattern matches the names of the files that keep what was set.
 const FilePattern = "overrides-*"
@@ -88,7 +82,7 @@ func writeFile(settings config.Settings, saved schedule) error {
 	return nil
 }
 
-func readDatabase(ctx context.Context, db Database, id game.ID) (saved schedule, err error) {
+func readDatabase(ctx context.Context, db *store.Store, id game.ID) (saved schedule, err error) {
 	rows, err := db.Overrides(ctx, id)
 	for _, row := range rows {
 		e := entry{Revision: row.Revision}
@@ -101,28 +95,29 @@ func readDatabase(ctx context.Context, db Database, id game.ID) (saved schedule,
 }
 
 // writeDatabase stores the entries that are newer than those stored.
-func writeDatabase(ctx context.Context, db Database, id game.ID, ours, stored schedule) error {
-	var rows []record.Record
+func writeDatabase(ctx context.Context, db *store.Store, id game.ID, ours, stored schedule) error {
+	var rows []store.Override
 	for name, e := range ours {
 		if e.Revision > stored[name].Revision {
 			values, _ := json.Marshal(e.Overrides) // text and integers cannot fail
-			rows = append(rows, record.Override{Game: id, Setting: name, Revision: e.Revision, Values: values})
+			rows = append(rows, store.Override{Game: id, Setting: name, Revision: e.Revision, Values: values})
 		}
 	}
 	if len(rows) == 0 {
 		return nil
 	}
-	return db.Write(ctx, rows...)
+	return db.SaveOverrides(ctx, rows)
 }
 
 // LeftSet returns the values that a daemon on these settings would find set
-// until they are unset, and writes nothing. db may be nil.
-func LeftSet(ctx context.Context, settings config.Settings, db Database) (config.Overrides, []config.Problem) {
+// until they are unset. It writes nothing, and passes over a database that is down.
+func LeftSet(ctx context.Context, settings config.Settings) (config.Overrides, []config.Problem) {
 	saved, problems := readFiles(settings)
-	if db != nil {
+	if db, err := store.New(store.Options{URL: settings.DatabaseURL, Dir: settings.DataDir, ReadOnly: true}); err == nil {
+		defer db.Close()
 		ctx, cancel := context.WithTimeout(ctx, databasePatience)
 		defer cancel()
-		stored, _ := readDatabase(ctx, db, settings.Game.ID()) // a database that is down has a check of its own
+		stored, _ := readDatabase(ctx, db, settings.Game.ID())
 		saved = saved.merge(stored)
 	}
 	return saved.at(place{}), problems

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/brigata-di-cucina/cucina/agents"
+"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
@@ -49,23 +50,25 @@ func (r Report) BadSettings() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Name == settingsCheck && c.Status == Failed })
 }
 
-// examinations run at the same time, and are reported in this order.
-var examinations = []struct {
+type examination struct {
 	name string
 	run  func(context.Context, config.Settings) Check
-}{
-	{"game", checkGame},
-	{"tools", checkTools},
-	{"policy", checkPolicy},
-	{"database", checkDatabase},
-	{"blog", checkBlog},
-	{"model json", checkModelJSON},
-	{"model tools", checkModelTools},
 }
 
-// Examine runs every check that the settings allow.
-func Examine(ctx context.Context, source config.Source) Report {
-	loaded, checks := checkSettings(source)
+// Examine runs every check that the settings allow, all at the same time. With
+// notify, it sends a test to NOTIFY_URL.
+func Examine(ctx context.Context, source config.Source, notify bool) Report {
+	examinations := []examination{
+		{"game", checkGame},
+		{"tools", checkTools},
+		{"policy", checkPolicy},
+		{"database", checkDatabase},
+		{"blog", checkBlog},
+		{"model json", checkModelJSON},
+		{"model tools", checkModelTools},
+		{"notices", checkNotice(notify)},
+	}
+	loaded, checks := checkSettings(ctx, source)
 	found := make([]Check, len(examinations))
 	var running sync.WaitGroup
 	for i, examination := range examinations {
@@ -94,7 +97,7 @@ func Examine(ctx context.Context, source config.Source) Report {
 
 // checkSettings returns settings even when the game's are missing, so that the
 // database and the model can be tried before there is a game.
-func checkSettings(source config.Source) (*config.Loaded, []Check) {
+func checkSettings(ctx context.Context, source config.Source) (*config.Loaded, []Check) {
 	var checks []Check
 	var warnings []config.Problem
 	note := func(status Status, detail string) {
@@ -112,14 +115,13 @@ func checkSettings(source config.Source) (*config.Loaded, []Check) {
 		note(Failed, err.Error())
 	}
 	if loaded != nil {
-		overrides, ignored := loaded.SavedOverrides()
-		warnings = slices.Concat(loaded.Warnings, ignored, leftSet(overrides))
-		if steered, err := loaded.With(overrides); err == nil {
-			loaded = steered
-		}
 		if err := loaded.Export(); err != nil {
 			note(Failed, err.Error())
 		}
+		overrides, unread := control.LeftSet(ctx, loaded.Settings)
+		var ignored []config.Problem
+		loaded, ignored = loaded.WithUsable(overrides)
+		warnings = slices.Concat(loaded.Warnings, unread, ignored, leftSet(loaded))
 		if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
 			note(Failed, err.Error())
 		}
@@ -134,10 +136,11 @@ func checkSettings(source config.Source) (*config.Loaded, []Check) {
 }
 
 // leftSet warns of each override, since one from an earlier match is easily forgotten.
-func leftSet(overrides config.Overrides) (warnings []config.Problem) {
-	for _, name := range slices.Sorted(maps.Keys(overrides)) {
-		warnings = append(warnings, config.Problem{Setting: name, Origin: config.FromSet,
-			Text: fmt.Sprintf("it is %s until `cucina unset %s`", overrides[name], name)})
+func leftSet(loaded *config.Loaded) (warnings []config.Problem) {
+	for _, v := range loaded.Values() {
+		if v.Origin == config.FromSet {
+			warnings = append(warnings, config.Problem{Setting: v.Name, Origin: v.Origin, Text: fmt.Sprintf("it is %s until `cucina unset %s`", v.Value, v.Name)})
+		}
 	}
 	return warnings
 }

@@ -40,7 +40,7 @@ func examine(t *testing.T, lines ...string) doctor.Report {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return doctor.Examine(t.Context(), config.Source{EnvFile: path})
+	return doctor.Examine(t.Context(), config.Source{EnvFile: path}, false)
 }
 
 func want(t *testing.T, report doctor.Report, name string, status doctor.Status, phrases ...string) {

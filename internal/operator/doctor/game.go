@@ -34,7 +34,7 @@ func askGame(ctx context.Context, settings config.Game, ask func(context.Context
 	case refusal != nil:
 		return failed(errors.New(refusal.Problem), "correct "+refusal.Setting)
 	case gameapi.StatusCode(err)/100 == 3:
-		return failed(err, "redirects are not followed, to keep the key safe: set GAME_BASE_URL to the final address")
+		return failed(err, "a redirect to another host is not followed, to keep the key safe: set GAME_BASE_URL to the final address")
 	case gameapi.StatusCode(err)/100 == 5:
 		return failed(err, "the game's server is in trouble: try again; `cucina run` would wait for it")
 	}

@@ -201,16 +201,16 @@ func (w *watcher) judgeProfit(part live.Part) {
 		w.tell(Profit, w.lastEnded, "The profit has recovered: %s.", part.Detail)
 	case !w.toldOf(w.lastEnded):
 		w.failed[part.Name], w.badTurn = true, w.lastEnded
-		w.tell(Profit, w.lastEnded, "%s.%s", part.Detail, limitsInForce(w.view.Limits))
+		w.tell(Profit, w.lastEnded, "%s.%s", part.Detail, limitsInForce(w.view))
 	}
 }
 
-// limitsInForce names the likeliest cause of a collapse.
-func limitsInForce(limits game.Limits) string {
-	if !limits.Restrictive() {
+// limitsInForce names a likely cause of a collapse.
+func limitsInForce(view state.View) string {
+	if view.Limits.Equal(view.SchemaLimits) {
 		return ""
 	}
-	return " Limits in force: " + strings.Join(limits.Describe(), " ")
+	return " Limits in force: " + strings.Join(view.Limits.Describe(), " ")
 }
 
 func (w *watcher) judgeWaiting() {

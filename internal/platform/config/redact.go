@@ -34,6 +34,9 @@ func (s Settings) Redactor() *strings.Replacer {
 // Secrets lists the keys and passwords in these settings. Those not set are empty.
 func (s Settings) Secrets() []string {
 	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal(), s.WriteToken.Reveal(), s.NotifyURL.Reveal())
+	if hook, err := url.Parse(s.NotifyURL.Reveal()); err == nil && len(hook.RequestURI()) >= 2*shortestToken {
+		secrets = append(secrets, hook.RequestURI())
+	}
 	for name, value := range s.Standard {
 		secrets = append(secrets, standardSecrets(name, value.Reveal())...)
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+"strings"
 	"syscall"
 	"time"
 
@@ -42,7 +43,7 @@ func New(o Options) (log *zap.Logger, stop func()) {
 			least, _ := zapcore.ParseLevel(o.Settings.Get().LogLevel) // info, if it is not a level
 			return level >= least
 		}),
-		priorities: Priorities(o.Out), moment: o.Moment, scrub: scrubber{settings.Redactor()}, layout: layoutFor(settings.LogFormat, o.Out),
+		settings: o.Settings, priorities: Priorities(o.Out), moment: o.Moment, scrub: scrubber{settings.Redactor()}, layout: layoutFor(settings.LogFormat, o.Out),
 	}
 	c.queue = startQueue(o.Out, func(dropped int64) string {
 		return c.line(zapcore.Entry{Time: time.Now(), Level: zap.WarnLevel, LoggerName: "log", Message: "lines_dropped"},
@@ -94,6 +95,7 @@ func encode(fields ...zap.Field) string {
 // core puts the header on each entry, and queues its line.
 type core struct {
 	zapcore.LevelEnabler
+	settings *config.Live
 	context    []zap.Field
 	moment     func() game.Moment
 	scrub      scrubber
@@ -109,7 +111,8 @@ func (c *core) With(fields []zap.Field) zapcore.Core {
 }
 
 func (c *core) Check(e zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
-	if c.Enabled(e.Level) {
+	isOrder := e.Level == zap.InfoLevel && strings.HasPrefix(e.Message, "order_")
+	if c.Enabled(e.Level) && (!isOrder || c.settings.Get().LogOrders) {
 		return checked.AddCore(e, c)
 	}
 	return checked

@@ -33,12 +33,17 @@ type gauges struct {
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
 func (s gauges) Collect(out chan<- prometheus.Metric) {
-	status, play, journal, all := s.Monitor.Status(), s.Board.View().Play, s.Journal(), series{out: out}
+	status, view, journal, all := s.Monitor.Status(), s.Board.View(), s.Journal(), series{out: out}
+	play, profit := view.Play, 0
+	if view.LastSummary != nil {
+		profit = view.LastSummary.Profit
+	}
 	heard := status.LastHeartbeat
 	if heard.IsZero() {
 		heard = s.since
 	}
 	all.gauge("cucina_balance", "Our balance, in credits.", float64(status.Balance))
+	all.gauge("cucina_turn_profit", "The profit of the last finished turn, without the stipend.", float64(profit))
 	all.gauge("cucina_rank", "Our place by balance, from 1; 0 until it is known.", float64(status.Rank))
 	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(status.Reputation))
 	all.gauge("cucina_turn", "The id of the turn in play.", float64(status.Turn))
