@@ -38,7 +38,7 @@ type night struct {
 func newNight(t *testing.T, lines ...string) *night {
 	t.Helper()
 	n := &night{t: t, dir: t.TempDir(), match: control.Match{
-		Moment: game.Moment{Match: "m", Turn: 3, Phase: game.Speaking},
+		Moment: game.Moment{Match: "m", Turn: 3, Phase: game.Speaking}, Playing: true,
 		Catalogue: game.NewCatalogue([]game.Recipe{
 			{Name: "Pasta, Stelle e Fagioli", Ingredients: game.Stock{"Fagioli Lunari": 1, "Sale": 1}},
 			{Name: "Caffè dell'Abisso", Ingredients: game.Stock{"Carne di Drago": 1, "Sale": 1}},
@@ -250,9 +250,9 @@ func TestAReloadKeepsWhatWasSetAndCannotContradictIt(t *testing.T) {
 
 func TestNoFaultInTheSavedOverridesStopsPlay(t *testing.T) {
 	n := newNight(t, "MIN_PRICE=400")
-	n.apply("PAUSED=on")
+	n.must(os.Mkdir(filepath.Join(n.dir, "data"), 0o700))
 	saved := "\ufeffPAUSED = on\r\nMAX_PRICE=300\r\nMAX_BID=lots\r\nSTRATEGY=exec:/bin/true\r\nGAME_BASE_URL=http://127.0.0.1:9\r\ntorn"
-	n.must(os.WriteFile(n.live.Get().OverridesFile(), []byte(saved), 0o600))
+	n.must(os.WriteFile(filepath.Join(n.dir, "data", "overrides-1.env"), []byte(saved), 0o600))
 	n.restart()
 	if got := n.live.Get(); !got.Paused || got.Bounds.MaxPrice != 0 || got.Strategy != "adaptive" || got.Game.BaseURL != "" {
 		t.Errorf("in force: %+v", got)

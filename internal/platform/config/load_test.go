@@ -233,7 +233,7 @@ func TestDotEnvIsReadOnlyIfItIsThere(t *testing.T) {
 func TestFlagsOutrankTheEnvironmentWhichOutranksTheFile(t *testing.T) {
 	source := envFile(t, "LOG_LEVEL=warn\nGAME_BASE_URL=http://file.test\nTEAM_ID=1\nSTRATEGY=classic\nLLM_MODEL=own\nREGOLO_MODEL=alias")
 	t.Setenv("LOG_LEVEL", "error")
-	t.Setenv("BASE_URL", "\"http://environment.test/\"\r")
+	t.Setenv("GAME_BASE_URL", "\"http://environment.test/\"\r")
 	t.Setenv("TEAM_ID", "")
 	source.Flags = pflag.NewFlagSet("", pflag.ContinueOnError)
 	source.Flags.String("log-level", "", "")

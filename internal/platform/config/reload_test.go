@@ -6,14 +6,20 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func reloaded(t *testing.T, loaded *Loaded, content string) Reload {
+type reload struct {
+	Next        *Loaded
+	NeedRestart []Change
+	Masked      []Problem
+}
+
+func reloaded(t *testing.T, loaded *Loaded, content string) reload {
 	t.Helper()
 	rewrite(t, loaded.source, content)
-	reload, err := loaded.Reload()
+	next, needRestart, err := loaded.Reload()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return reload
+	return reload{next, needRestart, next.Masked(loaded)}
 }
 
 func TestAReloadAppliesWhatIsLiveAndHoldsBackTheRest(t *testing.T) {
@@ -26,20 +32,17 @@ func TestAReloadAppliesWhatIsLiveAndHoldsBackTheRest(t *testing.T) {
 	if diff := cmp.Diff(want, reload.Next.Settings); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff([]Change{{"ENABLE_SCALPING", "off", "on"}, {"LOG_LEVEL", "debug", "info"}}, reload.Applied); diff != "" {
-		t.Error(diff)
-	}
 
 	again := reloaded(t, reload.Next, edited)
-	if diff := cmp.Diff([]Change{{"TEAM_API_KEY", "***", "***"}}, again.NeedRestart); diff != "" || len(again.Applied) > 0 {
-		t.Errorf("a second reload applied %v, and still needs a restart for: %s", again.Applied, diff)
+	if diff := cmp.Diff([]Change{{"TEAM_API_KEY", "***", "***"}}, again.NeedRestart); diff != "" || !cmp.Equal(want, again.Next.Settings) {
+		t.Errorf("a second reload gave %v, and still needs a restart for: %s", again.Next.Settings, diff)
 	}
 }
 
 func TestOneBadLineRefusesTheWholeEdit(t *testing.T) {
 	loaded := mustLoad(t, envFile(t, ""))
 	rewrite(t, loaded.source, "ENABLE_SCALPING=on\nMAX_AUCTION_SHARE=lots")
-	_, err := loaded.Reload()
+	_, _, err := loaded.Reload()
 	wantText(t, err, "MAX_AUCTION_SHARE")
 	if loaded.Flags.Scalping {
 		t.Error("the good line took effect")
@@ -54,8 +57,8 @@ func TestAnEditThatTheEnvironmentMasksIsReported(t *testing.T) {
 		"ENABLE_SCALPING=off": true, "ENABLE_SCALPING=maybe": true, "": true, "ENABLE_SCALPING=true": false,
 	} {
 		reload := reloaded(t, loaded, content)
-		if (len(reload.Masked) == 1) != masked || len(reload.Applied) > 0 {
-			t.Errorf("%q: masked %v, applied %v", content, reload.Masked, reload.Applied)
+		if (len(reload.Masked) == 1) != masked || !cmp.Equal(loaded.Settings, reload.Next.Settings) {
+			t.Errorf("%q: masked %v, in force %v", content, reload.Masked, reload.Next.Settings)
 		}
 		if masked {
 			wantText(t, reload.Masked, "ENABLE_SCALPING (environment)")

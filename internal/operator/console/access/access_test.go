@@ -13,7 +13,7 @@ import (
 func TestWhoIsLetIn(t *testing.T) {
 	t.Parallel()
 	var (
-		local  = access.Rules{}
+		local  = access.Rules{WriteToken: "m4de"}
 		locked = access.Rules{Token: "s3cret"}
 		remote = access.Rules{Remote: true, Token: "s3cret"}
 		basic  = "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("anyone:s3cret"))
@@ -32,7 +32,11 @@ func TestWhoIsLetIn(t *testing.T) {
 		{local, "GET", "localhost.rival.example", nil, 403},
 		{local, "GET", "", nil, 403},
 
-		{local, "POST", "localhost:8790", []string{"Origin: http://localhost:8790", "Sec-Fetch-Site: same-origin"}, 200},
+		{local, "POST", "localhost:8790", []string{"Origin: http://localhost:8790", "Sec-Fetch-Site: same-origin", "Cucina-Token: m4de"}, 200},
+		{local, "POST", "localhost:8790", []string{"Authorization: Bearer m4de"}, 200},
+		{local, "POST", "localhost:8790", nil, 401},
+		{local, "DELETE", "localhost:8790", []string{"Cucina-Token: m4d"}, 401},
+		{access.Rules{}, "POST", "localhost:8790", []string{"Cucina-Token: "}, 401},
 		{local, "GET", "localhost:8790", []string{"Origin: https://rival.example"}, 403},
 		{local, "POST", "localhost:8790", []string{"Origin: http://localhost:3000"}, 403},
 		{local, "POST", "localhost:8790", []string{"Origin: null"}, 403},
