@@ -10,3 +10,12 @@ CREATE TABLE proposals (
     body    TEXT   NOT NULL, -- JSON
     PRIMARY KEY (game_id, id)
 );
+
+-- What `cucina set` changed in a game. A setting's highest revision counts.
+CREATE TABLE overrides (
+    game_id    TEXT   NOT NULL,
+    setting    TEXT   NOT NULL,
+    revision   BIGINT NOT NULL,
+    value_list TEXT   NOT NULL, -- JSON: each value, with the turns in which it holds
+    PRIMARY KEY (game_id, setting, revision)
+);

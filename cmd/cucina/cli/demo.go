@@ -97,6 +97,9 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	}
 	defer release()
 
+	token, releaseToken, _ := holdToken(settings) // without it, the link alone can make changes
+	defer releaseToken()
+	settings.WriteToken, settings.NotifyURL = token, "" // a demo calls nobody
 	live, whiteboard := config.NewLive(d.seat(settings, speed, dir, f.logs)), state.New(demoSeat.ID)
 	log, stopLog := logging.New(logging.Options{Settings: live, Moment: whiteboard.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()

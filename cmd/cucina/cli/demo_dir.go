@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
@@ -37,8 +37,13 @@ func emptyDemoDir(dir string, lock *flock.Flock) error {
 	} else if !held {
 		return fmt.Errorf("another demo is using %s", dir)
 	}
-	database, settings := filepath.Join(dir, store.FileName), config.Settings{DataDir: dir, Game: config.Game{TeamID: demoSeat.ID}}
-	for _, file := range []string{database, database + "-wal", database + "-shm", settings.OverridesFile()} {
+	database := filepath.Join(dir, store.FileName)
+	files := []string{database, database + "-wal", database + "-shm"}
+	overrides, _ := fs.Glob(os.DirFS(dir), control.FilePattern) // it fails only for a bad pattern
+	for _, name := range overrides {
+		files = append(files, filepath.Join(dir, name))
+	}
+	for _, file := range files {
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

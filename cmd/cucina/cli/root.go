@@ -27,6 +27,7 @@ func subcommands() []*cobra.Command {
 		newReloadCommand(),
 		newReplayCommand(),
 		newReportCommand(),
+		newRetestCommand(),
 		newRivalsCommand(),
 		newRunCommand(),
 		newSayCommand(),

@@ -19,7 +19,8 @@ func newStatusCommand() *cobra.Command {
 		Short: "Show how the running daemon stands",
 		Long: `Status asks the running daemon for one screen: the turn and phase, balance, rank,
 health, the limits in force with their sources, what was changed with
-'cucina set', and the organisers' latest announcements.
+'cucina set', and the organisers' latest announcements. It ends with the dashboard's
+link, which holds the secret that a change there needs.
 
 It exits 0 whenever the daemon answers, whatever its health.`,
 		Example: `  cucina status
@@ -39,7 +40,13 @@ It exits 0 whenever the daemon answers, whatever its health.`,
 		} else if err != nil {
 			return err
 		}
-		return printReport(cmd, status, *asJSON)
+		if err := printReport(cmd, status, *asJSON); err != nil || *asJSON {
+			return err
+		}
+		if link := daemon.Link(cmd.Context()); link != "" {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "\nDashboard:", link)
+		}
+		return err
 	}
 	return cmd
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+"github.com/brigata-di-cucina/cucina/internal/operator/notices"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -50,6 +51,7 @@ type Console struct {
 	log     *zap.Logger
 	monitor *live.Monitor
 	chat    *chat.Session
+	notifier *notices.Notifier
 	frames  frameCache
 	queries chan struct{} // a slot for each query that may run at once
 
@@ -70,7 +72,7 @@ func New(options Options) *Console {
 		queries:   make(chan struct{}, maxQueries),
 		listening: make(chan struct{}),
 	}
-	c.chat = c.newChat()
+	c.chat, c.notifier = c.newChat(), c.newNotifier()
 	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats, Monitor: c.monitor})
 	options.Journal.Observe(options.Metrics.Observe)
 	return c

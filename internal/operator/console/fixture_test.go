@@ -35,7 +35,8 @@ type kitchen struct {
 	Board   *state.State
 	t       testing.TB
 	console *console.Console
-	url     string
+	url string
+	token string // that a change needs
 	logs    *observer.ObservedLogs
 
 	scrapeAge atomic.Int64
@@ -116,6 +117,7 @@ func (k *kitchen) open() *kitchen {
 func (k *kitchen) awaitListener() *kitchen {
 	url, err := k.console.URL(k.t.Context())
 	check(k.t, err)
+	url, k.token, _ = strings.Cut(url, "#token=")
 	k.url = strings.TrimSuffix(url, "/")
 	return k
 }
@@ -170,6 +172,7 @@ func (k *kitchen) request(method, path string, headers ...string) reply {
 	k.t.Helper()
 	request, err := http.NewRequestWithContext(k.t.Context(), method, k.url+path, nil)
 	check(k.t, err)
+	request.Header.Set("Cucina-Token", k.token)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}

@@ -44,8 +44,9 @@ type Match struct {
 	Playing bool // the Moment is the game's word, and not only the checkpoint's
 
 	Snapshot *strategy.Snapshot // what the latest plan rested on; nil before the first
-	// LimitsUnder gives the limits that would be in force with these bounds of the operator's.
-	LimitsUnder func(game.Limits) game.Limits
+	// LimitsUnder gives the limits of a turn, with these bounds of the operator's,
+	// and without the organisers' rules on the lifted settings.
+	LimitsUnder func(turn int, bounds game.Limits, lifted []string) game.Limits
 }
 
 // Options is what a Control needs. Loaded, Prepare, Accepted, Lift and Database may be nil.

@@ -11,9 +11,9 @@ import (
 
 // Restore puts in force what was set in earlier runs of this game, or through the
 // daemon that was playing until now. Call it before play begins.
-func (c *Control) Restore(ctx context.Context) {
+func (c *Control) Restore() {
 	c.restoreFiles()
-	_ = c.share(ctx) // Serve tries again
+	_ = c.share(context.Background()) // Serve tries again
 }
 
 func (c *Control) restoreFiles() {

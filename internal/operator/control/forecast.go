@@ -10,7 +10,7 @@ import (
 // forecast is the profit expected of a turn like the latest, planned under these
 // settings. It is nil until a turn has been planned. adaptive stands in for a
 // policy of the operator's own, which only the game may ask for a plan.
-func (m Match) forecast(settings config.Settings) *int {
+func (m Match) forecast(turn int, settings config.Settings, lifted []string) *int {
 	switch {
 	case m.Snapshot == nil:
 		return nil
@@ -18,7 +18,7 @@ func (m Match) forecast(settings config.Settings) *int {
 		return new(0)
 	}
 	snapshot, name := *m.Snapshot, "adaptive"
-	snapshot.Limits, snapshot.MaxAuctionShare = m.LimitsUnder(settings.Bounds), settings.Limits.AuctionShare
+	snapshot.Limits, snapshot.MaxAuctionShare = m.LimitsUnder(turn, settings.Bounds, lifted), settings.Limits.AuctionShare
 	if settings.Strategy == "classic" {
 		name = settings.Strategy
 	}

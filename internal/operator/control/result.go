@@ -89,7 +89,8 @@ func (d draft) result(lifted []string) Result {
 	for i, change := range result.Changes {
 		result.Changes[i].When = d.when(change.Change)
 	}
-	result.Lifted, result.ProfitBefore, result.ProfitAfter = lifted, d.match.forecast(d.without.Settings), d.match.forecast(d.with.Settings)
+	turn := max(d.first.turn, d.match.firstOpen().turn)
+	result.Lifted, result.ProfitBefore, result.ProfitAfter = lifted, d.match.forecast(turn, d.without.Settings, nil), d.match.forecast(turn, d.with.Settings, d.unset)
 	return result
 }
 

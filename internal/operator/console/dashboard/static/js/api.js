@@ -1,5 +1,7 @@
 // Talks to the daemon that served the page.
 
+import { secretHeaders } from "./secret.js";
+
 const patienceMs = 15000;
 // The database is written behind play, so it is read again now and then.
 const storedEveryMs = 5000;
@@ -38,7 +40,7 @@ export async function get(path, withinMs) {
  * @returns {Promise<T>}
  */
 export async function post(path, body) {
-  return JSON.parse((await request(path, { method: "POST", body: JSON.stringify(body) })) || "null");
+  return JSON.parse((await request(path, { method: "POST", headers: secretHeaders(), body: JSON.stringify(body) })) || "null");
 }
 
 /** @type {(error: unknown) => string} */
