@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-"io"
 	"syscall"
 	"time"
 
 	"go.uber.org/zap"
-"golang.org/x/term"
+	"golang.org/x/term"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -29,11 +29,11 @@ const (
 // service stands between the daemon and the operating system: signals come in,
 // and systemd is kept informed.
 type service struct {
-	daemon   *daemon.Daemon
-	board    *state.State
-	settings *config.Live
-	log      *zap.Logger
-	systemd  systemd.Notifier
+	daemon    *daemon.Daemon
+	board     *state.State
+	settings  *config.Live
+	log       *zap.Logger
+	systemd   systemd.Notifier
 	recording *recording // nil without --record
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/dashboard"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
-"github.com/brigata-di-cucina/cucina/internal/operator/notices"
+	"github.com/brigata-di-cucina/cucina/internal/operator/notices"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -47,13 +47,13 @@ type Options struct {
 
 // Console is safe for concurrent use.
 type Console struct {
-	options Options
-	log     *zap.Logger
-	monitor *live.Monitor
-	chat    *chat.Session
+	options  Options
+	log      *zap.Logger
+	monitor  *live.Monitor
+	chat     *chat.Session
 	notifier *notices.Notifier
-	frames  frameCache
-	queries chan struct{} // a slot for each query that may run at once
+	frames   frameCache
+	queries  chan struct{} // a slot for each query that may run at once
 
 	announce  sync.Once
 	listening chan struct{}

@@ -36,7 +36,7 @@ func TestDashboardInChromium(t *testing.T) {
 			Action: "send_message", IsCall: true, Outcome: record.Blocked, Detail: sample.Hostile,
 		})
 		k.Journal.Add(record.Message{Moment: k.Board.Moment(), At: time.Now(), RivalName: "server", Text: sample.Hostile, Route: record.AnnouncementRoute})
-		page := browser.Open(t, chromium, k.url)
+		page := browser.Open(t, chromium, k.url+"/#token="+k.token)
 		showsTheTurn(t, page)
 		page.Photograph("laptop")
 		keepsHostileTextAsText(t, page)

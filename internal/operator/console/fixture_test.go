@@ -35,8 +35,8 @@ type kitchen struct {
 	Board   *state.State
 	t       testing.TB
 	console *console.Console
-	url string
-	token string // that a change needs
+	url     string
+	token   string // that a change needs
 	logs    *observer.ObservedLogs
 
 	scrapeAge atomic.Int64

@@ -1,19 +1,19 @@
 package console
 
 import (
-"cmp"
-"crypto/rand"
-"net/url"
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
-"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 

@@ -11,15 +11,15 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
-"net/url"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
+	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 

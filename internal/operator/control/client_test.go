@@ -26,7 +26,7 @@ func TestTheDaemonIsFoundAtItsSocketAndThenAtItsAddress(t *testing.T) {
 		settings.DataDir += strings.Repeat("long", 30)
 	}
 	serve := func(team int) *httptest.Server {
-		listener, err := control.Listen(settings.DataDir, team)
+		listener, err := control.Listen(config.Settings{DataDir: settings.DataDir, Game: config.Game{BaseURL: "http://game.test", TeamID: team}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,7 +55,11 @@ func TestTheDaemonIsFoundAtItsSocketAndThenAtItsAddress(t *testing.T) {
 	first := serve(1)
 	serve(2)
 	want(1, "team 1 Bearer token")
-	want(0, "set TEAM_ID")
+	want(0, "TEAM_ID to choose one")
+	settings.Game.BaseURL = "http://practice.test"
+	want(1, "no daemon is running")
+	settings.Game.BaseURL = "http://game.test"
+	want(1, "team 1")
 	first.Close() // which leaves its file, as a crash would
 	want(0, "team 2")
 	want(1, "no daemon is running")
@@ -64,4 +68,27 @@ func TestTheDaemonIsFoundAtItsSocketAndThenAtItsAddress(t *testing.T) {
 	defer port.Close()
 	settings.HTTPAddr = port.Listener.Addr().String()
 	want(1, "port Bearer token")
+}
+
+func TestTheMadeSecretIsSentOnlyWhileADaemonOfOursHoldsIt(t *testing.T) {
+	port := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, "%q", r.Header.Get("Cucina-Token")) }))
+	defer port.Close()
+	settings := config.Settings{DataDir: t.TempDir(), HTTPAddr: port.Listener.Addr().String()}
+	sent := func() (token string) {
+		if err := control.AtAddress(settings).Post(t.Context(), "/", nil, &token); err != nil {
+			t.Fatal(err)
+		}
+		return token
+	}
+	token, release, err := control.HoldToken(settings.DataDir)
+	if err != nil || len(token) < 20 || sent() != token.Reveal() {
+		t.Fatalf("the secret was not made (%v), or not sent", err)
+	}
+	if release(); sent() != "" {
+		t.Error("the secret went to whoever has the port")
+	}
+	again, release, _ := control.HoldToken(settings.DataDir)
+	if release(); again != token {
+		t.Error("a restart changed the secret, which an open page still has")
+	}
 }

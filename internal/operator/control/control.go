@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,7 +16,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
@@ -30,9 +31,9 @@ const (
 	Page     Via = "page"
 	Chat     Via = "chat"
 
-	viaReload Via = "reload"
+	viaReload   Via = "reload"
 	viaSchedule Via = "schedule" // a change counted in turns began or ended
-	viaRestore Via = "restore"
+	viaRestore  Via = "restore"
 )
 
 // Match is what a Control needs to know of the game.
@@ -41,7 +42,7 @@ type Match struct {
 	Catalogue   *game.Catalogue // empty until the recipes are read
 	Restaurants []game.Restaurant
 	Standby     bool // another daemon is playing
-	Playing bool // the Moment is the game's word, and not only the checkpoint's
+	Playing     bool // the Moment is the game's word, and not only the checkpoint's
 
 	Snapshot *strategy.Snapshot // what the latest plan rested on; nil before the first
 	// LimitsUnder gives the limits of a turn, with these bounds of the operator's,
@@ -64,7 +65,7 @@ type Options struct {
 	// without commit only looks. It returns a sentence for each.
 	Lift func(names []string, commit bool) []string
 	// Retest sets the learnt limits aside, and returns them.
-	Retest func() game.Limits
+	Retest   func() game.Limits
 	Database *store.Store
 	Journal  record.Sink
 	Log      *zap.Logger
@@ -129,21 +130,21 @@ func (c *Control) replace(next state) {
 
 // Setting is one that Apply takes.
 type Setting struct {
-	Name       string `json:"name"`
-	Value      string `json:"value"`
-	Source     string `json:"source"` // set, default, environment, a flag, or a file and line
-	Help       string `json:"help"`
-	Overridden bool   `json:"overridden"` // by Apply, so that unsetting it means something
-	Timed []Timed `json:"timed,omitempty"` // in force or to come; the last that holds counts
+	Name       string  `json:"name"`
+	Value      string  `json:"value"`
+	Source     string  `json:"source"` // set, default, environment, a flag, or a file and line
+	Help       string  `json:"help"`
+	Overridden bool    `json:"overridden"`      // by Apply, so that unsetting it means something
+	Timed      []Timed `json:"timed,omitempty"` // in force or to come; the last that holds counts
 }
 
 // Timed is a change that is counted in turns.
 type Timed struct {
-	Value string `json:"value"`
-	Turns int `json:"turns"`
-	FirstTurn int `json:"first_turn"` // with LastTurn, 0 until a match is under way
-	LastTurn int `json:"last_turn"`
-	Via Via `json:"via"`
+	Value     string `json:"value"`
+	Turns     int    `json:"turns"`
+	FirstTurn int    `json:"first_turn"` // with LastTurn, 0 until a match is under way
+	LastTurn  int    `json:"last_turn"`
+	Via       Via    `json:"via"`
 }
 
 // When names the turns, as in "in turns 4 to 6".

@@ -1,12 +1,12 @@
 package control
 
 import (
-"errors"
-"fmt"
-"maps"
-"slices"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
-"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 // draft is an edit that has been checked, and what would follow from it.
@@ -132,4 +132,3 @@ func (e Edit) checkTurns(open place) []config.Problem {
 	}
 	return []config.Problem{{Text: text}}
 }
-

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -17,11 +17,11 @@ type Result struct {
 	Changes     []Change        `json:"changes"`
 	NeedRestart []config.Change `json:"need_restart"` // the env file's edits that a reload cannot apply
 	Warnings    []string        `json:"warnings"`
-	Lifted []string `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
+	Lifted      []string        `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
 	// ProfitBefore and ProfitAfter are the forecast for one turn, without the edit
 	// and with it. They are absent until a turn has been planned.
 	ProfitBefore *int `json:"profit_before,omitempty"`
-	ProfitAfter *int `json:"profit_after,omitempty"`
+	ProfitAfter  *int `json:"profit_after,omitempty"`
 }
 
 // Change is a setting's new value, or only its new source.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
 // maxSocketPath is the longest path that a socket's address holds on every system.

@@ -147,7 +147,9 @@ func (w *watcher) judgeEndedTurns() {
 	}
 }
 
-func (w *watcher) toldOf(t turn) bool { return w.badTurn.match == t.match && w.badTurn.number >= t.number }
+func (w *watcher) toldOf(t turn) bool {
+	return w.badTurn.match == t.match && w.badTurn.number >= t.number
+}
 
 // judgeHealth tells of the parts that have changed, in one notice if they changed together.
 func (w *watcher) judgeHealth(health live.Health) {

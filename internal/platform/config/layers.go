@@ -8,9 +8,9 @@ import (
 
 // The origins that are neither a flag nor a line of the env file.
 const (
-	FromDefault      = "default"
-	FromSet          = "set"          // `cucina set`, the page or the chat
-	fromEnvironment  = "environment"
+	FromDefault     = "default"
+	FromSet         = "set" // `cucina set`, the page or the chat
+	fromEnvironment = "environment"
 )
 
 // given is the text of a setting as somebody wrote it.

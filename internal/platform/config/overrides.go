@@ -2,8 +2,8 @@ package config
 
 import (
 	"cmp"
-"maps"
-"errors"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 )

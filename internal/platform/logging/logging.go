@@ -11,7 +11,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
-"strings"
+	"strings"
 	"syscall"
 	"time"
 
@@ -95,7 +95,7 @@ func encode(fields ...zap.Field) string {
 // core puts the header on each entry, and queues its line.
 type core struct {
 	zapcore.LevelEnabler
-	settings *config.Live
+	settings   *config.Live
 	context    []zap.Field
 	moment     func() game.Moment
 	scrub      scrubber

@@ -4,14 +4,14 @@ import (
 	"context"
 	"net/http"
 
-"github.com/thejerf/suture/v4"
+	"github.com/thejerf/suture/v4"
 
-"github.com/brigata-di-cucina/cucina/internal/play/actor"
-"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 func (d *Daemon) newControl(o Options) *control.Control {

@@ -4,7 +4,7 @@
 package access
 
 import (
-"cmp"
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/json"
