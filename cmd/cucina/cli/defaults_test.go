@@ -135,3 +135,25 @@ func TestDoctorSendsATestNoticeOnlyWhenAsked(t *testing.T) {
 		t.Errorf("%d tests arrived, and then doctor said:\n%s", posts.Load(), said)
 	}
 }
+
+func TestAReloadRestartsAPolicyWhoseFileWasEdited(t *testing.T) {
+	t.Parallel()
+	script := filepath.Join(t.TempDir(), "policy.sh")
+	write := func(word string) {
+		if err := os.WriteFile(script, []byte(": >"+script+"."+word+"\nwhile read -r line; do :; done\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	started := func(word string) func() bool {
+		return func() bool { _, err := os.Stat(script + "." + word); return err == nil }
+	}
+	write("first")
+	e := newEvening(t, "STRATEGY=exec:/bin/sh "+script)
+	e.run().systemd.Await(t, "READY=1")
+	e.Begin()
+	eventually(t, "the policy starts", started("first"))
+	e.command(0, []string{"reload"}, "No setting changes")
+	write("edited")
+	e.command(0, []string{"reload"}, "it was started again")
+	eventually(t, "the edited policy starts", started("edited"))
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +63,11 @@ func printDiagnosis(out io.Writer, diagnosis doctor.Report, verbose bool) error 
 		fmt.Fprintln(out, settings)
 	}
 	for _, check := range diagnosis.Checks {
-		checks.Add(check.Status, check.Name, check.Detail)
+		lines := strings.Split(strings.TrimSpace(check.Detail), "\n")
+		checks.Add(check.Status, check.Name, lines[0])
+		for _, line := range lines[1:] {
+			checks.Add("", "", line)
+		}
 		if check.Fix != "" {
 			checks.Add("", "", "fix: "+check.Fix)
 		}

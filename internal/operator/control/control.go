@@ -50,7 +50,8 @@ type Match struct {
 	LimitsUnder func(turn int, bounds game.Limits, lifted []string) game.Limits
 }
 
-// Options is what a Control needs. Loaded, Prepare, Accepted, Lift and Database may be nil.
+// Options is what a Control needs. Loaded, Prepare, RestartPolicy, Accepted, Lift
+// and Database may be nil.
 type Options struct {
 	Settings *config.Live   // a Control is its only writer
 	Loaded   *config.Loaded // where Settings came from; without it there is nothing to reload
@@ -59,6 +60,8 @@ type Options struct {
 	Send func(context.Context, game.SendMessage) error
 	// Prepare reads the files that reloaded settings name. An error refuses the reload.
 	Prepare func(config.Settings) error
+	// RestartPolicy starts the policy's program again if its file has changed, and reports whether it did.
+	RestartPolicy func() bool
 	// Accepted is told of each env file that a reload accepts.
 	Accepted func(*config.Loaded)
 	// Lift drops the organisers' rules on the settings that are being unset, or

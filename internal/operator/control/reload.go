@@ -33,6 +33,7 @@ func (c *Control) Reload() (Result, error) {
 		result.Changes[i].When = takesHold(change.Change, c.options.Match().Phase)
 	}
 	result.NeedRestart = append(result.NeedRestart, needRestart...)
+	result.PolicyRestarted = c.options.RestartPolicy != nil && c.options.RestartPolicy()
 	for _, problem := range slices.Concat(masked, next.base.Warnings) {
 		result.Warnings = append(result.Warnings, problem.String())
 	}
@@ -42,7 +43,7 @@ func (c *Control) Reload() (Result, error) {
 		}
 		LogProblems(c.log, "setting_masked", masked)
 		LogProblems(c.log, "setting_doubtful", next.base.Warnings)
-		c.log.Info("reloaded", zap.Int("changed", len(result.Changes)))
+		c.log.Info("reloaded", zap.Int("changed", len(result.Changes)), zap.Bool("policy_restarted", result.PolicyRestarted))
 	})
 	return result, nil
 }

@@ -14,10 +14,11 @@ import (
 
 // Result is what an edit or a reload did, or would do.
 type Result struct {
-	Changes     []Change        `json:"changes"`
-	NeedRestart []config.Change `json:"need_restart"` // the env file's edits that a reload cannot apply
-	Warnings    []string        `json:"warnings"`
-	Lifted      []string        `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
+	Changes         []Change        `json:"changes"`
+	NeedRestart     []config.Change `json:"need_restart"` // the env file's edits that a reload cannot apply
+	Warnings        []string        `json:"warnings"`
+	Lifted          []string        `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
+	PolicyRestarted bool            `json:"policy_restarted,omitempty"`
 	// ProfitBefore and ProfitAfter are the forecast for one turn, without the edit
 	// and with it. They are absent until a turn has been planned.
 	ProfitBefore *int `json:"profit_before,omitempty"`
@@ -48,6 +49,9 @@ func (r Result) Sentences() []string {
 	}
 	for _, c := range r.NeedRestart {
 		lines = append(lines, fmt.Sprintf("%s: %s -> %s. It takes hold at the next restart.", c.Setting, cmp.Or(c.From, "none"), cmp.Or(c.To, "none")))
+	}
+	if r.PolicyRestarted {
+		lines = append(lines, "The policy's file has changed, so it was started again, and makes the next plan.")
 	}
 	if lines = append(lines, r.Lifted...); len(lines) == 0 {
 		lines = append(lines, "No setting changes.")

@@ -87,8 +87,11 @@ func Examine(ctx context.Context, source config.Source, notify bool) Report {
 		report.Settings = loaded.Values()
 		redactor := loaded.Redactor()
 		for i := range report.Checks {
-			// A driver's error, or a server's page, may run over several lines.
-			report.Checks[i].Detail = strings.Join(strings.Fields(redactor.Replace(report.Checks[i].Detail)), " ")
+			check := &report.Checks[i]
+			// A driver's error or a server's page is made one line, but a traceback needs its own.
+			if check.Detail = redactor.Replace(check.Detail); check.Name != "policy" {
+				check.Detail = strings.Join(strings.Fields(check.Detail), " ")
+			}
 		}
 	}
 	return report

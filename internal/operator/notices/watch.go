@@ -91,7 +91,7 @@ func (w *watcher) look() {
 	if w.view = w.options.Board.View(); w.view.Operator.Paused {
 		w.pausedTurn = w.now()
 	}
-	if !w.view.Standby { // the daemon that plays does the calling
+	if w.view.Playing || !w.view.Connected { // the daemon that plays does the calling
 		health := w.options.Health() // first, so that the turn behind its profit is among those ended
 		w.judgeMissedTurns(before)
 		w.judgeEndedTurns()

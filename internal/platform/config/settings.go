@@ -34,10 +34,15 @@ type Settings struct {
 	HTTPAddr      string        // HTTP_ADDR; empty when it is "off"
 	HTTPToken     Secret        // HTTP_TOKEN
 	LogLevel      string        // LOG_LEVEL
+	LogOrders     bool          // LOG_ORDERS
 	LogFormat     string        // LOG_FORMAT
 	ShutdownGrace time.Duration // SHUTDOWN_GRACE
 	Announcements Announcements // ANNOUNCEMENTS
 	NotifyURL     Secret        // NOTIFY_URL
+
+	// WriteToken is what a write over HTTP needs when there is no HTTP_TOKEN. It is
+	// no setting: the daemon makes it.
+	WriteToken Secret
 
 	// Standard holds the proxy, certificate and OTEL_* variables, which
 	// libraries read from the environment. See Export.
@@ -146,6 +151,7 @@ func Defaults() Settings {
 		Announcements: ProposeAnnouncements,
 		HTTPAddr:      "127.0.0.1:8790",
 		LogLevel:      "info",
+		LogOrders:     true,
 		LogFormat:     "auto",
 		ShutdownGrace: 20 * time.Second,
 	}

@@ -99,9 +99,9 @@ var table = []setting{
 	define("LLM_MAX_TOKENS", func(s *Settings) *int { return &s.LLM.MaxTokens }, parseInt(1, 1<<20)).
 		steered("The most tokens in one reply, reasoning included"),
 	define("LLM_REASONING_EFFORT", func(s *Settings) *string { return &s.LLM.ReasoningEffort }, parseEffort).orElse(auto).
-		steered("none, minimal, low, medium or high; auto leaves it to the server"),
+		steered("none, minimal, low, medium or high; auto is low for gpt-oss, and otherwise left to the server"),
 	define("LLM_TEMPERATURE", func(s *Settings) **float64 { return &s.LLM.Temperature }, parseTemperature).orElse(auto).
-		steered("From 0 to 2; auto leaves it to the server"),
+		steered("From 0 to 2; auto is 1 for gpt-oss, and otherwise left to the server"),
 	define("SOULS_DIR", func(s *Settings) *string { return &s.LLM.SoulsDir }, ReadPath).live(),
 
 	define("BLOG_URL", func(s *Settings) *string { return &s.BlogURL }, parseWebURL).private(),
@@ -114,6 +114,8 @@ var table = []setting{
 	define("NOTIFY_URL", func(s *Settings) *Secret { return &s.NotifyURL }, parseWebhook).orElse(none).private(),
 	define("LOG_LEVEL", func(s *Settings) *string { return &s.LogLevel }, parseLevel).
 		steered("debug, info, warn or error"),
+	define("LOG_ORDERS", func(s *Settings) *bool { return &s.LogOrders }, parseSwitch).
+		steered("Log a line for each order"),
 	define("LOG_FORMAT", func(s *Settings) *string { return &s.LogFormat }, parseFormat),
 	define("SHUTDOWN_GRACE", func(s *Settings) *time.Duration { return &s.ShutdownGrace }, parseDuration(0)).
 		steered("How long a stop may wait for dishes that are cooking"),

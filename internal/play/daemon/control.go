@@ -29,7 +29,8 @@ func (d *Daemon) newControl(o Options) *control.Control {
 				},
 			}
 		},
-		Retest: func() game.Limits { return d.guard.RetestLimits(game.Operator) },
+		RestartPolicy: func() bool { return d.policies.Reload() },
+		Retest:        func() game.Limits { return d.guard.RetestLimits(game.Operator) },
 		Send: func(ctx context.Context, message game.SendMessage) error {
 			_, err := d.guard.Do(ctx, guard.Request{Agent: game.Operator, Source: game.FromPerson, Call: message})
 			return err
