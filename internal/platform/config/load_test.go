@@ -316,11 +316,14 @@ func TestTheManualListsEverySettingAndWhetherItIsLive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	_, tables, _ := strings.Cut(string(manual), "## Live settings")
+	live, restart, _ := strings.Cut(tables, "## Settings that need a restart")
 	for _, d := range table {
-		row := regexp.MustCompile("(?m)^\\| `" + d.name() + "`.*").FindString(string(manual))
-		wantText(t, row, d.names...)
-		if strings.Contains(row, "| live |") != d.reloads {
-			t.Errorf("docs/settings.md is wrong about whether %s is live", d.name())
+		section := map[bool]string{true: live, false: restart}[d.reloads]
+		for _, name := range d.names {
+			if !regexp.MustCompile("(?m)^\\| [^|]*`" + name + "`").MatchString(section) {
+				t.Errorf("docs/settings.md lacks %s, or is wrong about whether it is live", name)
+			}
 		}
 	}
 }
