@@ -12,35 +12,54 @@ import (
 func newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain",
-		Short: "Say why a turn went as it did",
-		Long: `Explain gives the reasons for a turn's plan and for its result, in plain
-sentences: the limits in force, the forecast beside what happened, who changed
-the plan, why orders were lost, and what the organisers announced.
+		Short: "Say why a turn or a whole match went as it did",
+		Long: `Explain sets a turn's profit against an earlier turn's, and gives the causes of
+the difference, largest first, in at most six sentences. With --verbose it adds
+every cause, the forecast beside the outcome, the limits, who changed the plan
+and why orders were lost.
+
+With --all it tells the whole match: its turning points, what each limit and
+outage cost, and which rivals gained on us.
 
 It reads the database, so it works for any stored turn, the one in play
 included, whether or not the daemon runs.`,
 		Example: `  cucina explain             # the last finished turn
-  cucina explain --turn 12
+  cucina explain --turn 12 --verbose
+  cucina explain --all
   cucina explain --json | jq -r '.reasons[]'`,
 		Args: cobra.NoArgs,
 	}
 	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
 	turn := cmd.Flags().Int("turn", 0, "explain turn `N` (default: the last finished)")
+	all := cmd.Flags().Bool("all", false, "explain the whole match")
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "show all that is known of the turn")
+	cmd.MarkFlagsMutuallyExclusive("turn", "all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := checkTurnFlag(cmd, *turn); err != nil {
 			return err
 		}
 		return query.read(cmd, func(_ *store.Store, q store.Query) error {
-			explanation, err := report.Explain(cmd.Context(), q, *turn)
-			if err != nil {
-				return err
+			if *all {
+				story, err := report.ExplainMatch(cmd.Context(), q)
+				if err != nil {
+					return err
+				}
+				return printReport(cmd, story, *asJSON)
 			}
-			if err := printReport(cmd, explanation, *asJSON); err != nil || *asJSON || *turn != 0 {
+			explanation, err := report.Explain(cmd.Context(), q, *turn)
+			switch {
+			case err != nil:
 				return err
+			case *asJSON:
+				return printJSON(cmd, explanation)
+			case *verbose:
+				fmt.Fprint(cmd.OutOrStdout(), explanation.FullText())
+			default:
+				fmt.Fprint(cmd.OutOrStdout(), explanation.Text(), "\nFor the rest, add --verbose.\n")
 			}
 			overview, err := q.Overview(cmd.Context())
-			if overview.Turn > explanation.Turn {
-				fmt.Fprintf(cmd.OutOrStdout(), "\nTurn %[1]d has begun. For its plan, add --turn %[1]d.\n", overview.Turn)
+			if *turn == 0 && overview.Turn > explanation.Turn {
+				fmt.Fprintf(cmd.OutOrStdout(), "Turn %[1]d has begun. For its plan, add --turn %[1]d.\n", overview.Turn)
 			}
 			return err
 		})

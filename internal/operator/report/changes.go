@@ -16,7 +16,7 @@ const maxChanges = 25
 // Change is something that moved a turn away from its first plan.
 type Change struct {
 	Phase game.Phase `json:"phase"`
-	By    string     `json:"by"` // operator, server, guard, patron or chef
+	By    string     `json:"by"` // operator, organisers, server, guard, patron or chef
 	What  string     `json:"what"`
 	Times int        `json:"times"`
 }
@@ -39,8 +39,13 @@ func (e evidence) changes() []Change {
 		}
 	}
 	var last *strategy.Plan
+	refusals := map[string]string{}
 	for _, step := range e.steps {
 		by, what := changeBy(step)
+		if step.Outcome == record.Refused { // the search for a limit follows the first refusal with many more
+			what = cmp.Or(refusals[step.Action], what)
+			refusals[step.Action] = what
+		}
 		if step.Action == record.PlanAction && step.Outcome == record.Done {
 			plan, _ := decode[strategy.Plan](step)
 			by, what = replanned(step, last, plan)
@@ -88,9 +93,13 @@ func changeBy(step record.Step) (by, what string) {
 	switch {
 	case step.Action == record.LimitAction:
 		return "server", detail
+	case step.Action == record.RulesAction:
+		return "organisers", detail
 	case step.Source == game.FromPerson && !step.IsCall:
 		return "operator", detail
 	case step.Agent == game.PR, step.Agent == game.Stagista, step.Action == string(game.ToolSendMessage), step.Outcome == record.Done:
+		return "", ""
+	case step.Action == string(game.ToolSetOpen): // trying the door is how the phase is found after a reconnection
 		return "", ""
 	case step.Outcome == record.Blocked:
 		return "guard", sprintf("It stopped the %s's %s: %s", step.Agent, step.Action, detail)

@@ -28,11 +28,15 @@ type Detail struct {
 
 // ReadDetail gathers a turn. Turn 0 is the last finished one.
 func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
-	e, err := gather(ctx, q, turn)
+	e, err := newReader(q).explained(ctx, turn)
 	if err != nil {
 		return Detail{}, err
 	}
 	tickets, err := q.Tickets(ctx, e.turn)
+	if err != nil {
+		return Detail{}, err
+	}
+	explanation, err := e.explain(ctx, q)
 	if err != nil {
 		return Detail{}, err
 	}
@@ -42,7 +46,7 @@ func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
 	} else {
 		counted = tally.Turn{Catalogue: game.NewCatalogue(nil), Bids: e.bids, Menu: e.menu, Tickets: tickets}.Count()
 	}
-	d := Detail{Explanation: e.explain(), Report: e.report, Tickets: tickets, Auction: tally.ShortestFirst(counted.Auction), Menu: tally.MenuLines(e.menu, counted)}
+	d := Detail{Explanation: explanation, Report: e.report, Tickets: tickets, Auction: tally.ShortestFirst(counted.Auction), Menu: tally.MenuLines(e.menu, counted)}
 	page := store.Paging{Limit: store.MaxPageSize}
 	d.Lost = store.PageOf(slices.DeleteFunc(slices.Clone(tickets), func(t game.Ticket) bool { return t.State != game.TicketFailed }), page)
 	for _, step := range e.steps {

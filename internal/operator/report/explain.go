@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -15,6 +16,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
+
+const announcementsShown = 3
 
 // Explanation says why a turn was planned as it was, and why it earned what it did.
 type Explanation struct {
@@ -31,8 +34,12 @@ type Explanation struct {
 	Belief   *strategy.Belief   `json:"belief,omitempty"`
 	Menus    *record.MenuChoice `json:"menus,omitempty"` // when the model decided the menu
 
-	// Reasons are at least three sentences: the result, what moved it, and then the plan's own.
-	Reasons       []string       `json:"reasons"`
+	// Reasons are three to six sentences: the result, and then its causes, largest first.
+	Reasons []string `json:"reasons"`
+	Account Account  `json:"account"`
+	Down    bool     `json:"down,omitempty"` // the turn ended while the daemon was down
+	// Details tell of the auction, the menu and the rivals, and end with the policy's own reasons.
+	Details       []string       `json:"details"`
 	Warnings      []string       `json:"warnings"`
 	Changes       []Change       `json:"changes"`
 	Lost          []Loss         `json:"lost_orders"`
@@ -59,26 +66,41 @@ var lossMeanings = map[game.Failure]string{
 
 // Explain accounts for a stored turn, finished or not. Turn 0 is the last finished one.
 func Explain(ctx context.Context, q store.Query, turn int) (Explanation, error) {
-	e, err := gather(ctx, q, turn)
+	e, err := newReader(q).explained(ctx, turn)
 	if err != nil {
 		return Explanation{}, err
 	}
-	return e.explain(), nil
+	return e.explain(ctx, q)
 }
 
-func (e evidence) explain() Explanation {
-	x := Explanation{
-		Match: e.match, Turn: e.turn, Finished: e.report != nil, Forecast: e.forecast(), Menus: e.menuChoice(),
-		Limits: e.limits, LimitsText: append([]string{}, e.limits.Describe()...),
-		Reasons: e.reasons(), Warnings: []string{}, Changes: e.changes(), Lost: []Loss{}, Announcements: e.announcements,
+func (e evidence) explain(ctx context.Context, q store.Query) (Explanation, error) {
+	rivals, err := e.rivalsShifts(ctx, q)
+	if err != nil {
+		return Explanation{}, err
 	}
+	announcements, err := q.Announcements(ctx, e.turn, store.Paging{Limit: announcementsShown})
+	x := Explanation{
+		Match: q.Match.ID, Turn: e.turn, Finished: e.report != nil, Down: e.missed != nil, Forecast: e.forecast(), Menus: e.menuChoice(),
+		Limits: e.limits, LimitsText: append([]string{}, e.limits.Describe()...), Account: e.account(), Details: append(e.facts(), rivals...),
+		Warnings: []string{}, Changes: e.changes(), Lost: []Loss{}, Announcements: announcements.Items,
+	}
+	x.Reasons = e.reasons(x.Account, rivals)
 	if e.plan != nil {
-		x.Policy, x.Belief, x.Warnings = e.plan.Policy, e.plan.Belief, append(x.Warnings, e.plan.Warnings...)
+		x.Policy, x.Belief, x.Warnings = e.plan.Policy, e.plan.Belief, append(x.Warnings, trusted(e.plan.Warnings)...)
+		x.Details = append(x.Details, trusted(e.plan.Reasons)...)
 	}
 	if e.report != nil {
 		x.Outcome, x.Lost, x.Warnings = new(tally.Outcome(e.report.Summary)), losses(e.report.Failures), append(x.Warnings, e.report.Caveats...)
 	}
-	return x
+	return x, err
+}
+
+// untrue matches the sentences of older plans whose figures were worked out afresh or
+// did not hold: an earlier turn's forecast, and the cost of the limits or of a trial.
+var untrue = regexp.MustCompile(`^In turn \d+ it expected |^The forecast was far off twice running: |^The limits probably cost |costs about \d`)
+
+func trusted(sentences []string) []string {
+	return slices.DeleteFunc(slices.Clone(sentences), untrue.MatchString)
 }
 
 // losses lists the commonest first.
@@ -91,11 +113,25 @@ func losses(failures map[game.Failure]int) []Loss {
 	return all
 }
 
-// Text is the explanation for a terminal.
+// Text is the reasons for a terminal.
 func (x Explanation) Text() string {
+	page := x.heading()
+	page.Announcements(x.Announcements)
+	return page.String()
+}
+
+func (x Explanation) heading() *Screen {
 	var page Screen
 	page.Line(fmt.Sprintf("Turn %d of match %s", x.Turn, x.Match))
 	page.List("Why", x.Reasons, "")
+	return &page
+}
+
+// FullText is the whole explanation for a terminal.
+func (x Explanation) FullText() string {
+	page := x.heading()
+	page.Table(x.Account.table())
+	page.List("Details", slices.DeleteFunc(slices.Clone(x.Details), func(detail string) bool { return slices.Contains(x.Reasons, detail) }), "")
 	page.List("Warnings", x.Warnings, "")
 	page.Table(x.forecastTable())
 	if x.Menus != nil {
@@ -108,6 +144,20 @@ func (x Explanation) Text() string {
 	}
 	page.Announcements(x.Announcements)
 	return page.String()
+}
+
+func (a Account) table() table.Table {
+	t := table.Table{Title: "From one profit to the other", Columns: []string{"line", "credits", ""}}
+	if a.FromTurn == 0 {
+		t.Add("first forecast", a.From, "")
+	} else {
+		t.Add(turnName(a.FromTurn), a.From, "")
+	}
+	for _, cause := range a.Causes {
+		t.Add(string(cause.Kind), cause.Credits, cause.Text)
+	}
+	t.Add("this turn", a.To, "")
+	return t
 }
 
 func (x Explanation) forecastTable() table.Table {

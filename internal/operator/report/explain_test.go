@@ -1,7 +1,11 @@
 package report_test
 
 import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,50 +15,103 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
 
-// explainThirdTurn has the real daemon play two turns against one rival, and a
-// third after trouble has struck. That one must earn less than the second.
-func explainThirdTurn(t *testing.T, trouble func(t *testing.T, r *rig.Rig), patterns ...string) {
-	t.Helper()
-	rival := server.Client{ID: 2, Key: "the-rival's-key"}
-	c := rig.Config{
-		Database: true, Settings: func(s *config.Settings) { s.Strategy = "classic" },
-		Arena: server.Config{Turns: 3, Clients: []server.Client{rival}, Setup: arena.Setup{Seed: 1, Seats: 2, Customers: 12, Recipes: world.Recipes(1, 20)}},
+// duel is a small match against one rival, which does nothing unless the test plays it.
+func duel(policy string, turns int) rig.Config {
+	return rig.Config{
+		Database: true, Settings: func(s *config.Settings) { s.Strategy = policy },
+		Arena: server.Config{
+			Turns: turns, Clients: []server.Client{{ID: 2, Key: "the-rival's-key"}},
+			Setup: arena.Setup{Seed: 1, Seats: 2, Customers: 12, Recipes: world.Recipes(1, 20)},
+		},
 	}
-	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+}
+
+func set(t *testing.T, r *rig.Rig, settings ...string) {
+	t.Helper()
+	edit := control.Edit{Set: map[string]string{}}
+	for _, setting := range settings {
+		if name, value, isSet := strings.Cut(setting, "="); isSet {
+			edit.Set[name] = value
+		} else {
+			edit.Unset = append(edit.Unset, name)
+		}
+	}
+	if _, err := r.Daemon.Control().Apply(edit, control.Terminal); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func stored(t *testing.T, r *rig.Rig) store.Query {
+	t.Helper()
+	return storetest.Open(t, store.Options{Dir: r.Settings.DataDir, ReadOnly: true}).Query(store.Match{ID: r.Board.Moment().Match, TeamID: rig.Team.ID})
+}
+
+func mustMatch(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(strings.Join(strings.Fields(text), " ")) {
+			t.Errorf("nothing matches %q in:\n%s", pattern, text)
+		}
+	}
+}
+
+// explainThirdTurn has the real daemon play two turns, and a third after trouble
+// has struck. That one must earn less than the second.
+func explainThirdTurn(t *testing.T, policy string, trouble func(t *testing.T, r *rig.Rig), firstCause string, patterns ...string) {
+	t.Helper()
+	rig.Simulate(t, duel(policy, 3), func(t *testing.T, r *rig.Rig) {
 		r.Until(2, game.Stopped)
 		trouble(t, r)
 		if turns := r.Play(); turns[2].Profit() >= turns[1].Profit() {
 			t.Fatalf("the trouble cost nothing: %+v", turns)
 		}
-		query := storetest.Open(t, store.Options{Dir: r.Settings.DataDir, ReadOnly: true}).Query(store.Match{ID: r.Board.Moment().Match, TeamID: rig.Team.ID})
-		explanation, err := report.Explain(t.Context(), query, 3)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Log(explanation.Text())
-		for _, pattern := range patterns {
-			if !regexp.MustCompile(pattern).MatchString(strings.Join(strings.Fields(explanation.Text()), " ")) {
-				t.Errorf("nothing matches %q", pattern)
-			}
-		}
+		x := checkedExplanation(t, stored(t, r), 3)
+		mustMatch(t, x.Reasons[1], firstCause)
+		mustMatch(t, x.FullText(), patterns...)
 	})
+}
+
+func TestTheFirstCauseOfACollapseIsTheLimit(t *testing.T) {
+	t.Parallel()
+	for setting, cause := range map[string]string{
+		"MAX_PRICE=20":            `^A dish costs at most 20, by the operator's settings, and that limit held \d+ of \d+ dishes, which cost about`,
+		"MAX_AUCTION_SHARE=0.001": `^The bids may take only MAX_AUCTION_SHARE of the balance, .* which cost about`,
+	} {
+		for _, policy := range []string{"adaptive", "classic"} {
+			t.Run(policy+" "+setting, func(t *testing.T) {
+				t.Parallel()
+				explainThirdTurn(t, policy, func(t *testing.T, r *rig.Rig) {
+					set(t, r, setting, "BANNED_DISHES="+r.Board.View().Menu[0].Name)
+				}, cause)
+			})
+		}
+	}
 }
 
 func TestExplainSaysWhatALearntLimitCost(t *testing.T) {
 	t.Parallel()
-	explainThirdTurn(t, func(_ *testing.T, r *rig.Rig) { r.Arena.Differ(server.Limit{Limits: game.Limits{MaxPrice: 60}}) },
-		`A dish costs at most 60, .*refus.*\. That limit held \d+ of \d+ dishes\.`,
-		`Turn 2, the last without that limit, made a profit of [\d,]+: it sold \d+ dishes at \d{3} on average .* against \d+ at 60 `,
+	explainThirdTurn(t, "classic", func(_ *testing.T, r *rig.Rig) { r.Arena.Differ(server.Limit{Limits: game.Limits{MaxPrice: 60}}) },
+		`^A dish costs at most 60, .*refus.* held \d+ of \d+ dishes, which cost about [\d,]+: the plan expected [\d,]+ with it and [\d,]+ without`,
 		`by the server: It refused save_menu: [^:]*60`)
 }
 
-func TestExplainSaysThatAForecastWasTooHigh(t *testing.T) {
+func TestExplainSaysWhatALimitSetAfterTheAuctionCost(t *testing.T) {
+	t.Parallel()
+	explainThirdTurn(t, "adaptive", func(t *testing.T, r *rig.Rig) {
+		r.Until(3, game.Waiting)
+		set(t, r, "MAX_PRICE=20")
+	}, `^A dish costs at most 20, .* which cost about`)
+}
+
+func TestExplainSaysThatFewerCameAndWhoGainedThem(t *testing.T) {
 	t.Parallel()
 	undercut := func(t *testing.T, r *rig.Rig) {
 		r.Until(3, game.Waiting)
@@ -68,16 +125,78 @@ func TestExplainSaysThatAForecastWasTooHigh(t *testing.T) {
 			}
 		}
 	}
-	explainThirdTurn(t, undercut, `The forecast was too high: \d+ customers? came, where the forecast had 12\b.* That cost about [\d,]+\.`,
-		`"Restaurant 2" gained the most, from 0 to \d+: its menu had 20 dishes at a median of 20, and before that no dishes\.`)
+	explainThirdTurn(t, "classic", undercut, `\d+ customers? came.*, where the forecast had \d+.*, which cost about [\d,]+\.`,
+		`"Restaurant 2" gained the most customers since turn 2, from 0 to \d+: its menu had 20 dishes at a median of 20, and before that no dishes\.`)
 }
 
 func TestExplainSaysThatATurnWasPaused(t *testing.T) {
 	t.Parallel()
-	pause := func(t *testing.T, r *rig.Rig) {
-		if _, err := r.Daemon.Control().Apply(control.Edit{Set: map[string]string{"PAUSED": "on"}}, control.Terminal); err != nil {
+	explainThirdTurn(t, "classic", func(t *testing.T, r *rig.Rig) { set(t, r, "PAUSED=on") },
+		`^The turn began with the restaurant paused by the operator, which cost about`, `No bids are on record`)
+}
+
+func TestExplainSaysThatTheDaemonMissedTheAuction(t *testing.T) {
+	t.Parallel()
+	explainThirdTurn(t, "classic", func(_ *testing.T, r *rig.Rig) {
+		r.AwaitView(func(v state.View) bool { return v.Turn == 3 && v.Plan != nil })
+		r.Kill()
+		r.Await(3, game.Waiting)
+		r.Start()
+	}, `^The daemon was down or cut off from the game during the auction, which cost about`, `CHANGES TO THE PLAN Nobody changed it`)
+}
+
+func TestAMatchIsToldWithItsLimitItsOutageAndItsTurningPoints(t *testing.T) {
+	t.Parallel()
+	rig.Simulate(t, duel("classic", 7), func(t *testing.T, r *rig.Rig) {
+		profitIsWell := func() bool {
+			var health live.Health
+			answer := httptest.NewRecorder()
+			r.Daemon.SocketHandler().ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "http://localhost/healthz", nil))
+			if err := json.Unmarshal(answer.Body.Bytes(), &health); err != nil {
+				t.Fatal(err)
+			}
+			return health.Parts[slices.IndexFunc(health.Parts, func(p live.Part) bool { return p.Name == live.ProfitPart })].OK
+		}
+		r.Until(2, game.Stopped)
+		set(t, r, "MAX_PRICE=20")
+		r.Until(4, game.Speaking)
+		if profitIsWell() {
+			t.Error("health does not show the collapse")
+		}
+		set(t, r, "MAX_PRICE")
+		r.Until(5, game.Speaking)
+		if !profitIsWell() {
+			t.Error("health does not show the recovery")
+		}
+		r.Kill()
+		r.Await(7, game.Speaking)
+		r.Start()
+		r.Play()
+
+		q := stored(t, r)
+		mustMatch(t, checkedExplanation(t, q, 6).Reasons[1], `^The daemon was down or cut off from the game for the whole turn, which cost about`)
+		story, err := report.ExplainMatch(t.Context(), q)
+		if err != nil {
 			t.Fatal(err)
 		}
-	}
-	explainThirdTurn(t, pause, `The turn began with the restaurant paused by the operator`, `No bids are on record`)
+		mustMatch(t, story.Text(), `In turn 3 the profit fell from [\d,]+ to -?[\d,]+; a dish costs at most 20`, `In turn 4 the profit rose .* with a limit lifted`)
+		mustMatch(t, strings.Join(story.Reasons, " "), `at most 20, .* bound in turn 3, which cost about`, `down or cut off from the game in turns 5 and 6, which cost about`)
+		match, err := report.ReadMatch(t.Context(), q)
+		if err != nil {
+			t.Fatal(err)
+		}
+		mustMatch(t, write(t, match, report.Table), ` 6 daemon down `)
+	})
+}
+
+func TestANumberThatTheGameSkippedIsNoOutage(t *testing.T) {
+	t.Parallel()
+	c := duel("classic", 1)
+	c.Arena.FirstTurn = 41
+	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		r.Play()
+		if missed, err := report.MissedTurns(t.Context(), stored(t, r)); err != nil || len(missed) > 0 {
+			t.Error(missed, err)
+		}
+	})
 }

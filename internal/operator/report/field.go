@@ -8,27 +8,26 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// field is every restaurant in a turn and in the one before it. It tells where
-// customers who did not come to us may have gone.
+// rivalsShifts says how the rivals fared since the reference turn, if fewer customers came
+// to us than were forecast. These are facts, not proven causes.
+func (e evidence) rivalsShifts(ctx context.Context, q store.Query) ([]string, error) {
+	if e.report == nil || e.reference == nil || !e.open() || float64(e.report.Orders) >= e.report.Forecast.Customers {
+		return nil, nil
+	}
+	before, err := standingsByID(ctx, q, e.reference.turn)
+	if err != nil {
+		return nil, err
+	}
+	now, err := standingsByID(ctx, q, e.turn)
+	return field{q.Match.TeamID, e.reference.turn, before, now}.shifts(), err
+}
+
+// field is every restaurant in a turn and in an earlier one.
 type field struct {
-	us          int
-	before, now map[int]store.Standing
+	us, earlierTurn int
+	before, now     map[int]store.Standing
 }
 
-// readField is empty unless fewer customers came than were forecast.
-func (e evidence) readField(ctx context.Context, q store.Query) (f field, err error) {
-	if e.report == nil || len(e.earlier) == 0 || !e.open() || float64(e.report.Orders) >= e.report.Forecast.Customers {
-		return f, nil
-	}
-	f.us = q.Match.TeamID
-	if f.before, err = standingsByID(ctx, q, e.earlier[0].Turn); err != nil {
-		return f, err
-	}
-	f.now, err = standingsByID(ctx, q, e.turn)
-	return f, err
-}
-
-// shifts says what changed since the turn before. These are facts, not proven causes.
 func (f field) shifts() []string {
 	var sentences []string
 	var before, now, mostGained, gainer int
@@ -41,12 +40,12 @@ func (f field) shifts() []string {
 			mostGained, gainer = *is-*was, id
 		}
 	}
-	if before+now > 0 {
-		sentences = append(sentences, sprintf("The rivals had %s in all, against %d in the turn before.", count(now, "customer"), before))
-	}
 	if was, is := f.before[gainer], f.now[gainer]; mostGained > 0 {
-		sentences = append(sentences, sprintf("%q gained the most, from %d to %d: its menu had %s, and before that %s.",
-			store.Shorten(is.Name, 60), *was.Customers, *is.Customers, menuInBrief(is), menuInBrief(was)))
+		sentences = append(sentences, sprintf("%q gained the most customers since %s, from %d to %d: its menu had %s, and before that %s.",
+			store.Shorten(is.Name, 60), turnName(f.earlierTurn), *was.Customers, *is.Customers, menuInBrief(is), menuInBrief(was)))
+	}
+	if before+now > 0 {
+		sentences = append(sentences, sprintf("The rivals had %s in all, against %d in %s.", count(now, "customer"), before, turnName(f.earlierTurn)))
 	}
 	if was, is := f.before[f.us], f.now[f.us]; is.Us && is.Reputation < was.Reputation {
 		sentences = append(sentences, sprintf("Our reputation fell from %d to %d.", was.Reputation, is.Reputation))

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -12,6 +13,7 @@ import (
 type Match struct {
 	store.Overview
 	ByTurn    []store.TurnLine `json:"by_turn"`
+	Missed    []int            `json:"missed_turns"` // the daemon was down as they ended, so ByTurn lacks them
 	Standings []store.Standing `json:"standings"`
 }
 
@@ -24,6 +26,9 @@ func ReadMatch(ctx context.Context, q store.Query) (m Match, err error) {
 		return q.Turns(ctx, store.OldestFirst, paging)
 	})
 	if err != nil {
+		return Match{}, err
+	}
+	if m.Missed, err = MissedTurns(ctx, q); err != nil {
 		return Match{}, err
 	}
 	m.Standings, err = everyPage(func(paging store.Paging) (store.Page[store.Standing], error) {
@@ -55,6 +60,10 @@ func (m Match) sheet() table.Table {
 
 func (m Match) document() document {
 	turns := m.sheet()
+	for _, turn := range m.Missed {
+		turns.Add(turn, "daemon down", "-", "-", "-", "-", "-", "-", "-")
+	}
+	slices.SortStableFunc(turns.Rows, func(a, b []any) int { return a[0].(int) - b[0].(int) })
 	if m.Turns > 0 {
 		turns.Add("all", m.Orders, m.Served, m.Failed, m.Revenue, m.Costs, m.Profit, m.Balance, m.Rank)
 	}

@@ -12,22 +12,12 @@ import (
 const dishesCompared = 20
 
 // menuChoice is nil unless the menu that stood at the end was one that the model decided.
-func (e evidence) menuChoice() *record.MenuChoice {
-	step, _ := e.lastStep(record.MenuChoiceAction, record.Done)
-	if choice, ok := decode[record.MenuChoice](step); ok && slices.Equal(choice.Model.Menu, e.menu) {
+func (p played) menuChoice() *record.MenuChoice {
+	step, _ := p.lastStep(record.MenuChoiceAction, record.Done)
+	if choice, ok := decode[record.MenuChoice](step); ok && slices.Equal(choice.Model.Menu, p.menu) {
 		return &choice
 	}
 	return nil
-}
-
-// menuReason sets the menu that the model decided against the engine's.
-func (e evidence) menuReason() []string {
-	choice := e.menuChoice()
-	if choice == nil {
-		return nil
-	}
-	return []string{sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d.",
-		round(choice.Model.Forecast.Profit()), round(choice.Engine.Forecast.Profit()))}
 }
 
 func menusTable(choice record.MenuChoice) table.Table {

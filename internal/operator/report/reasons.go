@@ -12,100 +12,100 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
-// reasons always tells of the result, the plan, the auction and the menu, and
-// between them of whatever else made a difference.
-func (e evidence) reasons() []string {
-	sentences := slices.Concat(
-		[]string{e.result()}, e.pauses(), e.failedSteps(), e.limitReasons(), e.menuReason(), e.revision(), e.causes(),
-		[]string{e.auction(), e.menuSummary(), e.planSummary()})
-	if e.plan != nil {
-		sentences = append(sentences, mapped(e.plan.Reasons, func(reason string) string { return "As planned: " + reason })...)
+const (
+	fewestReasons, mostReasons = 3, 6
+	// noticeable is the share of the larger profit that a cause must move to be named.
+	noticeable = 0.05
+)
+
+// reasons is the result, then its causes by size, and then what there is room for.
+func (e evidence) reasons(a Account, rivals []string) []string {
+	named := a.named()
+	reasons := append([]string{e.result(a)}, mapped(named, func(c Cause) string { return c.Text })...)
+	rest := 0
+	for _, cause := range a.Causes[len(named):] {
+		rest += cause.Credits
 	}
-	return sentences
+	if len(named) > 0 && rest != 0 {
+		reasons = append(reasons, sprintf("Smaller causes come to %s of %d in all.", map[bool]string{true: "a gain", false: "a cost"}[rest > 0], abs(rest)))
+	}
+	reasons = append(reasons, e.untold(named)...)
+	if slices.ContainsFunc(named, func(c Cause) bool { return c.Credits < 0 && (c.Kind == ByCustomers || c.Kind == ByTrial) }) {
+		reasons = append(reasons, rivals[:min(len(rivals), 1)]...)
+	}
+	facts := e.facts()
+	reasons = append(reasons, facts[:max(fewestReasons-len(reasons), 0)]...)
+	return reasons[:min(len(reasons), mostReasons)]
 }
 
-func (e evidence) result() string {
-	if e.report == nil {
-		return "The turn has no account yet: it is still in play, or the daemon was away when it ended."
+// named is the causes that get a sentence, which leaves room for the result and for the rest.
+func (a Account) named() []Cause {
+	n := 0
+	for n < min(len(a.Causes), mostReasons-2) && float64(abs(a.Causes[n].Credits)) >= noticeable*float64(max(abs(a.From), abs(a.To))) {
+		n++
 	}
-	var against []string
-	if e.report.Forecast != (game.Forecast{}) {
-		against = append(against, sprintf("a forecast of %d", round(e.report.Forecast.Profit())))
-	}
-	switch recent := e.earlier[:min(len(e.earlier), turnsCompared)]; len(recent) {
-	case 0:
-	case 1:
-		against = append(against, sprintf("%d in the turn before", recent[0].Profit))
+	return a.Causes[:n]
+}
+
+func (e evidence) result(a Account) string {
+	var text string
+	switch forecast := e.forecast(); {
+	case e.missed != nil:
+		return "The turn has no account, because the daemon was down when it ended."
+	case e.report == nil:
+		text = sprintf("The turn has no account yet, and its plan expects a profit of %d", a.To)
+		if e.plan != nil && e.plan.Belief != nil && e.plan.Belief.Profit != [2]float64{} {
+			text += sprintf(" (80%% range %d to %d)", round(e.plan.Belief.Profit[0]), round(e.plan.Belief.Profit[1]))
+		}
+	case forecast == game.Forecast{}:
+		text = "The turn made " + profitOrLoss(a.To)
 	default:
-		usual := game.Median(mapped(recent, func(t store.TurnLine) int { return t.Profit }))
-		against = append(against, sprintf("a median of %d in the %d turns before", usual, len(recent)))
+		text = sprintf("The turn made %s (the forecast was %d)", profitOrLoss(a.To), round(forecast.Profit()))
 	}
-	result := sprintf("The turn made a profit of %d", e.report.Profit)
-	if e.report.Profit < 0 {
-		result = sprintf("The turn made a loss of %d", -e.report.Profit)
+	gap := sprintf("%d %s than", abs(a.To-a.From), map[bool]string{true: "less", false: "more"}[a.To < a.From])
+	switch {
+	case a.FromTurn != 0:
+		text += sprintf(", which is %s the %d of %s", gap, a.From, turnName(a.FromTurn))
+	case a.From != round(e.forecast().Profit()):
+		text += sprintf(", which is %s the %d that the plan began with", gap, a.From)
 	}
-	if len(against) > 0 {
-		result += ", against " + strings.Join(against, " and ")
-	}
-	return result + "."
+	return text + "."
 }
 
-// pauses tells when the operator stopped play, and when it went on.
-func (e evidence) pauses() []string {
-	var sentences []string
-	for _, step := range e.steps {
-		switch switched := step.Action == record.SettingAction && strings.HasPrefix(step.Detail, "PAUSED: "); {
-		case step.Action == record.PausedAction && len(sentences) == 0:
-			sentences = append(sentences, "The turn began with the restaurant paused by the operator, which keeps the door closed and places no bids.")
-		case switched && step.Phase == game.Stopped: // too late to matter
-		case switched && strings.HasSuffix(step.Detail, "on"):
-			sentences = append(sentences, sprintf("The operator paused the restaurant in %s, which closed the door to new customers.", step.Phase))
-		case switched:
-			sentences = append(sentences, sprintf("The operator ended the pause in %s.", step.Phase))
+func profitOrLoss(profit int) string {
+	if profit < 0 {
+		return sprintf("a loss of %d", -profit)
+	}
+	return sprintf("a profit of %d", profit)
+}
+
+// untold is what the operator should know of even if no cost can be put on it.
+func (e evidence) untold(named []Cause) (sentences []string) {
+	told := func(kind Kind, limit string) bool {
+		return slices.ContainsFunc(named, func(c Cause) bool { return c.Kind == kind && c.Limit == limit })
+	}
+	if stop := e.stoppage(); stop != nil && !told(stop.kind, "") {
+		sentences = append(sentences, stop.clause+".")
+	} else if pause := e.pauseClause(); stop == nil && pause != "" {
+		sentences = append(sentences, pause+".")
+	}
+	if step, _ := e.lastStep(record.PlanAction, record.Done); step.Source == game.FromFallback && e.plan != nil {
+		sentences = append(sentences, sprintf("The chosen policy failed, so %s made the plan.", e.plan.Policy))
+	}
+	for _, limit := range e.binding {
+		if limit.clause != limit.limit && !told(ByLimit, limit.limit) {
+			sentences = append(sentences, limit.clause+".")
 		}
+	}
+	if choice := e.menuChoice(); choice != nil && !told(ByModel, "") {
+		sentences = append(sentences, sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d.",
+			round(choice.Model.Forecast.Profit()), round(choice.Engine.Forecast.Profit())))
 	}
 	return sentences
 }
 
-// failedSteps names the calls that a turn cannot do without, and that never went through.
-func (e evidence) failedSteps() []string {
-	var sentences []string
-	won, ordered := e.report != nil && e.report.Accounts.AuctionCost > 0, e.report != nil && e.report.Orders > 0
-	for _, need := range []struct {
-		tool game.Tool
-		lack string
-		seen bool // what followed shows that a call whose answer was lost went through
-	}{
-		{game.ToolClosedBid, "No bid is known to have been accepted", won},
-		{game.ToolSaveMenu, "No menu is known to have been accepted", false}, // an old menu brings orders too
-		{game.ToolSetOpen, "The door is not known to have opened", ordered},
-	} {
-		if _, done := e.lastStep(string(need.tool), record.Done); done || need.seen {
-			continue
-		}
-		for _, outcome := range []record.Outcome{record.Refused, record.Failed, record.Blocked} {
-			if step, found := e.lastStep(string(need.tool), outcome); found {
-				sentences = append(sentences, sprintf("%s. The last try was %s: %s", need.lack, outcomeWords[outcome], faultOf(step)))
-				break
-			}
-		}
-	}
-	if e.report != nil && e.report.Orders == 0 && !e.open() {
-		sentences = append(sentences, "Nobody could order, because the restaurant was closed.")
-	}
-	return sentences
-}
-
-var outcomeWords = map[record.Outcome]string{
-	record.Refused: "refused by the server", record.Failed: "left without a clear answer", record.Blocked: "blocked by the guard",
-}
-
-// open reports whether the turn's last call to the door opened it.
-func (e evidence) open() bool {
-	step, _ := e.lastStep(string(game.ToolSetOpen), record.Done)
-	call, _ := decode[game.SetOpen](step)
-	return call.Open
-}
+// facts tells of the auction, the menu and the plan, in a sentence each.
+func (e evidence) facts() []string { return []string{e.auction(), e.menuSummary(), e.planSummary()} }
 
 func (e evidence) auction() string {
 	if e.report == nil && len(e.bids) > 0 {
@@ -114,19 +114,10 @@ func (e evidence) auction() string {
 	if e.report == nil || len(e.report.Auction) == 0 {
 		return "No bids are on record."
 	}
-	wanted, won, short := 0, 0, 0
-	for _, line := range e.report.Auction {
-		wanted, won = wanted+line.Wanted, won+line.Won
-		if line.Won < line.Wanted {
-			short++
-		}
-	}
-	text := sprintf("At the auction we won %d of %s for %d", won, count(wanted, "unit"), e.report.Accounts.AuctionCost)
-	if short > 0 {
-		text += sprintf(", falling short on %s", count(short, "ingredient"))
-	}
+	wanted, won := unitsBidFor(e.report.Auction)
 	left := e.report.Waste.Units()
-	return text + sprintf(", and %s %s left over.", count(left, "unit"), english.PluralWord(left, "was", "were"))
+	return sprintf("At the auction we won %d of %s for %d, and %s %s left over.",
+		won, count(wanted, "unit"), e.report.Accounts.AuctionCost, count(left, "unit"), english.PluralWord(left, "was", "were"))
 }
 
 func (e evidence) menuSummary() string {
@@ -163,4 +154,4 @@ func sentence(text string) string {
 }
 
 // turnName keeps a turn's number from being marked off in thousands.
-func turnName(turn int) string { return "Turn " + strconv.Itoa(turn) }
+func turnName(turn int) string { return "turn " + strconv.Itoa(turn) }

@@ -67,15 +67,11 @@ func ReadRivals(ctx context.Context, q store.Query) (r Rivals, err error) {
 // menuOf is a restaurant's menu as last read in a turn. Ours is the one that we
 // last saved, which often comes just after that reading.
 func menuOf(ctx context.Context, q store.Query, id, turn int) (game.Menu, error) {
-	var saved evidence
 	if id == q.Match.TeamID {
-		var err error
-		if saved.steps, err = q.StepsOf(ctx, turn, string(game.ToolSaveMenu)); err != nil {
-			return nil, err
+		steps, err := q.StepsOf(ctx, turn, string(game.ToolSaveMenu))
+		if saved := readSteps(steps).menu; err != nil || saved != nil {
+			return saved, err
 		}
-	}
-	if saved.readSteps(); saved.menu != nil {
-		return saved.menu, nil
 	}
 	return q.WholeMenu(ctx, id, turn)
 }
