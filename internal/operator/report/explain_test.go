@@ -135,16 +135,6 @@ func TestExplainSaysThatATurnWasPaused(t *testing.T) {
 		`^The turn began with the restaurant paused by the operator, which cost about`, `No bids are on record`)
 }
 
-func TestExplainSaysThatTheDaemonMissedTheAuction(t *testing.T) {
-	t.Parallel()
-	explainThirdTurn(t, "classic", func(_ *testing.T, r *rig.Rig) {
-		r.AwaitView(func(v state.View) bool { return v.Turn == 3 && v.Plan != nil })
-		r.Kill()
-		r.Await(3, game.Waiting)
-		r.Start()
-	}, `^The daemon was down or cut off from the game during the auction, which cost about`, `CHANGES TO THE PLAN Nobody changed it`)
-}
-
 func TestAMatchIsToldWithItsLimitItsOutageAndItsTurningPoints(t *testing.T) {
 	t.Parallel()
 	rig.Simulate(t, duel("classic", 7), func(t *testing.T, r *rig.Rig) {
@@ -189,12 +179,20 @@ func TestAMatchIsToldWithItsLimitItsOutageAndItsTurningPoints(t *testing.T) {
 	})
 }
 
-func TestANumberThatTheGameSkippedIsNoOutage(t *testing.T) {
+func TestAMissedAuctionIsAnOutageAndASkippedNumberIsNot(t *testing.T) {
 	t.Parallel()
-	c := duel("classic", 1)
+	c := duel("classic", 2)
 	c.Arena.FirstTurn = 41
 	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Stopped)
+		r.AwaitView(func(v state.View) bool { return v.Turn == 42 && v.Plan != nil })
+		r.Kill()
+		r.Await(2, game.Serving)
+		r.Start()
 		r.Play()
+		x := checkedExplanation(t, stored(t, r), 42)
+		mustMatch(t, x.Reasons[1], `^The daemon was down or cut off from the game during the auction, which cost about`)
+		mustMatch(t, x.FullText(), `CHANGES TO THE PLAN Nobody changed it`) // finding the phase again is no change
 		if missed, err := report.MissedTurns(t.Context(), stored(t, r)); err != nil || len(missed) > 0 {
 			t.Error(missed, err)
 		}

@@ -61,7 +61,7 @@ func TestEveryToolAnswersAnMCPClient(t *testing.T) {
 		{"decisions", `{"problems":true,"agent":"pr"}`, `"total":3`, false},
 		{"messages", `{"restaurant_id":2,"turn":2}`, `"total":1`, false},
 		{"matches", `{}`, `"id":"m1"`, false},
-		{"explain", `{"turn":1}`, `"reasons":["The turn made a loss of 50, against a forecast of 984."`, false},
+		{"explain", `{"turn":1}`, `"reasons":["The turn made a loss of 50 (the forecast was 984)."`, false},
 		{"rivals", `{"limit":1}`, `"name":"Luna Rossa","balance":4950`, false},
 		{"rivals", `{"restaurant":"rossa"}`, `"price":100,"our_price":100}]`, false},
 		{"rivals", `{"restaurant_id":2,"section":"bids"}`, `"bid":6,"units":1,"our_bid":3}`, false},
