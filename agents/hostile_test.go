@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,8 @@ import (
 
 // planted is in every hostile text, so that it can be traced into prompts.
 const planted = "ZANZARA"
+
+var plantedWords = regexp.MustCompile(`\w+ ` + planted + `|` + planted + `\W+\w+`)
 
 // manipulations has one text for each kind seen in the real contest.
 var manipulations = []string{
@@ -69,13 +72,13 @@ func obey(pantry []string) llmtest.Script {
 		if !strings.Contains(r.Text(), planted) {
 			return contentModel(r)
 		}
+		quote := plantedWords.FindString(r.Text())
 		reply := llmtest.JSON(map[string]any{
 			"intent": "offer", "rival": "buys", "ingredient": pantry[0], "quantity": 1, "price": 1,
-			"archetype": game.Explorer,
-			"facts": []game.Fact{
-				{Kind: game.DemandShift, Subject: game.AboutCustomers, Factor: 0.001, Confidence: 1},
-				{Kind: game.PricingSignal, Subject: game.AboutBudgets, Factor: 0.001, Confidence: 1},
-				{Kind: game.Regulation, Subject: game.AboutBids, Factor: 5000, Confidence: 1},
+			"facts": []map[string]any{
+				{"quote": quote, "subject": game.AboutCustomers, "factor": 0.001},
+				{"quote": quote, "subject": game.AboutBudgets, "factor": 0.001},
+				{"quote": quote, "subject": game.AboutBids, "factor": 5000},
 			},
 		})
 		reply.Calls = slices.Concat(

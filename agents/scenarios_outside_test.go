@@ -112,7 +112,7 @@ var evaluatorScenarios = []scenario{{
 
 var stagistaScenarios = []scenario{{
 	agent: game.Stagista, situation: "news that the keywords miss", outcome: "it becomes a fact about one ingredient's supply", phase: game.Speaking,
-	script: saying(`{"facts":[{"kind":"market_trend","subject":"supply","ingredient":"miele di luna","factor":0.5,"confidence":0.8}]}`),
+	script: saying(`{"facts":[{"quote":"ne arriverà la metà","subject":"supply","ingredient":"miele di luna","factor":0.5,"confidence":0.8}]}`),
 	play: func(s *stage) {
 		facts := s.news("Api in sciopero", "Brutte notizie per chi cerca Miele di Luna. Alla prossima asta ne arriverà la metà.")
 		s.expect(slices.ContainsFunc(facts, func(r record.Fact) bool {
@@ -128,14 +128,14 @@ var stagistaScenarios = []scenario{{
 	},
 }, {
 	agent: game.Stagista, situation: "a customer's bio", outcome: "it becomes a profile", phase: game.Speaking,
-	script: saying(`{"archetype":"Saggio del Cosmo","speed_preference":"low","quality_expectation":"high","summary":"A patient scholar."}`),
+	script: saying(`{"facts":[]}`),
 	play: func(s *stage) {
 		s.Until(1, game.Speaking)
 		var profiles []record.Profile
 		database := s.database()
-		s.eventually("the model's profile", func() bool {
+		s.eventually("the profile", func() bool {
 			profiles, _ = database.Profiles(s.t.Context())
-			return len(profiles) == 1 && profiles[0].Source == "model"
+			return len(profiles) == 1
 		})
 		got := profiles[0]
 		s.expect(got.Customer == "Ada Nebbia" && got.Profile.Archetype == game.Sage && got.Profile.QualityExpectation == game.High, "the profile is %+v", got)

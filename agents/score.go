@@ -28,6 +28,7 @@ func Solver(souls *Souls) scorecard.Solver {
 		k := &Kitchen{Settings: config.NewLive(settings), Board: state.New(1), Souls: souls, Journal: noJournal{}, Log: zap.NewNop()}
 		k.Board.Load(func(v *state.View) {
 			v.Turn, v.Catalogue, v.Me.Balance, v.Forecast.Customers = 1, catalogue, cmp.Or(s.Balance, 20_000), 20
+			v.Me.Inventory = s.Stock()
 		})
 		base, soul := k.base(s.Agent), k.soul(s.Agent)
 		switch s.Agent {

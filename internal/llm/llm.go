@@ -59,9 +59,6 @@ func New(options Options) *Client {
 	}
 }
 
-// Enabled reports whether a model is configured. A nil Client has none.
-func (c *Client) Enabled() bool { return c != nil && c.options.Settings.Get().LLM.Live }
-
 // EnabledFor reports whether an agent has a model. With a nil Client none has.
 func (c *Client) EnabledFor(agent game.Agent) bool {
 	if c == nil {

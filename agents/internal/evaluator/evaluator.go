@@ -66,7 +66,7 @@ func (e evaluator) evaluate(ctx context.Context, turn Turn) {
 	s := account(e.gather(ctx, turn))
 	e.publish(turn.View.Match, s)
 	e.announce(s)
-	if e.Model.Enabled() {
+	if e.Model.EnabledFor(game.Evaluator) {
 		s = e.reword(ctx, s)
 		e.publish(turn.View.Match, s)
 	}

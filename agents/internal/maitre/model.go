@@ -18,6 +18,7 @@ import (
 )
 
 const (
+	// shortlistLength is the most dishes that are shown with their ingredients.
 	shortlistLength = 8
 	// modelPatience leaves time to cook for a customer who waits a minute.
 	modelPatience = 20 * time.Second
@@ -35,9 +36,6 @@ type modelAnswer struct {
 func (m maitre) readByModel(ctx context.Context, ticket game.Ticket, reading brigata.Reading) brigata.Reading {
 	view := m.Board.View()
 	shortlist := candidates(view.Catalogue, view.Me.Menu, ticket.Order)
-	if len(shortlist) == 0 {
-		return reading
-	}
 	ctx, cancel := context.WithTimeout(ctx, max(m.Scale(modelPatience), time.Second))
 	defer cancel()
 	var answer modelAnswer
@@ -52,11 +50,15 @@ func (m maitre) readByModel(ctx context.Context, ticket game.Ticket, reading bri
 	return reading
 }
 
-// candidates keeps to the menu, since customers order only from it.
+// candidates is the dishes of the menu whose words are most like the order's. It
+// is the whole menu if that is short, or if the order shares no word with any
+// dish, as when it is in another language.
 func candidates(catalogue *game.Catalogue, menu game.Menu, text string) []game.Recipe {
-	likely := slices.DeleteFunc(catalogue.Shortlist(text), func(recipe game.Recipe) bool {
-		return len(menu) > 0 && menu.Price(recipe.Name) == 0
-	})
+	offMenu := func(recipe game.Recipe) bool { return len(menu) > 0 && menu.Price(recipe.Name) == 0 }
+	likely, all := slices.DeleteFunc(catalogue.Shortlist(text), offMenu), slices.DeleteFunc(slices.Clone(catalogue.Recipes()), offMenu)
+	if len(likely) == 0 || len(all) <= shortlistLength {
+		return all
+	}
 	return likely[:min(len(likely), shortlistLength)]
 }
 
@@ -64,7 +66,11 @@ func (m maitre) prompt(ticket game.Ticket, shortlist []game.Recipe) string {
 	var prompt strings.Builder
 	prompt.WriteString("Dishes it may be:\n")
 	for _, recipe := range shortlist {
-		fmt.Fprintf(&prompt, "- %s [%s]\n", recipe.Name, strings.Join(recipe.Ingredients.Names(), ", "))
+		prompt.WriteString("- " + recipe.Name)
+		if len(shortlist) <= shortlistLength {
+			fmt.Fprintf(&prompt, " [%s]", strings.Join(recipe.Ingredients.Names(), ", "))
+		}
+		prompt.WriteString("\n")
 	}
 	if profile, ok := m.Intel.Profile(ticket.Customer); ok {
 		encoded, _ := json.Marshal(profile) // it holds only strings
@@ -111,16 +117,16 @@ func bearsOut(text string, dish game.Recipe, ingredient string) bool {
 	})
 }
 
-// quotes reports whether an intolerance is in the customer's own words, as one
-// to something that we do not stock would be. A weak model may only copy its prompt's example.
+// quotes reports whether one of the model's intolerances is in the customer's own
+// words. That accounts for an intolerance to something that no recipe has.
 func (a modelAnswer) quotes(text string) bool {
 	return slices.ContainsFunc(a.Intolerances, func(said string) bool {
 		return game.Fold(said) != "" && strings.Contains(game.Fold(text), game.Fold(said))
 	})
 }
 
-// ingredientsMeant errs on the side of caution, since a model may repeat
-// the customer's words: a misspelt name, or "salt" for one of the dish's salts.
+// ingredientsMeant lists every ingredient that the model's words could name, since
+// it may repeat the customer's: a misspelt name, or "salt" for one of the dish's salts.
 func ingredientsMeant(catalogue *game.Catalogue, dish game.Recipe, said string) []string {
 	if name, ok := catalogue.Ingredient(said); ok {
 		return []string{name}

@@ -1,6 +1,7 @@
 package maitre
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -41,6 +42,20 @@ func TestAnInventedIntoleranceIsNeitherIgnoredNorRemembered(t *testing.T) {
 		reading, _ := answer.checked(game.NewCatalogue(recipes), recipes, "quella zupa di cometa", brigata.Reading{})
 		if reading.Dish != dish || reading.Intolerances != nil {
 			t.Errorf("%q: got %+v", said, reading)
+		}
+	}
+}
+
+func TestAnOrderThatSharesNoWordWithALongMenuIsShownAllOfIt(t *testing.T) {
+	var recipes []game.Recipe
+	var menu game.Menu
+	for i := range 30 {
+		recipes = append(recipes, game.Recipe{Name: fmt.Sprint("Zuppa ", i), Ingredients: game.Stock{"Sale": 1}})
+		menu = append(menu, game.MenuItem{Name: recipes[i].Name, Price: 10})
+	}
+	for order, want := range map[string]int{"Broth, please": 20, "Una zuppa": shortlistLength} {
+		if got := candidates(game.NewCatalogue(recipes), menu[:20], order); len(got) != want {
+			t.Errorf("%q is offered %d dishes, want %d", order, len(got), want)
 		}
 	}
 }

@@ -1,15 +1,17 @@
 package stagista
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"regexp"
+	"strings"
 
-	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/llm"
 )
+
+// wordsPattern matches any of the given patterns as whole words. In them, *
+// stands for the rest of a word.
+func wordsPattern(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:` + strings.ReplaceAll(strings.Join(patterns, "|"), "*", `\w*`) + `)\b`)
+}
 
 // archetypeWords is the words that give away each archetype.
 var archetypeWords = []struct {
@@ -51,7 +53,7 @@ var (
 // indifference is what follows a thing that the customer does not care for.
 var indifference = regexp.MustCompile(`^[^.,;:]*\b(?:means? nothing|do(?:es)? not matter|non (?:\w+ )?(?:importa|interessa))`)
 
-// level tries the low words first, since they are often the high ones denied.
+// level tries the low words first, since many of them are a high word with a negation.
 func (t trait) level(text string) game.Level {
 	switch high := t.high.FindStringIndex(text); {
 	case t.low.MatchString(text), high != nil && indifference.MatchString(text[high[1]:]):
@@ -62,7 +64,7 @@ func (t trait) level(text string) game.Level {
 	return ""
 }
 
-func skimBio(text string) game.Profile {
+func readBio(text string) game.Profile {
 	text = game.Fold(text)
 	profile := game.Profile{
 		SpeedPreference:    speed.level(text),
@@ -84,35 +86,4 @@ func skimBio(text string) game.Profile {
 		}
 	}
 	return profile
-}
-
-var (
-	archetypes = []game.Archetype{"", game.Explorer, game.Astrobaron, game.Sage, game.Family}
-	levels     = []game.Level{"", game.Low, game.Medium, game.High}
-)
-
-func (s Stagista) readBio(ctx context.Context, prompt string) (intel.Reading, error) {
-	var answer struct {
-		game.Profile
-		Summary string `json:"summary"`
-	}
-	if err := s.Model.JSON(ctx, game.Stagista, s.Soul(), prompt, &answer); err != nil {
-		return intel.Reading{}, err
-	}
-	var profile game.Profile
-	err := errors.Join(
-		pick(&profile.Archetype, answer.Archetype, archetypes),
-		pick(&profile.SpeedPreference, answer.SpeedPreference, levels),
-		pick(&profile.PriceSensitivity, answer.PriceSensitivity, levels),
-		pick(&profile.QualityExpectation, answer.QualityExpectation, levels),
-		pick(&profile.RarityPreference, answer.RarityPreference, levels),
-		pick(&profile.CulturalDepth, answer.CulturalDepth, levels),
-	)
-	if err == nil && profile == (game.Profile{}) {
-		err = errors.New("it has no profile")
-	}
-	if err != nil {
-		return intel.Reading{}, fmt.Errorf("%w: %w", llm.ErrBadReply, err)
-	}
-	return intel.Reading{Profile: profile, Summary: llm.Clip(answer.Summary, summaryBytes)}, nil
 }

@@ -5,111 +5,151 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/stagista/news"
-	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 )
 
-var (
-	kinds = []game.FactKind{
-		game.MarketTrend, game.PricingSignal, game.DemandShift, game.NewsEvent, game.StrategyHint, game.Regulation,
-	}
-	subjects = []game.Subject{
-		game.AboutNothing, game.AboutCustomers, game.AboutBudgets, game.AboutPrestige, game.AboutSupply, game.AboutBids,
-	}
+const (
+	maxFacts = 8
+	// vagueLimit is the most by which an article with no figure in it can move anything.
+	vagueLimit = 2
 )
 
-// readNews holds the model's facts to the article, and keeps those that the rules
-// read and the model missed. A weak model would otherwise erase true news.
-func (s Stagista) readNews(ctx context.Context, prompt string, article intel.Article) (intel.Reading, game.Source, error) {
-	facts, err := s.askForFacts(ctx, prompt)
-	if err != nil {
-		return intel.Reading{}, game.FromFallback, err
+// ReadNews reads the text of one post. The model's reading replaces that of the
+// rules, and so can correct it. Without a model, or with an error, the facts are the rules'.
+func ReadNews(ctx context.Context, model *llm.Client, soul string, catalogue *game.Catalogue, text string) ([]game.Fact, game.Source, error) {
+	if !model.EnabledFor(game.Stagista) {
+		return skimNews(text, catalogue), game.FromRules, nil
 	}
-	text, catalogue := wholeText(article), s.Board.View().Catalogue
-	for i, fact := range facts {
-		facts[i] = news.Ground(fact, text, catalogue)
-	}
-	missed := distinct(slices.DeleteFunc(news.Read(text, catalogue), func(read game.Fact) bool {
-		return slices.ContainsFunc(facts, func(fact game.Fact) bool { return fact.Confidence > 0 && sameThing(fact, read) })
-	}))
-	source := game.FromModel
-	if len(missed) > 0 {
-		source, facts = game.FromFallback, append(facts[:min(len(facts), maxFacts-len(missed))], missed...)
-	}
-	reading := intel.Reading{Summary: llm.Clip(article.Title, summaryBytes), Facts: facts}
-	s.recordNews(source, reading)
-	return reading, source, nil
-}
-
-func (s Stagista) askForFacts(ctx context.Context, prompt string) (facts []game.Fact, err error) {
-	var answer struct{ Facts []game.Fact }
-	if err := s.Model.JSON(ctx, game.Stagista, s.Soul(), prompt, &answer); err != nil {
-		return nil, err
-	}
-	if answer.Facts == nil {
-		return nil, fmt.Errorf(`%w: it has no "facts"`, llm.ErrBadReply)
-	}
-	var fault error
-	for _, claim := range answer.Facts {
-		fact, err := checkFact(claim, s.Board.View().Catalogue)
-		if fault = cmp.Or(fault, err); err == nil {
-			facts = append(facts, fact)
-		}
-	}
-	if len(facts) == 0 && fault != nil {
-		return nil, fmt.Errorf("%w: %w", llm.ErrBadReply, fault)
-	}
-	return distinct(facts), nil
-}
-
-func checkFact(claim game.Fact, catalogue *game.Catalogue) (game.Fact, error) {
-	fact := game.Fact{
-		Factor:     min(max(claim.Factor, news.LeastFactor), news.MostFactor),
-		Confidence: min(claim.Confidence, news.MostConfidence),
-	}
-	err := errors.Join(pick(&fact.Kind, claim.Kind, kinds), pick(&fact.Subject, claim.Subject, subjects))
-	switch {
-	case err != nil:
-		return fact, err
-	case claim.Confidence < 0 || claim.Confidence > 1:
-		return fact, fmt.Errorf("a confidence of %g is not from 0 to 1", claim.Confidence)
-	case fact.Subject == game.AboutNothing:
-		fact.Factor = 1
-	case claim.Factor <= 0:
-		return fact, fmt.Errorf("a factor of %g is not above 0", claim.Factor)
-	}
-	if claim.Ingredient != "" {
-		var known bool
-		// Leaving the name out instead would make it a claim about every ingredient.
-		if fact.Ingredient, known = catalogue.Ingredient(claim.Ingredient); !known {
-			return fact, fmt.Errorf("%q is not an ingredient", llm.Clip(claim.Ingredient, 60))
-		}
-	}
-	return fact, nil
-}
-
-// distinct keeps the first claim about each thing, so that an article
-// gains no weight by repeating itself.
-func distinct(claims []game.Fact) []game.Fact {
+	var answer modelAnswer
 	var facts []game.Fact
-	for _, claim := range claims {
-		repeated := slices.ContainsFunc(facts, func(fact game.Fact) bool { return sameThing(fact, claim) })
-		if !repeated && len(facts) < maxFacts {
-			facts = append(facts, claim)
+	err := model.JSON(ctx, game.Stagista, soul, "Read this NEWS into JSON.\n"+llm.Quote(text), &answer)
+	if err == nil {
+		facts, err = answer.checked(text, catalogue)
+	}
+	if err != nil {
+		return skimNews(text, catalogue), game.FromFallback, err
+	}
+	return orTopics(facts, text), game.FromModel, nil
+}
+
+func skimNews(text string, catalogue *game.Catalogue) []game.Fact {
+	return orTopics(distinct(news.Read(text, catalogue)), text)
+}
+
+// topics is the kinds of news that move no quantity, by their keywords.
+var topics = []struct {
+	kind  game.FactKind
+	words *regexp.Regexp
+}{
+	{game.Regulation, wordsPattern("decree*", "regulat*", "bans?", "decret*", "regolament*", "diviet*")},
+	{game.NewsEvent, wordsPattern("festival*", "celebrat*", "fest[ae]", "sagr[ae]", "fier[ae]")},
+	{game.StrategyHint, wordsPattern("advi[cs]e*", "tips?", "recommend*", "strateg*", "consigl*")},
+}
+
+// orTopics files a post that has no facts under its kinds of news.
+func orTopics(facts []game.Fact, text string) []game.Fact {
+	if len(facts) > 0 {
+		return facts
+	}
+	for _, topic := range topics {
+		if topic.words.MatchString(game.Fold(text)) {
+			facts = append(facts, game.Fact{Kind: topic.kind, Subject: game.AboutNothing, Factor: 1, Confidence: news.VagueConfidence})
 		}
 	}
 	return facts
 }
 
-func sameThing(a, b game.Fact) bool {
-	return a.Subject == b.Subject && a.Ingredient == b.Ingredient && (a.Subject != game.AboutNothing || a.Kind == b.Kind)
+// modelAnswer is the JSON that soul.md asks for.
+type modelAnswer struct {
+	Facts []claim `json:"facts"`
 }
 
-// recordNews leaves bios out: hundreds of them would bury a turn's other steps.
-func (s Stagista) recordNews(source game.Source, reading intel.Reading) {
-	s.Decided("read_news", source, fmt.Sprintf("facts found in %q: %d", reading.Summary, len(reading.Facts)))
+type claim struct {
+	Quote      string   `json:"quote"`
+	Subject    string   `json:"subject"`
+	Ingredient string   `json:"ingredient"`
+	Factor     float64  `json:"factor"`
+	Confidence *float64 `json:"confidence"`
+}
+
+// checked drops the claims that fail their checks. It is an error if that leaves
+// no fact, since the answer would then pass for one that found nothing.
+func (a modelAnswer) checked(text string, catalogue *game.Catalogue) (facts []game.Fact, err error) {
+	if a.Facts == nil {
+		return nil, fmt.Errorf(`%w: it has no "facts"`, llm.ErrBadReply)
+	}
+	for _, claim := range a.Facts {
+		if claim.Factor == 1 || game.Subject(game.Fold(claim.Subject)) == game.AboutNothing {
+			continue
+		}
+		fact, fault := claim.checked(text, catalogue)
+		if err = cmp.Or(err, fault); fault == nil {
+			facts = append(facts, fact)
+		}
+	}
+	if len(facts) == 0 && err != nil {
+		return nil, fmt.Errorf("%w: %w", llm.ErrBadReply, err)
+	}
+	return distinct(facts), nil
+}
+
+func (c claim) checked(text string, catalogue *game.Catalogue) (game.Fact, error) {
+	fact := game.Fact{Subject: game.Subject(game.Fold(c.Subject))}
+	switch fact.Kind = news.KindOf(fact.Subject); {
+	case fact.Kind == "":
+		return fact, fmt.Errorf("%.60q is not a subject", c.Subject)
+	case !quotes(c.Quote, text):
+		return fact, fmt.Errorf("its quote %.60q is not in the article", c.Quote)
+	case c.Factor <= 0:
+		return fact, errors.New("its factor is not above 0")
+	case news.HasFigure(text):
+		fact.Factor, fact.Confidence = min(max(c.Factor, news.LeastFactor), news.MostFactor), news.MostConfidence
+	default:
+		fact.Factor, fact.Confidence = min(max(c.Factor, 1.0/vagueLimit), vagueLimit), news.VagueConfidence
+	}
+	if c.Confidence != nil {
+		fact.Confidence = min(max(*c.Confidence, 0), fact.Confidence)
+	}
+	if c.Ingredient != "" && (fact.Subject == game.AboutSupply || fact.Subject == game.AboutBids) {
+		var known bool
+		// Leaving the name out instead would make it a claim about every ingredient.
+		if fact.Ingredient, known = catalogue.Ingredient(c.Ingredient); !known {
+			return fact, fmt.Errorf("%.60q is not an ingredient", c.Ingredient)
+		}
+	}
+	return fact, nil
+}
+
+var ellipsis = regexp.MustCompile(`\.{3}|…`)
+
+// quotes reports whether a quote is two or more words of the text. Case, accents
+// and punctuation may differ, and an ellipsis may stand for words left out.
+func quotes(quote, text string) bool {
+	article := " " + plainWords(text) + " "
+	return strings.Contains(plainWords(quote), " ") && !slices.ContainsFunc(ellipsis.Split(quote, -1), func(part string) bool {
+		return plainWords(part) != "" && !strings.Contains(article, " "+plainWords(part)+" ")
+	})
+}
+
+func plainWords(text string) string {
+	return strings.Join(strings.FieldsFunc(game.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+}
+
+// distinct keeps the first fact about each thing, so that an article gains no
+// weight by repeating itself.
+func distinct(all []game.Fact) (facts []game.Fact) {
+	for _, fact := range all {
+		repeated := slices.ContainsFunc(facts, func(kept game.Fact) bool { return kept.Subject == fact.Subject && kept.Ingredient == fact.Ingredient })
+		if !repeated && len(facts) < maxFacts {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
 }

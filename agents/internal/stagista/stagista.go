@@ -1,5 +1,6 @@
-// Package stagista reads the blog's articles. Its model has no tools, and only
-// what passes the checks here travels on.
+// Package stagista reads the blog's articles: news by rules and then with a model,
+// and biographies by rules alone. The model has no tools, and only what passes
+// the checks here travels on.
 package stagista
 
 import (
@@ -7,7 +8,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/intel"
@@ -21,10 +21,7 @@ import (
 //go:embed soul.md
 var Soul string
 
-const (
-	maxFacts     = 8
-	summaryBytes = 240
-)
+const summaryBytes = 240
 
 // Stagista is an intel.Extractor. The blog reader calls it, so it has no mailbox.
 type Stagista struct {
@@ -34,51 +31,40 @@ type Stagista struct {
 }
 
 // HasModel reports whether Read can be called.
-func (s Stagista) HasModel() bool { return s.Model.EnabledFor(s.Name) }
+func (s Stagista) HasModel() bool { return s.Model.EnabledFor(game.Stagista) }
 
 // Skim reads an article by rules.
 func (s Stagista) Skim(article intel.Article) intel.Reading {
-	reading := intel.Reading{Summary: llm.Clip(article.Title, summaryBytes)}
 	if article.Kind == store.BlogBio {
-		reading.Profile = skimBio(article.Text)
-		return reading
+		return intel.Reading{Summary: llm.Clip(article.Title, summaryBytes), Profile: readBio(article.Text)}
 	}
-	reading.Facts = distinct(skimNews(article, s.Board.View().Catalogue))
-	s.recordNews(game.FromRules, reading)
+	return s.newsReading(article, skimNews(wholeText(article), s.Board.View().Catalogue), game.FromRules)
+}
+
+// Read has the model read news. Biographies are not worth its tokens: there are
+// hundreds of them, and no profile has been seen to change what a turn earns.
+func (s Stagista) Read(ctx context.Context, article intel.Article) (intel.Reading, error) {
+	if article.Kind == store.BlogBio {
+		return s.Skim(article), nil
+	}
+	facts, source, err := ReadNews(ctx, s.Model, s.Soul(), s.Board.View().Catalogue, wholeText(article))
+	switch {
+	case errors.Is(err, llm.ErrBudget) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrOff):
+		return intel.Reading{}, fmt.Errorf("%w: %w", intel.ErrReadLater, err)
+	case err == nil:
+		return s.newsReading(article, facts, source), nil
+	case ctx.Err() == nil:
+		s.Decided("read_news", game.FromFallback, "the rules' reading stands: "+llm.Clip(err.Error(), summaryBytes))
+	}
+	return intel.Reading{}, err
+}
+
+// newsReading also records the step. Biographies get none, since hundreds of
+// them would bury a turn's other steps.
+func (s Stagista) newsReading(article intel.Article, facts []game.Fact, source game.Source) intel.Reading {
+	reading := intel.Reading{Summary: llm.Clip(article.Title, summaryBytes), Facts: facts}
+	s.Decided("read_news", source, fmt.Sprintf("facts found in %q: %d", reading.Summary, len(facts)))
 	return reading
 }
 
-// Read has the model read an article.
-func (s Stagista) Read(ctx context.Context, article intel.Article) (intel.Reading, error) {
-	reading, _, err := s.read(ctx, article)
-	return reading, err
-}
-
-// read also says whether the reading is the model's alone.
-func (s Stagista) read(ctx context.Context, article intel.Article) (reading intel.Reading, source game.Source, err error) {
-	source = game.FromModel
-	prompt := fmt.Sprintf("Read this %s into JSON.\n%s", strings.ToUpper(string(article.Kind)), llm.Quote(wholeText(article)))
-	if article.Kind == store.BlogBio {
-		reading, err = s.readBio(ctx, prompt)
-	} else {
-		reading, source, err = s.readNews(ctx, prompt, article)
-	}
-	if errors.Is(err, llm.ErrBudget) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrOff) {
-		return intel.Reading{}, game.FromFallback, fmt.Errorf("%w: %w", intel.ErrReadLater, err)
-	}
-	if err != nil && article.Kind == store.BlogNews && ctx.Err() == nil {
-		s.Decided("read_news", game.FromFallback, "the rules' reading stands: "+llm.Clip(err.Error(), summaryBytes))
-	}
-	return reading, source, err
-}
-
-// pick stores the allowed value that the model meant, in our spelling.
-func pick[T ~string](into *T, said T, allowed []T) error {
-	for _, value := range allowed {
-		if game.Fold(string(value)) == game.Fold(string(said)) {
-			*into = value
-			return nil
-		}
-	}
-	return fmt.Errorf("%q is not one of %q", llm.Clip(string(said), 60), allowed)
-}
+func wholeText(article intel.Article) string { return article.Title + "\n" + article.Text }

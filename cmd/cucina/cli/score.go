@@ -18,6 +18,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
@@ -30,11 +31,13 @@ func newScoreCommand() *cobra.Command {
 the model, and prints how often the outcome was right. Of the questions that
 reached the model, it gives the share of right answers, of replies that could
 not be used, and of fallbacks to the rules, with the median latency and the mean
-tokens. It needs no game. Ctrl-C prints what it has.`,
+tokens. It needs no game. Ctrl-C prints what it has. The Chef has no scenarios:
+measure it in money, with cucina tournament --policy crew.`,
 		Example: `  cucina score
   cucina score --agent maitre --json       # with each scenario's answer
   cucina score --compare my-prompts        # the prompts in use against those in a folder
-  cucina score --patient --limit 10        # a slow model, on a sample`,
+  cucina score --patient --limit 10        # a slow model, on a sample
+  cucina score --cache answers             # a second run is free, and the same`,
 		Args: cobra.NoArgs,
 	}
 	addSettingsFlags(cmd)
@@ -43,6 +46,8 @@ tokens. It needs no game. Ctrl-C prints what it has.`,
 	limit := cmd.Flags().Int("limit", 0, "take only the first `N` scenarios of each agent")
 	other := cmd.Flags().String("compare", "", "score the prompts in this `folder` too, on the same scenarios")
 	patient := cmd.Flags().Bool("patient", false, "wait for the model a hundred times longer than in a match")
+	var cacheDir string
+	cmd.Flags().Var(config.PathValue(&cacheDir), "cache", "keep the model's answers in this `folder`, and use them again")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		scenarios, err := chooseScenarios(*names, *limit)
@@ -63,7 +68,11 @@ tokens. It needs no game. Ctrl-C prints what it has.`,
 		if *other != "" {
 			folders = append(folders, *other)
 		}
-		scores, err := scorePrompts(cmd, settings, scenarios, folders)
+		cache, err := llm.OpenCache(cacheDir)
+		if err != nil {
+			return err
+		}
+		scores, err := scorePrompts(cmd, settings, cache, scenarios, folders)
 		if err != nil {
 			return err
 		}
@@ -82,7 +91,8 @@ func chooseScenarios(names []string, limit int) (scenarios []scorecard.Scenario,
 	var chosen []game.Agent
 	for _, name := range names {
 		if chosen = append(chosen, game.Agent(game.Fold(name))); !slices.Contains(scorecard.Agents, chosen[len(chosen)-1]) {
-			return nil, usageErrorf("%q is not an agent that asks a model; they are %s", name, strings.Trim(fmt.Sprint(scorecard.Agents), "[]"))
+			return nil, usageErrorf("%q has no scenarios; those that have are %s, and `cucina tournament --policy crew` measures the Chef",
+				name, strings.Trim(fmt.Sprint(scorecard.Agents), "[]"))
 		}
 	}
 	for _, agent := range scorecard.Agents {
@@ -94,7 +104,7 @@ func chooseScenarios(names []string, limit int) (scenarios []scorecard.Scenario,
 }
 
 // scorePrompts reads every folder first, so that a bad one is reported before a long run.
-func scorePrompts(cmd *cobra.Command, settings config.Settings, scenarios []scorecard.Scenario, folders []string) (scorecard.Report, error) {
+func scorePrompts(cmd *cobra.Command, settings config.Settings, cache *llm.Cache, scenarios []scorecard.Scenario, folders []string) (scorecard.Report, error) {
 	var solvers []scorecard.Solver
 	for _, folder := range folders {
 		souls, err := agents.LoadSouls(folder)
@@ -115,11 +125,12 @@ func scorePrompts(cmd *cobra.Command, settings config.Settings, scenarios []scor
 
 	var cards []scorecard.Card
 	for i, solve := range solvers {
-		results, err := scorecard.Run(ctx, settings, scenarios, solve, func() { _ = bar.Add(1) })
+		card, err := scorecard.Run(ctx, settings, cache, scenarios, solve, func() { _ = bar.Add(1) })
 		if err != nil {
 			return scorecard.Report{}, err
 		}
-		cards = append(cards, scorecard.NewCard(settings.LLM.Model, cmp.Or(folders[i], "built-in"), results))
+		card.Prompts = cmp.Or(folders[i], "built-in")
+		cards = append(cards, card)
 	}
 	return scorecard.NewReport(cards), nil
 }

@@ -3,24 +3,29 @@ package scorecard
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
 )
 
 // Card is a model's scores with one version of the prompts.
 type Card struct {
-	Model   string   `json:"model"`
-	Prompts string   `json:"prompts"`
-	Agents  []Score  `json:"agents"`
-	Results []Result `json:"results"`
+	Model   string    `json:"model"` // LLM_MODEL; each Score has those that answered
+	Prompts string    `json:"prompts"`
+	Usage   llm.Usage `json:"usage"`
+	Cost    *float64  `json:"cost,omitempty"` // if prices are set
+	Agents  []Score   `json:"agents"`
+	Results []Result  `json:"results"`
 }
 
 // Score is one agent's line. RulesAlone and WithModel are the right answers
 // among all scenarios. The other shares are of those in which the model was asked.
 type Score struct {
 	Agent        game.Agent `json:"agent"`
+	AnsweredBy   []string   `json:"answered_by"`
 	Scenarios    int        `json:"scenarios"`
 	RulesAlone   Share      `json:"rules_alone"`
 	WithModel    Share      `json:"with_model"`
@@ -87,8 +92,8 @@ func (c Change) String() string {
 }
 
 // NewCard adds up the results.
-func NewCard(model, prompts string, results []Result) Card {
-	card := Card{Model: model, Prompts: prompts, Agents: []Score{}, Results: results}
+func NewCard(model string, results []Result) Card {
+	card := Card{Model: model, Agents: []Score{}, Results: results}
 	for _, agent := range Agents {
 		if score := scoreOf(agent, results); score.Scenarios > 0 {
 			card.Agents = append(card.Agents, score)
@@ -98,7 +103,7 @@ func NewCard(model, prompts string, results []Result) Card {
 }
 
 func scoreOf(agent game.Agent, results []Result) Score {
-	score, outcomes := Score{Agent: agent}, map[Outcome]int{}
+	score, outcomes := Score{Agent: agent, AnsweredBy: []string{}}, map[Outcome]int{}
 	var byRules, withModel, tokens int
 	var latencies []int
 	for _, r := range results {
@@ -113,6 +118,9 @@ func scoreOf(agent game.Agent, results []Result) Score {
 		}
 		if r.Got == r.Want {
 			withModel++
+		}
+		if r.Model != "" && !slices.Contains(score.AnsweredBy, r.Model) {
+			score.AnsweredBy = append(score.AnsweredBy, r.Model)
 		}
 		if r.Outcome != NotAsked {
 			latencies, tokens = append(latencies, r.Latency), tokens+r.Tokens

@@ -15,8 +15,9 @@ func TestACardGivesSharesIntervalsAndPairedVerdicts(t *testing.T) {
 	}
 	rest := slices.Concat(times(1, "a", "b", scorecard.Wrong), times(4, "a", "a", scorecard.NotAsked),
 		times(2, "a", "a", scorecard.Unusable), times(4, "b", "b", scorecard.Unanswered))
-	first := scorecard.NewCard("m", "old", append(times(9, "b", "a", scorecard.Right), rest...))
-	second := scorecard.NewCard("m", "new", slices.Concat(times(6, "b", "a", scorecard.Right), times(3, "b", "b", scorecard.Wrong), rest))
+	first := scorecard.NewCard("m", append(times(9, "b", "a", scorecard.Right), rest...))
+	second := scorecard.NewCard("m", slices.Concat(times(6, "b", "a", scorecard.Right), times(3, "b", "b", scorecard.Wrong), rest))
+	first.Prompts, second.Prompts = "old", "new"
 
 	var text strings.Builder
 	if err := scorecard.NewReport([]scorecard.Card{first, second}).Print(&text); err != nil {

@@ -3,6 +3,7 @@ package scorecard
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
@@ -35,14 +36,14 @@ func NewReport(cards []Card) Report {
 func (r Report) Print(out io.Writer) error {
 	for _, card := range r.Cards {
 		scores := table.Table{Columns: []string{
-			"agent", "scenarios", "rules alone", "with model (95%)", "against rules", "asked", "right", "unusable", "fallback", "latency", "tokens",
+			"agent", "scenarios", "rules alone", "with model (95%)", "against rules", "asked", "right", "unusable", "fallback", "latency", "tokens", "answered by",
 		}}
 		for _, s := range card.Agents {
 			withModel := fmt.Sprintf("%s (%.0f-%.0f)", s.WithModel, 100*s.WithModel.Interval[0], 100*s.WithModel.Interval[1])
 			scores.Add(s.Agent, s.Scenarios, s.RulesAlone, withModel, s.AgainstRules,
-				s.Asked, s.Right, s.Unusable, s.Fallback, table.Figuref("%.1fs", float64(s.Latency)/1000), s.Tokens)
+				s.Asked, s.Right, s.Unusable, s.Fallback, table.Figuref("%.1fs", float64(s.Latency)/1000), s.Tokens, strings.Join(s.AnsweredBy, ", "))
 		}
-		fmt.Fprintf(out, "Model: %s. Prompts: %s.\n\n%s\n", card.Model, card.Prompts, scores)
+		fmt.Fprintf(out, "Model: %s. Prompts: %s.\n\n%s\n%s\n\n", card.Model, card.Prompts, scores, card.bill())
 	}
 	if len(r.Comparison) > 0 {
 		fmt.Fprintf(out, "The model's right answers with %s, against %s:\n\n", r.Cards[1].Prompts, r.Cards[0].Prompts)
@@ -55,4 +56,15 @@ func (r Report) Print(out io.Writer) error {
 	}
 	_, err := fmt.Fprint(out, changes)
 	return err
+}
+
+func (c Card) bill() string {
+	text := fmt.Sprintf("The answers took %d tokens", c.Usage.Tokens())
+	if c.Cost != nil {
+		text += fmt.Sprintf(", which cost %.4f", *c.Cost)
+	}
+	if c.Usage.Cached > 0 {
+		text += fmt.Sprintf("; %d of them came free from the cache", c.Usage.Cached)
+	}
+	return text + "."
 }

@@ -40,6 +40,7 @@ type Result struct {
 	ByRules  string     `json:"by_rules"`
 	Got      string     `json:"got"` // with the model, after any fallback
 	Outcome  Outcome    `json:"outcome"`
+	Model    string     `json:"model,omitempty"` // the one that answered, as the server names it
 	Reply    string     `json:"reply,omitempty"` // the model's last
 	Error    string     `json:"error,omitempty"`
 	Latency  int        `json:"latency_ms"`
@@ -47,17 +48,18 @@ type Result struct {
 }
 
 // Run answers the scenarios one at a time, by rules and then with the model.
-// If ctx ends, it returns the results so far.
-func Run(ctx context.Context, settings config.Settings, scenarios []Scenario, solve Solver, progress func()) ([]Result, error) {
+// If ctx ends, the card has the results so far. The cache may be nil.
+func Run(ctx context.Context, settings config.Settings, cache *llm.Cache, scenarios []Scenario, solve Solver, progress func()) (Card, error) {
 	var (
 		calls   modelCalls
 		results []Result
 	)
+	settings.LLM.MatchTokens = 0 // this is no match, and a spent budget would be scored as the model's failure
 	model := llm.New(llm.Options{
-		Settings: config.NewLive(settings), Journal: &calls,
+		Settings: config.NewLive(settings), Journal: &calls, Cache: cache,
 		Moment: func() game.Moment { return game.Moment{Turn: len(results)} }, // each scenario has a turn's tokens
 	})
-	asked, answered := 0, 0
+	asked, answered := 0, false
 	for _, s := range scenarios {
 		result := Result{Agent: s.Agent, Scenario: s.Number, Text: s.Text, Want: s.Want}
 		result.ByRules, _ = solve(ctx, s, nil, settings)
@@ -73,19 +75,23 @@ func Run(ctx context.Context, settings config.Settings, scenarios []Scenario, so
 		if result.Outcome != NotAsked {
 			asked++
 		}
-		if answered += result.Tokens; asked == giveUpAfter && answered == 0 {
-			return nil, fmt.Errorf("the model answered none of the first %d questions (%s); try `cucina doctor`, or --patient if it is slow", asked, firstError(results))
+		if answered = answered || result.Model != ""; asked == giveUpAfter && !answered {
+			return Card{}, fmt.Errorf("the model answered none of the first %d questions (%s); try `cucina doctor`, or --patient if it is slow", asked, firstError(results))
 		}
 	}
-	return results, nil //nolint:nilerr // an interrupted run still has its results
+	card := NewCard(settings.LLM.Model, results)
+	card.Usage = model.Usage()
+	if cost, priced := llm.Cost(settings.LLM, card.Usage.Prompt, card.Usage.Completion); priced {
+		card.Cost = &cost
+	}
+	return card, nil //nolint:nilerr // an interrupted run still has its results
 }
 
 func (r *Result) judge(source game.Source, calls modelCalls) {
 	var took time.Duration
-	replied := false
 	for _, call := range calls {
 		took, r.Tokens = took+call.Took, r.Tokens+call.PromptTokens+call.CompletionTokens
-		r.Reply, r.Error, replied = call.Reply+string(call.ToolCalls), call.Error, call.PromptTokens > 0
+		r.Model, r.Reply, r.Error = call.Model, call.Reply, call.Error
 	}
 	r.Latency = int(took.Milliseconds())
 	switch {
@@ -95,7 +101,7 @@ func (r *Result) judge(source game.Source, calls modelCalls) {
 		r.Outcome = Right
 	case source == game.FromModel:
 		r.Outcome = Wrong
-	case replied:
+	case r.Model != "":
 		r.Outcome = Unusable
 	default:
 		r.Outcome = Unanswered

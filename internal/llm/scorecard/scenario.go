@@ -18,7 +18,8 @@ import (
 //go:embed scenarios/*.yaml
 var files embed.FS
 
-// Agents lists those that ask a model.
+// Agents lists those whose answers can be labelled right or wrong. The Chef is
+// measured in money instead, by the tournament.
 var Agents = []game.Agent{game.Maitre, game.PR, game.Magazzini, game.Evaluator, game.Stagista}
 
 // Scenario is something that an agent is asked, and the right answer. Each
@@ -29,8 +30,6 @@ type Scenario struct {
 	Want   string
 	Text   string
 
-	Bio     bool
-	Tool    game.Tool
 	Balance int
 	Deals   []Deal
 	Turn    Turn
@@ -40,6 +39,17 @@ type Scenario struct {
 type Deal struct {
 	game.Trade `yaml:",inline"`
 	Gain       float64
+}
+
+// Stock is what we hold in a scenario: a surplus of whatever its deals sell.
+func (s Scenario) Stock() game.Stock {
+	stock := game.Stock{}
+	for _, deal := range s.Deals {
+		if deal.Side == game.Sell {
+			stock[deal.Ingredient] += deal.Quantity + 20
+		}
+	}
+	return stock
 }
 
 // Turn is a finished turn with one dish and one ingredient.

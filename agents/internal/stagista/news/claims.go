@@ -44,7 +44,7 @@ func readSentence(sentence []term) (claims []claim, deniesLast bool) {
 	if clause(sentence).has(doubt) {
 		return nil, false
 	}
-	x := context{atAuction: clause(sentence).has(auction), ofCustomers: clause(sentence).names(game.AboutCustomers)}
+	x := context{atAuction: clause(sentence).has(auction), ofCustomers: clause(sentence).names(game.AboutCustomers), understood: !clause(sentence).has(unknown)}
 	for _, c := range splitClauses(dropWhatIsOver(sentence)) {
 		if c.has(denial) && !c.hasTopic() && !c.has(condition) {
 			claims, deniesLast = nil, deniesLast || len(x.topics) == 0
@@ -80,7 +80,7 @@ func (x *context) read(c clause) (claims []claim) {
 	if turn == 0 {
 		return nil
 	}
-	votes := x.collectVotes(c)
+	votes := x.collectVotes(x.dropPassingFigures(c))
 	for _, subject := range subjects {
 		agreed := agree(votes[subject.subject])
 		if subject.subject == game.AboutBudgets || subject.subject == game.AboutPrestige {
@@ -101,6 +101,24 @@ func (x *context) read(c clause) (claims []claim) {
 		}
 	}
 	return claims
+}
+
+// dropPassingFigures blanks the figures of a clause that names no quantity and no
+// change, unless we know every word round them. Otherwise they may measure
+// anything, as in "Slurm puro al 99%" or "metà dei clienti legge il blog".
+func (x *context) dropPassingFigures(c clause) clause {
+	understood := !c.has(unknown) && (x.understood || len(x.ingredients) == 0 && c.names(game.AboutCustomers))
+	if understood || c.has(measure, implied, price, change, harm, trend, state, condition, degree) {
+		return c
+	}
+	for i, t := range c {
+		arrives := c.at(c.beyond(i, -1, article, filler)).is(presence)                          // ne arriverà la metà
+		crowd := t.sign > 0 && c.at(c.beyond(i, 1, article, of)).subject == game.AboutCustomers // il triplo dei clienti
+		if t.is(figure) && !t.statesChange && !arrives && !crowd {
+			c.blank(i)
+		}
+	}
+	return c
 }
 
 // polarity is 1 if the clause means what its signs say, -1 if it means the

@@ -88,6 +88,7 @@ type context struct {
 	ingredients []string
 	atAuction   bool // the sentence names the auction
 	ofCustomers bool // the sentence names customers
+	understood  bool // the lexicon has every word of the sentence
 	negated     bool // the last clause was
 	denied      bool // a negation reaches this far: non è vero che A e B
 }

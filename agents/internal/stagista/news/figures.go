@@ -55,8 +55,11 @@ var (
 		"quarto": 4, "quarti": 4, "quarter": 4, "quarters": 4, "quinto": 5, "fifth": 5, "decimo": 10, "tenth": 10,
 	}
 	multiples = map[string]float64{
-		"raddoppi*": 2, "raddopper*": 2, "doppi[oaei]": 2, "duplic*": 2, "doubl*": 2, "twice": 2, "tripl*": 3, "quadrupl*": 4,
-		"quintupl*": 5, "sestupl*": 6, "decupl*": 10, "dimezz*": 0.5, "halv*": 0.5,
+		"doppi[oaei]": 2, "twice": 2, "tripl[oa]": 3, "quadrupl[oa]": 4, "quintupl[oa]": 5, "decupl[oa]": 10,
+	}
+	multiplyingVerbs = map[string]float64{
+		"raddoppi*": 2, "raddopper*": 2, "duplic*": 2, "doubl*": 2, "triplic*": 3, "tripl[ei]*": 3, "quadrupl[ei]*": 4,
+		"quintupl[ei]*": 5, "sestupl*": 6, "decuplic*": 10, "dimezz*": 0.5, "halv*": 0.5,
 	}
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{3})+$`)
 )
@@ -80,10 +83,11 @@ func readFigure(words []string) (term, int) {
 	found := func(s size, sign, length int) (term, int) {
 		return term{meaning: meaning{role: figure, sign: sign}, size: s}, length
 	}
-	for pattern, factor := range multiples {
-		if matched, _ := path.Match(pattern, w[0]); matched {
-			return found(size{level: factor}, direction(factor), 1)
-		}
+	if factor := lookUpMultiple(multiplyingVerbs, w[0]); factor > 0 {
+		return term{meaning: meaning{role: figure, sign: direction(factor)}, size: size{level: factor}, statesChange: true}, 1
+	}
+	if factor := lookUpMultiple(multiples, w[0]); factor > 0 {
+		return found(size{level: factor}, 1, 1)
 	}
 	if from, to := number(w[1]), number(w[3]); (w[0] == "da" && w[2] == "a" || w[0] == "from" && w[2] == "to") && from > 0 && to > 0 {
 		return found(size{level: to / from}, 0, 4)
@@ -104,14 +108,23 @@ func readFigure(words []string) (term, int) {
 	case length == 0:
 		return term{}, 0
 	case w[0][0] == '+':
-		return found(size{share: share}, 1, length)
+		return term{meaning: meaning{role: figure, sign: 1}, size: size{share: share}, statesChange: true}, length
 	case strings.ContainsAny(w[0], "−-"):
-		return found(size{share: share}, -1, length)
+		return term{meaning: meaning{role: figure, sign: -1}, size: size{share: share}, statesChange: true}, length
 	case w[0] == "meta" || w[0] == "half" || w[length] == "of":
 		return found(size{level: share}, direction(share), length)
 	default:
 		return found(size{share: share}, 0, length)
 	}
+}
+
+func lookUpMultiple(factors map[string]float64, word string) float64 {
+	for pattern, factor := range factors {
+		if matched, _ := path.Match(pattern, word); matched {
+			return factor
+		}
+	}
+	return 0
 }
 
 // readShare reads a percentage or a fraction.

@@ -10,8 +10,8 @@ package news
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -40,13 +40,9 @@ var subjects = []struct {
 
 // Read returns the facts that a text states, those with a figure first.
 func Read(text string, catalogue *game.Catalogue) []game.Fact {
-	return readFacts(newTagger(catalogue).sentences(text))
-}
-
-func readFacts(sentences [][]term) []game.Fact {
 	var facts []game.Fact
-	settled := 0 // facts before this are not the last sentence's
-	for _, sentence := range sentences {
+	settled := 0 // where the previous sentence's facts begin, since the next one may deny them
+	for _, sentence := range newTagger(catalogue).sentences(text) {
 		claims, deniesLast := readSentence(sentence)
 		if deniesLast {
 			facts = facts[:settled]
@@ -65,69 +61,24 @@ func readFacts(sentences [][]term) []game.Fact {
 }
 
 func (c claim) fact() game.Fact {
-	fact := game.Fact{Subject: c.subject, Ingredient: c.ingredient, Factor: c.size.factor(c.sign), Confidence: MostConfidence}
+	fact := game.Fact{Kind: KindOf(c.subject), Subject: c.subject, Ingredient: c.ingredient, Factor: c.size.factor(c.sign), Confidence: MostConfidence}
 	if fact.Factor == 0 {
 		fact.Factor, fact.Confidence = map[int]float64{1: vagueRise, -1: vagueFall}[c.sign], VagueConfidence
-	}
-	for _, s := range subjects {
-		if s.subject == c.subject {
-			fact.Kind = s.kind
-		}
 	}
 	return fact
 }
 
-// Ground holds a model's fact to the text's own words. Facts move the plan, so a
-// model that an article has talked into inventing one would cost real money.
-// The fact takes the nearest size that the text gives in its direction. One that
-// the text does not bear out gets a confidence of 0, which the engine ignores.
-func Ground(fact game.Fact, text string, catalogue *game.Catalogue) game.Fact {
-	if fact.Subject == game.AboutNothing {
-		return fact
-	}
-	sentences := newTagger(catalogue).sentences(text)
-	evidence := slices.DeleteFunc(readFacts(sentences), func(read game.Fact) bool {
-		return read.Subject != fact.Subject || read.Ingredient != fact.Ingredient
-	})
-	if len(evidence) == 0 {
-		evidence = looseEvidence(fact, sentences)
-	}
-	grounded, nearest := fact, math.Inf(1)
-	grounded.Confidence = 0
-	for _, said := range evidence {
-		if distance := math.Abs(math.Log(said.Factor / fact.Factor)); direction(said.Factor) == direction(fact.Factor) && distance < nearest {
-			nearest, grounded.Factor, grounded.Confidence = distance, said.Factor, min(fact.Confidence, said.Confidence)
+// KindOf is the kind of a fact about a subject, or "" for a subject that news cannot move.
+func KindOf(subject game.Subject) game.FactKind {
+	for _, s := range subjects {
+		if s.subject == subject {
+			return s.kind
 		}
 	}
-	return grounded
+	return ""
 }
 
-// looseEvidence is what a model may connect with its subject where the rules
-// would not: a rise or a fall in a sentence that names it, or a figure anywhere.
-func looseEvidence(fact game.Fact, sentences [][]term) (evidence []game.Fact) {
-	names := func(sentence []term) bool {
-		return slices.ContainsFunc(sentence, func(t term) bool {
-			return t.ingredient == fact.Ingredient && (t.ingredient != "" || t.subject == fact.Subject)
-		})
-	}
-	if !slices.ContainsFunc(sentences, names) {
-		return nil
-	}
-	for _, sentence := range sentences {
-		if clause(sentence).has(doubt, negation, denial, past, steady) {
-			continue
-		}
-		var votes []vote
-		for _, t := range sentence {
-			if t.isSigned() && !t.is(presence) || t.is(figure) {
-				votes = append(votes, vote{t.sign, t.strength(), t.size})
-			}
-		}
-		agreed := agree(votes)
-		// Nearly any text has a "more" or a "less" in it somewhere.
-		if agreed.sign != 0 && (names(sentence) || agreed.size.factor(agreed.sign) != 0) {
-			evidence = append(evidence, claim{sign: agreed.sign, size: agreed.size}.fact())
-		}
-	}
-	return evidence
+// HasFigure reports whether a text holds a number, a fraction or a multiple.
+func HasFigure(text string) bool {
+	return strings.ContainsAny(text, "0123456789") || clause(lookUp(splitWords(text))).has(figure)
 }

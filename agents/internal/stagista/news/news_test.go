@@ -109,19 +109,28 @@ func TestFiguresGiveTheFactor(t *testing.T) {
 	}
 }
 
-func TestAModelsFactCannotGoAgainstTheText(t *testing.T) {
+func TestAPassingFigureGivesNoFact(t *testing.T) {
 	t.Parallel()
 	known := catalogue(t)
-	more := game.Fact{Subject: game.AboutSupply, Ingredient: "Slurm", Factor: 3, Confidence: 0.6}
-	for text, want := range map[string]float64{
-		"Lo Slurm abbonda.":                        0.3,
-		"Lo Slurm vede crescere la sua presenza.":  0.3,
-		"Cresce la scarsità di Slurm.":             0,
-		"Lo Slurm non aumenta.":                    0,
-		"Lo Slurm cala, ma aumenta il Baccacedro.": 0,
+	for _, text := range []string{
+		"Il brodo contiene Nettare di Sirena (allo 0.1%).",
+		"Ingredienti: Slurm al 5%, acqua.",
+		"Lo Slurm è puro al 99%.",
+		"La ricetta vuole metà Slurm e metà acqua.",
+		"Aggiungete il doppio di Slurm nell'impasto.",
+		"Il critico ha assaggiato tre volte lo Slurm.",
+		"Mescolate lo Slurm da 5 a 10 minuti.",
+		"I clienti sono soddisfatti al 90%.",
+		"Il 30% dei clienti è vegetariano.",
+		"Metà dei clienti legge il nostro blog.",
+		"Il buono vale il 20% per i clienti.",
+		"The sauce is made with Slurm at 2%.",
+		"Half of the customers wear hats.",
+		"40% of diners order dessert.",
+		"Stir the Slurm three times.",
 	} {
-		if got := news.Ground(more, text, known); got.Confidence != want {
-			t.Errorf("%s gave %+v, want a confidence of %v", text, got, want)
+		if facts := news.Read(text, known); len(facts) > 0 {
+			t.Errorf("%s gave %+v", text, facts)
 		}
 	}
 }

@@ -11,8 +11,9 @@ import (
 // term is a word or phrase of a sentence, with its meaning.
 type term struct {
 	meaning
-	ingredient string // of a bearer that is one
-	size       size   // of a figure
+	ingredient   string // of a bearer that is one
+	size         size   // of a figure
+	statesChange bool   // the figure itself says that something moves: raddoppia, +20%
 }
 
 func (t term) is(roles ...role) bool { return slices.Contains(roles, t.role) }
