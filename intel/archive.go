@@ -31,11 +31,30 @@ type Archive struct {
 	earlier  []strategy.TurnRecord // the warm start
 	facts    []record.Fact
 	profiles map[string]game.Profile
+	changed  chan struct{}
 }
 
 // NewArchive returns an Archive that is in no match yet.
 func NewArchive() *Archive {
-	return &Archive{turns: map[int]strategy.TurnRecord{}, profiles: map[string]game.Profile{}}
+	return &Archive{turns: map[int]strategy.TurnRecord{}, profiles: map[string]game.Profile{}, changed: make(chan struct{})}
+}
+
+// Changed returns a channel that is closed when the history or the facts next change.
+func (a *Archive) Changed() <-chan struct{} {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.changed
+}
+
+// edit changes the history or the facts, unless their match is over.
+func (a *Archive) edit(match string, change func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if match == a.match {
+		change()
+		close(a.changed)
+		a.changed = make(chan struct{})
+	}
 }
 
 // StartMatch forgets the turns and facts of any other match. Profiles and the
@@ -103,9 +122,7 @@ func (a *Archive) warmStart(ctx context.Context, s *store.Store, match, name str
 	for i := range earlier {
 		earlier[i].Earlier = true
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.earlier = earlier
+	a.edit(match, func() { a.earlier = earlier })
 	return nil
 }
 
@@ -137,18 +154,15 @@ func (a *Archive) turn(match string, id int) (strategy.TurnRecord, bool) {
 // editTurn changes one turn, unless its match is over. Readers share the
 // turn's slices and map, so edit must replace them.
 func (a *Archive) editTurn(match string, id int, edit func(*strategy.TurnRecord)) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if match != a.match {
-		return
-	}
-	turn := a.turns[id]
-	turn.Turn = id
-	edit(&turn)
-	a.turns[id] = turn
-	if len(a.turns) > keptTurns {
-		delete(a.turns, slices.Min(slices.Collect(maps.Keys(a.turns))))
-	}
+	a.edit(match, func() {
+		turn := a.turns[id]
+		turn.Turn = id
+		edit(&turn)
+		a.turns[id] = turn
+		if len(a.turns) > keptTurns {
+			delete(a.turns, slices.Min(slices.Collect(maps.Keys(a.turns))))
+		}
+	})
 }
 
 // fillGaps gives turn the parts that only stored has.
@@ -194,6 +208,8 @@ func (a *Archive) AddFacts(facts ...record.Fact) {
 		return cmp.Or(cmp.Compare(x.Fact.Turn, y.Fact.Turn), cmp.Compare(x.Slug, y.Slug), cmp.Compare(x.Number, y.Number))
 	})
 	a.facts = slices.Delete(a.facts, 0, max(0, len(a.facts)-keptFacts))
+	close(a.changed)
+	a.changed = make(chan struct{})
 }
 
 // Profiles returns every profile, by the customer's folded name.

@@ -6,6 +6,7 @@ package patron
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/intel"
@@ -38,10 +39,7 @@ type Message interface{ deliver(*patron) }
 // Phase tells the Patron where the game stands. It is repeated whenever that
 // has been in doubt.
 type Phase struct {
-	Ctx   context.Context // ends with the phase
-	Turn  context.Context // ends with the round
-	Round int
-	Phase game.Phase
+	Ctx context.Context // ends with the phase
 }
 
 // TurnEnded hands a finished turn to the Patron, and so to the Evaluator.
@@ -70,7 +68,8 @@ func New(options Options) *actor.Actor[Message] {
 	return actor.New(string(options.Name), func(self *actor.Life) func(Message) {
 		p := &patron{Options: options, self: self}
 		self.Go(p.syncRecipes)
-		self.Go(p.watch)
+		self.Go(p.watchBoard)
+		self.Go(p.watchIntel)
 		p.review()
 		return func(m Message) { m.deliver(p) }
 	})
@@ -80,11 +79,12 @@ type patron struct {
 	Options
 	self *actor.Life
 
-	planning  int    // the round whose plan is being made, or 0
-	plannedBy choice // the settings of the latest plan
-	atTheDoor bool   // a call to open or close is under way
+	planning  int       // the round whose plan is being made, or 0
+	strategy  string    // the one that this life last planned with
+	intelAt   time.Time // when new intel last had a plan made again
+	atTheDoor bool      // a call to open or close is under way
 
-	storedRecipes atomic.Value // a string: the match and the catalogue that were last journalled
+	storedRecipes atomic.Pointer[game.Catalogue] // the one that was last journalled
 }
 
 // review looks at the board, and sets going whatever is due.
@@ -94,29 +94,47 @@ func (p *patron) review() {
 		return
 	}
 	p.syncOpenState()
-	if p.planning != view.Round && p.needsPlan(view) {
-		p.startPlanning(view)
-	}
+	p.planIfDue()
 	if view.Policy != nil || view.Phase == game.Stopped {
 		p.Direct(view)
 	}
 }
 
-// watch has the turn reviewed when the settings, the limits or the budget change.
-func (p *patron) watch() {
-	for last := p.Board.View(); ; {
-		chosen := p.choice()
-		changed := p.Board.Await(p.self.Ctx, func(now state.View) bool {
-			same := now.Limits.Equal(last.Limits) && now.Operator.Paused == last.Operator.Paused &&
-				now.Play.Unsellable == last.Play.Unsellable && p.choice() == chosen
-			openWhilePaused := now.Operator.Paused && now.Me.Open && !last.Me.Open
-			last = now
-			return !same || openWhilePaused
-		})
-		if !changed {
+// watchBoard has the turn reviewed when the board or the settings change in a way
+// that bears on the plan or on the door.
+func (p *patron) watchBoard() {
+	type bearing struct {
+		strategy                                  string
+		share                                     float64
+		catalogue                                 *game.Catalogue
+		proposed, paused, unsellable, openInPause bool
+	}
+	read := func(v state.View) bearing {
+		s := p.Settings.Get()
+		return bearing{s.Strategy, s.Limits.AuctionShare, v.Catalogue, v.Proposal != nil, v.Operator.Paused, v.Play.Unsellable, v.Operator.Paused && v.Me.Open}
+	}
+	view := p.Board.View()
+	last, limits := read(view), view.Limits
+	for p.Board.Await(p.self.Ctx, func(v state.View) bool {
+		now := read(v)
+		changed := now != last || !v.Limits.Equal(limits)
+		last, limits = now, v.Limits
+		return changed
+	}) {
+		p.self.Post(p.review)
+	}
+}
+
+// watchIntel looks at the plan's grounds whenever history or facts arrive.
+func (p *patron) watchIntel() {
+	for {
+		changed := p.Intel.Changed()
+		p.self.Post(p.planIfDue)
+		select {
+		case <-changed:
+		case <-p.self.Ctx.Done():
 			return
 		}
-		p.self.Post(p.review)
 	}
 }
 

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
@@ -28,34 +28,63 @@ const (
 	leastPolicyTime     = 800 * time.Millisecond
 )
 
-// choice is the choices that a plan depends on, besides the limits.
-type choice struct {
-	strategy string
-	share    float64
-	proposed bool // the Chef has proposed a menu, which it does at most once a turn
-}
+// intelPause spaces the plans that new intel calls for, since it arrives a row at a time.
+const intelPause = 5 * time.Second
 
-func (p *patron) choice() choice {
-	settings := p.Settings.Get()
-	return choice{settings.Strategy, settings.Limits.AuctionShare, p.Board.View().Proposal != nil}
-}
-
-// needsPlan is true until the round has a plan, and again whenever a new one can
-// still change the bids or the menu.
-func (p *patron) needsPlan(view state.View) bool {
-	if view.Policy == nil {
-		return view.Phase != game.Stopped
+// planIfDue has the round planned, and planned again whenever something that the
+// plan rests on has changed while a new one can still change the bids or the menu.
+func (p *patron) planIfDue() {
+	view := p.Board.View()
+	if !view.Playing || p.planning == view.Round || view.Phase == game.Stopped {
+		return
 	}
-	rechosen := p.plannedBy != choice{} && p.plannedBy != p.choice()
-	return !view.Planned() && view.Phase.Before(game.Serving) || rechosen && view.Phase.Before(game.Waiting)
+	if view.Policy == nil {
+		p.startPlanning(view, "")
+		return
+	}
+	if !view.Phase.Before(game.Serving) {
+		return
+	}
+	why := p.whatChanged(view)
+	if why == intelChanged {
+		if early := time.Until(p.intelAt.Add(p.Scale(intelPause))); early > 0 {
+			p.self.After(view.RoundCtx, early, p.planIfDue)
+			return
+		}
+		p.intelAt = time.Now()
+	}
+	if why != "" {
+		p.startPlanning(view, "planned again, "+why+"; ")
+	}
 }
 
-func (p *patron) startPlanning(view state.View) {
-	p.planning, p.plannedBy = view.Round, p.choice()
-	ctx, chosen := p.self.Within(view.RoundCtx), p.plannedBy
+const intelChanged = "as new history or news arrived"
+
+// whatChanged compares the plan's snapshot with one taken now, and is empty if they agree.
+func (p *patron) whatChanged(view state.View) string {
+	was := view.Snapshot
+	now, beforeAuction := p.snapshot(view, was.Balance), view.Phase.Before(game.Waiting)
+	switch {
+	case !view.Planned():
+		return "as the limits changed"
+	case now.Catalogue != was.Catalogue:
+		return "as the recipes changed"
+	case beforeAuction && now.Proposal != nil && was.Proposal == nil:
+		return "with the Chef's proposal"
+	case beforeAuction && (now.MaxAuctionShare != was.MaxAuctionShare || p.strategy != "" && p.strategy != p.Settings.Get().Strategy):
+		return "as the settings changed"
+	case now.Turn != was.Turn || !reflect.DeepEqual(now.History, was.History) || !slices.Equal(now.Facts, was.Facts):
+		return intelChanged
+	}
+	return ""
+}
+
+func (p *patron) startPlanning(view state.View, why string) {
+	p.planning, p.strategy = view.Round, p.Settings.Get().Strategy
+	ctx, name := p.self.Within(view.RoundCtx), p.strategy
 	p.self.Go(func() {
 		if balance, ok := p.prepare(ctx, view); ok {
-			p.plan(ctx, view.Round, chosen, balance)
+			p.plan(ctx, view.Round, name, balance, why)
 		}
 		if ctx.Err() == nil {
 			p.self.Post(func() {
@@ -68,56 +97,8 @@ func (p *patron) startPlanning(view state.View) {
 	})
 }
 
-// prepare reads what a plan needs, and returns the balance to plan on.
-func (p *patron) prepare(ctx context.Context, view state.View) (balance int, ok bool) {
-	if view.Policy != nil {
-		return *cmp.Or(view.Opening, &view.Me.Balance), true
-	}
-	if view.Phase == game.Speaking {
-		p.refresh(p.self.Within(view.PhaseCtx), view)
-	} else {
-		p.self.Go(func() { p.readLimits(ctx) }) // which has the turn planned again, if it matters
-	}
-	balance, ok = p.openingBalance(ctx, view.Round)
-	return balance, ok && p.Board.Await(ctx, state.View.HasRecipes)
-}
-
-// refresh uses the speaking phase to see if the game has changed. What is known
-// will do if it cannot be read.
-func (p *patron) refresh(ctx context.Context, view state.View) {
-	if view.Plan == nil {
-		p.Guard.AgeLimits()
-	}
-	p.self.Go(func() { p.readLimits(ctx) })
-	if !view.HasRecipes() {
-		return
-	}
-	if _, err := p.Game.Recipes(ctx); err != nil && ctx.Err() == nil {
-		p.Log.Warn("recipes_not_synced", zap.Error(err))
-	}
-}
-
-func (p *patron) readLimits(ctx context.Context) {
-	p.Board.Await(ctx, state.View.HasRecipes) // a list of allowed names bans the others
-	if _, err := p.Game.Limits(ctx); err != nil {
-		p.Log.Debug("tools_not_listed", zap.Error(err)) // refusals will teach the same
-	}
-}
-
-func (p *patron) syncRecipes() {
-	ctx, warned := p.self.Ctx, false
-	_, _ = agent.Retry(ctx, p.Base, func() ([]game.Recipe, error) { // it fails only when ctx ends
-		recipes, err := p.Game.Recipes(ctx)
-		if err != nil && !warned && ctx.Err() == nil {
-			warned = true
-			p.Log.Warn("recipes_not_synced", zap.Error(err))
-		}
-		return recipes, err
-	})
-}
-
 // plan puts the round's policy and plan on the board.
-func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int) {
+func (p *patron) plan(ctx context.Context, round int, name string, balance int, why string) {
 	view := p.Board.View()
 	p.storeRecipes(view)
 	fitting, done := context.WithCancel(ctx)
@@ -125,13 +106,14 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 	if view.Phase == game.Speaking {
 		p.self.Go(func() { p.hurryAtAuction(fitting) })
 	}
-	snapshot := p.snapshot(view, chosen, balance)
-	fitted := p.Policies.Fit(fitting, chosen.strategy, snapshot, max(p.Scale(policy.Deadline), leastPolicyDeadline))
+	snapshot := p.snapshot(view, balance)
+	snapshot.Profiles = p.Intel.Profiles()
+	fitted := p.Policies.Fit(fitting, name, snapshot, max(p.Scale(policy.Deadline), leastPolicyDeadline))
 	if ctx.Err() != nil {
 		return
 	}
 	plan, again := fitted.Plan(), view.Policy != nil
-	if view.Plan != nil && (!again && view.Plan.Limits.Equal(view.Limits) || !p.Board.Moment().Phase.Before(game.Waiting)) {
+	if view.Plan != nil && (!again && view.Bids != nil && view.Plan.Limits.Equal(view.Limits) || !p.Board.Moment().Phase.Before(game.Waiting)) {
 		plan = *view.Plan // it is the one being played: the checkpoint's, or one whose auction is over
 	}
 	plan.Limits = view.Limits
@@ -142,7 +124,7 @@ func (p *patron) plan(ctx context.Context, round int, chosen choice, balance int
 		}
 		now.Policy, now.Plan, now.Snapshot = fitted, &plan, &snapshot
 	})
-	p.announce(plan, balance, whyAgain(view))
+	p.announce(plan, balance, why)
 }
 
 // hurryAtAuction stops waiting for the policy if the speaking phase ends before
@@ -156,8 +138,8 @@ func (p *patron) hurryAtAuction(ctx context.Context) {
 // storeRecipes keeps the catalogue with the match, for a backtest.
 func (p *patron) storeRecipes(view state.View) {
 	recipes := view.Catalogue.Recipes()
-	whole, _ := json.Marshal(recipes) // names and integers cannot fail
-	if key := view.Match + string(whole); p.storedRecipes.Swap(key) != key {
+	if p.storedRecipes.Swap(view.Catalogue) != view.Catalogue {
+		whole, _ := json.Marshal(recipes) // names and integers cannot fail
 		p.Record(record.Step{
 			Action: record.RecipesAction, Source: game.FromRules, Arguments: whole, Outcome: record.Done,
 			Detail: english.Plural(len(recipes), "recipe", ""),
@@ -165,19 +147,21 @@ func (p *patron) storeRecipes(view state.View) {
 	}
 }
 
-func (p *patron) snapshot(view state.View, chosen choice, balance int) strategy.Snapshot {
-	team := p.Settings.Get().Game.TeamID
+// snapshot is what a plan made now would rest on, but for the customers' profiles.
+// Those trickle in for minutes, and none is worth a new plan.
+func (p *patron) snapshot(view state.View, balance int) strategy.Snapshot {
+	settings := p.Settings.Get()
+	team := settings.Game.TeamID
 	return strategy.Snapshot{
 		Self:            team,
 		Turn:            view.Turn,
 		Balance:         balance,
-		MaxAuctionShare: chosen.share,
+		MaxAuctionShare: settings.Limits.AuctionShare,
 		Seed:            uint64(team),
 		Catalogue:       view.Catalogue,
 		Limits:          view.Limits,
 		History:         p.Intel.History(cmp.Or(view.Turn, math.MaxInt)),
 		Facts:           p.Intel.Facts(),
-		Profiles:        p.Intel.Profiles(),
 		Proposal:        view.Proposal,
 	}
 }
@@ -196,18 +180,6 @@ func (p *patron) overruled(view state.View, plan strategy.Plan) (warnings []stri
 		}
 	}
 	return warnings
-}
-
-func whyAgain(view state.View) string {
-	switch {
-	case view.Policy == nil:
-		return ""
-	case !view.Planned():
-		return "planned again, as the limits changed; "
-	case view.Proposal != nil && view.Plan.Proposal == nil:
-		return "planned again, with the Chef's proposal; "
-	}
-	return "planned again, as the settings changed; "
 }
 
 func (p *patron) announce(plan strategy.Plan, balance int, why string) {

@@ -29,6 +29,7 @@ type Start[Message any] func(self *Life) (handle func(Message))
 // Supervised is an Actor of any type of message, as a supervisor sees it.
 type Supervised interface {
 	Serve(ctx context.Context) error
+	ServeWithin(ctx context.Context, span func() context.Context) error
 	Health() Health
 	String() string
 }
@@ -52,7 +53,7 @@ type Actor[Message any] struct {
 
 	mu      sync.Mutex
 	health  Health
-	lives   int
+	served  bool
 	current *letter[Message] // being handled, or interrupted by a failure
 }
 
@@ -97,11 +98,31 @@ func (a *Actor[Message]) Offer(message Message) {
 // Serve runs one life of the agent, until ctx ends or the agent fails. It
 // returns only when that life has stopped, or can do nothing more.
 func (a *Actor[Message]) Serve(ctx context.Context) error {
-	a.note(func(h *Health) { h.Running = true })
+	return a.ServeWithin(ctx, context.Background)
+}
+
+// ServeWithin is Serve for an agent whose knowledge has a scope. Each life ends
+// with the context that span gave at its start, and the next begins at once.
+func (a *Actor[Message]) ServeWithin(ctx context.Context, span func() context.Context) error {
+	a.note(func(h *Health) {
+		if h.Running = true; a.served {
+			h.Restarts++
+		}
+		a.served = true
+	})
 	defer a.note(func(h *Health) { h.Running = false })
 	defer context.AfterFunc(ctx, a.stop)()
+	for {
+		scope := span()
+		if err := a.live(ctx, scope); ctx.Err() != nil || err != context.Cause(scope) { //nolint:errorlint // a life that was cut off wraps the cause
+			return err
+		}
+	}
+}
 
-	life := newLife(ctx, func(run func(), giveUp <-chan struct{}) { a.deliver(&letter[Message]{run: run}, giveUp) })
+func (a *Actor[Message]) live(ctx, scope context.Context) error {
+	life := newLife(scope, func(run func(), giveUp <-chan struct{}) { a.deliver(&letter[Message]{run: run}, giveUp) })
+	defer context.AfterFunc(ctx, func() { life.end(context.Cause(ctx)) })()
 	stalled := time.AfterFunc(StallLimit, func() { life.end(fmt.Errorf("no progress for %s", StallLimit)) })
 	defer stalled.Stop()
 	life.Go(func() { a.work(life, stalled) })

@@ -24,7 +24,7 @@ func (a *Actor[Message]) Health() Health {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	health := a.health
-	health.Name, health.Depth, health.Restarts = a.name, len(a.mail)+len(a.chatter), max(a.lives-1, 0)
+	health.Name, health.Depth = a.name, len(a.mail)+len(a.chatter)
 	if a.current != nil {
 		health.Busy = time.Since(health.busySince)
 	}
@@ -37,11 +37,10 @@ func (a *Actor[Message]) note(change func(*Health)) {
 	change(&a.health)
 }
 
-// begin counts a life, and takes over the letter that the last one failed on.
+// begin takes over the letter that the last one failed on.
 func (a *Actor[Message]) begin() (interrupted *letter[Message]) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.lives++
 	interrupted, a.current = a.current, nil
 	return interrupted
 }

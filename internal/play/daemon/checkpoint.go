@@ -19,6 +19,7 @@ const (
 	checkpointPeriod = 50 * time.Millisecond
 	// restoreTimeout is how long play waits for a slow database at start.
 	restoreTimeout = 3 * time.Second
+	archiveRetry   = 10 * time.Second
 )
 
 // keepCheckpoint saves the board whenever its checkpointed part changes.
@@ -40,7 +41,8 @@ func (d *Daemon) saveCheckpoint(saved state.Checkpoint) state.Checkpoint {
 	view := d.board.View()
 	current := view.Checkpoint()
 	// A dry run's bids were never sent, and a real run must not take them for done.
-	if d.dryRun || view.Round == 0 || reflect.DeepEqual(current, saved) {
+	// A daemon that does not play must not write over the checkpoint of one that does.
+	if d.dryRun || !view.Playing || d.pulse.stopped() || reflect.DeepEqual(current, saved) {
 		return saved
 	}
 	encoded, err := json.Marshal(current)
@@ -66,5 +68,27 @@ func (d *Daemon) restore(ctx context.Context) {
 	}
 	if match := d.board.Moment().Match; match != "" {
 		log.Info("checkpoint_restored", zap.String("match", match))
+	}
+}
+
+// keepArchive gives each match its stored intel and its warm start, as soon as the
+// tables answer. The Patron plans again when they arrive.
+func (d *Daemon) keepArchive(ctx context.Context) error {
+	for warmStart := d.settings.Get().WarmStart; ; {
+		match := d.board.Moment().Match
+		switch err := d.archive.Load(ctx, d.store, match, warmStart); {
+		case errors.Is(err, store.ErrNotFound):
+			d.log.Warn("warm_start_skipped", zap.Error(err))
+		case err != nil:
+			if err := wait.Sleep(ctx, archiveRetry); err != nil {
+				return err
+			}
+			continue
+		case warmStart != "":
+			d.log.Info("warm_started", zap.String("match", warmStart))
+		}
+		if !d.board.Await(ctx, func(v state.View) bool { return v.Match != match }) {
+			return ctx.Err()
+		}
 	}
 }

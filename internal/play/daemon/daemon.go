@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -37,6 +38,7 @@ type Options struct {
 	Record    io.Writer         // gets the event stream, if not nil
 	DryRun    bool              // decide and log, but call no tool
 	Version   string
+	Now       func() time.Time // the clock by which a freeze is noticed; nil for the system's
 
 	Loaded   *config.Loaded       // where Settings came from; nil if there is nothing to reload
 	Accepted func(*config.Loaded) // told of each reload that succeeds, if not nil
@@ -64,6 +66,7 @@ type Daemon struct {
 	router   *router.Router
 	recorder *recorder // nil unless the stream is being recorded
 
+	pulse            pulse
 	standby, playing atomic.Bool
 }
 
@@ -81,13 +84,13 @@ func New(o Options) (*Daemon, error) {
 	}
 	d.journal = store.NewJournal(d.store, o.Log)
 	d.control = d.newControl(o)
-	o.Board.Obey(o.Settings.Get())
+	o.Board.SetOperator(o.Settings.Get())
 	d.archive = intel.NewArchive()
 	d.client = gameapi.New(gameapi.Options{Game: settings.Game, Transport: o.Transport, Log: o.Log.Named("game")})
 	reader := state.NewReader(d.client, o.Board)
 	d.guard = guard.New(guard.Options{
 		Board: o.Board.Board, Calls: o.Board.Calls, Learnt: o.Board.Learnt,
-		Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
+		Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun, MayPlay: d.mayPlay,
 	})
 	model := llm.New(llm.Options{
 		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, Log: o.Log,
@@ -96,7 +99,7 @@ func New(o Options) (*Daemon, error) {
 	kitchen := &agents.Kitchen{
 		Settings: o.Settings, Board: o.Board, Game: reader, Guard: d.guard, Model: model, Souls: d.souls,
 		Intel: d.archive, Policies: d.policies, Journal: d.journal, Log: o.Log,
-		NewGame: func(round int) { d.router.NewGame(round) },
+		NewGame: func(round int) { d.router.AccountReset(round) },
 		Propose: func(game.Rules) {},
 	}
 	d.crew = agents.NewCrew(kitchen)
@@ -114,9 +117,12 @@ func New(o Options) (*Daemon, error) {
 		Faults:  map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
 	})
 	d.router = router.New(router.Options{
-		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Crew: d.crew, Client: d.client, Reader: reader,
+		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Calls: o.Board.Calls, Crew: d.crew, Client: d.client, Reader: reader,
 		Guard: d.guard, Journal: d.journal, Log: o.Log.Named("router"), DryRun: o.DryRun, MatchOpened: d.matchOpened, Scrape: d.nudge,
 	})
+	if d.pulse.now, d.pulse.thawed = o.Now, d.router.Thawed; o.Now == nil {
+		d.pulse.now = time.Now
+	}
 	if o.Record != nil {
 		d.recorder = newRecorder(o.Record, d.log)
 	}
@@ -129,8 +135,8 @@ func (d *Daemon) DashboardURL(ctx context.Context) (string, error) { return d.co
 // Observe has f called with every record as it is made. It must not block.
 func (d *Daemon) Observe(f func(record.Record)) { d.journal.Observe(f) }
 
-// Standby reports whether another daemon is playing for this team.
-func (d *Daemon) Standby() bool { return d.standby.Load() }
+// Standby reports whether another daemon has this game's lock or its event stream.
+func (d *Daemon) Standby() bool { return d.standby.Load() || d.board.View().Standby }
 
 // Health reports on the router and each agent.
 func (d *Daemon) Health() []actor.Health {

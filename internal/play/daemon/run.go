@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -11,16 +10,12 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-const (
-	flushTimeout = 5 * time.Second
-	archiveRetry = 10 * time.Second
-)
+const flushTimeout = 5 * time.Second
 
 // Run plays until ctx ends, then serves what is cooking, saves its records and
 // returns nil. It returns early only with an error that trying again in this
@@ -33,7 +28,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 
 	lock := d.store.Lock(d.settings.Get().Game.TeamID)
 	defer lock.Release()
-	if err := d.takeTurnToPlay(ctx, lock); err != nil {
+	if err := d.takeSeat(ctx, lock); err != nil {
 		if ctx.Err() != nil {
 			return nil // being told to stop is no failure
 		}
@@ -45,34 +40,6 @@ func (d *Daemon) Run(ctx context.Context) error {
 	}
 	d.flush()
 	return err
-}
-
-// takeTurnToPlay waits as a standby while another daemon holds the team's lock.
-// Without a database it plays at once: the game allows only one stream anyway.
-func (d *Daemon) takeTurnToPlay(ctx context.Context, lock *store.Lock) error {
-	attempt, cancel := context.WithTimeout(ctx, restoreTimeout)
-	defer cancel()
-	// The lock goes first, so that a slow migration cannot use up its time.
-	held, err := lock.Try(attempt)
-	if unusable := cmp.Or(d.store.Ready(attempt), err); store.Unusable(unusable) {
-		return unusable
-	}
-	if err != nil {
-		d.log.Warn("playing_from_memory", zap.Error(err))
-	}
-	if err != nil || held {
-		return ctx.Err()
-	}
-	d.log.Info("standing_by")
-	d.standby.Store(true)
-	defer d.standby.Store(false)
-	if err := lock.Wait(ctx); err != nil {
-		return err
-	}
-	d.log.Info("taking_over")
-	d.control.Restore()
-	d.board.Obey(d.settings.Get())
-	return nil
 }
 
 func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
@@ -98,36 +65,34 @@ func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
 }
 
 func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []suture.Service {
-	listener := d.router.Listener()
 	services := []suture.Service{
 		actor.Service("journal", d.journal.Serve),
 		actor.Service("checkpoint", d.keepCheckpoint),
 		actor.Service("settings", d.followSettings),
-		actor.Service("archive", d.loadArchive),
+		actor.Service("archive", d.keepArchive),
 		actor.Service("scraper", d.scraper.Serve),
 		actor.Service("blog", d.blog.Serve),
 		actor.Service("console", d.console.Serve),
-		actor.Service("lock", func(ctx context.Context) error {
-			err := lock.Keep(ctx)
-			if errors.Is(err, store.ErrLockLost) {
+		actor.Service("seat", func(ctx context.Context) error {
+			err := d.keepSeat(ctx, lock)
+			if _, wrongSetting := errors.AsType[*gameapi.SettingError](err); wrongSetting || errors.Is(err, store.ErrLockLost) {
 				stop(err)
-			}
-			return err
-		}),
-		actor.Service("stream", func(ctx context.Context) error {
-			err := d.client.Listen(ctx, listener)
-			if setting, ok := errors.AsType[*gameapi.SettingError](err); ok {
-				stop(setting)
 			}
 			return err
 		}),
 	}
 	if d.recorder != nil {
-		listener.Line = d.recorder.add
 		services = append(services, actor.Service("recorder", d.recorder.serve))
 	}
 	for _, a := range d.actors() {
-		services = append(services, a)
+		// The router outlasts a match, and so does the Evaluator, to sum up its last turn.
+		if a == d.router || a == d.crew.Evaluator {
+			services = append(services, a)
+			continue
+		}
+		services = append(services, actor.Service(a.String(), func(ctx context.Context) error {
+			return a.ServeWithin(ctx, func() context.Context { return d.board.View().PlayCtx })
+		}))
 	}
 	return services
 }
@@ -136,29 +101,11 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 func (d *Daemon) followSettings(ctx context.Context) error {
 	for {
 		changed := d.settings.Changed()
-		d.board.Obey(d.settings.Get())
+		d.board.SetOperator(d.settings.Get())
 		select {
 		case <-changed:
 		case <-ctx.Done():
 			return ctx.Err()
-		}
-	}
-}
-
-// loadArchive reads the match's intel back from the tables, as soon as they answer.
-func (d *Daemon) loadArchive(ctx context.Context) error {
-	for warmStart := d.settings.Get().WarmStart; ; {
-		err := d.archive.Load(ctx, d.store, d.board.Moment().Match, warmStart)
-		if errors.Is(err, store.ErrNotFound) {
-			d.log.Warn("warm_start_skipped", zap.Error(err))
-		} else if err == nil && warmStart != "" {
-			d.log.Info("warm_started", zap.String("match", warmStart))
-		}
-		if err == nil || errors.Is(err, store.ErrNotFound) {
-			return suture.ErrDoNotRestart
-		}
-		if err := wait.Sleep(ctx, archiveRetry); err != nil {
-			return err
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (p proposal) checkAgent() *Blocked {
 	}
 	if door, ok := p.Call.(game.SetOpen); ok && door.Open && p.Agent != game.Patron {
 		return p.block(RuleAgent, "only the patron opens the restaurant")
-	} else if door.Open && p.settings.Paused && !p.probesPhase() {
+	} else if door.Open && p.settings.Paused {
 		return p.block(RuleOperator, "PAUSED keeps the door closed")
 	}
 	return nil

@@ -1,36 +1,64 @@
 package router
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
-// maxTurn ends the search on a server that calls every turn too old.
-const maxTurn = 1 << 20
+// Events wait while the match is checked, so the check has few tries and little time.
+const (
+	matchTries    = 3
+	matchPatience = 4 * time.Second
+)
 
-// locator works out the phase and the turn, which no route tells, from what the
-// server allows and refuses.
+// locator answers the machine's questions. No route tells the match, the turn or
+// the phase, so it works them out from what the server shows, allows and refuses.
 type locator struct {
 	client *gameapi.Client
 	reader *state.Reader
 	guard  *guard.Guard
-	team   int
+	game   config.Game
 }
 
-// phase tries to open the restaurant. That is harmless: before serving we want
-// it open anyway, and later it is refused in words that name the phase. Speaking
-// cannot be told from closed_bid, so assume the one in which something is due.
-// With anyRefusal, a refusal in other words is taken to be about the phase too.
-func (l locator) phase(ctx context.Context, anyRefusal bool) (game.Phase, error) {
-	_, err := l.guard.Do(ctx, guard.Request{Agent: game.Patron, Source: game.FromRules, Call: game.SetOpen{Open: true}, Probe: true})
+func (l locator) answer(ctx context.Context, q question) answer {
+	a := answer{question: q}
+	switch q.topic {
+	case aboutMatch:
+		ctx, cancel := context.WithTimeout(ctx, max(l.game.Scale(matchPatience), matchPatience/2))
+		defer cancel()
+		a.otherMatch, a.err = backoff.Retry(ctx, func() (other bool, err error) {
+			if a.me, err = l.reader.Peek(ctx); err != nil {
+				return false, err
+			}
+			return l.reader.IsOtherMatch(ctx, q.marks, a.me)
+		}, backoff.WithMaxTries(matchTries), backoff.WithBackOff(backoff.NewConstantBackOff(l.game.Scale(100*time.Millisecond))))
+	case aboutBalance:
+		a.me, a.err = l.reader.Peek(ctx)
+	case aboutPhase:
+		a.phase, a.err = l.phase(ctx, q)
+	case aboutTurn:
+		if a.turn, a.exact, a.err = l.turn(ctx, q.from, q.guess); a.err == nil && q.recheck && a.turn != q.from.turn {
+			a.phase, a.err = l.phase(ctx, q)
+		}
+	}
+	return a
+}
+
+// phase tries the door. Opening it is harmless: before serving we want it open
+// anyway, and later that is refused in words that name the phase. Speaking cannot
+// be told from closed_bid, so it assumes the one in which something is due.
+func (l locator) phase(ctx context.Context, q question) (game.Phase, error) {
+	_, err := l.guard.Do(ctx, guard.Request{Agent: game.Patron, Source: game.FromRules, Call: game.SetOpen{Open: !q.paused}, Probe: true})
 	refusal, refused := errors.AsType[*gameapi.Refusal](err)
 	withStock, without := game.Waiting, game.ClosedBid
 	switch {
@@ -38,169 +66,32 @@ func (l locator) phase(ctx context.Context, anyRefusal bool) (game.Phase, error)
 		return game.Serving, nil
 	case refused && refusal.Says("this phase"):
 		return game.Stopped, nil
-	case refused && (anyRefusal || refusal.WrongPhase()):
+	case refused && (q.anyRefusal || refusal.WrongPhase()):
 		withStock, without = game.Serving, game.Stopped
 	case err != nil:
 		return "", err
 	}
-	// Stock exists only from the auction's end to the turn's.
 	restaurants, err := l.reader.Restaurants(ctx)
-	if slices.ContainsFunc(restaurants, func(r game.Restaurant) bool { return r.Inventory.Units() > 0 }) {
-		return withStock, nil
+	if !anyStock(restaurants) {
+		return without, err
 	}
-	return without, err
+	if q.paused && !refused && l.serviceHasBegun(ctx, q.from, restaurants) {
+		return game.Serving, nil
+	}
+	return withStock, nil
 }
 
-// turn finds the current turn id, in two reads if the guess is right. It is not
-// exact before serving in one of a match's first turns, and then leans on what
-// is believed.
-func (l locator) turn(ctx context.Context, believed game.Moment, guess int) (turn int, exact bool, err error) {
-	oldest, err := l.oldestTurn(ctx, guess-game.HistoryWindow)
-	if err != nil || oldest > 1 {
-		return oldest + game.HistoryWindow, true, err
-	}
-	// Nothing has left the window yet, so count the auctions instead.
-	turn, err = l.lastAuction(ctx, guess)
-	switch {
-	case err != nil:
-	case turn == 0:
-		turn, err = l.turnWithoutAuctions(ctx, believed)
-	case believed.Phase.Before(game.Waiting),
-		believed.Phase == game.Waiting && believed.Turn == turn+1: // the results can lag the event
-		turn++
-	}
-	return turn, !believed.Phase.Before(game.Serving), err
+// anyStock is true only between an auction's end and the turn's.
+func anyStock(restaurants []game.Restaurant) bool {
+	return slices.ContainsFunc(restaurants, func(r game.Restaurant) bool { return r.Inventory.Units() > 0 })
 }
 
-// oldestTurn finds the smallest turn id that is not too old.
-func (l locator) oldestTurn(ctx context.Context, guess int) (int, error) {
-	// A server error may be the reply to a future id. It can steer the search,
-	// but the answer must not rest on one.
-	failures := map[int]error{}
-	tooOld := func(turn int) (bool, error) {
-		_, err := l.client.Meals(ctx, turn, l.team)
-		if gameapi.StatusCode(err) == http.StatusInternalServerError {
-			failures[turn] = err
-		} else if err != nil && !isNoSuchTurn(err) {
-			return false, err
-		}
-		return gameapi.IsTooOld(err), nil
+// serviceHasBegun tells serving from waiting during a pause. The door is then
+// closed and not opened, which the server allows in both.
+func (l locator) serviceHasBegun(ctx context.Context, believed position, restaurants []game.Restaurant) bool {
+	if believed.phase == game.Serving || slices.ContainsFunc(restaurants, func(r game.Restaurant) bool { return len(r.Kitchen) > 0 }) {
+		return true
 	}
-	oldest, err := firstNot(tooOld, guess)
-	// If future ids are called too old as well, growing steps can jump the window.
-	for turn := 1; err == nil && oldest == maxTurn; turn += game.HistoryWindow + 1 {
-		if turn >= maxTurn {
-			return 0, errors.New("the game calls every turn too old")
-		}
-		var outside bool
-		if outside, err = tooOld(turn); err == nil && !outside {
-			oldest, err = firstNot(tooOld, turn)
-		}
-	}
-	return oldest, cmp.Or(err, failures[oldest])
-}
-
-// firstNot finds the first turn of which something stops being true, or else
-// maxTurn: in growing steps from a guess until it is bracketed, then by halves.
-func firstNot(holds func(turn int) (bool, error), guess int) (int, error) {
-	low, high := 0, maxTurn
-	for turn, step := min(max(guess, 1), maxTurn-1), 1; high-low > 1; step *= 2 {
-		switch yes, err := holds(turn); {
-		case err != nil:
-			return 0, err
-		case yes:
-			low, turn = turn, min(turn+step, maxTurn-1)
-		case low == 0 && step > game.HistoryWindow: // only a reset puts a guess so far ahead
-			high, turn, step = turn, 1, 1
-		default:
-			high, turn = turn, turn-step
-		}
-		if turn <= low || turn >= high {
-			turn, step = (low+high)/2, maxTurn
-		}
-	}
-	return high, nil
-}
-
-// isNoSuchTurn covers the ways in which the server might refuse a future id.
-func isNoSuchTurn(err error) bool {
-	return slices.Contains([]int{
-		http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusUnprocessableEntity,
-	}, gameapi.StatusCode(err))
-}
-
-// lastAuction finds the latest turn in which something was bought, or 0.
-func (l locator) lastAuction(ctx context.Context, guess int) (int, error) {
-	return l.lastTurn(ctx, guess, func(turn int) (bool, error) {
-		bids, err := l.client.BidHistory(ctx, turn)
-		return slices.ContainsFunc(bids, func(b game.BidRecord) bool { return b.Turn == turn && b.Status == game.BidBought }), err
-	})
-}
-
-// lastTurn finds the latest turn that left a trace, or 0. It looks past one
-// that left none, since ids can skip.
-func (l locator) lastTurn(ctx context.Context, guess int, traced func(turn int) (bool, error)) (int, error) {
-	blank := map[int]bool{}
-	next, err := firstNot(func(from int) (bool, error) {
-		for turn := from; turn <= from+1; turn++ {
-			if blank[turn] {
-				continue
-			}
-			if found, err := l.look(ctx, turn, traced); found || err != nil {
-				return found, err
-			}
-			blank[turn] = true
-		}
-		return false, nil
-	}, guess)
-	return next - 1, err
-}
-
-// look asks about a turn that may not exist yet.
-func (l locator) look(ctx context.Context, turn int, traced func(turn int) (bool, error)) (bool, error) {
-	found, err := traced(turn)
-	if gameapi.StatusCode(err) == http.StatusInternalServerError {
-		// Twice over, from a server that is otherwise well, it is the reply to a future id.
-		if _, err := l.client.Me(ctx); err != nil {
-			return false, err
-		}
-		if found, err = traced(turn); gameapi.StatusCode(err) == http.StatusInternalServerError {
-			return false, nil
-		}
-	}
-	if isNoSuchTurn(err) {
-		return false, nil
-	}
-	return found, err
-}
-
-// turnWithoutAuctions tells a game that has only just begun from one whose
-// history shows no purchase.
-func (l locator) turnWithoutAuctions(ctx context.Context, believed game.Moment) (int, error) {
-	me, err := l.client.Me(ctx)
-	switch {
-	case err != nil:
-		return 0, err
-	case believed.Phase == game.Stopped && me.Balance == game.OpeningBalance:
-		return 0, nil
-	case believed.Phase.Before(game.Waiting) && me.Balance == game.OpeningBalance+game.Stipend:
-		return 1, nil
-	}
-	return l.turnByCustomers(ctx, believed)
-}
-
-// turnByCustomers goes by the last turn in which we had any. That can only show
-// that what is believed is too early.
-func (l locator) turnByCustomers(ctx context.Context, believed game.Moment) (int, error) {
-	waiting := false
-	turn, err := l.lastTurn(ctx, believed.Turn, func(turn int) (bool, error) {
-		meals, err := l.client.Meals(ctx, turn, l.team)
-		meals = slices.DeleteFunc(meals, func(m game.Meal) bool { return m.Turn != turn })
-		waiting = waiting || slices.ContainsFunc(meals, func(m game.Meal) bool { return m.Status == game.MealWaiting })
-		return len(meals) > 0, err
-	})
-	if believed.Phase.Before(game.Serving) || believed.Phase == game.Serving && !waiting && turn > believed.Turn {
-		turn++ // this turn's are still to come
-	}
-	return max(turn, believed.Turn, 1), err
+	meals, _ := l.client.Meals(ctx, believed.turn, l.game.TeamID) // if it fails, the first order will tell
+	return slices.ContainsFunc(meals, func(m game.Meal) bool { return m.Status == game.MealWaiting })
 }

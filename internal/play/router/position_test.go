@@ -29,21 +29,17 @@ func TestPosition(t *testing.T) {
 		"a gap over a turn's end":   {"start 5, serving, gap, probe closed_bid, turn 6", "m1 r2 t6 closed_bid"},
 		"a reset":                   {"start 5, stopped, reset, reset, start 1", "m2 r4 t1 speaking"},
 		"a reset is missed":         {"start 5, stopped, start 1", "m2 r2 t1 speaking"},
-		"so is the start after it":  {"start 5, stopped, closed_bid, about 1", "m2 r2 t1 closed_bid"},
+		"so is the start after it":  {"start 5, stopped, closed_bid, about 1", "m2 r3 t1 closed_bid"},
 		"missed after turn 1":       {"start 1, stopped, gap, start 1", "m2 r2 t1 speaking"},
-		"and its start too":         {"start 1, stopped, closed_bid, about 1, waiting, turn 1", "m2 r2 t1 waiting"},
+		"and its start too":         {"start 1, stopped, closed_bid, about 1, waiting, turn 1", "m2 r3 t1 waiting"},
 		"an estimate is rechecked":  {"gap, probe closed_bid, about 2, waiting", "m1 r1 t2 waiting?"},
 		"a skip is not a reset":     {"start 3, gap, probe closed_bid, about 2, waiting, turn 3", "m1 r1 t3 waiting"},
 	} {
-		matches := 1
-		p := &position{Moment: game.Moment{Match: "m1"}, newMatch: func() string {
-			matches++
-			return fmt.Sprint("m", matches)
-		}}
+		p := &position{match: 1}
 		for step := range strings.SplitSeq(c.learns, ", ") {
 			p.learn(step)
 		}
-		got := fmt.Sprintf("%s r%d t%d %s", p.Match, p.round, p.Turn, p.Phase)
+		got := fmt.Sprintf("m%d r%d t%d %s", p.match, p.round, p.turn, p.phase)
 		if p.unsure() {
 			got += "?"
 		}

@@ -1,8 +1,10 @@
-// Package router sends each of the game's events to its agent. It alone says what
-// turn and phase it is, and finds its place in the game again after any gap.
+// Package router sends each of the game's events to its agent. It alone says which
+// match, turn and phase it is, and whether this daemon plays. A pure machine decides,
+// and the actor in this file feeds it and does what it asks.
 package router
 
 import (
+	"context"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -27,6 +29,7 @@ type Options struct {
 	Settings *config.Live
 	Board    *state.Board
 	Position state.Writer[state.Position]
+	Calls    state.CallWriter
 	Crew     *agents.Crew
 	Client   *gameapi.Client
 	Reader   *state.Reader
@@ -41,7 +44,7 @@ type Options struct {
 
 // Router is the router's mailbox, and the stream's way into it.
 type Router struct {
-	*actor.Actor[func(*router)]
+	*actor.Actor[input]
 	options       Options
 	lastHeard     atomic.Int64 // when the stream last brought anything, in Unix nanoseconds
 	announcements announcements
@@ -52,26 +55,23 @@ type router struct {
 	Options
 	self      *actor.Life
 	lastHeard *atomic.Int64
-	locator   locator
-
-	position   position
-	evaluated  bool // this round has been handed to the Evaluator
-	search     search
-	lookout    lookout
-	replay     replay
-	phaseBegan time.Time
-	lengths    []time.Duration // of the latest phases
+	machine   machine
+	cancels   [topics]context.CancelFunc // of the questions that are out
+	summedUp  int                        // the latest round that was handed to the Evaluator
 }
 
 // New returns a router. It starts from the position on the board.
 func New(o Options) *Router {
 	outer := &Router{options: o}
-	outer.Actor = actor.New("router", func(self *actor.Life) func(func(*router)) {
+	outer.Actor = actor.New("router", func(self *actor.Life) func(input) {
 		r := &router{Options: o, self: self, lastHeard: &outer.lastHeard}
-		r.locator = locator{client: o.Client, reader: o.Reader, guard: o.Guard, team: o.Settings.Get().Game.TeamID}
-		r.lookout = lookout{since: time.Now(), lengths: map[game.Phase]time.Duration{}, fruitless: map[string]int{}}
-		r.resume(o.Board.View())
-		return func(job func(*router)) { job(r) }
+		r.machine = machine{scale: o.Settings.Get().Game.Scale, dryRun: o.DryRun, log: o.Log}
+		view := o.Board.View()
+		if view.LastSummary != nil && view.LastSummary.Turn == view.Turn {
+			r.summedUp = view.Round
+		}
+		r.step(restored(view.Position))
+		return r.step
 	})
 	return outer
 }
@@ -84,219 +84,163 @@ func (r *Router) Begin() {
 		r.options.MatchOpened(match)
 		return
 	}
-	match = newMatchID()
-	r.options.openMatch(match)
+	match = r.options.openMatch()
 	r.options.Position.Update(func(p *state.Position) { p.Match = match })
 }
 
-// NewGame begins a new match at the same turn and phase, unless that round is over.
-func (r *Router) NewGame(round int) {
-	r.Send(func(r *router) {
-		if r.position.round == round {
-			r.move((*position).otherGame)
-		}
-	})
-}
+// AccountReset begins a new match at the same turn and phase, unless that round is over.
+func (r *Router) AccountReset(round int) { r.Send(accountReset{round}) }
+
+// Thawed stops play until the stream has been opened again.
+func (r *Router) Thawed() { r.Send(thawed{}) }
 
 // Listener is the event table. Chatter goes straight to the low-priority lane of
 // its agent's mailbox, so no amount of it stands in an order's way.
 func (r *Router) Listener() gameapi.Listener {
+	alive := func() { r.lastHeard.Store(time.Now().UnixNano()) }
+	beat := func() { r.options.Position.Update(func(p *state.Position) { p.LastHeartbeat = time.Now() }) }
 	return gameapi.Listener{
-		Connected:    func() { r.Send(func(r *router) { r.connectionChanged(true) }) },
-		Disconnected: func() { r.Send(func(r *router) { r.connectionChanged(false) }) },
-		Refused:      func(status int) { r.Send(func(r *router) { r.streamRefused(status) }) },
-		Skipped: func(reason string) {
-			r.lastHeard.Store(time.Now().UnixNano())
-			r.Offer(func(r *router) { r.skipped(reason) })
-		},
+		Connected:    func() { alive(); beat(); r.Send(connected{}) },
+		Disconnected: func() { r.Send(disconnected{}) },
+		Refused:      func(status int) { r.Send(refused(status)) },
+		Skipped:      func(reason string) { alive(); r.Offer(skipped(reason)) },
 		Event: func(event game.Event) {
-			r.lastHeard.Store(time.Now().UnixNano())
+			alive()
 			switch event := event.(type) {
+			case game.Heartbeat:
+				beat()
+			case game.CosmicRay:
+				r.options.Log.Warn("cosmic_ray", zap.String("reason", event.Reason))
 			case game.Notice:
 				r.announcements.file(r.options, event)
 				r.options.Crew.Magazzini.Offer(agents.Notice(event))
 			case game.DirectMessage:
 				r.options.Crew.PR.Offer(agents.Letter(event))
 			default:
-				r.Send(func(r *router) { r.route(event) })
+				r.Send(heard{event, time.Now()})
 			}
 		},
 	}
 }
 
-// resume takes up the position that a checkpoint, or the router's last life, left
-// on the board. Events have been missed since, so all of it is in doubt.
-func (r *router) resume(view state.View) {
-	r.position = position{Moment: view.Moment, round: view.Round, newMatch: newMatchID}
-	if view.Round > 0 {
-		r.position.confirmed, r.position.told = view.Turn, true
-		if view.Unsure {
-			r.position.confirmed = max(view.Turn-1, 0) // a guess is at most one ahead
-		}
-		r.evaluated = view.LastSummary != nil && view.LastSummary.Turn == view.Turn
+// step gives the machine one input, and carries out its effects.
+func (r *router) step(in input) {
+	view, match := r.Board.View(), r.machine.match
+	out := r.machine.Step(time.Now(), r.facts(view, in), in)
+	for _, topic := range out.cancel {
+		r.cancels[topic]()
 	}
-	if r.search.begun = view.Connected || view.Playing; r.search.begun || view.Round > 0 {
-		r.move((*position).doubt)
+	if out.bidsLost {
+		r.Calls.BidsLost(view.Round)
 	}
-	r.watchStream()
-}
-
-func (r *router) route(event game.Event) {
-	if r.replay.repeats(event) {
-		r.search.heard++ // in case it was new after all
-		r.move((*position).doubt)
-		return
-	}
-	switch event := event.(type) {
+	r.publish(view, r.machine.match != match, out)
+	switch event := out.deliver.(type) {
 	case game.ClientSpawned:
-		if r.costlyIfFalse(game.Serving) { // if it is true, /meals has the order
-			r.checkUntilMoved(r.Board.View().PhaseCtx, game.Serving, 0)
-		} else if r.position.Phase != game.Serving || r.position.doubtPhase {
-			r.hear(func(p *position) { p.entered(game.Serving) })
-		}
-		r.Crew.Brigata.Send(brigata.Order{Round: r.position.round, ClientSpawned: event})
+		r.Crew.Brigata.Send(brigata.Order{Round: r.machine.round, ClientSpawned: event})
 	case game.DishReady:
 		r.Crew.Brigata.Send(brigata.Ready(event))
-	case game.GameStarted:
-		start := (*position).started
-		if r.position.assumed() && r.Board.View().Bids == nil {
-			start, r.evaluated = (*position).startedAtLast, true // nothing was played
+	}
+	for _, q := range out.ask {
+		r.ask(q)
+	}
+	for _, pause := range out.wake {
+		r.self.After(r.self.Ctx, pause, func() { r.step(tick{}) })
+	}
+	for _, event := range out.release {
+		r.step(event)
+	}
+}
+
+func (r *router) facts(view state.View, in input) facts {
+	f := facts{marks: view.MatchMarks(), lastHeard: time.Unix(0, r.lastHeard.Load()), paused: view.Operator.Paused, bidPlaced: view.Bids != nil}
+	if r.DryRun {
+		f.marks.Menu = "" // it was never sent
+	}
+	switch view.Phase {
+	case game.ClosedBid:
+		f.workDue = view.Bids == nil
+	case game.Waiting:
+		f.workDue = !view.MenuFinal || !view.Opened
+	case game.Serving:
+		if in, ok := in.(heard); ok && in.event.Type() != (game.PhaseChanged{}).Type() {
+			break // orders and dishes must not wait for a copy of the tickets
 		}
-		r.hearPhase(game.Speaking, func(p *position) { start(p, event.Turn) })
-	case game.PhaseChanged:
-		if event.Phase == game.Stopped && r.position.Phase == game.Speaking {
-			r.move((*position).doubt) // most likely the last turn's event, come late
-			return
+		tickets, patience := r.Board.Tickets(), max(r.machine.scale(earliestEvent), time.Second)
+		f.workDue = len(tickets) == 0 && view.Me.Open || slices.ContainsFunc(tickets, func(t game.Ticket) bool { return !t.State.Closed() })
+		f.strayOrder = slices.ContainsFunc(tickets, func(t game.Ticket) bool {
+			return t.MealID == 0 && !t.State.Closed() && time.Since(t.OrderedAt) > patience
+		})
+	}
+	return f
+}
+
+// publish puts the machine's position on the board, and tells those whom it concerns.
+func (r *router) publish(before state.View, newMatch bool, out effects) {
+	m, now := &r.machine, before.Position
+	now.Turn, now.Phase, now.Round, now.Unsure = m.turn, m.phase, m.round, m.unsure()
+	now.Playing, now.Connected, now.Standby = m.playing, m.connected, m.standby
+	if newMatch {
+		now.Match = r.openMatch()
+	} else if now.Round != before.Round && !out.unplayed {
+		r.sumUp(true)
+	}
+	if now != before.Position {
+		r.Position.Update(func(p *state.Position) { now.LastHeartbeat = p.LastHeartbeat; *p = now })
+	}
+	if now.Moment != before.Moment || now.Round != before.Round {
+		r.logMove(before.Position, now)
+		if shortest := m.shortestPhase(); shortest > 0 {
+			r.Client.PhasesLast(shortest)
 		}
-		if r.costlyIfFalse(event.Phase) {
-			r.checkUntilMoved(r.Board.View().PhaseCtx, event.Phase, 0)
-		} else {
-			r.enter(event.Phase)
+	}
+	if out.announce {
+		view := r.Board.View()
+		r.Crew.Brigata.Send(brigata.Phase{Ctx: view.PhaseCtx, View: view, Resumed: out.resumed})
+		r.Crew.Patron.Send(agents.Phase{Ctx: view.PhaseCtx})
+		if view.Phase == game.Stopped {
+			r.sumUp(false)
 		}
-	case game.UnknownPhase:
-		r.unknownPhase(event.Name)
-	case game.GameReset:
-		r.evaluated = true // the balance that it would be checked against is gone
-		r.hear((*position).reset)
-	case game.Heartbeat:
-		r.Position.Update(func(p *state.Position) { p.LastHeartbeat = time.Now() })
-	case game.CosmicRay:
-		r.Log.Warn("cosmic_ray", zap.String("reason", event.Reason))
 	}
-}
-
-// enter takes a phase's event at its word.
-func (r *router) enter(phase game.Phase) {
-	// What was done on a guess at this phase may have been refused as early.
-	repeated := phase == r.position.Phase && !r.position.doubtPhase
-	if r.hearPhase(phase, func(p *position) { p.entered(phase) }); repeated && r.position.interrupted {
-		r.announce(false)
-	}
-}
-
-// hearPhase is hear for a phase's own event, which also tells how long phases last.
-func (r *router) hearPhase(phase game.Phase, event func(*position)) {
-	switch before := r.position; {
-	case phase == game.ClosedBid && r.Board.View().Bids != nil && before.Phase == phase:
-		r.lookout.lastHeard = "" // the auction was open before its event, which says nothing of lengths
-	case stepsBetween(before.Phase, phase) < 3 || !before.Phase.Known():
-		r.lookout.heard(before, phase)
-	}
-	r.hear(event)
-}
-
-// hear applies what an event says, which outdates any probe under way.
-func (r *router) hear(event func(*position)) {
-	before := r.position
-	r.position.told = true
-	r.move(event)
-	if before.Moment != r.position.Moment || before.doubtPhase {
-		r.search.heard++
-	}
-	if before.Phase != r.position.Phase {
-		r.timePhase(before)
-	}
-}
-
-// timePhase learns how short this game's phases are.
-func (r *router) timePhase(before position) {
-	if !r.phaseBegan.IsZero() && !before.interrupted && before.Phase != game.Stopped {
-		r.lengths = append(r.lengths[max(len(r.lengths)-3, 0):], time.Since(r.phaseBegan))
-		r.Client.PhasesLast(slices.Min(r.lengths))
-	}
-	r.phaseBegan = time.Now()
-}
-
-// move changes the position, and tells everyone what that changed.
-func (r *router) move(change func(*position)) {
-	before := r.position
-	change(&r.position)
-	now := r.position
-	newRound := now.round != before.round
-
-	if newRound && now.Match == before.Match {
-		r.evaluate(true)
-	}
-	if now.Match != before.Match {
-		r.openMatch(now.Match)
-	}
-	r.Position.Update(func(p *state.Position) { p.Moment, p.Round, p.Unsure = now.Moment, now.round, now.unsure() })
-	r.evaluated = r.evaluated && !newRound
-	if newRound || now.Phase != before.Phase {
-		r.lookout.since = time.Now()
-	}
-	if newRound || now.Turn != before.Turn || now.Phase != before.Phase {
-		r.logMove(before)
-		r.announce(before.unsure())
-	} else if before.doubtPhase && !now.doubtPhase {
-		r.announce(before.unsure())
-	}
-	if before.unsure() && !now.unsure() {
-		r.Scrape()
-	}
-	r.resolveDoubt()
-}
-
-func (r *router) announce(resumed bool) {
-	r.Position.Update(func(p *state.Position) { p.Playing = true })
-	view := r.Board.View()
-	r.Crew.Brigata.Send(brigata.Phase{Ctx: view.PhaseCtx, View: view, Resumed: resumed})
-	r.Crew.Patron.Send(agents.Phase{Ctx: view.PhaseCtx, Turn: view.RoundCtx, Round: view.Round, Phase: view.Phase})
-	if view.Phase == game.Stopped {
-		r.evaluate(false)
-	}
-	if view.Phase == game.Waiting || view.Phase == game.Stopped {
+	if out.scrape || out.announce && (now.Phase == game.Waiting || now.Phase == game.Stopped) {
 		r.Scrape()
 	}
 }
 
-// evaluate hands the round on the board to the Evaluator, once, if we played in it.
-func (r *router) evaluate(late bool) {
-	view := r.Board.View()
-	if r.evaluated || view.Plan == nil || view.Turn == 0 {
-		return
+// sumUp hands the round on the board to the Evaluator, once, if we played in it.
+func (r *router) sumUp(late bool) {
+	if view := r.Board.View(); r.summedUp != view.Round && view.Plan != nil && view.Turn > 0 {
+		r.summedUp = view.Round
+		r.Crew.Patron.Send(agents.TurnEnded{View: view, Tickets: r.Board.Tickets(), Late: late})
 	}
-	r.evaluated = true
-	r.Crew.Patron.Send(agents.TurnEnded{View: view, Tickets: r.Board.Tickets(), Late: late})
 }
 
-func (o Options) openMatch(match string) {
+func (r *router) ask(q question) {
+	ctx, cancel := context.WithCancel(r.self.Ctx)
+	r.cancels[q.topic] = cancel
+	server := locator{client: r.Client, reader: r.Reader, guard: r.Guard, game: r.Settings.Get().Game}
+	r.self.Go(func() {
+		defer cancel()
+		a := server.answer(ctx, q)
+		r.self.Post(func() { r.step(a) })
+	})
+}
+
+// openMatch makes an id that needs no database, and sorts by time.
+func (o Options) openMatch() string {
+	match := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
 	o.Journal.Add(record.Match{ID: match, TeamID: o.Settings.Get().Game.TeamID, StartedAt: time.Now()})
 	o.MatchOpened(match)
 	o.Log.Info("match_started", zap.String("match", match))
+	return match
 }
 
-// newMatchID needs no database, and sorts by time.
-func newMatchID() string {
-	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
-}
-
-func (r *router) logMove(before position) {
-	switch now := r.position; {
-	case now.round != before.round && now.Phase == game.Speaking && !now.unsure():
+func (r *router) logMove(before, now state.Position) {
+	switch {
+	case !now.Phase.Known():
+	case now.Round != before.Round && now.Phase == game.Speaking && !now.Unsure:
 		r.Log.Info("turn_started")
-	case before.unsure() || now.unsure():
-		r.Log.Info("position_found", zap.Bool("sure", !now.unsure()))
+	case before.Unsure || now.Unsure:
+		r.Log.Info("position_found", zap.Bool("sure", !now.Unsure))
 	default:
 		r.Log.Debug("phase_changed")
 	}

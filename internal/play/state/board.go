@@ -19,7 +19,7 @@ type Board struct {
 	balanceAt time.Time // when Me.Balance last changed
 	changed   chan struct{}
 
-	endRound, endPhase context.CancelFunc
+	endPlay, endRound, endPhase context.CancelFunc
 }
 
 // View returns the board as it stands.
@@ -97,18 +97,23 @@ func (b *Board) update(edit func(*View)) {
 	if v.Me.Balance != balance {
 		b.balanceAt = time.Now()
 	}
-	if v.Match != before.Match && before.Match != "" {
-		v.Memory, v.Play, v.Snapshot = Memory{}, Play{}, nil
+	newMatch := v.Match != before.Match && before.Match != ""
+	if newMatch {
+		*v = View{Position: v.Position, Operator: v.Operator, Server: unknownServer(v.Me.ID)}
 	}
 	if v.Match != before.Match || v.Turn != before.Turn {
 		mergeLimits(v) // announced rules begin and end with turns
 	}
-	if v.Round != before.Round {
+	if newMatch || v.Round != before.Round {
 		b.beginRound()
 	}
-	if v.Round != before.Round || v.Phase != before.Phase {
-		b.endPhase()
-		v.PhaseCtx, b.endPhase = context.WithCancel(v.RoundCtx)
+	switch {
+	case newMatch, before.Playing && !v.Playing:
+		b.renewPlay()
+	case v.Round != before.Round:
+		b.renewRound()
+	case v.Phase != before.Phase:
+		b.renewPhase()
 	}
 	v.Play.judge(v, b.service)
 	close(b.changed)
@@ -116,10 +121,33 @@ func (b *Board) update(edit func(*View)) {
 }
 
 func (b *Board) beginRound() {
-	b.endRound()
-	b.view.RoundCtx, b.endRound = context.WithCancel(context.Background())
 	b.view.Tally = Tally{Planning: Planning{Snapshot: b.view.Snapshot}}
 	b.view.Market, b.view.Play.excused = nil, false
 	b.view.Me.Open = false // the game closes every door as a turn begins
 	b.tickets, b.service, b.customers = nil, serviceCount{}, map[int]bool{}
+}
+
+func unknownServer(teamID int) Server {
+	return Server{Catalogue: game.NewCatalogue(nil), Me: game.Restaurant{ID: teamID}}
+}
+
+func (b *Board) renewPlay() {
+	b.view.PlayCtx = renew(context.Background(), &b.endPlay)
+	b.renewRound()
+}
+
+func (b *Board) renewRound() {
+	b.view.RoundCtx = renew(b.view.PlayCtx, &b.endRound)
+	b.renewPhase()
+}
+
+func (b *Board) renewPhase() { b.view.PhaseCtx = renew(b.view.RoundCtx, &b.endPhase) }
+
+// renew ends the context that end belongs to, if any, and begins the next.
+func renew(parent context.Context, end *context.CancelFunc) (ctx context.Context) {
+	if *end != nil {
+		(*end)()
+	}
+	ctx, *end = context.WithCancel(parent)
+	return ctx
 }

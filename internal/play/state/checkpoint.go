@@ -26,12 +26,13 @@ type Checkpoint struct {
 	Unsellable   bool        `json:"unsellable,omitempty"`
 	Reviews      []Review    `json:"reviews,omitempty"`
 	Announced    Announced   `json:"announced,omitzero"`
+	Marks        Marks       `json:"marks,omitzero"`
 }
 
 // Checkpoint is the part of the view that is stored. Two can be compared with reflect.DeepEqual.
 func (v View) Checkpoint() Checkpoint {
 	v.Policy, v.Snapshot, v.Failures = nil, nil, nil
-	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable, v.Reviews, v.Announced}
+	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable, v.Reviews, v.Announced, v.Marks}
 }
 
 // Restore fills the board from the team's last checkpoint, or gives
@@ -52,7 +53,7 @@ func (s *State) Restore(ctx context.Context, db *store.Store) error {
 	s.Load(func(v *View) {
 		v.Tally, v.Me.Menu, v.Memory = last.Tally, last.Tally.Menu, memory
 		v.Learnt, v.SchemaLimits, v.Play = last.Learnt, last.SchemaLimits, Play{Unsellable: last.Unsellable}
-		v.Reviews, v.Announced = last.Reviews, last.Announced
+		v.Reviews, v.Announced, v.Marks = last.Reviews, last.Announced, last.Marks
 		mergeLimits(v)
 	})
 	tickets, err := db.Tickets(ctx, last.Match, last.Turn)

@@ -48,7 +48,7 @@ func TestARestartGetsBackTheTallyTheLimitsAndEachAgentsMemory(t *testing.T) {
 	}
 
 	after.Position.Update(func(p *state.Position) { p.Match, p.Round = "next", 2 })
-	if next := after.View(); next.Notes != nil || next.Bids != nil || next.Limits.MinBid != 5 || view.PhaseCtx.Err() == nil {
+	if next := after.View(); next.Notes != nil || next.Bids != nil || next.Limits.MinBid != 0 || view.PhaseCtx.Err() == nil {
 		t.Errorf("a new match began with %+v", next)
 	}
 }

@@ -1,7 +1,9 @@
 package state
 
 import (
+	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"sync/atomic"
 
@@ -14,7 +16,8 @@ import (
 type Reader struct {
 	client     *gameapi.Client
 	state      *State
-	meFailures atomic.Int64 // in a row
+	meFailures atomic.Int64                   // in a row
+	recipes    atomic.Pointer[game.Catalogue] // the latest read, in any match
 }
 
 // NewReader returns a Reader that writes the Server part of a state.
@@ -22,49 +25,67 @@ func NewReader(client *gameapi.Client, state *State) *Reader {
 	return &Reader{client: client, state: state}
 }
 
-// Recipes reads the catalogue.
-func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
-	recipes, err := r.client.Recipes(ctx)
+// read makes a request, and posts the reply unless another match has begun meanwhile.
+func read[T any](ctx context.Context, r *Reader, request func(context.Context) (T, error), post func(*View, T)) (T, error) {
+	match := r.state.Moment().Match
+	reply, err := request(ctx)
 	if err == nil {
-		catalogue := game.NewCatalogue(recipes)
-		r.state.update(func(v *View) { v.Catalogue = catalogue })
+		r.state.update(func(v *View) {
+			if v.Match == match {
+				post(v, reply)
+			}
+		})
 	}
-	return recipes, err
+	return reply, err
+}
+
+// Recipes reads the catalogue. The board's is replaced only if it differs.
+func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
+	catalogue, err := read(ctx, r, func(ctx context.Context) (*game.Catalogue, error) {
+		recipes, err := r.client.Recipes(ctx)
+		if known := r.state.View().Catalogue; err != nil || reflect.DeepEqual(recipes, known.Recipes()) {
+			return known, err
+		}
+		return game.NewCatalogue(recipes), nil
+	}, func(v *View, catalogue *game.Catalogue) {
+		v.Catalogue, v.Marks.Recipe = catalogue, cmp.Or(v.Marks.Recipe, recipeDigest(catalogue.Recipes()[0]))
+		r.recipes.Store(catalogue)
+	})
+	return catalogue.Recipes(), err
+}
+
+// AssumeRecipes lends a match whose recipes cannot be read those of the last one,
+// until they can. It does nothing if there are none.
+func (r *Reader) AssumeRecipes() {
+	r.state.update(func(v *View) {
+		if !v.HasRecipes() {
+			v.Catalogue = cmp.Or(r.recipes.Load(), v.Catalogue)
+		}
+	})
 }
 
 // Limits reads the bounds that the server's list of tools gives.
 func (r *Reader) Limits(ctx context.Context) (game.Limits, error) {
-	limits, err := r.client.Limits(ctx)
-	if err == nil {
-		r.state.update(func(v *View) {
-			v.SchemaLimits = limits
-			mergeLimits(v)
-		})
-	}
-	return limits, err
+	return read(ctx, r, r.client.Limits, func(v *View, limits game.Limits) {
+		v.SchemaLimits = limits
+		mergeLimits(v)
+	})
 }
 
 // Restaurants reads every restaurant. It leaves the board's Me alone: a
 // background read can be older than what is there.
 func (r *Reader) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
-	restaurants, err := r.client.Restaurants(ctx)
-	if err == nil {
-		r.state.update(func(v *View) { v.Restaurants = restaurants })
-	}
-	return restaurants, err
+	return read(ctx, r, r.client.Restaurants, func(v *View, all []game.Restaurant) { v.Restaurants = all })
 }
 
 // Me reads our own restaurant.
 func (r *Reader) Me(ctx context.Context) (game.Restaurant, error) {
-	me, err := r.readMe(ctx)
-	if err == nil {
-		r.state.update(func(v *View) { v.Me = me })
-	}
-	return me, err
+	return read(ctx, r, r.Peek, func(v *View, me game.Restaurant) { v.Me = me })
 }
 
-// readMe takes our row of /restaurants if our own route keeps failing.
-func (r *Reader) readMe(ctx context.Context) (game.Restaurant, error) {
+// Peek reads our own restaurant, and posts nothing. It takes our row of
+// /restaurants if our own route keeps failing.
+func (r *Reader) Peek(ctx context.Context) (game.Restaurant, error) {
 	me, err := r.client.Me(ctx)
 	if err == nil {
 		r.meFailures.Store(0)
@@ -80,16 +101,12 @@ func (r *Reader) readMe(ctx context.Context) (game.Restaurant, error) {
 // Balance is Me for a read that may cross a call to open the door or save the
 // menu. It posts only the balance, and so cannot undo the call on the board.
 func (r *Reader) Balance(ctx context.Context) (game.Restaurant, error) {
-	me, err := r.readMe(ctx)
-	if err == nil {
-		r.state.update(func(v *View) { v.Me.Balance = me.Balance })
-	}
-	return me, err
+	return read(ctx, r, r.Peek, func(v *View, me game.Restaurant) { v.Me.Balance = me.Balance })
 }
 
-// CapBalance holds the balance on the board to at most this, until it is next read.
-func (r *Reader) CapBalance(most int) {
-	r.state.update(func(v *View) { v.Me.Balance = min(v.Me.Balance, most) })
+// AssumeBalance stands in for a balance that cannot be read, until it can.
+func (r *Reader) AssumeBalance(balance int) {
+	r.state.update(func(v *View) { v.Me.Balance = balance })
 }
 
 // Meals reads one restaurant's customers of a turn.
@@ -114,11 +131,18 @@ func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) 
 		return nil, err
 	}
 	var open []game.MarketEntry
+	var settled game.MarketEntry
 	for _, entry := range entries {
 		if entry.Status == game.EntryOpen {
 			open = append(open, entry)
+		} else if settled.ID == 0 && !entry.InsertedAt.IsZero() {
+			settled = entry
 		}
 	}
-	r.state.inRound(round, func(v *View) { v.Market = open })
+	r.state.inRound(round, func(v *View) {
+		if v.Market = open; v.Marks.Entry == 0 && settled.ID != 0 && v.Playing && !v.Unsure {
+			v.Marks.Entry, v.Marks.EntryAt = settled.ID, settled.InsertedAt.Unix()
+		}
+	})
 	return entries, nil
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // View is the board at one instant. Its maps and slices are shared between
-// readers: replace them, never write into them.
+// readers: replace them, never write into them. All of it belongs to one match,
+// except Operator, which belongs to the game.
 type View struct {
 	Position
 	Server
@@ -39,15 +40,18 @@ type Position struct {
 	// Unsure means that events may have been missed, so the Moment is a guess.
 	Unsure bool
 
-	// Playing is false until this process has heard from the game, while the
-	// Moment is only the checkpoint's and another daemon may be playing.
+	// Playing is false until this process has found its place in the match, and
+	// while it stands by. The Moment is then only the last one known.
 	Playing bool
+	// Standby means that another daemon has the team's event stream.
+	Standby bool
 
 	Connected     bool
 	LastHeartbeat time.Time // or any other sign of life on the stream
 
-	// RoundCtx and PhaseCtx end when the round and the phase do.
-	RoundCtx, PhaseCtx context.Context
+	// PlayCtx ends when the match does, or when this daemon stops playing it. The
+	// agents live within it. RoundCtx and PhaseCtx also end with the round and the phase.
+	PlayCtx, RoundCtx, PhaseCtx context.Context
 }
 
 // Server is what the server last said. The Reader writes it. The reply to a call
@@ -114,6 +118,7 @@ type Memory struct {
 	Intolerances  []record.Intolerance     // the Brigata's
 	Reviews       []Review                 // the Chef's, oldest first
 	Announced     Announced                // the announcements' reader's
+	Marks         Marks                    // the board's own, from calls and readings
 }
 
 // Review is what the Chef's model changed in one turn, and what came of it.
@@ -137,7 +142,7 @@ type Operator struct {
 	Paused bool
 }
 
-// Learnt is what the server's refusals have taught. It outlives the match.
+// Learnt is what the server's refusals have taught in this match.
 type Learnt struct {
 	Limits game.Limits `json:"limits,omitzero"`
 	Age    int         `json:"age,omitempty"` // in turns

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -30,10 +29,9 @@ type State struct {
 
 // New returns an empty state for a restaurant.
 func New(teamID int) *State {
-	b := &Board{changed: make(chan struct{}), endRound: func() {}}
-	b.view.Server = Server{Catalogue: game.NewCatalogue(nil), Me: game.Restaurant{ID: teamID}}
+	b := &Board{changed: make(chan struct{}), view: View{Server: unknownServer(teamID)}}
 	b.beginRound()
-	b.view.PhaseCtx, b.endPhase = context.WithCancel(b.view.RoundCtx)
+	b.renewPlay()
 	b.view.Play.judge(&b.view, b.service)
 	return &State{
 		Board:         b,
@@ -55,8 +53,8 @@ func New(teamID int) *State {
 // Load writes any part, to set the scene before its writer starts.
 func (s *State) Load(edit func(*View)) { s.update(edit) }
 
-// Obey posts what the operator's settings say about play.
-func (s *State) Obey(settings config.Settings) {
+// SetOperator posts what the operator's settings say about play.
+func (s *State) SetOperator(settings config.Settings) {
 	s.update(func(v *View) {
 		v.Operator = Operator{Bounds: settings.Bounds, Paused: settings.Paused}
 		mergeLimits(v)
@@ -78,7 +76,7 @@ func writer[Part any](b *Board, part func(*View) *Part) Writer[Part] {
 }
 
 // Update edits the part. A new Round starts with a clean tally and no tickets,
-// and a new Match with no memory.
+// and a new Match with an empty board.
 func (w Writer[Part]) Update(edit func(*Part)) { w.updateIf(func(*View) bool { return true }, edit) }
 
 // InRound is Update for work that belongs to one round. It does nothing once
@@ -119,7 +117,7 @@ func (w CallWriter) Accepted(round int, call game.Call, source game.Source) {
 		case game.PlaceBids:
 			v.Bids = slices.Clone(call.Bids)
 		case game.SaveMenu:
-			v.Menu = slices.Clone(call.Items)
+			v.Menu, v.Marks.Menu = slices.Clone(call.Items), menuDigest(call.Items)
 			if v.Me.Menu = v.Menu; source != game.FromModel {
 				v.RulesMenu = v.Menu
 			}
@@ -129,6 +127,12 @@ func (w CallWriter) Accepted(round int, call game.Call, source game.Source) {
 			v.Withdrawn, v.Market = v.Withdrawn+1, withoutEntry(v.Market, call.EntryID)
 		}
 	})
+}
+
+// BidsLost notes that the server no longer has the round's bids, nor the menu and
+// the open door that went with them, so that they are due again.
+func (w CallWriter) BidsLost(round int) {
+	w.board.inRound(round, func(v *View) { v.Bids, v.Menu, v.RulesMenu, v.Opened = nil, nil, nil, false })
 }
 
 // Traded notes a trade that took place.
