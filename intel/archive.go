@@ -52,9 +52,13 @@ func (a *Archive) edit(match string, change func()) {
 	defer a.mu.Unlock()
 	if match == a.match {
 		change()
-		close(a.changed)
-		a.changed = make(chan struct{})
+		a.noteChange()
 	}
+}
+
+func (a *Archive) noteChange() {
+	close(a.changed)
+	a.changed = make(chan struct{})
 }
 
 // StartMatch forgets the turns and facts of any other match. Profiles and the
@@ -122,7 +126,10 @@ func (a *Archive) warmStart(ctx context.Context, s *store.Store, match, name str
 	for i := range earlier {
 		earlier[i].Earlier = true
 	}
-	a.edit(match, func() { a.earlier = earlier })
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.earlier = earlier
+	a.noteChange()
 	return nil
 }
 
@@ -208,8 +215,7 @@ func (a *Archive) AddFacts(facts ...record.Fact) {
 		return cmp.Or(cmp.Compare(x.Fact.Turn, y.Fact.Turn), cmp.Compare(x.Slug, y.Slug), cmp.Compare(x.Number, y.Number))
 	})
 	a.facts = slices.Delete(a.facts, 0, max(0, len(a.facts)-keptFacts))
-	close(a.changed)
-	a.changed = make(chan struct{})
+	a.noteChange()
 }
 
 // Profiles returns every profile, by the customer's folded name.

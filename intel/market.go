@@ -30,30 +30,29 @@ type marketJob struct {
 }
 
 func (j *marketJob) run(ctx context.Context) error {
-	match := j.board.Moment().Match
-	entries, err := j.game.MarketEntries(ctx)
+	view := j.board.View()
+	recallErr := j.recall(ctx, view.Match) // the board wants the open entries, with or without a database
+	entries, err := j.game.MarketEntriesExcept(ctx, j.isStored)
 	if err != nil {
 		return err
 	}
 	j.noteSuccess()
-	now := j.board.Moment()
-	if match == "" || match != now.Match {
-		return nil
+	if now := j.board.View(); recallErr != nil || !placed(view) || !placed(now) || now.Match != view.Match {
+		return recallErr
 	}
-	if err := j.recall(ctx, match); err != nil {
-		return err
-	}
-	changed := slices.DeleteFunc(entries, func(entry game.MarketEntry) bool {
-		status, ok := j.stored[entry.ID]
-		return ok && entryStatuses[status] == entry.Status
-	})
+	changed := slices.DeleteFunc(entries, j.isStored)
 	for chunk := range slices.Chunk(changed, marketChunk) {
-		if err := j.write(ctx, record.Market{Match: match, Turn: now.Turn, At: time.Now(), Entries: chunk}); err != nil {
+		if err := j.write(ctx, record.Market{Match: view.Match, Turn: view.Turn, At: time.Now(), Entries: chunk}); err != nil {
 			return err
 		}
 	}
-	j.log.Debug("market_scraped", zap.Int("entries", len(entries)), zap.Int("written", len(changed)))
+	j.log.Debug("market_scraped", zap.Int("written", len(changed)))
 	return nil
+}
+
+func (j *marketJob) isStored(entry game.MarketEntry) bool {
+	status, ok := j.stored[entry.ID]
+	return ok && entryStatuses[status] == entry.Status
 }
 
 // recall learns what the table holds, once for each match.
@@ -64,6 +63,7 @@ func (j *marketJob) recall(ctx context.Context, match string) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	stored := map[int]int8{}
+	j.stored = nil // the last match's ids mean other entries
 	for i, status := range entryStatuses {
 		ids, err := j.store.EntryIDs(ctx, match, status)
 		if err != nil {

@@ -17,6 +17,9 @@ import (
 // routes that keep a history, while this one shows only the present.
 func (s *Scraper) readStandings(ctx context.Context) error {
 	before := s.board.View()
+	if before.Standby { // the team's requests are rationed, and the daemon that plays needs them
+		return nil
+	}
 	restaurants, err := s.game.Restaurants(ctx)
 	s.historyDue.ring()
 	s.marketDue.ring()

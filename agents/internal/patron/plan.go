@@ -103,12 +103,14 @@ func (p *patron) plan(ctx context.Context, round int, name string, balance int, 
 	p.storeRecipes(view)
 	fitting, done := context.WithCancel(ctx)
 	defer done()
-	if view.Phase == game.Speaking {
-		p.self.Go(func() { p.hurryAtAuction(fitting) })
+	deadline, patience := max(p.Scale(policy.Deadline), leastPolicyDeadline), leastPolicyTime
+	if view.Phase != game.Speaking {
+		patience = deadline
 	}
+	p.self.Go(func() { p.hurryAtAuction(fitting, patience) })
 	snapshot := p.snapshot(view, balance)
 	snapshot.Profiles = p.Intel.Profiles()
-	fitted := p.Policies.Fit(fitting, name, snapshot, max(p.Scale(policy.Deadline), leastPolicyDeadline))
+	fitted := p.Policies.Fit(fitting, name, snapshot, deadline)
 	if ctx.Err() != nil {
 		return
 	}
@@ -127,10 +129,10 @@ func (p *patron) plan(ctx context.Context, round int, name string, balance int, 
 	p.announce(plan, balance, why)
 }
 
-// hurryAtAuction stops waiting for the policy if the speaking phase ends before
-// its deadline does. The phases are then so short that the auction would too.
-func (p *patron) hurryAtAuction(ctx context.Context) {
-	if wait.Sleep(ctx, leastPolicyTime) == nil && p.Board.Await(ctx, func(v state.View) bool { return v.Phase != game.Speaking }) {
+// hurryAtAuction stops waiting for the policy once patience has run out and the
+// speaking phase is over, so that a slow one cannot cost the auction.
+func (p *patron) hurryAtAuction(ctx context.Context, patience time.Duration) {
+	if wait.Sleep(ctx, patience) == nil && p.Board.Await(ctx, func(v state.View) bool { return v.Phase != game.Speaking }) {
 		p.Policies.Hurry()
 	}
 }

@@ -96,14 +96,13 @@ func (p *patron) openingBalance(ctx context.Context, round int) (int, bool) {
 			}
 			return me.Balance, nil
 		case tries >= readTries && ctx.Err() == nil:
-			assumed := cmp.Or(view.Me.Balance, balanceAfterReset)
+			last := cmp.Or(view.Me.Balance, balanceAfterReset)
+			p.Log.Warn("balance_not_read", zap.Int("planning_on", last), zap.Error(err))
 			// If it may be from before a reset, budgets are held to what a reset leaves.
 			if sameMatch := !view.Unsure && view.LastSummary != nil; !sameMatch && view.Opening == nil {
-				assumed = min(assumed, balanceAfterReset)
+				p.Game.AssumeBalance(min(last, balanceAfterReset))
 			}
-			p.Log.Warn("balance_not_read", zap.Int("planning_on", assumed), zap.Error(err))
-			p.Game.AssumeBalance(assumed)
-			return assumed, nil
+			return last, nil
 		}
 		return 0, err
 	})

@@ -166,7 +166,7 @@ func (d *Daemon) actors() []actor.Supervised { return append(d.crew.Actors(), d.
 // matchOpened has the intel and the policy's process start afresh.
 func (d *Daemon) matchOpened(match string) {
 	d.archive.StartMatch(match)
-	d.policies.Close()
+	d.policies.NewMatch(d.settings.Get().Strategy)
 }
 
 // nudge has the intel gathered now, while the server still shows it.

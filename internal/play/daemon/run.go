@@ -97,11 +97,13 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 	return services
 }
 
-// followSettings keeps the board's copy of the operator's bounds current.
+// followSettings keeps the board's copy of the operator's bounds current, and the
+// chosen policy's program loaded.
 func (d *Daemon) followSettings(ctx context.Context) error {
 	for {
 		changed := d.settings.Changed()
 		d.board.SetOperator(d.settings.Get())
+		d.policies.Start(d.settings.Get().Strategy)
 		select {
 		case <-changed:
 		case <-ctx.Done():

@@ -63,7 +63,7 @@ func (r *Reader) IsOtherMatch(ctx context.Context, marks Marks, me game.Restaura
 	case marks.accountGoesOn(me):
 		return false, nil
 	case marks.Entry != 0:
-		entries, err := r.client.MarketEntries(ctx)
+		entries, err := r.client.MarketEntriesExcept(ctx, func(e game.MarketEntry) bool { return e.ID != marks.Entry })
 		return !slices.ContainsFunc(entries, func(e game.MarketEntry) bool { return e.ID == marks.Entry && e.InsertedAt.Unix() == marks.EntryAt }), err
 	case marks.NeedProof, marks.Menu != "" && len(me.Menu) == 0 && me.Inventory.Units() == 0:
 		return true, nil

@@ -123,10 +123,17 @@ func (r *Reader) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, er
 	return r.client.BidHistory(ctx, turn)
 }
 
-// MarketEntries reads the whole market history, and posts the open entries.
+// MarketEntries reads the market, and posts the open entries. It leaves out rivals'
+// entries that expired, which are nearly all of its history.
 func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) {
+	team := r.state.View().Me.ID
+	return r.MarketEntriesExcept(ctx, func(e game.MarketEntry) bool { return e.Status == game.EntryExpired && e.RestaurantID != team })
+}
+
+// MarketEntriesExcept is MarketEntries with a choice of the settled entries to leave out.
+func (r *Reader) MarketEntriesExcept(ctx context.Context, unwanted func(game.MarketEntry) bool) ([]game.MarketEntry, error) {
 	round := r.state.View().Round
-	entries, err := r.client.MarketEntries(ctx)
+	entries, err := r.client.MarketEntriesExcept(ctx, unwanted)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +147,8 @@ func (r *Reader) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) 
 		}
 	}
 	r.state.inRound(round, func(v *View) {
-		if v.Market = open; v.Marks.Entry == 0 && settled.ID != 0 && v.Playing && !v.Unsure {
+		// An entry of a turn that has not ended is no mark: a server that crashes may undo it.
+		if v.Market = open; v.Marks.Entry == 0 && settled.ID != 0 && v.Phase == game.Stopped && !v.Unsure {
 			v.Marks.Entry, v.Marks.EntryAt = settled.ID, settled.InsertedAt.Unix()
 		}
 	})
