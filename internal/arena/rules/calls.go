@@ -7,7 +7,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// Refusal is the game's no, in the words that a client reads.
+// Refusal is why the game refused a call, in the words that a client reads.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }

@@ -37,7 +37,7 @@ type refusal struct {
 }
 
 // watch reads refusals off the wire, as the client gets them. That way it sees
-// a wrong key, header or route as well as a tool's no.
+// a wrong key, header or route as well as a tool's refusal.
 func (b *board) watch(w http.ResponseWriter, r *http.Request) {
 	var request prefix
 	r.Body = struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// phaseOdds is where faults fall, by game.Phases: most where they hurt most.
+// phaseOdds weighs the phases of game.Phases as the time for a fault. Serving, where one costs most, gets most.
 var phaseOdds = []float64{2, 2, 2, 5, 1}
 
 // schedule plans a seeded fault or an untimely event.
@@ -33,13 +33,13 @@ func (s *Server) Inject(id int, fault Fault) error {
 }
 
 // Calm stops the seeded faults, lifts their differences, and disarms those that
-// wait for a call or a turn's start. A spell that has begun runs its course.
+// wait for a call or a turn's start. One that has begun lasts until its end.
 func (s *Server) Calm() {
 	s.locked(func(time.Time) {
 		s.calm = true
 		s.lift(func(d *inForce) bool { return d.lastRound > 0 })
 		for _, c := range s.clients {
-			c.trouble.nextCalls, c.trouble.nextStart = nil, ""
+			c.faults.nextCalls, c.faults.nextStart = nil, ""
 		}
 	})
 }
@@ -68,10 +68,15 @@ func (s *Server) planStrikes(now time.Time) {
 
 func (s *Server) strike(c *client, kind faultKind, now time.Time) {
 	if kind.draw != nil {
-		s.differ(c, kind, c.trouble.dice, now)
+		s.differ(c, kind, c.faults.dice, now)
 		return
 	}
-	kind.strike(s, c, now)
+	if kind.strike != nil {
+		kind.strike(s, c, now)
+	}
+	if shortest, longest := kind.seconds[0], kind.seconds[1]; longest > 0 {
+		c.faults.until[kind.name] = now.Add(s.pace.Scale(time.Duration(c.faults.dice.Roll(shortest, longest)) * time.Second))
+	}
 	if s.config.Audit {
 		c.audit.Faults = append(c.audit.Faults, AuditedFault{Instant: s.instant(now), Fault: kind.name})
 	}

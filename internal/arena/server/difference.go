@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// Difference is one way in which the server departs from the recorded game, as
-// one written in a hurry would. Unlike a fault of the link, it holds until it is
-// lifted. It is an OddValue, a PassingRefusal, a RefusalShape, a Limit or an OddEvent.
+// Difference is one way in which the server departs from the recorded game.
+// Unlike a fault of the link, it holds until it is lifted.
+// It is an OddValue, a PassingRefusal, a RefusalShape, a Limit or an OddEvent.
 type Difference interface{ isDifference() }
 
 func (OddValue) isDifference()       {}
@@ -16,7 +16,7 @@ func (RefusalShape) isDifference()   {}
 func (Limit) isDifference()          {}
 func (OddEvent) isDifference()       {}
 
-// inForce is a difference that one client is meeting.
+// inForce is a difference that applies to one client.
 type inForce struct {
 	Difference
 	lastRound int // of one that was drawn from the seed; 0 for no end
@@ -43,7 +43,7 @@ func (s *Server) lift(over func(*inForce) bool) {
 	}
 }
 
-// differences lists those of one kind that a client is meeting.
+// differences lists those of one kind that apply to a client.
 func differences[D Difference](c *client) (found []D) {
 	for _, d := range c.differences {
 		if d, ok := d.Difference.(D); ok {

@@ -42,7 +42,7 @@ func (s *Server) drawDifferences(now time.Time) {
 
 func (s *Server) differ(c *client, kind faultKind, d dice.Dice, now time.Time) {
 	drawn := &inForce{Difference: kind.draw(s, d), lastRound: s.game.Round() + d.Roll(1, 3)}
-	if _, isLimit := drawn.Difference.(Limit); isLimit { // two might leave nothing allowed
+	if _, isLimit := drawn.Difference.(Limit); isLimit { // two limits at once might forbid everything
 		c.differences = slices.DeleteFunc(c.differences, func(old *inForce) bool {
 			_, isLimit := old.Difference.(Limit)
 			return isLimit && old.lastRound > 0
@@ -75,7 +75,7 @@ var fieldsAt = map[string]string{
 	"heartbeat":            "ts",
 }
 
-// drawOddValue often takes every place or every field, since most forms change few.
+// drawOddValue often applies a form everywhere, since most forms would change nothing in one given field.
 func drawOddValue(_ *Server, d dice.Dice) Difference {
 	odd := OddValue{Form: dice.Pick(d, Forms)}
 	if d.Chance(0.5) {

@@ -52,38 +52,37 @@ const (
 type faultKind struct {
 	name   Fault
 	chance float64 // of striking a client in a turn
-	// A kind has one of these.
-	strike func(s *Server, c *client, now time.Time)
-	draw   func(*Server, dice.Dice) Difference
+	// A fault of the link acts at once, or lasts for between so many seconds, or both.
+	strike  func(s *Server, c *client, now time.Time)
+	seconds [2]int
+	// Any other fault puts a Difference in force.
+	draw func(*Server, dice.Dice) Difference
 }
 
 var faultKinds = slices.Concat(linkKinds, differenceKinds)
 
 var linkKinds = []faultKind{
-	{name: DroppedStream, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.drop(dice.Pick(c.trouble.dice, []ending{closed, broken})) }},
+	{name: DroppedStream, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.drop(dice.Pick(c.faults.dice, []ending{closed, broken})) }},
 	{name: SilentStream, chance: 0.15, strike: (*Server).silence},
-	{name: Conflict, chance: 0.2, strike: func(s *Server, c *client, now time.Time) {
-		c.drop(broken)
-		c.trouble.conflictUntil = s.lasting(c, now, 5, 20)
-	}},
+	{name: Conflict, chance: 0.2, seconds: [2]int{5, 20}, strike: func(_ *Server, c *client, _ time.Time) { c.drop(broken) }},
 	{name: CosmicRay, chance: 0.2, strike: func(s *Server, c *client, _ time.Time) {
 		c.write(s.line(game.CosmicRay{Reason: "raggio_cosmico"}))
 		c.drop(closed)
 	}},
-	{name: MissedStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = MissedStart }},
-	{name: EmptyStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.trouble.nextStart = EmptyStart }},
+	{name: MissedStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.faults.nextStart = MissedStart }},
+	{name: EmptyStart, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) { c.faults.nextStart = EmptyStart }},
 	{name: SkippedTurn, chance: 0.15, strike: func(s *Server, _ *client, _ time.Time) { s.game.SkipTurnID() }},
 	{name: RepeatedEvent, chance: 0.4, strike: (*Server).repeat},
 	{name: Reset, chance: 0.04, strike: func(s *Server, _ *client, _ time.Time) { s.reset = Reset }},
 	{name: MissedReset, chance: 0.06, strike: func(s *Server, _ *client, _ time.Time) { s.reset = MissedReset }},
-	{name: LostRequest, chance: 0.4, strike: spoilNextCall(callFault{})},
-	{name: LostReply, chance: 0.4, strike: spoilNextCall(callFault{happens: true})},
-	{name: HungRequest, chance: 0.2, strike: spoilNextCall(callFault{hangs: true})},
-	{name: HungReply, chance: 0.2, strike: spoilNextCall(callFault{happens: true, hangs: true})},
-	{name: ThrottledReads, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.readsThrottledUntil = s.lasting(c, now, 2, 8) }},
-	{name: ThrottledCalls, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.callsThrottledUntil = s.lasting(c, now, 2, 8) }},
-	{name: FailingReads, chance: 0.3, strike: func(s *Server, c *client, now time.Time) { c.trouble.readsFailingUntil = s.lasting(c, now, 2, 10) }},
-	{name: MalformedEvent, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.write(dice.Pick(c.trouble.dice, malformedLines) + "\n") }},
+	{name: LostRequest, chance: 0.4, strike: failNextCall(callFault{})},
+	{name: LostReply, chance: 0.4, strike: failNextCall(callFault{happens: true})},
+	{name: HungRequest, chance: 0.2, strike: failNextCall(callFault{hangs: true})},
+	{name: HungReply, chance: 0.2, strike: failNextCall(callFault{happens: true, hangs: true})},
+	{name: ThrottledReads, chance: 0.3, seconds: [2]int{2, 8}},
+	{name: ThrottledCalls, chance: 0.3, seconds: [2]int{2, 8}},
+	{name: FailingReads, chance: 0.3, seconds: [2]int{2, 10}},
+	{name: MalformedEvent, chance: 0.4, strike: func(_ *Server, c *client, _ time.Time) { c.write(dice.Pick(c.faults.dice, malformedLines) + "\n") }},
 	{name: CutOffEvent, chance: 0.2, strike: func(_ *Server, c *client, _ time.Time) {
 		c.write(`{"type":"game_phase_changed","data":{"phase":"sto`)
 		c.drop(broken)
@@ -94,7 +93,7 @@ var linkKinds = []faultKind{
 		notice := game.Notice{Sender: "server", Text: "The restaurant: trickster has created a new market entry."}
 		c.write(strings.Repeat(s.line(notice), floodSize))
 	}},
-	{name: LateMeals, chance: 0.5, strike: func(s *Server, c *client, now time.Time) { c.trouble.mealsLateUntil = s.lasting(c, now, 30, 180) }},
+	{name: LateMeals, chance: 0.5, seconds: [2]int{30, 180}},
 }
 
 var malformedLines = []string{
@@ -144,11 +143,6 @@ func (f Fault) lookUp() (faultKind, error) {
 	return faultKinds[i], nil
 }
 
-// lasting is the end of a spell of so many seconds, at the real game's speed.
-func (s *Server) lasting(c *client, now time.Time, shortest, longest int) time.Time {
-	return now.Add(s.pace.Scale(time.Duration(c.trouble.dice.Roll(shortest, longest)) * time.Second))
-}
-
 func (s *Server) silence(c *client, now time.Time) {
 	if c.stream != nil {
 		c.stream.silentUntil = now.Add(s.pace.Scale(silence))
@@ -158,13 +152,13 @@ func (s *Server) silence(c *client, now time.Time) {
 func (s *Server) repeat(c *client, _ time.Time) {
 	switch phase := s.game.Phase(); {
 	case s.game.Turn() == 0:
-	case phase == game.Speaking || c.trouble.dice.Chance(0.3):
+	case phase == game.Speaking || c.faults.dice.Chance(0.3):
 		c.write(s.line(game.GameStarted{Turn: s.game.Turn()}))
 	default:
 		c.write(s.line(game.PhaseChanged{Phase: phase}))
 	}
 }
 
-func spoilNextCall(fault callFault) func(*Server, *client, time.Time) {
-	return func(_ *Server, c *client, _ time.Time) { c.trouble.nextCalls = append(c.trouble.nextCalls, fault) }
+func failNextCall(fault callFault) func(*Server, *client, time.Time) {
+	return func(_ *Server, c *client, _ time.Time) { c.faults.nextCalls = append(c.faults.nextCalls, fault) }
 }

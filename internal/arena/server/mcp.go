@@ -11,15 +11,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 )
 
 const (
@@ -61,18 +60,15 @@ func schemaOf(tool game.Tool, limits ...Limit) json.RawMessage {
 	}{schema, "http://json-schema.org/draft-07/schema#"})
 }
 
-// validators are compiled once for all servers. mcp-go could validate too, but
-// not in the real server's words, nor where the audit would see it.
-var validators = sync.OnceValue(func() map[game.Tool]*jsonschema.Schema {
-	compiler, compiled := jsonschema.NewCompiler(), map[game.Tool]*jsonschema.Schema{}
+// validators are shared by all servers. mcp-go could validate too, but not in
+// the real server's words, nor where the audit would see it.
+var validators = func() map[game.Tool]func([]byte) error {
+	all := map[game.Tool]func([]byte) error{}
 	for _, tool := range game.Tools {
-		name := "tool:" + string(tool)
-		document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schemaOf(tool)))
-		_ = compiler.AddResource(name, document) // MustCompile reports a failure of either step
-		compiled[tool] = compiler.MustCompile(name)
+		all[tool] = loose.Validator(tool.Schema())
 	}
-	return compiled
-})
+	return all
+}()
 
 type clientKey struct{}
 
@@ -101,7 +97,7 @@ func (s *Server) mcp() keyedHandler {
 
 		var fault *callFault
 		if bytes.Contains(body, []byte(`"tools/call"`)) {
-			s.locked(func(now time.Time) { fault = c.trouble.onCall(now) })
+			s.locked(func(now time.Time) { fault = c.faults.onCall(now) })
 		}
 		if fault != nil {
 			fault.serve(w, r, transport, s.pace.Scale(longestHang))
@@ -151,7 +147,7 @@ func (s *Server) answer(w http.ResponseWriter, written *httptest.ResponseRecorde
 
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	c, tool := ctx.Value(clientKey{}).(*client), game.Tool(request.Params.Name)
-	call, err := readCall(tool, request.GetArguments())
+	call, err := readCall(tool, encode(request.GetArguments()))
 	var reply string
 	s.locked(func(now time.Time) {
 		if err == nil {
@@ -174,7 +170,7 @@ func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mc
 	return result, nil
 }
 
-// do puts a client's call to its differences, and then to the rules.
+// do makes a client's call, unless one of its differences refuses it first.
 func (s *Server) do(c *client, call game.Call, now time.Time) (string, error) {
 	happens, refusal := c.passingRefusal(call.Tool())
 	for _, limit := range differences[Limit](c) {
@@ -189,15 +185,14 @@ func (s *Server) do(c *client, call game.Call, now time.Time) (string, error) {
 	reply, err := s.game.Do(c.ID, call, now)
 	if prepare, ok := call.(game.PrepareDish); ok && err == nil {
 		kitchen := s.game.Kitchen(c.ID)
-		s.foretell(c, kitchen[len(kitchen)-1].Complete, game.DishReady(prepare))
+		s.sendEarly(c, kitchen[len(kitchen)-1].Complete, game.DishReady(prepare))
 	}
 	return reply, cmp.Or(refusal, err)
 }
 
-func readCall(tool game.Tool, arguments map[string]any) (game.Call, error) {
-	if err := validators()[tool].Validate(arguments); err != nil {
-		_, causes, _ := strings.Cut(err.Error(), "\n") // the first line only names the schema
-		return nil, fmt.Errorf("MCP error -32602: Input validation error: Invalid arguments for tool %s:\n%s", tool, causes)
+func readCall(tool game.Tool, arguments []byte) (game.Call, error) {
+	if err := validators[tool](arguments); err != nil {
+		return nil, fmt.Errorf("MCP error -32602: Input validation error: Invalid arguments for tool %s: %w", tool, err)
 	}
-	return tools[tool].decode(encode(arguments)), nil
+	return tools[tool].decode(arguments), nil
 }

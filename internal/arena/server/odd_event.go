@@ -16,7 +16,7 @@ type OddEvent struct {
 	Name   string        // the new name: of the Phase if one is given, or else of the type
 }
 
-// Change is what befalls an event.
+// Change is what happens to an event.
 type Change string
 
 // The changes.
@@ -35,8 +35,8 @@ func (o OddEvent) concerns(event game.Event) bool {
 
 // announce sends a client an event of the game's, unless it was sent early.
 func (s *Server) announce(c *client, event game.Event) {
-	if i := slices.Index(c.foretold, event); i >= 0 {
-		c.foretold = slices.Delete(c.foretold, i, i+1)
+	if i := slices.Index(c.sentEarly, event); i >= 0 {
+		c.sentEarly = slices.Delete(c.sentEarly, i, i+1)
 		return
 	}
 	s.send(c, event)
@@ -70,12 +70,12 @@ func (s *Server) send(c *client, event game.Event) {
 	}
 }
 
-// foretell announces an event before it is due, if the client gets it early.
-func (s *Server) foretell(c *client, due time.Time, event game.Event) {
+// sendEarly announces an event before it is due, if the client gets it early.
+func (s *Server) sendEarly(c *client, due time.Time, event game.Event) {
 	if by := c.earlyBy(event); by > 0 {
 		s.schedule(due.Add(-by), func(time.Time) {
 			s.send(c, event)
-			c.foretold = append(c.foretold, event)
+			c.sentEarly = append(c.sentEarly, event)
 		})
 	}
 }
@@ -89,8 +89,8 @@ func (c *client) earlyBy(event game.Event) (by time.Duration) {
 	return by
 }
 
-// foretellNextPhase is called as a phase begins.
-func (s *Server) foretellNextPhase(end time.Time) {
+// sendNextPhaseEarly plans the next phase's event for the clients that get it early. The phase in play is over at end.
+func (s *Server) sendNextPhaseEarly(end time.Time) {
 	var event game.Event = game.GameStarted{Turn: s.game.NextTurn()}
 	if next := slices.Index(game.Phases, s.game.Phase()) + 1; next < len(game.Phases) {
 		event = game.PhaseChanged{Phase: game.Phases[next]}
@@ -98,6 +98,6 @@ func (s *Server) foretellNextPhase(end time.Time) {
 		return
 	}
 	for _, c := range s.clients {
-		s.foretell(c, end, event)
+		s.sendEarly(c, end, event)
 	}
 }

@@ -69,11 +69,11 @@ func decodeTree(data []byte) (tree any) {
 	return tree
 }
 
-// walk rewrites the value under a key. All that lies within a chosen field is chosen too.
+// walk rewrites the value under a key. chosen means that it is, or lies within, the field to change.
 func (o OddValue) walk(key string, value any, chosen bool) any {
 	switch value := value.(type) {
 	case map[string]any:
-		// The keys of a stock are names, and not the server's to respell.
+		// The keys of a stock are ingredients' names, so their spelling is left alone.
 		isStock := (strings.EqualFold(key, "inventory") || strings.EqualFold(key, "ingredients")) && value["data"] == nil
 		object := make(map[string]any, len(value))
 		for name, field := range value {

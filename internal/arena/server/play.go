@@ -101,7 +101,7 @@ func (s *Server) begin(phase game.Phase) {
 		}
 		turn = s.game.Turn()
 		s.startClock()
-		s.foretellNextPhase(s.began.Add(s.game.Length(phase)))
+		s.sendNextPhaseEarly(s.began.Add(s.game.Length(phase)))
 	})
 	if s.config.OnPhase != nil {
 		s.config.OnPhase(turn, phase)

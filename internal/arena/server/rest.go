@@ -52,7 +52,7 @@ func (s *Server) rest(route string, read func(*http.Request, *client) (any, *pro
 			oddities []OddValue
 		)
 		s.locked(func(now time.Time) {
-			if fault = c.trouble.onRead(now); fault != nil {
+			if fault = c.faults.onRead(now); fault != nil {
 				return
 			}
 			if !c.limiter.AllowN(now, 1) {
@@ -110,7 +110,7 @@ func (s *Server) meals(r *http.Request, c *client) (any, *problem) {
 
 func (s *Server) mealLag(c *client) time.Duration {
 	lag := max(s.config.MealLag, c.earlyBy(game.ClientSpawned{}))
-	if time.Now().Before(c.trouble.mealsLateUntil) {
+	if c.faults.has(LateMeals, time.Now()) {
 		return max(lag, s.pace.Scale(reportedMealLag))
 	}
 	return lag

@@ -47,7 +47,7 @@ type client struct {
 	Client
 	limiter    *rate.Limiter
 	stream     *stream // nil when none is open
-	trouble    trouble
+	faults     activeFaults
 	audit      Audit
 	finalAudit *Audit // once the match is over
 
@@ -55,7 +55,7 @@ type client struct {
 	missedLimits int
 
 	differences []*inForce
-	foretold    []game.Event // announced early, and so not when they happen
+	sentEarly   []game.Event // announced early, and so not when they happen
 }
 
 // New seats the clients and the rivals.
@@ -73,7 +73,7 @@ func New(config Config) (*Server, error) {
 		guests = append(guests, arena.Guest{ID: c.ID, Name: c.Name})
 		s.clients = append(s.clients, &client{
 			Client: c, limiter: rate.NewLimiter(limit, usualRateLimit),
-			trouble: trouble{dice: dice.For(config.Seed, "trouble", c.ID)},
+			faults: activeFaults{dice: dice.For(config.Seed, "trouble", c.ID), until: map[Fault]time.Time{}},
 		})
 	}
 	match, err := arena.NewPacedMatch(config.Setup, s.pace, guests...)

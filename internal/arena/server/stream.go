@@ -35,7 +35,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request, c *client) {
 		if _, refusal = s.ownRestaurant(r, c); refusal != nil {
 			return
 		}
-		if c.stream != nil || now.Before(c.trouble.conflictUntil) {
+		if c.stream != nil || c.faults.has(Conflict, now) {
 			refusal = &problem{http.StatusConflict, "A stream is already open for this restaurant"}
 			return
 		}
@@ -104,7 +104,7 @@ func (s *Server) dispatch() {
 			if !delivery.Reaches(c.ID) {
 				continue
 			}
-			if event, ok := c.trouble.garble(delivery.Event); ok {
+			if event, ok := c.faults.applyStartFault(delivery.Event); ok {
 				s.announce(c, event)
 			}
 		}

@@ -91,7 +91,8 @@ function draw() {
   drawChart(state, standings.filter(tone).map((row) => [row, tone(row)]));
   byId("said").hidden = announcements.length === 0;
   show("announcements", announcements.map(({ turn, text }) => h("li", {}, faint(turn ? `Turn ${turn}` : "Before the start"), foreign(text))).reverse());
-  show("callers", callers.filter(({ id, refused }) => id !== 0 || refused > 0).map(callerPanel));
+  const panels = callers.filter(({ refused }) => refused > 0).map(callerPanel);
+  show("callers", panels.length > 0 ? panels : h("section", { class: "panel" }, empty("No call was refused")));
 }
 
 /**
@@ -129,14 +130,13 @@ function drawChart({ turns, standings }, marked) {
 function callerPanel({ id, name, refused, latest }) {
   return h("section", { class: "panel", "data-key": id },
     h("header", {}, h("h2", {}, foreign(name)), h("p", {}, `${count(refused, "call")} refused, newest first`)),
-    latest.length === 0 ? empty("No call was refused") :
-      h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": `Refused calls: ${name}` }, table(latest, [
-        ["Time", "", (row) => clock(row.at)],
-        ["Turn", "", (row) => (row.turn ? `${row.turn}, ${words(row.phase)}` : "before the first")],
-        ["Call", "", (row) => foreign(row.call)],
-        ["Reason", "reason", (row) => foreign(row.reason)],
-        ["Times", "number", (row) => number(row.times)],
-      ])));
+    h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": `Refused calls: ${name}` }, table(latest, [
+      ["Time", "", (row) => clock(row.at)],
+      ["Turn", "", (row) => (row.turn ? `${row.turn}, ${words(row.phase)}` : "before the first")],
+      ["Call", "", (row) => foreign(row.call)],
+      ["Reason", "reason", (row) => foreign(row.reason)],
+      ["Times", "number", (row) => number(row.times)],
+    ])));
 }
 
 onPick("standings", (id) => {

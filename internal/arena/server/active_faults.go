@@ -4,27 +4,27 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// trouble is the faults that are under way for one client.
-type trouble struct {
+// activeFaults is the faults that are under way for one client.
+type activeFaults struct {
 	dice dice.Dice // for a fault's details, never for the game
 
-	conflictUntil       time.Time
-	readsThrottledUntil time.Time
-	callsThrottledUntil time.Time
-	readsFailingUntil   time.Time
-	mealsLateUntil      time.Time
-	nextStart           Fault // MissedStart or EmptyStart, when armed
-	nextCalls           []callFault
+	until     map[Fault]time.Time // when each fault that lasts for a while ends
+	nextStart Fault               // MissedStart or EmptyStart, when armed
+	nextCalls []callFault
 }
 
-// garble returns the event as the client gets it, if it does.
-func (t *trouble) garble(event game.Event) (game.Event, bool) {
+// has reports whether a fault that lasts for a while is under way.
+func (t *activeFaults) has(fault Fault, now time.Time) bool { return now.Before(t.until[fault]) }
+
+// applyStartFault returns the event as the client gets it, if it does.
+func (t *activeFaults) applyStartFault(event game.Event) (game.Event, bool) {
 	if _, starts := event.(game.GameStarted); !starts || t.nextStart == "" {
 		return event, true
 	}
@@ -34,19 +34,19 @@ func (t *trouble) garble(event game.Event) (game.Event, bool) {
 }
 
 // onRead returns what a REST request gets in place of its answer, or nil.
-func (t *trouble) onRead(now time.Time) *cannedReply {
+func (t *activeFaults) onRead(now time.Time) *cannedReply {
 	switch {
-	case now.Before(t.readsThrottledUntil):
+	case t.has(ThrottledReads, now):
 		return new(t.throttle(now))
-	case now.Before(t.readsFailingUntil):
+	case t.has(FailingReads, now):
 		return new(dice.Pick(t.dice, serverErrors))
 	}
 	return nil
 }
 
-// onCall returns what befalls a tool call, or nil.
-func (t *trouble) onCall(now time.Time) *callFault {
-	if now.Before(t.callsThrottledUntil) {
+// onCall returns the fault that hits a tool call, or nil.
+func (t *activeFaults) onCall(now time.Time) *callFault {
+	if t.has(ThrottledCalls, now) {
 		return &callFault{reply: t.throttle(now)}
 	}
 	if len(t.nextCalls) == 0 {
@@ -58,7 +58,7 @@ func (t *trouble) onCall(now time.Time) *callFault {
 }
 
 // throttle makes up a 429, since nobody recorded what a real one looks like.
-func (t *trouble) throttle(now time.Time) cannedReply {
+func (t *activeFaults) throttle(now time.Time) cannedReply {
 	inTwoSeconds := now.Add(2 * time.Second).UTC().Format(http.TimeFormat)
 	return cannedReply{
 		status:     http.StatusTooManyRequests,
@@ -101,7 +101,7 @@ type callFault struct {
 
 func (f *callFault) serve(w http.ResponseWriter, r *http.Request, tools http.Handler, hang time.Duration) {
 	if f.happens {
-		tools.ServeHTTP(nowhere{http.Header{}}, r)
+		tools.ServeHTTP(httptest.NewRecorder(), r)
 	}
 	if f.hangs {
 		ctx, cancel := context.WithTimeout(r.Context(), hang)
@@ -110,10 +110,3 @@ func (f *callFault) serve(w http.ResponseWriter, r *http.Request, tools http.Han
 	}
 	f.reply.write(w)
 }
-
-// nowhere is where a lost reply goes.
-type nowhere struct{ header http.Header }
-
-func (n nowhere) Header() http.Header       { return n.header }
-func (nowhere) Write(p []byte) (int, error) { return len(p), nil }
-func (nowhere) WriteHeader(int)             {}
