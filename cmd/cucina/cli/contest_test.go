@@ -233,9 +233,7 @@ func TestAContestOfThreeSurvivesAPauseAndAKill(t *testing.T) {
 	eventually(t, "the daemon has summed up the last turn", func() bool {
 		return slices.ContainsFunc(daemon.logged("turn_summary"), func(line logLine) bool { return *line.Turn == 4 })
 	})
-	query := exec.Command("cucina", "query", "SELECT count(*) AS matches FROM matches", "--json")
-	query.Env = own
-	if out, err := query.CombinedOutput(); err != nil || !strings.Contains(string(out), "[[1]]") {
-		t.Errorf("the daemon did not see one match: %v: %s", err, out)
+	if matches := daemon.logged("match_started"); len(matches) != 1 {
+		t.Errorf("the daemon saw %d matches", len(matches))
 	}
 }

@@ -50,9 +50,10 @@ func (g *Game) Save() Saved {
 }
 
 // Losing returns the saved game as it is to go on if the turn in play is never
-// finished. Clients have seen that turn's ids, so none of them is used again.
+// finished. Clients have seen that turn, and would take a step back for a new
+// match. So it has stopped with nothing done, and none of its ids is used again.
 func (s Saved) Losing(turn int) Saved {
-	s.NextTurn = turn + 1
+	s.Turn, s.NextTurn = turn, turn+1
 	s.LastID = ids{s.LastID.Bid + lostTurnIDs, s.LastID.Meal + lostTurnIDs, s.LastID.Preparation + lostTurnIDs, s.LastID.Message + lostTurnIDs}
 	return s
 }
