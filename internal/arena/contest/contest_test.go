@@ -1,13 +1,19 @@
 package contest_test
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/contest"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 const sample = `teams:
@@ -83,5 +89,37 @@ func TestAStateIsPrivateAndBelongsToOneContest(t *testing.T) {
 		if err := saved.CheckSame(other); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+// The file holds some of package game's types, whose fields must keep their names.
+func TestAStateOfVersionOneOpensWhole(t *testing.T) {
+	const path = "testdata/state-1.json"
+	saved, err := contest.ReadState(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := read(t, "teams: [{name: Osteria, key: a-key}]\nscript: [{turn: 1, announce: Ciao, rules: {max_price: 200}}]")
+	setup := arena.Setup{
+		World: "contest", Seed: 1, Seats: 3, Customers: 2, FirstTurn: 1, Rulebook: c.Rulebook,
+		Recipes: []game.Recipe{{Name: "Toast", PreparationTimeMs: 3000, Ingredients: game.Stock{"Bread": 1}, Prestige: 40}},
+	}
+	if err := saved.CheckSame(contest.NewState(setup, c.Teams, 1)); err != nil {
+		t.Error(err)
+	}
+	match, err := server.New(server.Config{Setup: setup, Clients: saved.Clients, Resume: &saved.Match})
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved.Match = match.Saved()
+	file, _ := os.ReadFile(path)
+	again, _ := json.Marshal(saved)
+	var want, got any
+	if err := errors.Join(json.Unmarshal(file, &want), json.Unmarshal(again, &got)); err != nil {
+		t.Fatal(err)
+	}
+	newKeys := cmp.FilterPath(func(p cmp.Path) bool { old, _ := p.Last().Values(); return !old.IsValid() }, cmp.Ignore())
+	if diff := cmp.Diff(want, got, newKeys); diff != "" {
+		t.Error(diff)
 	}
 }

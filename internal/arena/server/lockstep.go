@@ -38,8 +38,10 @@ func (s *Server) lockstep(w http.ResponseWriter, r *http.Request, c *client) {
 		return
 	}
 	var inPlay positionJSON
+	var orders int
 	s.locked(func(time.Time) {
 		inPlay = positionJSON{s.game.Turn(), s.game.Phase()}
+		orders = len(s.game.Meals(inPlay.Turn, c.ID))
 		c.InStep, c.done = true, c.done || saysDone && named == inPlay
 	})
 	signal(s.wake)
@@ -47,7 +49,10 @@ func (s *Server) lockstep(w http.ResponseWriter, r *http.Request, c *client) {
 		(&problem{http.StatusConflict, fmt.Sprintf("The game is in turn %d, phase %s", inPlay.Turn, inPlay.Phase)}).write(w)
 		return
 	}
-	writeJSON(w, http.StatusOK, encode(inPlay))
+	writeJSON(w, http.StatusOK, encode(struct {
+		positionJSON
+		Orders int `json:"orders"` // so that a client can tell that it has heard of them all
+	}{inPlay, orders}))
 }
 
 // phaseEnd is when the phase in play ends, as things stand.

@@ -1,6 +1,10 @@
 // Package server puts a match behind the real game's protocol: the event
 // stream, the REST routes and the MCP tools. It takes time only from package
 // time, so it also runs on the virtual clock of testing/synctest.
+//
+// A test can strike with Server.Inject, put a Difference in force with Differ,
+// act for any seat with Do, send an order in free wording with WalkIn, and read
+// every call and each turn's counts from Audit.
 package server
 
 import (
