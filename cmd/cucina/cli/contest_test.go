@@ -118,7 +118,9 @@ func (o *organiser) join() *pacemaker {
 	return &pacemaker{organiser: o, lines: bufio.NewReader(stream.Body), phase: game.Stopped}
 }
 
-func (p *pacemaker) done() { p.read("POST", fmt.Sprintf("/lockstep?turn_id=%d&phase=%s", p.turn, p.phase)) }
+func (p *pacemaker) done() {
+	p.read("POST", fmt.Sprintf("/lockstep?turn_id=%d&phase=%s", p.turn, p.phase))
+}
 
 func (p *pacemaker) until(turn int, phase game.Phase) {
 	p.t.Helper()

@@ -118,7 +118,11 @@ func TestAStateOfVersionOneOpensWhole(t *testing.T) {
 	if err := errors.Join(json.Unmarshal(file, &want), json.Unmarshal(again, &got)); err != nil {
 		t.Fatal(err)
 	}
-	newKeys := cmp.FilterPath(func(p cmp.Path) bool { old, _ := p.Last().Values(); return !old.IsValid() }, cmp.Ignore())
+	newKeys := cmp.FilterPath(func(p cmp.Path) bool {
+		_, inMap := p.Last().(cmp.MapIndex)
+		old, _ := p.Last().Values()
+		return inMap && !old.IsValid()
+	}, cmp.Ignore())
 	if diff := cmp.Diff(want, got, newKeys); diff != "" {
 		t.Error(diff)
 	}
