@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/brigata-di-cucina/cucina/internal/operator/notices"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 )
@@ -40,14 +38,14 @@ func (c *Console) waiting() map[string]string {
 	return waiting
 }
 
-// Notify calls the operator at NOTIFY_URL until ctx ends. Without one it only waits.
+// Notifier is nil when there is no NOTIFY_URL.
+func (c *Console) Notifier() *notices.Notifier { return c.notifier }
+
+// Notify runs the Notifier, if there is one.
 func (c *Console) Notify(ctx context.Context) error {
 	if c.notifier == nil {
 		<-ctx.Done()
 		return ctx.Err()
 	}
-	var both errgroup.Group
-	both.Go(func() error { return c.notifier.Deliver(ctx) })
-	both.Go(func() error { return c.notifier.Watch(ctx) })
-	return both.Wait()
+	return c.notifier.Service()(ctx)
 }

@@ -69,11 +69,11 @@ type Options struct {
 type Notifier struct {
 	options Options
 	outbox  chan Notice
-	wake    chan struct{} // has Watch look now
+	wake    chan struct{} // has the watcher look now
 
 	mu     sync.Mutex
 	storms map[Event]*storm
-	ended  []endedTurn // for Watch to judge
+	ended  []endedTurn // for the watcher to judge
 	fault  error
 }
 
@@ -84,7 +84,7 @@ type storm struct {
 	latest     Notice // of those held
 }
 
-// New returns a Notifier. Give Observe to the journal, and run Watch and Deliver.
+// New returns a Notifier. Give Observe to the journal, and run its Service.
 func New(options Options) *Notifier {
 	return &Notifier{options: options, outbox: make(chan Notice, backlog), wake: make(chan struct{}, 1), storms: map[Event]*storm{}}
 }
@@ -145,9 +145,9 @@ func (n *Notifier) sumUp(all bool) {
 	}
 }
 
-// Deliver posts the notices in order until ctx ends, and then gives those that
+// deliverAll posts the notices in order until ctx ends, and then gives those that
 // are left a last chance.
-func (n *Notifier) Deliver(ctx context.Context) error {
+func (n *Notifier) deliverAll(ctx context.Context) error {
 	posting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	context.AfterFunc(ctx, func() { _ = wait.Sleep(posting, lastChance); stop() })

@@ -150,10 +150,10 @@ func TestAStormOfAnnouncementsIsSummedUp(t *testing.T) {
 	play(t, c, 1, func(t *testing.T, r *rig.Rig) {
 		r.Until(1, game.Serving)
 		for i := range 20 {
-			r.Arena.Announce(fmt.Sprintf("Avviso %d.", i+1))
+			_ = r.Arena.Announce(fmt.Sprintf("Avviso %c.", 'A'+i))
 		}
 		time.Sleep(70 * time.Second)
-		c.want(t, "announcement 1: Avviso 1.", "announcement 1: Avviso 2.", "announcement 1: Avviso 3.", "announcement 1: 17 more")
+		c.want(t, "announcement 1: Avviso A.", "announcement 1: Avviso B.", "announcement 1: Avviso C.", "announcement 1: 17 more")
 	})
 }
 
@@ -172,7 +172,7 @@ func TestPlayDoesNotWaitForAWebhookAndANoticeOutlastsItsFault(t *testing.T) {
 	}}
 	play(t, c, 1, func(t *testing.T, r *rig.Rig) {
 		r.Until(1, game.Serving)
-		r.Arena.Announce("Buonasera")
+		_ = r.Arena.Announce("Buonasera")
 		if turn := r.Play()[0]; turn.Served == 0 {
 			t.Errorf("the turn went %+v", turn)
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -55,19 +56,29 @@ func (n *Notifier) Observe(r record.Record) {
 	}
 }
 
-// Watch looks for what is worth a notice until ctx ends.
-func (n *Notifier) Watch(ctx context.Context) error {
-	w := &watcher{Notifier: n, failed: map[string]bool{}, differs: map[string]time.Time{}}
-	ticks := time.NewTicker(n.span(lookEvery))
+// Service returns what watches and delivers until its context ends. Call it
+// before play begins, while the board still shows where the last run stopped.
+func (n *Notifier) Service() func(context.Context) error {
+	w := &watcher{Notifier: n, lastSure: n.options.Board.Moment(), away: true, failed: map[string]bool{}, differs: map[string]time.Time{}}
+	return func(ctx context.Context) error {
+		var watching sync.WaitGroup
+		defer watching.Wait()
+		watching.Go(func() { w.watch(ctx) })
+		return n.deliverAll(ctx)
+	}
+}
+
+func (w *watcher) watch(ctx context.Context) {
+	ticks := time.NewTicker(w.span(lookEvery))
 	defer ticks.Stop()
 	for {
 		w.look()
 		select {
 		case <-ticks.C:
-		case <-n.wake:
+		case <-w.wake:
 		case <-ctx.Done():
 			w.judgeEndedTurns()
-			return ctx.Err()
+			return
 		}
 	}
 }
@@ -75,7 +86,9 @@ func (n *Notifier) Watch(ctx context.Context) error {
 // watcher remembers what the operator has been told.
 type watcher struct {
 	*Notifier
-	view state.View // at the latest look
+	view     state.View  // at the latest look
+	lastSure game.Moment // the latest that was no guess
+	away     bool        // the daemon has been stopped or cut off since then
 
 	failed  map[string]bool      // the parts of health that were last told as failed
 	differs map[string]time.Time // since when a part has not been as it was told
@@ -87,13 +100,12 @@ type watcher struct {
 }
 
 func (w *watcher) look() {
-	before := w.view
 	if w.view = w.options.Board.View(); w.view.Operator.Paused {
 		w.pausedTurn = w.now()
 	}
-	if w.view.Playing || !w.view.Connected { // the daemon that plays does the calling
+	if !w.view.Standby { // the daemon that plays does the calling
 		health := w.options.Health() // first, so that the turn behind its profit is among those ended
-		w.judgeMissedTurns(before)
+		w.judgeMissedTurns()
 		w.judgeEndedTurns()
 		w.judgeHealth(health)
 		w.judgeWaiting()
@@ -108,9 +120,14 @@ func (w *watcher) tell(event Event, about turn, format string, args ...any) {
 }
 
 // judgeMissedTurns finds the turns that passed while the daemon was stopped or cut off.
-func (w *watcher) judgeMissedTurns(before state.View) {
+func (w *watcher) judgeMissedTurns() {
+	before, wasAway := w.lastSure, w.away
+	if w.away = !w.view.Playing || !w.view.Connected || w.view.Unsure; w.away {
+		return
+	}
+	w.lastSure = w.view.Moment
 	first, last := before.Turn+1, w.view.Turn-1
-	if cutOff := !before.Playing || !before.Connected; cutOff && before.Phase.Before(game.Serving) {
+	if wasAway && before.Phase.Before(game.Serving) {
 		first = before.Turn
 	}
 	for _, told := range []turn{w.lastEnded, w.badTurn} {

@@ -113,8 +113,8 @@ func New(o Options) (*Daemon, error) {
 	d.console = console.New(console.Options{
 		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
 		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
-		Control: d.control,
-		Faults:  map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
+		Transport: o.Transport, Control: d.control,
+		Faults: map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
 	})
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Calls: o.Board.Calls, Crew: d.crew, Client: d.client, Reader: reader,

@@ -48,6 +48,8 @@ func (d *Daemon) play(ctx context.Context, lock *store.Lock) error {
 	defer stop(nil)
 	d.writeKeptRecords(ctx)
 	d.restore(ctx)
+	d.control.Restore()
+	d.board.SetOperator(d.settings.Get()) // a pause must hold before the first call
 	d.router.Begin()
 	stopped := actor.Supervise(life, d.log, d.services(lock, stop)...)
 	d.playing.Store(true)
@@ -81,6 +83,7 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 			return err
 		}),
 	}
+	services = append(services, d.operatorServices()...)
 	if d.recorder != nil {
 		services = append(services, actor.Service("recorder", d.recorder.serve))
 	}

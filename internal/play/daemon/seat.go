@@ -56,8 +56,6 @@ func (d *Daemon) takeSeat(ctx context.Context, lock *store.Lock) error {
 		return err
 	}
 	d.log.Info("taking_over")
-	d.control.Restore()
-	d.board.SetOperator(d.settings.Get())
 	return nil
 }
 
