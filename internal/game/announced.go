@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,15 @@ type Announcement struct {
 	At     time.Time `json:"at"`
 	Text   string    `json:"text"`
 	Tries  int       `json:"tries,omitempty"` // how often the model has failed to read it
+}
+
+// routineNotice matches the game's own notices of market entries and auction results.
+var routineNotice = regexp.MustCompile(`(?is)^(the restaurant: .* has \w+ .*market entry\.?$|restaurant \d+ try to buy|bid phase closed)`)
+
+// IsAnnouncement tells the organisers' words from the hundreds of notices that a turn brings.
+func (n Notice) IsAnnouncement() bool {
+	text := strings.TrimSpace(n.Text)
+	return strings.EqualFold(n.Sender, "server") && text != "" && !routineNotice.MatchString(text)
 }
 
 // The limits of a Rule that name something. The others are the names of Bounds.

@@ -67,9 +67,7 @@ func New(r Reader) *actor.Actor[game.Announcement] {
 }
 
 func (r Reader) wanted() bool {
-	settings := r.Settings.Get()
-	_, on := settings.LLM.ModelFor(game.Stagista)
-	return on && settings.Announcements != config.ShowAnnouncements
+	return r.Model.EnabledFor(game.Stagista) && r.Settings.Get().Announcements != config.ShowAnnouncements
 }
 
 // Hear queues an announcement, unless it is only to be shown.

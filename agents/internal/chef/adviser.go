@@ -68,7 +68,7 @@ type step struct {
 // nextStep returns the phase's step, once. The board notes that it was asked, so a restart does not ask again.
 func (a Adviser) nextStep(view state.View) (_ step, due bool) {
 	settings := a.Settings.Get()
-	if _, on := settings.LLM.ModelFor(a.Name); !on || settings.Paused {
+	if !a.Model.EnabledFor(a.Name) || settings.Paused {
 		return step{}, false
 	}
 	a.remember()

@@ -8,7 +8,6 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // bid sends the plan's bids, cut to the budget, unless they are the ones that stand.
@@ -54,53 +53,11 @@ func (c *chef) checkBudget(ctx context.Context, view state.View) error {
 // engineBids is the plan's bids within a budget. Bids cannot be withdrawn, so if
 // some stand and none is wanted, it is their cheapest single lot.
 func engineBids(view state.View, budget int) []game.Bid {
-	bids := view.Limits.FitBids(scaleBids(*view.Plan, view.Catalogue, budget), budget)
+	bids := view.Limits.FitBids(view.Plan.Bids(), budget, view.Catalogue.RecipesOn(view.Plan.RecipePool)...)
 	if len(bids) > 0 || view.Bids == nil {
 		return bids
 	}
 	least := slices.MinFunc(view.Bids, func(a, b game.Bid) int { return a.Price - b.Price })
 	least.Quantity = max(view.Limits.LotSize, 1)
 	return []game.Bid{least}
-}
-
-// scaleBids fits a plan's bids into a budget. Scaling every row would
-// round some to zero and leave dishes one ingredient short, so it buys whole
-// portions, round by round and best dish first. Only what is left over goes
-// on the plan's spare stock.
-func scaleBids(plan strategy.Plan, catalogue *game.Catalogue, budget int) []game.Bid {
-	if bids := plan.Bids(); game.BidCost(bids) <= budget {
-		return bids
-	}
-	kept, spare := game.Stock{}, plan.IngredientNeeds.Clone()
-	cost := func(stock game.Stock) int { return game.BidCost(bidsFor(plan, stock)) }
-	short := false
-	for growing := true; growing; {
-		growing = false
-		for _, item := range plan.RecipePool {
-			recipe, known := catalogue.Recipe(item.Name)
-			if !known || !spare.Covers(recipe.Ingredients) {
-				continue
-			}
-			price := cost(recipe.Ingredients)
-			if price > budget {
-				short = true
-				continue
-			}
-			kept.Add(recipe.Ingredients, 1)
-			spare.Add(recipe.Ingredients, -1)
-			budget, growing = budget-price, true
-		}
-	}
-	if whole := cost(spare); !short && len(kept) > 0 && whole > 0 {
-		for name, quantity := range spare {
-			kept[name] += quantity * budget / whole
-		}
-	}
-	return bidsFor(plan, kept)
-}
-
-// bidsFor bids for a stock at the plan's prices.
-func bidsFor(plan strategy.Plan, stock game.Stock) []game.Bid {
-	plan.IngredientNeeds = stock
-	return plan.Bids()
 }

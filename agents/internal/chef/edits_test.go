@@ -6,14 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/testkit/property"
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
@@ -121,34 +117,6 @@ func TestTheBidAndTheMenuShareOneAllowanceForLoss(t *testing.T) {
 	if got := expand(game.ToolSaveMenu, base, `{"drop":["Brodo"]}`); !strings.Contains(got, "by 120, and MAX_EDIT_LOSS") {
 		t.Error(got)
 	}
-}
-
-func TestScaledBidsStayWithinTheBudgetAndBuyWholePortions(t *testing.T) {
-	catalogue := game.NewCatalogue(world.Recipes(1, 30))
-	property.Check(t, func(t *rapid.T) {
-		plan, cheapest := strategy.Plan{IngredientNeeds: game.Stock{}, BidPrices: map[string]int{}}, 1<<30
-		for _, name := range catalogue.Ingredients() {
-			plan.BidPrices[name] = rapid.IntRange(1, 9).Draw(t, "price")
-		}
-		pool := catalogue.Recipes()[:rapid.IntRange(1, 8).Draw(t, "dishes")]
-		for _, recipe := range pool {
-			plan.RecipePool = append(plan.RecipePool, game.MenuItem{Name: recipe.Name, Price: 100})
-			plan.IngredientNeeds.Add(recipe.Ingredients, rapid.IntRange(1, 4).Draw(t, "portions"))
-			cheapest = min(cheapest, game.BidCost(bidsFor(plan, recipe.Ingredients)))
-		}
-		budget := rapid.IntRange(0, game.BidCost(plan.Bids())).Draw(t, "budget")
-
-		bids := scaleBids(plan, catalogue, budget)
-		stock, usable := game.BidStock(bids), game.Stock{}
-		for _, recipe := range pool {
-			if stock.Covers(recipe.Ingredients) {
-				usable.Add(recipe.Ingredients, 100)
-			}
-		}
-		if game.BidCost(bids) > budget || len(plan.IngredientNeeds.Missing(stock)) > 0 || len(usable.Missing(stock)) > 0 || (len(bids) == 0) != (budget < cheapest) {
-			t.Fatalf("with %d it bid %v", budget, bids)
-		}
-	})
 }
 
 // oneMenu finds the same menu whatever the stock.

@@ -37,11 +37,11 @@ var playSettings = []string{
 // tournamentFlags is what the command line says.
 type tournamentFlags struct {
 	tournament.Config
-	worlds              []string
-	untilSure           bool
-	marginPercent       float64
-	recipes, chart, csv string
-	asJSON              *bool
+	worlds                     []string
+	untilSure                  bool
+	marginPercent              float64
+	recipes, chart, csv, cache string
+	asJSON                     *bool
 }
 
 func newTournamentCommand() *cobra.Command {
@@ -59,6 +59,9 @@ any number of cores. Ctrl-C prints what there is.
 
 Besides the policies and the rivals, these can take our seat:
   exec:COMMAND        a program that speaks the policy protocol
+  crew                adaptive, with the Chef, news and announcements on the model in
+                      the settings; the game waits for the model
+  crew:NAME=VALUE     the same with other settings, separated by spaces
   best-fixed          the best of 54 fixed rules, picked on other seeds
   fixed-D-flat-N      the D most prestigious dishes (or all), each at N
   fixed-D-prestige-N  the same, each at N × prestige
@@ -69,6 +72,7 @@ Besides the policies and the rivals, these can take our seat:
 
 LABEL=PLAYER gives a player a short name. See 'cucina world' for the worlds.`,
 		Example: `  cucina tournament --policy 'mine=exec:python3 mine.py' --baselines adaptive --until-sure
+  cucina tournament --world words --policy crew:ANNOUNCEMENTS=follow --baselines adaptive --cache answers
   cucina tournament --world tuning --baselines best-fixed
   cucina tournament --rivals adaptive,adaptive,usual --world logit,mine.yaml --json
   cucina tournament --policy classic --baselines= --chart balances.svg`,
@@ -90,6 +94,7 @@ LABEL=PLAYER gives a player a short name. See 'cucina world' for the worlds.`,
 	flags.Var(config.PathValue(&f.recipes), "recipes", "play with the catalogue in this `file` (default one generated from each seed)")
 	flags.Var(config.PathValue(&f.chart), "chart", "draw the mean balances in this SVG `file`")
 	flags.Var(config.PathValue(&f.csv), "csv", "write a row for each world, seed, turn and seat to this `file`")
+	flags.Var(config.PathValue(&f.cache), "cache", "keep the model's answers in this `folder`, so that a second run is free and the same")
 	addSettingsFlags(cmd)
 	f.asJSON = addJSONFlag(cmd)
 	return cmd
@@ -163,9 +168,15 @@ func (f *tournamentFlags) readSettings(cmd *cobra.Command) error {
 	if settings.Limits.AuctionShare != defaults.Limits.AuctionShare {
 		f.AuctionShare = &settings.Limits.AuctionShare
 	}
+	shown := playSettings
+	if f.Crews, err = hireCrews(cmd, append([]string{f.Policy}, f.Baselines...), f.cache); err != nil {
+		return err
+	} else if len(f.Crews) > 0 {
+		shown = slices.Concat(playSettings, crewSettings)
+	}
 	usual := config.Fixed(defaults, nil).Values()
 	for _, value := range config.Fixed(settings, nil).Values() {
-		if slices.Contains(playSettings, value.Name) && !slices.Contains(usual, value) {
+		if slices.Contains(shown, value.Name) && !slices.Contains(usual, value) {
 			f.Settings[value.Name] = value.Value
 		}
 	}

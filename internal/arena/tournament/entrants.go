@@ -22,14 +22,14 @@ type entrant func(seed uint64, truth func() world.Conditions) players.Player
 
 // Entrants lists what can take our seat. N and D stand for numbers.
 func Entrants() []string {
-	return append(players.Names(), bestFixed, "oracle", "flat-N", "prestige-N", "fixed-D-flat-N", "fixed-D-prestige-N")
+	return append(players.Names(), Crew, bestFixed, "oracle", "flat-N", "prestige-N", "fixed-D-flat-N", "fixed-D-prestige-N")
 }
 
 // IsEntrant reports whether the name can take our seat.
 func IsEntrant(name string) bool {
 	_, name = players.SplitLabel(name)
 	_, err := findEntrant(name)
-	return err == nil || name == bestFixed
+	return err == nil || name == bestFixed || IsCrew(name)
 }
 
 func findEntrant(name string) (entrant, error) {

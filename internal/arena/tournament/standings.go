@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -105,8 +104,14 @@ func profits(scores []score) []float64 {
 	return profits
 }
 
+// forecaster is a player that plans with a policy.
+type forecaster interface {
+	Warnings() []string
+	ExpectedCustomers() (customers float64, ok bool)
+}
+
 // audit keeps a policy's warnings, and sets its forecast against those who came.
-func (s *score) audit(policy *players.Policy, t rules.Tally, turn int) {
+func (s *score) audit(policy forecaster, t rules.Tally, turn int) {
 	s.warnings = addWarnings(s.warnings, policy.Warnings())
 	if turn < firstCheckedTurn {
 		return

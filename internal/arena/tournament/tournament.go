@@ -42,6 +42,7 @@ type Config struct {
 	Policy string
 	// Baselines each take that seat instead, in matches of their own with the same seeds.
 	Baselines []string
+	Crews     Crews
 
 	// Limits and AuctionShare bind whoever has our seat, and Settings names them in the result.
 	Limits       game.Limits
@@ -88,7 +89,7 @@ func (c Config) Validate() error {
 		return fmt.Errorf("oracle knows only the rule %s, which world %s does not keep to: compare with %s there", world.Curve, c.World, bestFixed)
 	}
 	for _, name := range c.players() {
-		if _, err := findEntrant(name); err != nil && name != bestFixed {
+		if _, err := c.entrant(context.Background(), name); err != nil && name != bestFixed {
 			return err
 		}
 	}
@@ -207,7 +208,7 @@ func (c Config) playAll(ctx context.Context, names []string, firstSeed uint64, s
 // playMatch seats the named entrant, and returns each seat's score, by id.
 func (c Config) playMatch(ctx context.Context, seed uint64, entrant string) ([]score, error) {
 	label, name := players.SplitLabel(entrant)
-	build, err := findEntrant(name)
+	build, err := c.entrant(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -232,7 +233,7 @@ func (c Config) playMatch(ctx context.Context, seed uint64, entrant string) ([]s
 				scores[i].keep(tally, restaurant.Menu)
 			}
 		}
-		if policy, ok := player.(*players.Policy); ok {
+		if policy, ok := player.(forecaster); ok {
 			scores[seat-1].audit(policy, tallies[seat-1], turn)
 		}
 		if err := match.Err(); err != nil {

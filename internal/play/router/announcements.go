@@ -20,9 +20,6 @@ const (
 	maxAlike = 5
 )
 
-// routine matches the game's own notices of market entries and auction results.
-var routine = regexp.MustCompile(`(?is)^(the restaurant: .* has \w+ .*market entry\.?\s*$|restaurant \d+ try to buy|bid phase closed)`)
-
 // announcements picks what the organisers say out of the hundreds of notices that
 // a turn brings. Only the stream's goroutine uses it.
 type announcements struct {
@@ -33,7 +30,7 @@ type announcements struct {
 
 func (a *announcements) file(o Options, notice game.Notice) {
 	text := strings.TrimSpace(llm.Clip(notice.Text, announcementBytes))
-	if !strings.EqualFold(notice.Sender, "server") || text == "" || routine.MatchString(text) {
+	if !notice.IsAnnouncement() {
 		return
 	}
 	view := o.Board.View()
