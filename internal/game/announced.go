@@ -131,6 +131,18 @@ func (rules Rules) FirstDifference(from int, other Rules) (turn int, found bool)
 	return 0, false
 }
 
+// Unset returns the rules with those about some settings made idle, and the ones among
+// them that held in a turn or were still to come.
+func (rules Rules) Unset(settings []string, turn int) (left, dropped Rules) {
+	left = slices.Clone(rules)
+	for i, rule := range rules {
+		if slices.Contains(settings, rule.Setting()) && !rule.Idle && !rule.Lifted && !rule.Over(turn) {
+			left[i].Idle, dropped = true, append(dropped, rule)
+		}
+	}
+	return left, dropped
+}
+
 // Settings lists the operator's settings that the rules are about.
 func (rules Rules) Settings() (names []string) {
 	for _, rule := range rules {

@@ -23,7 +23,7 @@ var readPage = store.BlogPage{Slug: "ada-quill", Kind: store.BlogBio, Match: "m1
 func filled(t *testing.T) (store.Options, *store.Store) {
 	opts := store.Options{Dir: storetest.Dir(t)}
 	s := storetest.Open(t, opts)
-	must(t, s.Write(t.Context(), wholeMatch("m1")...))
+	must(t, s.Write(t.Context(), append(wholeMatch("m1"), record.Proposal{Game: "game#5", ID: 1, Body: []byte("{}")})...))
 	must(t, s.SaveBlogPosts(t.Context(), []store.BlogPost{{BlogPage: readPage}}))
 	return opts, s
 }
@@ -104,6 +104,6 @@ func TestAMatchFileCarriesEveryTableButTheCheckpoints(t *testing.T) {
 			t.Errorf("the fixture leaves %s empty", table)
 		}
 	}
-	want["checkpoints"] = 0
+	want["checkpoints"], want["proposals"] = 0, 0
 	got(rowCounts(t, storetest.SQL(t, target)), nil).is(t, want)
 }

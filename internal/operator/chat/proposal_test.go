@@ -76,7 +76,6 @@ func play(t *testing.T, test func(*scene)) {
 		})
 		s.desk = proposals.New(proposals.Options{
 			Settings: s.settings, Control: s.control, Board: state.New(1).Board, Journal: store.NewJournal(storetest.Open(t, store.Options{Dir: t.TempDir()}), zap.NewNop()),
-			Waiting: func(proposals.Proposal) {},
 		})
 		s.Session = chat.New(chat.Options{
 			Settings: s.settings, Transport: http.RoundTripper(network.Transport()), Tools: []toolbox.Tool{rival}, Desk: s.desk,

@@ -61,7 +61,7 @@ func proposers(from proposals.Origin, take func(context.Context, proposals.Reque
 		tool("propose_set", "Propose a setting's new value, for good or for some turns. The settings are "+strings.Join(steerable(), " ")+".",
 			map[string]game.Schema{"name": text, "value": text, "turns": {Type: "integer"}}, []string{"name", "value"},
 			func(a proposerArguments) proposals.Request {
-				return proposals.Request{Edit: &control.Edit{Set: map[string]string{a.Name: a.Value}}}
+				return proposals.Request{Edit: &control.Edit{Set: map[string]string{a.Name: a.Value}, Turns: a.Turns}}
 			}),
 		tool("propose_unset", "Propose to undo a set, or an announced rule.",
 			map[string]game.Schema{"name": text}, []string{"name"},

@@ -13,7 +13,7 @@ import (
 func (c *Console) newChat() *chat.Session {
 	if o := c.options; o.Proposals == nil {
 		c.options.Proposals = proposals.New(proposals.Options{
-			Settings: o.Settings, Control: o.Control, Board: o.Board, Store: o.Store, Journal: o.Journal, Waiting: func(proposals.Proposal) {},
+			Settings: o.Settings, Control: o.Control, Board: o.Board, Store: o.Store, Journal: o.Journal,
 		})
 	}
 	now := toolbox.Now(func(context.Context) (live.Status, error) { return c.monitor.Status(), nil })

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
@@ -106,7 +108,12 @@ func (e Edit) names() (set config.Overrides, unset []string, problems []config.P
 		set[resolve(written)] = e.Set[written]
 	}
 	for _, written := range e.Unset {
-		unset = append(unset, resolve(written))
+		// The organisers can announce a few limits that have no setting.
+		if limit := strings.ToLower(strings.TrimSpace(written)); slices.Contains(game.RuleLimits(), limit) && config.Help(strings.ToUpper(limit)) == "" {
+			unset, named[limit] = append(unset, strings.ToUpper(limit)), true
+		} else {
+			unset = append(unset, resolve(written))
+		}
 	}
 	if len(named) == 0 {
 		problems = append(problems, config.Problem{Text: "name a setting to set or unset"})

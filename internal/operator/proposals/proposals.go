@@ -74,8 +74,6 @@ type Options struct {
 	Announced state.Writer[state.Announced]
 	Store     *store.Store
 	Journal   *store.Journal
-	// Waiting is told of each new proposal that nobody is looking at, since it did not come from the chat.
-	Waiting func(Proposal)
 }
 
 // Desk is the daemon's proposals. It is safe for concurrent use.
@@ -96,27 +94,19 @@ func (d *Desk) Propose(ctx context.Context, request Request) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	proposal, isNew, err := d.add(request, preview)
-	if isNew && request.From != FromChat {
-		d.options.Waiting(proposal)
-	}
-	return proposal, err
-}
-
-func (d *Desk) add(request Request, preview Outcome) (_ Proposal, isNew bool, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.lapse()
 	waiting := slices.DeleteFunc(slices.Clone(d.all), func(p *Proposal) bool { return p.State != Pending || p.From != request.From })
 	if i := slices.IndexFunc(waiting, func(p *Proposal) bool { return p.Effect == preview.Effect }); i >= 0 {
-		return *waiting[i], false, nil
+		return *waiting[i], nil
 	}
 	// Ids follow the clock, so that a page left open across a restart cannot confirm a proposal that it never showed.
 	d.lastID = max(d.lastID+1, time.Now().UnixMilli())
 	proposal := &Proposal{ID: d.lastID, Match: d.options.Board.Moment().Match, Request: request, Outcome: preview, State: Pending}
 	if request.From != FromAnnouncement {
 		if proposal.Lapses = time.Now().Add(Life); len(waiting) >= MaxWaiting {
-			return Proposal{}, false, fmt.Errorf("%d proposals are waiting already", MaxWaiting)
+			return Proposal{}, fmt.Errorf("%d proposals are waiting already", MaxWaiting)
 		}
 	}
 	if settled := slices.IndexFunc(d.all, func(p *Proposal) bool { return p.State != Pending }); len(d.all) >= kept && settled >= 0 {
@@ -124,7 +114,7 @@ func (d *Desk) add(request Request, preview Outcome) (_ Proposal, isNew bool, er
 	}
 	d.all = append(d.all, proposal)
 	d.save(proposal)
-	return *proposal, true, nil
+	return *proposal, nil
 }
 
 // List returns the latest proposals, oldest first.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 )
@@ -62,8 +64,11 @@ func (d *Desk) edit(edit control.Edit, commit bool) (Outcome, error) {
 	for _, change := range result.Changes {
 		effects = append(effects, fmt.Sprintf("to change %s from %q to %q", change.Setting, change.From, change.To))
 	}
-	effect := strings.Join(effects, " and ")
-	return Outcome{Preview: result.Sentences(), Effect: effect}, err
+	effect := strings.Join(append(effects, result.Lifted...), " and ")
+	if effect != "" && edit.Turns > 0 {
+		effect += " for " + english.Plural(edit.Turns, "turn", "")
+	}
+	return Outcome{Preview: result.Sentences(), Effect: effect, ProfitBefore: result.ProfitBefore, ProfitAfter: result.ProfitAfter}, err
 }
 
 func (d *Desk) say(ctx context.Context, message control.Message, commit bool) (Outcome, error) {

@@ -2,9 +2,13 @@ package daemon
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"strings"
+	"time"
 
 	"github.com/thejerf/suture/v4"
+	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
@@ -12,6 +16,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 func (d *Daemon) newControl(o Options) *control.Control {
@@ -22,13 +27,15 @@ func (d *Daemon) newControl(o Options) *control.Control {
 			return control.Match{
 				Moment: view.Moment, Catalogue: view.Catalogue, Restaurants: view.Restaurants, Standby: d.Standby(),
 				Playing: view.Playing, Snapshot: view.Snapshot,
-				LimitsUnder: func(turn int, bounds game.Limits, _ []string) game.Limits {
+				LimitsUnder: func(turn int, bounds game.Limits, lifted []string) game.Limits {
 					then := view
 					then.Turn = turn
+					then.Announced.Rules, _ = view.Announced.Rules.Unset(lifted, turn)
 					return then.LimitsUnder(bounds)
 				},
 			}
 		},
+		Lift:          d.unsetRules,
 		RestartPolicy: func() bool { return d.policies.Reload() },
 		Retest:        func() game.Limits { return d.guard.RetestLimits(game.Operator) },
 		Send: func(ctx context.Context, message game.SendMessage) error {
@@ -37,6 +44,24 @@ func (d *Daemon) newControl(o Options) *control.Control {
 		},
 		Prepare: func(settings config.Settings) error { return d.souls.Reload(settings.LLM.SoulsDir) },
 	})
+}
+
+// unsetRules stops following the announced rules about some settings, or without commit only looks.
+func (d *Daemon) unsetRules(settings []string, commit bool) (sentences []string) {
+	view := d.board.View()
+	_, dropped := view.Announced.Rules.Unset(settings, view.Turn)
+	for _, rule := range dropped {
+		sentences = append(sentences, fmt.Sprintf("The organisers' rule is no longer followed: %s.", rule))
+	}
+	if commit && len(dropped) > 0 {
+		d.board.Announced.InMatch(view.Match, func(now *state.Announced) { now.Rules, _ = now.Rules.Unset(settings, view.Turn) })
+		d.log.Warn("rules_unset", zap.Stringer("rules", dropped))
+		d.journal.Add(record.Step{
+			Moment: view.Moment, At: time.Now(), Agent: game.Operator, Source: game.FromPerson, Action: record.SettingAction,
+			Outcome: record.Done, Detail: strings.Join(sentences, " "),
+		})
+	}
+	return sentences
 }
 
 // operatorServices keep what was set current, and call the operator.
