@@ -5,7 +5,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME  ?= 45s
 SEEDS     ?= 2000
 PAIRS     ?= 20
-MODEL     ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+MODEL     ?= ibm-granite/granite-3.3-2b-instruct
 
 BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
 SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)

@@ -5,7 +5,7 @@
 # usage: local-model.sh OWNER/MODEL [llama-server options]
 set -eu
 
-model=${1:?name a model, such as HuggingFaceTB/SmolLM2-1.7B-Instruct}
+model=${1:?name a model, such as ibm-granite/granite-3.3-2b-instruct}
 shift
 home=${MODEL_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/cucina/models}
 port=${MODEL_PORT:-8081}
@@ -28,5 +28,5 @@ if [ ! -e "$home/$name.gguf" ]; then
 	rm -r "${home:?}/$name"
 fi
 
-echo "LLM_BASE_URL=http://127.0.0.1:$port/v1 LLM_MODEL=$name LLM_CONCURRENCY=1"
+echo "LLM_BASE_URL=http://127.0.0.1:$port/v1 LLM_MODEL=$name LLM_CONCURRENCY=1 LLM_TEMPERATURE=0"
 exec "$bin/llama-server" --model "$home/$name.gguf" --alias "$name" --host 127.0.0.1 --port "$port" --ctx-size 8192 --parallel 1 "$@"

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"go.uber.org/zap"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -55,6 +57,7 @@ func turnShare(agent game.Agent) (account game.Agent, share float64) {
 // budget counts the tokens of the current turn and match.
 type budget struct {
 	stored func(ctx context.Context, match string) (int, error)
+	log    *zap.Logger
 
 	mu    sync.Mutex
 	total Usage
@@ -65,6 +68,7 @@ type matchSpending struct {
 	id       string
 	tokens   int
 	restored bool // the stored tokens have been counted
+	warning  sync.Once
 	turn     int
 	accounts map[game.Agent]int // of that turn
 }
@@ -85,6 +89,7 @@ func (b *budget) reserve(ctx context.Context, call record.ModelCall, settings co
 	accounts := match.accounts // a reply that comes after its turn settles with that turn
 	switch {
 	case settings.MatchTokens > 0 && match.tokens+estimate > settings.MatchTokens:
+		match.warning.Do(func() { b.log.Warn("model_budget_spent", zap.Int("tokens", match.tokens)) })
 		return nil, fmt.Errorf("%w for this match (LLM_MATCH_TOKENS)", ErrBudget)
 	case float64(accounts[account]+estimate) > share*float64(settings.TurnTokens):
 		return nil, fmt.Errorf("%w for this turn (LLM_TURN_TOKENS)", ErrBudget)

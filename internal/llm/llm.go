@@ -54,7 +54,7 @@ func New(options Options) *Client {
 	return &Client{
 		options:   options,
 		http:      &http.Client{Transport: options.Transport, CheckRedirect: stayOnOrigin},
-		budget:    budget{stored: options.StoredTokens},
+		budget:    budget{stored: options.StoredTokens, log: options.Log.Named("llm")},
 		endpoints: map[endpointKey]*endpoint{},
 	}
 }

@@ -25,6 +25,11 @@ func (s *Store) Intolerances(ctx context.Context, match string) ([]record.Intole
 	return selectAll(ctx, s.rowsOf(intolerances.name, match).then("ORDER BY customer, ingredient"), intolerances.columns)
 }
 
+// ModelTokens is all the tokens that a match's requests to the model have used.
+func (s *Store) ModelTokens(ctx context.Context, match string) (int, error) {
+	return s.rowsOf(modelCalls.name, match).number(ctx, "SUM(prompt_tokens + completion_tokens)")
+}
+
 // Summary returns the account of a turn, or of the last finished one when turn
 // is 0. It gives ErrNotFound if there is none.
 func (s *Store) Summary(ctx context.Context, match string, turn int) (game.Summary, error) {

@@ -22,7 +22,7 @@ const modelPatience = 10 * time.Second
 // consult lets the model decline deals that the engine values as gains. It can
 // add none and change none, sees only numbers and catalogue names, and is asked
 // once a turn. Like the Chef's edits, its refusals may give up MAX_EDIT_LOSS of the
-// expected revenue and no more. A sale stakes only stock that would perish, so it stands.
+// expected revenue and no more.
 func (s *shift) consult(ctx context.Context, deals []trading.Deal) {
 	deals = deals[:min(len(deals), maxDeals)]
 	source := game.FromModel
@@ -37,15 +37,18 @@ func (s *shift) consult(ctx context.Context, deals []trading.Deal) {
 		s.sources[deal.Trades[0]] = source
 		switch {
 		case !slices.Contains(declined, i+1):
-		case deal.Purpose == guard.Selling || deal.Gain > allowance:
+		case !mayBeDeclined(deal) || deal.Gain > allowance:
 			s.sources[deal.Trades[0]] = game.FromFallback
 		default:
 			allowance -= deal.Gain
-			s.pass(deal)
+			s.markTried(deal)
 			s.Decided("deal_declined", source, deal.String())
 		}
 	}
 }
+
+// mayBeDeclined is false for a sale, which stakes only stock that would perish.
+func mayBeDeclined(deal trading.Deal) bool { return deal.Purpose != guard.Selling }
 
 func (s *shift) askModel(ctx context.Context, deals []trading.Deal) (declined []int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, s.Scale(modelPatience))

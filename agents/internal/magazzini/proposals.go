@@ -21,17 +21,17 @@ func (m *magazzini) receive(proposal Proposal) {
 	}
 	switch {
 	case !proposal.purpose().Enabled(m.flags()):
-		m.rule(proposal, negotiation.Declined)
+		m.answer(proposal, negotiation.Declined)
 	case game.Waiting.Before(phase):
-		m.rule(proposal, negotiation.TooLate)
+		m.answer(proposal, negotiation.TooLate)
 	case !agent.TrySend(m.proposals, proposal):
-		m.rule(proposal, negotiation.Declined)
+		m.answer(proposal, negotiation.Declined)
 	case phase != game.Waiting:
-		m.rule(proposal, negotiation.Deferred)
+		m.answer(proposal, negotiation.Deferred)
 	}
 }
 
-func (m *magazzini) rule(proposal Proposal, verdict negotiation.Verdict) {
+func (m *magazzini) answer(proposal Proposal, verdict negotiation.Verdict) {
 	m.Decided("trade_proposal", game.FromRules, fmt.Sprintf("%s: %s", proposal.Trade, verdict))
 	proposal.Answer(verdict)
 }
@@ -77,7 +77,8 @@ func (s *shift) appraise(proposal Proposal) (trading.Deal, bool) {
 	return deal, gains && !s.wasTried(deal)
 }
 
-// alreadyMade looks in the tally, so that what the PR reports is what took place.
+// alreadyMade looks for the terms among this turn's accepted trades, so that the PR
+// reports only what took place.
 func (s *shift) alreadyMade(terms game.Trade) (negotiation.Verdict, bool) {
 	for _, made := range s.Board.View().Trades {
 		switch {

@@ -15,8 +15,8 @@ const freshFor = 3 * time.Second
 type rescuer struct {
 	*magazzini
 	readAt time.Time
-	// leftover is what the lots bought so far held beyond their own orders' needs.
-	// It goes to orders that were already waiting; the ledger sees to later ones.
+	// leftover is what we bought beyond the needs of the orders that it was bought for.
+	// Orders that were already waiting may use it. For later ones, the ledger counts it as stock.
 	leftover game.Stock
 	boughtAt time.Time
 }

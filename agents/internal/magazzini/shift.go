@@ -52,7 +52,7 @@ func (s *shift) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case proposal := <-s.proposals:
-			s.rule(proposal, s.consider(ctx, proposal))
+			s.answer(proposal, s.consider(ctx, proposal))
 		case <-s.Settings.Changed():
 			if s.visitFlags != s.flags() {
 				s.visit(ctx)
@@ -89,7 +89,7 @@ func (s *shift) visit(ctx context.Context) {
 	}
 	for range maxDeals {
 		deals := s.deals()
-		if len(deals) > 0 && s.sources == nil && s.Model.EnabledFor(s.Name) {
+		if slices.ContainsFunc(deals, mayBeDeclined) && s.sources == nil && s.Model.EnabledFor(s.Name) {
 			s.consult(ctx, deals)
 			deals = slices.DeleteFunc(deals, s.wasTried)
 		}
@@ -100,9 +100,9 @@ func (s *shift) visit(ctx context.Context) {
 	}
 }
 
-// tellChef has the menu chosen again if stock has come in, and gives that a
-// moment, since the next deal is valued on the menu. A sale needs no new one:
-// it was valued on the present one, and leaves every dish cookable.
+// tellChef asks for a new menu if stock has come in, and waits briefly for it,
+// since the next deal is valued on the menu. A sale needs no new menu, because it
+// leaves every dish cookable.
 func (s *shift) tellChef(ctx context.Context, before state.View) {
 	if before.Me.Inventory.Covers(s.Board.View().Me.Inventory) {
 		return
@@ -126,12 +126,12 @@ func (s *shift) wasTried(deal trading.Deal) bool {
 }
 
 func (s *shift) attempt(ctx context.Context, deal trading.Deal) bool {
-	s.pass(deal)
+	s.markTried(deal)
 	defer s.tellChef(ctx, s.Board.View())
 	return s.trade(ctx, deal, cmp.Or(s.sources[deal.Trades[0]], game.FromRules))
 }
 
-func (s *shift) pass(deal trading.Deal) {
+func (s *shift) markTried(deal trading.Deal) {
 	for _, trade := range deal.Trades {
 		s.tried[trade] = true
 	}

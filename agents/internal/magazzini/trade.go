@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/agents/internal/magazzini/trading"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
-	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 )
 
@@ -34,7 +34,7 @@ func (m *magazzini) desk(round int) (*trading.Desk, bool) {
 // trade carries out a deal's trades in order, stopping at one that fails.
 func (m *magazzini) trade(ctx context.Context, deal trading.Deal, source game.Source) bool {
 	for _, trade := range deal.Trades {
-		if !m.make(ctx, guard.Request{Agent: m.Name, Source: source, Call: trade.Call(), Purpose: deal.Purpose}, trade) {
+		if ctx.Err() != nil || !m.make(ctx, guard.Request{Agent: m.Name, Source: source, Call: trade.Call(), Purpose: deal.Purpose}, trade) {
 			return false
 		}
 		event := "trade_made"
@@ -51,28 +51,25 @@ func (m *magazzini) trade(ctx context.Context, deal trading.Deal, source game.So
 // what happened, so that nothing is paid for twice, and repeats a refused call
 // only while its entry is still there.
 func (m *magazzini) make(ctx context.Context, request guard.Request, trade game.Trade) bool {
-	pauses := m.Pauses()
-	for try := 1; ctx.Err() == nil; try++ {
+	_, err := backoff.Retry(ctx, func() (string, error) {
 		before := m.Board.View()
-		_, err := m.Guard.Do(ctx, request)
+		reply, err := m.Guard.Do(ctx, request)
 		_, refused := errors.AsType[*gameapi.Refusal](err)
-		if !refused && !gameapi.MayHaveHappened(err) {
-			return err == nil
-		}
-		if m.tookPlace(trade, before.Me) {
+		if (refused || gameapi.MayHaveHappened(err)) && m.tookPlace(trade, before.Me) {
 			m.Guard.NoteTrade(before.Round, trade)
-			return true
+			return reply, nil
 		}
 		// A call whose reply was lost may yet arrive, so it is never repeated.
-		if !refused || try == tradeTries || m.Guard.Preview(request).Blocked != "" || wait.Sleep(ctx, pauses.NextBackOff()) != nil {
-			break
+		if !refused || m.Guard.Preview(request).Blocked != "" {
+			return reply, backoff.Permanent(err)
 		}
-	}
-	return false
+		return reply, err
+	}, backoff.WithBackOff(m.Pauses()), backoff.WithMaxTries(tradeTries))
+	return err == nil
 }
 
-// tookPlace reads the game's state to learn what became of a trade. It outlasts
-// the phase, whose end is one of the ways in which a reply is lost.
+// tookPlace reads the game's state to learn what became of a trade. It goes on
+// after the phase, since the end of the phase may be what cut the call short.
 func (m *magazzini) tookPlace(trade game.Trade, before game.Restaurant) bool {
 	ctx, cancel := context.WithTimeout(m.self.Ctx, checkPatience)
 	defer cancel()
@@ -105,8 +102,8 @@ func (m *magazzini) readStock(phase context.Context) {
 	}
 }
 
-// withdrawEntries withdraws our entries: once service begins an order may need what
-// they offer. Each further sweep starts from a fresh reading, so none repeats blindly.
+// withdrawEntries deletes our open entries, since an order may need what they offer.
+// It reads the market before each further attempt, to see which are left.
 func (m *magazzini) withdrawEntries(ctx context.Context) {
 	m.withdrawAll(ctx) // those already known need not wait for a long read
 	for range sweeps {

@@ -93,7 +93,7 @@ func New(o Options) (*Daemon, error) {
 		Settings: o.Settings, Game: d.client, Journal: d.journal, Log: o.Log, DryRun: o.DryRun, MayPlay: d.mayPlay,
 	})
 	model := llm.New(llm.Options{
-		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, Log: o.Log,
+		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, StoredTokens: d.store.ModelTokens, Log: o.Log,
 	})
 	d.policies = policy.NewRunner(o.Log.Named("policy"))
 	kitchen := &agents.Kitchen{

@@ -13,7 +13,7 @@ func (d *Desk) scalps() []Deal {
 	for _, wanted := range d.offers(game.Buy) {
 		for _, lot := range forSale {
 			fits := lot.Ingredient == wanted.Ingredient && lot.Quantity >= wanted.Quantity
-			// One rival who sells low and buys high is laying a trap.
+			// A rival who posts both could withdraw the BUY as soon as we have taken the SELL.
 			if fits && lot.RestaurantID != wanted.RestaurantID && wanted.Price > wanted.Quantity && d.rules.CheckTrade(lot.Taking(), true) == nil {
 				pairs = append(pairs, []game.Trade{lot.Taking(), wanted.Taking()})
 				break

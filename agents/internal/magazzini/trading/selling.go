@@ -101,7 +101,7 @@ type Lot struct {
 }
 
 // Surplus finds up to n lots that we can spare, those that most rivals are
-// short of first. What most of them merely use, they also have plenty of.
+// short of first. Being on many menus counts second, since rivals stock up on such ingredients.
 func (d *Desk) Surplus(n int) []Lot {
 	needs, short := d.rivalsNeeds()
 	names := d.view.Me.Inventory.Names()
@@ -133,7 +133,8 @@ func (d *Desk) Pitches(n int) []Lot {
 	return slices.Concat(lots[listings:], lots[:listings])[:min(n, len(lots))]
 }
 
-// largestLot tries one unit first, which settles most ingredients with one forecast.
+// largestLot is the most of an ingredient that is worth posting. It counts up from
+// one unit, since most ingredients already fail there, at the cost of one forecast.
 func (d *Desk) largestLot(ingredient string) (lot game.Trade, found bool) {
 	ask := max(minAsk, int(math.Ceil(askMarkup*d.rules.UnitCost(ingredient))))
 	for quantity := 1; quantity <= maxLot; quantity++ {

@@ -21,7 +21,7 @@ type vote struct {
 	size           size
 }
 
-// Where signs meet, only the strongest count, and those must agree.
+// The strengths of a vote. Of several votes on one subject, only the strongest count, and those must agree.
 const (
 	byMention  = iota // afflusso
 	byPresence        // arriva
@@ -39,7 +39,7 @@ func (t term) strength() int {
 	return byWord
 }
 
-// readSentence returns a sentence's claims, and whether it opens by denying the last one's.
+// readSentence returns a sentence's claims, and whether it begins by denying the previous sentence.
 func readSentence(sentence []term) (claims []claim, deniesLast bool) {
 	if clause(sentence).has(doubt) {
 		return nil, false
@@ -58,7 +58,8 @@ func readSentence(sentence []term) (claims []claim, deniesLast bool) {
 	}), deniesLast && !clause(sentence).has(that)
 }
 
-// dropWhatIsOver blanks the sign in "dopo settimane di carenza", if another follows.
+// dropWhatIsOver blanks a state that has ended, as in "dopo settimane di carenza",
+// if the sentence goes on to say what holds now.
 func dropWhatIsOver(sentence clause) clause {
 	sentence = slices.Clone(sentence)
 	for i, t := range sentence {
@@ -67,7 +68,7 @@ func dropWhatIsOver(sentence clause) clause {
 		}
 		over := sentence.beyond(i, 1, article, of, filler, unknown, amount, grade, measure, bearer, price, preposition)
 		isState := sentence.at(over).is(trend, condition, implied, state) || sentence.at(over).isSigned() && sentence.at(over+1).is(comma)
-		if isState && sentence[over+1:].speaks() {
+		if isState && sentence[over+1:].hasStatement() {
 			sentence.blank(over)
 		}
 	}
@@ -138,7 +139,8 @@ func (c clause) polarity() int {
 	return 0
 }
 
-// speaksOfFewPeople finds "pochi clienti spendono molto", where what they do is not what most do.
+// speaksOfFewPeople reports whether the clause is about a minority, as in "pochi
+// clienti spendono molto", and so says nothing of customers at large.
 func (c clause) speaksOfFewPeople() bool {
 	for i, t := range c {
 		at := c.beyond(i, 1, article, of, filler)

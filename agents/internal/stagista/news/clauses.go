@@ -15,8 +15,8 @@ func (c clause) has(roles ...role) bool {
 
 func (c clause) hasTopic() bool { return slices.ContainsFunc(c, term.isTopic) }
 
-// speaks reports whether the clause says anything of its topics.
-func (c clause) speaks() bool {
+// hasStatement reports whether the clause says anything about its topics, and does not only name them.
+func (c clause) hasStatement() bool {
 	return slices.ContainsFunc(c, term.isSigned) || c.has(steady, negation, denial, stance)
 }
 
@@ -68,7 +68,8 @@ func splitClauses(sentence []term) []clause {
 	return clauses
 }
 
-// continuesList reports whether two topics meet at the cut, and share what is said.
+// continuesList reports whether two clauses are really one list of topics with one
+// verb, as in "calano A e B".
 func continuesList(left, right clause) bool {
 	first := right.beyond(0, 1, article, of, filler, preposition)
 	last, next := left.at(len(left)-1), right.at(first)
@@ -78,7 +79,7 @@ func continuesList(left, right clause) bool {
 	case right[0].is(comma) && (last.ingredient == "") != (next.ingredient == ""):
 		return false
 	}
-	return !left.speaks() || !right.speaks() && !right.at(first+1).is(unknown)
+	return !left.hasStatement() || !right.hasStatement() && !right.at(first+1).is(unknown)
 }
 
 // context is what earlier clauses of a sentence leave to a later one.

@@ -6,8 +6,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// combineSigns reduces a clause to signs that each speak of a topic by
-// themselves. It blanks those that are part of another, or about something else.
+// combineSigns merges words whose signs work together, such as "meno raro", and
+// blanks those that are about something else. Each sign that is left then says
+// by itself which way a topic moves.
 func combineSigns(c clause) clause {
 	c = slices.Clone(c)
 	for _, step := range []func(clause, int){markNoun, markNoLonger, applyDegree, dropIfAboutUnknown, dropIfActedOn, applyToNoun} {
@@ -20,14 +21,14 @@ func combineSigns(c clause) clause {
 
 func (c clause) blank(i int) { c[i] = term{meaning: meaning{role: filler}} }
 
-// markNoun finds a verb's stem in a noun: la sospensione, il limite.
+// markNoun takes a word of change that follows an article for a noun: la sospensione, il limite.
 func markNoun(c clause, i int) {
 	if c[i].is(change, harm) && c.at(i-1).is(article) {
 		c[i].role = trend
 	}
 }
 
-// markNoLonger finds the più of "non è più raro", which is no comparison.
+// markNoLonger reads the più of "non è più raro" as "no longer", and not as "more".
 func markNoLonger(c clause, i int) {
 	verb := c.beyond(i, -1, filler)
 	if c[i].is(degree) && c[i].sign > 0 && (c.at(verb).is(negation) || c.at(c.beyond(verb, -1, filler)).is(negation)) {
@@ -74,8 +75,8 @@ func dropIfAboutUnknown(c clause, i int) {
 	}
 }
 
-// dropIfActedOn blanks a shortage or a fall to which something is done that we
-// do not know, and which may be its end: debellata la penuria.
+// dropIfActedOn blanks a shortage or a fall that goes with a verb we do not know,
+// since the verb may say that it has ended: debellata la penuria.
 func dropIfActedOn(c clause, i int) {
 	if the := c.at(c.beyond(i, -1, grade, filler)); !c[i].is(condition, trend) || !the.is(article) || the.sign == 0 {
 		return
