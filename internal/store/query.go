@@ -16,6 +16,8 @@ const (
 type Query struct {
 	s     *Store
 	Match Match
+	// TokenPrice says what the model's tokens cost in money, if that is known. It may be nil.
+	TokenPrice func(promptTokens, completionTokens int) (money float64, priced bool)
 }
 
 // Query returns the questions about a match, of which it needs the ID and TeamID.

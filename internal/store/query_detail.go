@@ -103,6 +103,15 @@ func (q Query) Purchases(ctx context.Context) (turn int, all []Purchase, err err
 	return sel.turn, all, err
 }
 
+// OwnBids returns what we bid in a turn, whether or not it won.
+func (q Query) OwnBids(ctx context.Context, turn int) ([]game.Bid, error) {
+	offer, err := selectOne(ctx, q.rowsOf(ownBids.name).where("turn_id =", turn), ownBids.columns)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return offer.Bids, err
+}
+
 // Announcements lists what the organisers announced up to the end of a turn, or
 // in the whole match for turn 0, latest first.
 func (q Query) Announcements(ctx context.Context, turn int, paging Paging) (Page[Letter], error) {

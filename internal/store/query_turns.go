@@ -118,8 +118,38 @@ func (q Query) Overview(ctx context.Context) (Overview, error) {
 type Report struct {
 	Match string `json:"match"`
 	game.Summary
-	ModelCalls int `json:"model_calls"`
-	Tokens     int `json:"tokens"`
+	ModelUse
+}
+
+// ModelUse is what the model was asked in a turn or a match.
+type ModelUse struct {
+	ModelCalls   int `json:"model_calls"`
+	Tokens       int `json:"tokens"`
+	PromptTokens int `json:"prompt_tokens"` // the part of Tokens that was sent
+	// ModelCost is in the money of LLM_INPUT_PRICE and LLM_OUTPUT_PRICE. It is nil without them.
+	ModelCost *float64 `json:"model_cost,omitempty"`
+}
+
+// ModelUse adds up a turn's requests to the model, or the whole match's for turn 0.
+func (q Query) ModelUse(ctx context.Context, turn int) (ModelUse, error) {
+	use, err := selectOne(ctx, q.rowsOf(modelCalls.name).inTurn(turn), func(u *ModelUse) columns {
+		return columns{
+			{"COUNT(*)", &u.ModelCalls}, {"COALESCE(SUM(prompt_tokens + completion_tokens), 0)", &u.Tokens}, {"COALESCE(SUM(prompt_tokens), 0)", &u.PromptTokens},
+		}
+	})
+	use.ModelCost = q.Cost(use.PromptTokens, use.Tokens-use.PromptTokens)
+	return use, err
+}
+
+// Cost is what tokens cost by the query's prices, or nil if it has none.
+func (q Query) Cost(promptTokens, completionTokens int) *float64 {
+	if q.TokenPrice == nil {
+		return nil
+	}
+	if money, priced := q.TokenPrice(promptTokens, completionTokens); priced {
+		return &money
+	}
+	return nil
 }
 
 // Report returns the account of a turn, or of the last finished one when turn
@@ -132,14 +162,8 @@ func (q Query) Report(ctx context.Context, turn int) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := selectOne(ctx, q.rowsOf(modelCalls.name).where("turn_id =", summary.Turn), func(r *Report) columns {
-		return columns{{"COUNT(*)", &r.ModelCalls}, {"COALESCE(SUM(prompt_tokens + completion_tokens), 0)", &r.Tokens}}
-	})
-	if err != nil {
-		return Report{}, err
-	}
-	report.Match, report.Summary = q.Match.ID, summary
-	return report, nil
+	use, err := q.ModelUse(ctx, summary.Turn)
+	return Report{Match: q.Match.ID, Summary: summary, ModelUse: use}, err
 }
 
 func (q Query) explainNoReport(ctx context.Context, turn int) error {

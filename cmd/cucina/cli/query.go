@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
@@ -89,7 +90,7 @@ func (f *queryFlags) read(cmd *cobra.Command, query func(*store.Store, store.Que
 	if err != nil {
 		return err
 	}
-	return query(s, s.Query(match))
+	return query(s, report.Priced(s.Query(match), settings.LLM))
 }
 
 func checkTurnFlag(cmd *cobra.Command, turn int) error {

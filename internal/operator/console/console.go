@@ -88,6 +88,8 @@ func (c *Console) routes() http.Handler {
 	mux.HandleFunc("GET /api/approvals", c.serveApprovals)
 	mux.HandleFunc("POST /api/approvals/{id}/confirm", c.decide(true))
 	mux.HandleFunc("POST /api/approvals/{id}/reject", c.decide(false))
+	mux.HandleFunc("GET /api/matches", c.stored(c.readMatches))
+	mux.HandleFunc("GET /api/problems", c.stored(readProblems))
 	mux.HandleFunc("GET /api/balances", c.stored(readBalances))
 	mux.HandleFunc("GET /api/turns", c.stored(readTurns))
 	mux.HandleFunc("GET /api/turns/{turn}", c.stored(readTurn))

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -24,7 +25,7 @@ var errBadParameter = errors.New("bad parameter")
 // reading answers a request from the database.
 type reading func(context.Context, store.Query, *http.Request) (any, error)
 
-// stored serves a reading of the current match.
+// stored serves a reading of the match that the parameter "match" names, or else of the current one.
 func (c *Console) stored(read reading) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		answer, err := c.query(r, read)
@@ -50,7 +51,15 @@ func (c *Console) query(r *http.Request, read reading) (any, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	return read(ctx, c.currentMatch(), r)
+	q := c.currentMatch()
+	if id := r.FormValue("match"); id != "" && id != q.Match.ID {
+		match, err := c.options.Store.FindMatch(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		q.Match = match
+	}
+	return read(ctx, report.Priced(q, c.options.Settings.Get().LLM), r)
 }
 
 func (c *Console) currentMatch() store.Query {
@@ -77,7 +86,27 @@ func readTurns(ctx context.Context, q store.Query, r *http.Request) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	return q.Turns(ctx, store.NewestFirst, paging)
+	var list struct {
+		store.Page[store.TurnLine]
+		Missed []int `json:"missed_turns"` // of the whole match
+	}
+	if list.Page, err = q.Turns(ctx, store.NewestFirst, paging); err == nil {
+		list.Missed, err = report.MissedTurns(ctx, q)
+	}
+	return list, err
+}
+
+func (c *Console) readMatches(ctx context.Context, _ store.Query, _ *http.Request) (any, error) {
+	matches, err := c.options.Store.Matches(ctx)
+	return report.List{Matches: matches}, err
+}
+
+func readProblems(ctx context.Context, q store.Query, r *http.Request) (any, error) {
+	paging, err := pagingOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return q.Decisions(ctx, store.DecisionFilter{Problems: true, Agent: game.Agent(r.FormValue("agent"))}, paging)
 }
 
 func readMessages(ctx context.Context, q store.Query, r *http.Request) (any, error) {

@@ -111,6 +111,7 @@ func changeBy(step record.Step) (by, what string) {
 
 func replanned(step record.Step, last *strategy.Plan, plan strategy.Plan) (by, what string) {
 	switch {
+	case last != nil && last.Forecast == plan.Forecast && last.Limits.Equal(plan.Limits): // as after a restart
 	case last != nil:
 		return string(game.Patron), sprintf("It planned again, %s. %s", whyAgain(*last, plan), moved(last.Forecast, plan.Forecast))
 	case step.Source == game.FromFallback:
@@ -126,7 +127,7 @@ func whyAgain(last, plan strategy.Plan) string {
 	case last.Policy != plan.Policy:
 		return "with the policy " + plan.Policy
 	}
-	return "after a restart or a change of settings"
+	return "as the settings or what it knew had changed"
 }
 
 func moved(before, after game.Forecast) string {

@@ -192,7 +192,9 @@ func TestAMissedAuctionIsAnOutageAndASkippedNumberIsNot(t *testing.T) {
 		r.Play()
 		x := checkedExplanation(t, stored(t, r), 42)
 		mustMatch(t, x.Reasons[1], `^The daemon was down or cut off from the game during the auction, which cost about`)
-		mustMatch(t, x.FullText(), `CHANGES TO THE PLAN Nobody changed it`) // finding the phase again is no change
+		if strings.Contains(x.FullText(), string(game.ToolSetOpen)) {
+			t.Errorf("finding the phase again is listed as a change: %v", x.Changes)
+		}
 		if missed, err := report.MissedTurns(t.Context(), stored(t, r)); err != nil || len(missed) > 0 {
 			t.Error(missed, err)
 		}

@@ -53,7 +53,11 @@ func (e evidence) stoppage() *influence {
 	case noBid && bid != "":
 		return &influence{kind: ByFailedCall, clause: "No bid is known to have been accepted" + bid, over: afterThePlan}
 	case noBid && (e.plan == nil || len(e.plan.Bids()) > 0):
-		return &influence{kind: ByOutage, clause: "The daemon was down or cut off from the game during the auction", over: append([]Kind{ByPlan}, afterThePlan...)}
+		outage := &influence{kind: ByOutage, clause: "The daemon was down or cut off from the game during the auction", over: afterThePlan}
+		if e.plan == nil {
+			outage.over = append([]Kind{ByPlan}, afterThePlan...)
+		}
+		return outage
 	case !menuSaved && menu != "":
 		return &influence{kind: ByFailedCall, clause: "No menu is known to have been accepted" + menu, over: afterThePlan}
 	case closed && door != "" && e.forecast().Served > 0:

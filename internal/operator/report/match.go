@@ -12,6 +12,7 @@ import (
 // Match is the report on a whole match.
 type Match struct {
 	store.Overview
+	store.ModelUse
 	ByTurn    []store.TurnLine `json:"by_turn"`
 	Missed    []int            `json:"missed_turns"` // the daemon was down as they ended, so ByTurn lacks them
 	Standings []store.Standing `json:"standings"`
@@ -26,6 +27,9 @@ func ReadMatch(ctx context.Context, q store.Query) (m Match, err error) {
 		return q.Turns(ctx, store.OldestFirst, paging)
 	})
 	if err != nil {
+		return Match{}, err
+	}
+	if m.ModelUse, err = q.ModelUse(ctx, 0); err != nil {
 		return Match{}, err
 	}
 	if m.Missed, err = MissedTurns(ctx, q); err != nil {
@@ -71,9 +75,13 @@ func (m Match) document() document {
 	for _, s := range m.Standings {
 		standings.Add(s.Rank, s.ID, s.Name, s.Balance, s.Reputation, table.Yes(s.Us))
 	}
+	tables := []table.Table{turns, standings}
+	if m.ModelCalls > 0 {
+		tables = append(tables, table.Table{Title: "The model", Columns: []string{"figure", "value"}, Rows: modelRows(m.ModelUse)})
+	}
 	return document{
 		title:  fmt.Sprintf("Match %s, played as restaurant %d from %s", m.Match, m.TeamID, m.StartedAt.Format(minutes)),
-		tables: []table.Table{turns, standings},
+		tables: tables,
 	}
 }
 

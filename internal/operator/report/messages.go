@@ -24,7 +24,7 @@ var (
 		"reply":                  "The PR's reply.",
 		"outreach":               "The PR's offer of our surplus.",
 		record.OperatorRoute:     "Sent by the operator.",
-		record.AnnouncementRoute: "Stored for the operator. No agent acts on it.",
+		record.AnnouncementRoute: "From the organisers.",
 	}
 	unreadBecause = map[string]string{
 		"unknown_sender": "The game lists no rival with the sender's id.",
@@ -59,9 +59,9 @@ func NewMessage(letter store.Letter) Message {
 	switch {
 	case !letter.Flagged:
 	case finding == "offer":
-		m.Handling, m.FlagReason = "We answered that the operator will decide.", "It wants to buy from us, and ENABLE_MARKET_SELLING is off."
+		m.Handling, m.FlagReason = "It was left for the operator to decide.", "It wants to buy from us, and ENABLE_MARKET_SELLING is off."
 	default:
-		m.FlagReason = cmp.Or(unreadBecause[letter.Route], "Only a person can judge it, so it got no real answer.")
+		m.FlagReason = cmp.Or(unreadBecause[letter.Route], "Only a person can judge it.")
 	}
 	return m
 }

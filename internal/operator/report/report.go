@@ -10,8 +10,29 @@ import (
 	"io"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 )
+
+// Priced makes a query's reports give the model's tokens in money too, if the settings have prices.
+func Priced(q store.Query, settings config.LLM) store.Query {
+	q.TokenPrice = func(prompt, completion int) (float64, bool) { return llm.Cost(settings, prompt, completion) }
+	return q
+}
+
+// money has the decimals that a turn's fraction of a cent needs.
+func money(cost float64) table.Figure { return table.Figuref("%.4f", cost) }
+
+// modelRows is a model's use as the rows of a table of two columns.
+func modelRows(use store.ModelUse) [][]any {
+	rows := [][]any{{"model calls", use.ModelCalls}, {"tokens", use.Tokens}}
+	if use.ModelCost != nil {
+		rows = append(rows, []any{"cost of the tokens", money(*use.ModelCost)})
+	}
+	return rows
+}
 
 // Format is a way of writing a report.
 type Format string

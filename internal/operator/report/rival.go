@@ -33,7 +33,8 @@ type ComparedBid struct {
 	Ingredient string `json:"ingredient"`
 	Bid        int    `json:"bid"`
 	Units      int    `json:"units"`
-	OurBid     int    `json:"our_bid,omitempty"` // 0 if we won none
+	OurBid     int    `json:"our_bid,omitempty"` // 0 if we did not bid
+	OurUnits   int    `json:"our_units"`         // those that we won
 }
 
 // Compare sets a restaurant, given by its id or a part of its name, beside ours.
@@ -59,23 +60,29 @@ func Compare(ctx context.Context, q store.Query, restaurant string) (Comparison,
 		c.Menu = append(c.Menu, ComparedDish{Name: item.Name, Price: item.Price, OurPrice: all.menus[q.Match.TeamID].Price(item.Name)})
 	}
 	slices.SortFunc(c.Menu, func(a, b ComparedDish) int { return cmp.Or(b.Price-a.Price, cmp.Compare(a.Name, b.Name)) })
-	ourBids := map[string]int{}
+	offered, err := q.OwnBids(ctx, all.AuctionTurn)
+	ours := map[string]ComparedBid{}
+	for _, bid := range offered { // the server does not show the bids that lost
+		ours[bid.Ingredient] = ComparedBid{OurBid: bid.Price}
+	}
 	for _, p := range all.purchasesOf(q.Match.TeamID) {
-		ourBids[p.Ingredient] = p.HighestBid
+		ours[p.Ingredient] = ComparedBid{OurBid: p.HighestBid, OurUnits: ours[p.Ingredient].OurUnits + p.Units}
 	}
 	for _, p := range all.purchasesOf(named.ID) {
-		c.Bids = append(c.Bids, ComparedBid{Ingredient: p.Ingredient, Bid: p.HighestBid, Units: p.Units, OurBid: ourBids[p.Ingredient]})
+		bid := ours[p.Ingredient]
+		bid.Ingredient, bid.Bid, bid.Units = p.Ingredient, p.HighestBid, p.Units
+		c.Bids = append(c.Bids, bid)
 	}
-	return c, nil
+	return c, err
 }
 
 // Text is the comparison for a terminal.
 func (c Comparison) Text() string {
 	bids := table.Table{
-		Title: fmt.Sprintf("Bids won in turn %d", c.AuctionTurn), Columns: []string{"ingredient", "units", "bid", "our bid"}, None: "None on record.",
+		Title: fmt.Sprintf("Bids won in turn %d", c.AuctionTurn), Columns: []string{"ingredient", "units", "bid", "our bid", "we won"}, None: "None on record.",
 	}
 	for _, bid := range c.Bids {
-		bids.Add(bid.Ingredient, bid.Units, bid.Bid, cell(float64(bid.OurBid), bid.OurBid > 0))
+		bids.Add(bid.Ingredient, bid.Units, bid.Bid, cell(float64(bid.OurBid), bid.OurBid > 0), bid.OurUnits)
 	}
 	menu := table.Table{Title: "Menu", Columns: []string{"dish", "price", "our price"}, None: "It lists nothing."}
 	for _, dish := range c.Menu {

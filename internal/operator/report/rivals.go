@@ -108,11 +108,11 @@ func readPast(ctx context.Context, q store.Query) (p past, err error) {
 		return p, err
 	}
 	first := lines[len(lines)-1].Turn
-	if p.turns = lines[0].Turn - first; lines[0].Turn > 1 {
+	if p.turns = lines[0].Turn - first; first > 1 || len(lines) > trendTurns {
 		p.first, err = standingsByID(ctx, q, first)
 		return p, err
 	}
-	p.turns, p.first = 1, map[int]store.Standing{}
+	p.turns, p.first = lines[0].Turn, map[int]store.Standing{} // since the opening balances
 	for id := range p.last {
 		p.first[id] = store.Standing{Balance: game.OpeningBalance}
 	}

@@ -30,6 +30,7 @@ type Conversation struct {
 	Agent    game.Agent `json:"agent"`
 	Used     Use        `json:"used"`
 	Tokens   int        `json:"tokens"`
+	Cost     *float64   `json:"cost,omitempty"` // of the tokens, if their prices are set
 	TookMs   int64      `json:"took_ms"`
 	Requests []Request  `json:"requests"`
 }
@@ -49,6 +50,7 @@ const (
 type Request struct {
 	At               time.Time        `json:"at"`
 	Phase            game.Phase       `json:"phase"`
+	Model            string           `json:"model,omitempty"` // the one that answered
 	Prompt           string           `json:"prompt"`
 	NewInPrompt      string           `json:"new_in_prompt"` // what the conversation's last prompt did not begin with
 	Reply            string           `json:"reply"`
@@ -99,7 +101,11 @@ func ReadTrace(ctx context.Context, q store.Query, filter TraceFilter) (trace Tr
 	trace.Conversations = []Conversation{}
 	for _, c := range all {
 		if (filter.Agent == "" || filter.Agent == c.Agent) && (filter.Number == 0 || filter.Number == c.Number) {
-			c.Used = c.use()
+			sent := 0
+			for _, request := range c.Requests {
+				sent += request.PromptTokens
+			}
+			c.Used, c.Cost = c.use(), q.Cost(sent, c.Tokens-sent)
 			trace.Conversations = append(trace.Conversations, c)
 		}
 	}
@@ -142,7 +148,7 @@ func question(prompt string) string {
 
 func (c *Conversation) add(call record.ModelCall) {
 	request := Request{
-		At: call.At, Phase: call.Phase, Prompt: call.Prompt, NewInPrompt: call.Prompt, Reply: call.Reply, Tools: toolCalls(call.ToolCalls),
+		At: call.At, Phase: call.Phase, Model: call.Model, Prompt: call.Prompt, NewInPrompt: call.Prompt, Reply: call.Reply, Tools: toolCalls(call.ToolCalls),
 		PromptTokens: call.PromptTokens, CompletionTokens: call.CompletionTokens, TookMs: call.Took.Milliseconds(),
 		Error: call.Error, Steps: []store.Decision{}, ended: call.At.Add(call.Took),
 	}

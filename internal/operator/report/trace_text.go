@@ -38,9 +38,15 @@ func (t Trace) Text() string {
 
 func (c Conversation) write(s *Screen) {
 	s.Line(sprintf("Conversation %d, of the %s: %s, %d tokens, %d ms. Used: %s.", c.Number, c.Agent, count(len(c.Requests), "request"), c.Tokens, c.TookMs, c.Used))
+	if c.Cost != nil {
+		s.Line(fmt.Sprintf("Its tokens cost %s.", money(*c.Cost)))
+	}
 	for i, r := range c.Requests {
 		s.Line("")
 		s.Line(sprintf("REQUEST %d, in %s at %s: %d tokens in, %d out, %d ms", i+1, r.Phase, r.At.Local().Format(time.TimeOnly), r.PromptTokens, r.CompletionTokens, r.TookMs))
+		if r.Model != "" {
+			s.Line("  Answered by " + r.Model)
+		}
 		if r.NewInPrompt == r.Prompt {
 			quote(s, "Prompt", r.Prompt)
 		} else {

@@ -15,8 +15,9 @@ func (t Turn) document() document {
 	result := table.Table{Title: "Result", Columns: []string{"figure", "value"}, Rows: [][]any{
 		{"orders", t.Orders}, {"served", t.Served}, {"failed", t.Failed},
 		{"revenue", t.Revenue}, {"costs", t.Costs}, {"profit", t.Profit}, {"rank", t.Rank},
-		{"dishes never ordered", len(t.NeverOrdered)}, {"model calls", t.ModelCalls}, {"tokens", t.Tokens},
+		{"dishes never ordered", len(t.NeverOrdered)},
 	}}
+	result.Rows = append(result.Rows, modelRows(t.ModelUse)...)
 	return document{
 		title:  fmt.Sprintf("Turn %d of match %s", t.Turn, t.Match),
 		notes:  t.Caveats,

@@ -262,7 +262,7 @@ func TestAPreviewCostsACallWithoutMakingIt(t *testing.T) {
 	got := []guard.Preview{k.Preview(by(game.Chef, bid("Kelp", 2, 30))), k.Preview(trade(guard.Selling, post(game.Sell, 2, 40)))}
 	want := []guard.Preview{
 		{Description: "bid up to 60 on 1 rows", Cost: 60, BalanceAfter: 1940},
-		{Description: "offer to sell 2 × Kelp for 40, at a fee of 2", Cost: 2, Income: 40, BalanceAfter: 2038},
+		{Description: "offer to sell 2 × Kelp for 40, at a fee of 2", Cost: 2, Income: 40, BalanceAfter: 1998},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(k.sent())+len(k.steps) > 0 {
 		t.Errorf("sent %v, recorded %v, previews %s", k.sent(), k.steps, diff)

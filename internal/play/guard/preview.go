@@ -9,9 +9,9 @@ import (
 // Preview is what a call would do, were it made now.
 type Preview struct {
 	Description  string `json:"description"`
-	Cost         int    `json:"cost"`   // the most that it takes from the balance
-	Income       int    `json:"income"` // for an entry that we post, only if someone takes it
-	BalanceAfter int    `json:"balance_after"`
+	Cost         int    `json:"cost"`              // the most that it takes from the balance
+	Income       int    `json:"income"`            // for an entry that we post, only if someone takes it
+	BalanceAfter int    `json:"balance_after"`     // once the call is made, and before anyone takes an entry that it posts
 	Blocked      string `json:"blocked,omitempty"` // why the guard would stop it
 }
 
@@ -30,7 +30,9 @@ func (p proposal) preview() Preview {
 	if trade, ok := p.trade(); ok && trade.Side == game.Sell {
 		preview.Income = trade.Price
 	}
-	preview.BalanceAfter = p.view.Me.Balance - preview.Cost + preview.Income
+	if preview.BalanceAfter = p.view.Me.Balance - preview.Cost; p.Call.Tool() == game.ToolTakeEntry {
+		preview.BalanceAfter += preview.Income
+	}
 	return preview
 }
 
