@@ -83,7 +83,7 @@ func checkTurns(t *testing.T, q store.Query) {
 
 func checkReport(t *testing.T, q store.Query) {
 	got(q.Report(t.Context(), 0)).is(t, store.Report{
-		Match: "asked", Summary: sample.Small("").Summary(3), ModelCalls: 1, Tokens: 750,
+		Match: "asked", Summary: sample.Small("").Summary(3), ModelUse: store.ModelUse{ModelCalls: 1, Tokens: 750, PromptTokens: 700},
 	})
 	if _, err := q.Report(t.Context(), 4); !errors.Is(err, store.ErrNotFound) || !strings.Contains(err.Error(), "from turn 1 to 3") {
 		t.Errorf("a turn that was not played: %v", err)

@@ -63,15 +63,15 @@ type Console struct {
 // New returns a console, which follows the journal from then on.
 func New(options Options) *Console {
 	c := &Console{
-		options: options,
-		log:     cmp.Or(options.Log, zap.NewNop()).Named("console"),
-		monitor: live.New(live.Sources{
-			Settings: options.Settings, Board: options.Board, Journal: options.Journal, Guard: options.Guard, Control: options.Control,
-			Health: options.Health, Scraped: options.Scraped, Faults: options.Faults, Version: options.Version, DryRun: options.DryRun,
-		}),
+		options:   options,
+		log:       cmp.Or(options.Log, zap.NewNop()).Named("console"),
 		queries:   make(chan struct{}, maxQueries),
 		listening: make(chan struct{}),
 	}
+	c.monitor = live.New(live.Sources{
+		Settings: options.Settings, Board: options.Board, Journal: options.Journal, Guard: options.Guard, Control: options.Control,
+		Proposals: c.pendingProposals, Health: options.Health, Scraped: options.Scraped, Faults: options.Faults, Version: options.Version, DryRun: options.DryRun,
+	})
 	c.chat, c.notifier = c.newChat(), c.newNotifier()
 	options.Metrics.Watch(metrics.Sources{Board: options.Board, Health: options.Health, Journal: options.Journal.Stats, Monitor: c.monitor})
 	options.Journal.Observe(options.Metrics.Observe)

@@ -1,12 +1,14 @@
 package console
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 )
 
@@ -34,6 +36,16 @@ func (c *Console) serveLive(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(encoded) // the client may have gone
+}
+
+func (c *Console) pendingProposals() (pending int) {
+	all, _ := c.options.Proposals.List(context.Background()) // only a remote desk can fail
+	for _, proposal := range all {
+		if proposal.State == proposals.Pending {
+			pending++
+		}
+	}
+	return pending
 }
 
 type frameCache struct {

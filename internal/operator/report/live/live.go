@@ -16,13 +16,14 @@ import (
 
 // Sources are what a Monitor reads.
 type Sources struct {
-	Settings *config.Live
-	Board    *state.Board
-	Journal  *store.Journal
-	Guard    *guard.Guard
-	Control  *control.Control
-	Health   func() []actor.Health
-	Scraped  func() time.Time // when the scraper last succeeded
+	Settings  *config.Live
+	Board     *state.Board
+	Journal   *store.Journal
+	Guard     *guard.Guard
+	Control   *control.Control
+	Proposals func() int // how many wait for Confirm
+	Health    func() []actor.Health
+	Scraped   func() time.Time // when the scraper last succeeded
 	// Faults names further parts of health, each with a check that is nil when all
 	// is well. A check may also add to a part that is there already.
 	Faults  map[string]func() error

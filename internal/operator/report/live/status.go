@@ -45,6 +45,7 @@ type Status struct {
 	Settings      []control.Setting `json:"settings"`      // those that can be changed
 	Warnings      []string          `json:"warnings"`      // the plan's
 	Waiting       int               `json:"waiting"`       // calls that wait for approval
+	Proposals     int               `json:"proposals"`     // changes that wait for Confirm
 	Announcements []store.Letter    `json:"announcements"` // the latest, latest first
 }
 
@@ -60,7 +61,7 @@ func (m *Monitor) status(view state.View) Status {
 		Reputation: view.Me.Reputation, Open: view.Me.Open, Paused: settings.Paused,
 		Strategy: settings.Strategy, Approvals: settings.Approvals, DryRun: m.sources.DryRun, Flags: settings.Flags,
 		Health: m.health(view), Limits: view.Limits, LimitsText: append([]string{}, view.Limits.Describe()...), Warnings: []string{},
-		Waiting: len(m.sources.Guard.Pending()), Announcements: m.activity.announcements(view.Match),
+		Waiting: len(m.sources.Guard.Pending()), Proposals: m.sources.Proposals(), Announcements: m.activity.announcements(view.Match),
 	}
 	if settings.LLM.Live {
 		s.Model = settings.LLM.Model
@@ -92,6 +93,9 @@ func (s Status) Text() string {
 	if s.Waiting > 0 {
 		row("Waiting", "%d for your approval on the dashboard", s.Waiting)
 	}
+	if s.Proposals > 0 {
+		row("Proposed", "%d for you to confirm, with 'cucina confirm' or on the dashboard", s.Proposals)
+	}
 	row("Health", "%s", s.Health.Status)
 	for _, part := range s.Health.Parts {
 		if !part.OK {
@@ -110,6 +114,9 @@ func (s Status) chosenSettings() []string {
 	for _, setting := range s.Settings {
 		if setting.Source != "default" {
 			lines = append(lines, fmt.Sprintf("%s=%s (source: %s)", setting.Name, setting.Value, setting.Source))
+		}
+		for _, timed := range setting.Timed {
+			lines = append(lines, fmt.Sprintf("%s=%s %s", setting.Name, timed.Value, timed.When()))
 		}
 	}
 	return lines
