@@ -69,9 +69,13 @@ export function byId(id) {
  */
 export function show(id, ...children) {
   const focused = document.activeElement;
+  const heading = focused?.closest(".panel")?.querySelector("h2");
   patchChildren(byId(id), h("div", {}, ...children));
-  // Moving an element, as when a rival changes rank, drops its focus.
-  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  if (!(focused instanceof HTMLElement) || focused === document.activeElement) return;
+  // Moving an element, as when a rival changes rank, drops its focus. If it has gone, its panel's
+  // heading takes the focus, and not the next button: a second key press must not confirm something unread.
+  if (!focused.isConnected) heading?.setAttribute("tabindex", "-1");
+  (focused.isConnected ? focused : heading)?.focus({ preventScroll: true });
 }
 
 /**

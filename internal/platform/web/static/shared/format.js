@@ -3,7 +3,6 @@
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const withSign = new Intl.NumberFormat("en", { maximumFractionDigits: 0, signDisplay: "exceptZero" });
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-const time = new Intl.DateTimeFormat("en", { timeStyle: "medium", hourCycle: "h23" });
 
 /** @type {(n: number) => string} */
 export const number = (n) => whole.format(n).replace("-", "−");
@@ -15,7 +14,7 @@ export const signed = (n) => withSign.format(n).replace("-", "−");
 export const compact = (n) => short.format(n);
 
 /** @type {(timestamp: string) => string} */
-export const clock = (timestamp) => time.format(new Date(timestamp));
+export const clock = (timestamp) => new Date(timestamp).toTimeString().slice(0, 8);
 
 /** @type {(n: number, one: string, many?: string) => string} */
 export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;

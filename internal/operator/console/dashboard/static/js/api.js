@@ -1,5 +1,7 @@
 // Talks to the daemon that served the page.
 
+import { epoch, shownMatch } from "./address.js";
+import { early, send } from "./early.js";
 import { secretHeaders } from "./secret.js";
 
 const patienceMs = 15000;
@@ -17,8 +19,10 @@ export class Refusal extends Error {
  * @returns {Promise<string>}
  */
 async function request(path, options) {
-  // location.origin leaves out a token typed into the address, which fetch would refuse.
-  const response = await fetch(new URL(path, location.origin), { signal: AbortSignal.timeout(patienceMs), ...options });
+  const key = path.replace(`?match=${encodeURIComponent(epoch.match)}`, "");
+  const ahead = early.get(key);
+  early.delete(key);
+  const response = (await ahead) ?? await send(path, { signal: AbortSignal.timeout(patienceMs), ...options });
   if (!response.ok) throw Object.assign(new Refusal((await response.json()).error), { status: response.status });
   return response.text();
 }
@@ -49,8 +53,8 @@ export const reason = (error) => (error instanceof Refusal ? error.message : "Th
 /** Asks for the page to be drawn again. @type {() => void} */
 export const redraw = () => void dispatchEvent(new Event("redraw"));
 
-/** The match, and how far it has come. A change of either makes every stored answer old. */
-export const epoch = { match: "", stage: "" };
+/** Whether a stored answer that the page shows has failed to come. Each drawing of the page resets it. */
+export const records = { failing: false };
 
 /**
  * One answer from the database. It keeps its value while a newer one is on its
@@ -73,16 +77,18 @@ export class Stored {
   /**
    * Returns the value in hand, and asks for a new one if that is old.
    * @param {string} path
-   * @param {number} [everyMs]
+   * @param {{everyMs?: number, match?: string}} [options] the match is the one shown, unless it is given
    * @returns {T | undefined}
    */
-  follow(path, everyMs = storedEveryMs) {
-    if (this.#question !== epoch.match + path) {
-      this.#question = epoch.match + path;
+  follow(path, { everyMs = storedEveryMs, match = shownMatch() } = {}) {
+    const question = match ? `${path}${path.includes("?") ? "&" : "?"}match=${encodeURIComponent(match)}` : path;
+    if (this.#question !== question) {
+      this.#question = question;
       this.#keep("", "");
       this.expire();
     }
-    if (this.#stage !== epoch.stage || Date.now() - this.#askedAt > everyMs) this.#load(path);
+    if (this.#stage !== epoch.stage || Date.now() - this.#askedAt > everyMs) this.#load(question);
+    records.failing ||= this.fault === "failed";
     return this.value;
   }
 

@@ -3,11 +3,12 @@
 import { byId, h, isChecked, onPick, show } from "../shared/dom.js";
 import { clock, count, number, title, words } from "../shared/format.js";
 import { dot, empty, faint, foreign, pairs, pick, toned } from "../shared/parts.js";
-import { redraw } from "./api.js";
-import { changed, link } from "./panel.js";
+import { href } from "./address.js";
+import { redraw, Stored } from "./api.js";
+import { absent, changed, link, merge } from "./panel.js";
 import { gist, problemBadge, stepList } from "./steps.js";
 
-/** @import { Agent, Live } from "./types.js" */
+/** @import { Agent, Live, Page, Step } from "./types.js" */
 
 const stepsShown = 80;
 
@@ -17,6 +18,8 @@ const jobs = {
   magazzini: "trades on the market", pr: "answers rivals", evaluator: "accounts for the turn", stagista: "reads the blog",
 };
 
+/** @type {Stored<Page<Step>>} those from before the daemon started, too */
+const problems = new Stored();
 let pickedAgent = "";
 
 /**
@@ -29,11 +32,14 @@ export function draw({ status, health, agents, steps = [] }) {
     [dot(ok ? "good" : essential ? "bad" : "warn", title(name)), h("span", { class: ok && "faint" }, foreign(detail))])));
 
   const onlyProblems = isChecked("only-problems");
-  if (!changed("brigade", agents, steps, pickedAgent, onlyProblems)) return;
+  const stored = (onlyProblems && problems.follow(`/api/problems?limit=${stepsShown}&agent=${pickedAgent}`)?.items) || [];
+  if (!changed("brigade", agents, steps, problems.version, pickedAgent, onlyProblems)) return;
   show("agents", agents.map(card));
-  const shown = steps.filter((step) => (!pickedAgent || step.agent === pickedAgent) && (!onlyProblems || problemBadge(step))).slice(0, stepsShown);
+  const recent = steps.filter((step) => (!pickedAgent || step.agent === pickedAgent) && (!onlyProblems || problemBadge(step)));
+  const shown = merge(({ at, agent, action, detail }) => `${Date.parse(at)} ${agent} ${action} ${detail}`, stored, recent).slice(0, stepsShown);
   show("steps", shown.length ? stepList(shown) :
-    onlyProblems ? empty("Nothing was refused", "Every call has gone through.") : empty("No steps yet", "Decisions and tool calls appear as they are made."));
+    onlyProblems ? absent(problems, "Nothing was refused", "No refusal or failure is on record in this match.") :
+      empty("No steps yet", "Decisions and tool calls appear as they are made."));
 }
 
 /**
@@ -49,7 +55,7 @@ function card({ name, last, rules, model, fallback, calls, blocked, tokens }) {
     h("div", { "data-pick": name }, pick(name === pickedAgent, h("span", {}, h("strong", {}, title(name)), " ", faint(jobs[name] ?? "")))),
     !last ? h("p", { class: "last faint" }, "It has had nothing to do lately.") : [
       h("p", { class: "last" }, h("code", {}, last.action), " ", foreign(gist(last))),
-      h("p", { class: "faint" }, last.turn > 0 && [link(`#/turns/${last.turn}`, `Turn ${last.turn}`), `, ${words(last.phase)}, `], `${clock(last.at)} `, problemBadge(last)),
+      h("p", { class: "faint" }, last.turn > 0 && [link(href("turns", last.turn), `Turn ${last.turn}`), `, ${words(last.phase)}, `], `${clock(last.at)} `, problemBadge(last)),
     ],
     h("p", { class: "counts faint" }, counts.filter(Boolean).join(" · "), blocked > 0 && toned("bad", ` · ${number(blocked)} refused by the guard`)));
 }

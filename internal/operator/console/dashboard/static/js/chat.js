@@ -1,8 +1,9 @@
 // The conversation with the model, and its proposals.
 
-import { byId, h, onPick, show } from "../shared/dom.js";
+import { byId, h, show } from "../shared/dom.js";
 import { clock, title } from "../shared/format.js";
 import { badge, empty, faint, foreign, toned } from "../shared/parts.js";
+import { onAct, onSubmit } from "./act.js";
 import { post, reason, redraw, Stored } from "./api.js";
 import { button, changed, sentenceList } from "./panel.js";
 
@@ -23,15 +24,13 @@ const draft = /** @type {HTMLInputElement} */ (byId("chat-text"));
 
 /** @returns {void} */
 export function showChat() {
-  const { unavailable, exchanges = [] } = conversation.follow("/api/chat", everyMs) ?? {};
+  const { unavailable, exchanges = [] } = conversation.follow("/api/chat", { everyMs, match: "" }) ?? {};
   if (!changed("chat", conversation.version)) return;
-  const [hadFocus, last] = [log.contains(document.activeElement), exchanges.at(-1)];
+  const last = exchanges.at(-1);
   form.hidden = Boolean(unavailable);
   show("chat", last ? h("ol", {}, exchanges.map(exchange)) :
     unavailable ? empty("No model", title(unavailable).replace("\n", ". ")) : empty("Ask about the match", "or ask for a change, such as “cap our prices at 300”."));
   if (changed("chat's end", last)) log.scrollTop = log.scrollHeight;
-  // The heading, not the next Confirm: a second key press must not confirm something unread.
-  if (hadFocus && document.activeElement === document.body) byId("chat-title").focus({ preventScroll: true });
 }
 
 /** @type {(exchange: Exchange) => Element} */
@@ -73,12 +72,11 @@ async function tell(path, body) {
   return !fault;
 }
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit("chat-form", async () => {
   const message = draft.value;
   if ((await tell("/api/chat", { message })) && draft.value === message) draft.value = "";
 });
-onPick("chat", (choice) => {
+onAct("chat", (choice) => {
   const [id, verdict] = choice.split("/");
-  tell("/api/proposals/verdict", { proposal: Number(id), confirm: verdict === "confirm" });
+  return tell("/api/proposals/verdict", { proposal: Number(id), confirm: verdict === "confirm" });
 });

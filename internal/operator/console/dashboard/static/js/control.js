@@ -1,12 +1,15 @@
 // Changes settings and writes to rivals, through the daemon's one control path.
 
 import { byId, onPick, show } from "../shared/dom.js";
+import { number } from "../shared/format.js";
+import { ignoreDoubleClicks } from "./act.js";
 import { post, reason } from "./api.js";
 import { button, sentenceList } from "./panel.js";
 
 /** @import { Edit, EditResult } from "./types.js" */
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
+ignoreDoubleClicks("dialog-buttons");
 onPick("dialog-buttons", (choice) => dialog.close(choice));
 
 /**
@@ -27,17 +30,22 @@ export function ask(heading, sentences, verb) {
 }
 
 /** @type {(result: EditResult) => string[]} */
-export const describe = ({ changes, warnings }) => [
-  ...changes.map(({ setting, from, to, when }) => (from === to ? `${setting} stays ${to}.` : `${setting}: ${from} → ${to}. ${when}`)),
-  ...(changes.length ? [] : ["Nothing changes."]),
-  ...warnings.map((warning) => `Warning: ${warning}`),
+export const forecastProfit = ({ profit_before: before, profit_after: after }) =>
+  before == null || after == null ? [] : [`Forecast profit of a turn: ${number(before)} before, ${number(after)} after.`];
+
+/** @type {(result: EditResult) => string[]} */
+export const describe = (result) => [
+  ...result.changes.map(({ setting, from, to, when }) => (from === to ? `${setting} stays ${to}. ${when}` : `${setting}: ${from} → ${to}. ${when}`)),
+  ...(result.lifted ?? []),
+  ...(result.changes.length || result.lifted?.length ? forecastProfit(result) : ["Nothing changes."]),
+  ...result.warnings.map((warning) => `Warning: ${warning}`),
 ];
 
 /** @type {(edit: Edit) => Promise<EditResult>} */
 export const apply = (edit) => post("/api/settings", edit);
 
 /** @type {(edit: Edit) => Promise<EditResult>} */
-const preview = (edit) => post("/api/settings/preview", edit);
+export const preview = (edit) => post("/api/settings/preview", edit);
 
 /**
  * @param {boolean} paused

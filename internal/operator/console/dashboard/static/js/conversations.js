@@ -3,6 +3,7 @@
 import { byId, h, onPick, show } from "../shared/dom.js";
 import { clock, count, number, title, words } from "../shared/format.js";
 import { badge, faint, foreign, table, toned } from "../shared/parts.js";
+import { href } from "./address.js";
 import { Stored } from "./api.js";
 import { absent, changed } from "./panel.js";
 import { stepList } from "./steps.js";
@@ -17,6 +18,8 @@ const uses = { yes: ["good", "used"], partly: ["warn", "partly used"], no: ["bad
 const list = new Stored();
 /** @type {Stored<Conversation>} */
 const whole = new Stored();
+/** The address names a conversation, which the page scrolls to once it has come. */
+let wantedInSight = false;
 
 /**
  * @param {number | undefined} turn the one whose report is shown
@@ -26,11 +29,16 @@ const whole = new Stored();
 export function showConversations(turn, subject) {
   const lines = (turn && list.follow(`/api/turns/${turn}/conversations`)) || [];
   byId("talk").hidden = lines.length === 0;
+  if (changed("conversation named", location.hash)) wantedInSight = subject !== "";
   if (!turn || lines.length === 0) return;
   const picked = subject || String((lines.find(({ agent }) => agent === "chef") ?? lines[0]).number);
   whole.follow(`/api/turns/${turn}/conversations/${encodeURIComponent(picked)}`);
   if (changed("conversations", list.version, turn, picked)) showList(turn, lines, Number(picked));
   if (changed("conversation", whole.version)) show("conversation", whole.value ? requests(whole.value) : absent(whole, "That conversation is not on record"));
+  if (wantedInSight && (whole.value || whole.fault)) {
+    wantedInSight = false;
+    byId("talk").scrollIntoView();
+  }
 }
 
 /**
@@ -43,7 +51,7 @@ function showList(turn, lines, picked) {
   const unused = lines.filter(({ used }) => used === "no").length;
   show("talk-note", `${number(lines.length)} in turn ${number(turn)}, ${number(unused)} of them not used`);
   show("conversations", table(lines, [
-    ["Agent", "grow", (row) => h("a", { href: `#/turns/${turn}/${row.number}`, "aria-current": row.number === picked && "page" }, `${row.number} · ${title(row.agent)}`)],
+    ["Agent", "grow", (row) => h("a", { href: href("turns", turn, row.number), "aria-current": row.number === picked && "page" }, `${row.number} · ${title(row.agent)}`)],
     ["Tokens", "number", (row) => number(row.tokens)],
     ["ms", "number", (row) => number(row.took_ms)],
     ["Answer", "", (row) => toned(...uses[row.used])],
@@ -54,10 +62,10 @@ function showList(turn, lines, picked) {
  * @param {Conversation} conversation
  * @returns {Element}
  */
-function requests({ number: place, agent, used, tokens, took_ms: took, requests: all }) {
+function requests({ number: place, agent, used, tokens, cost, took_ms: took, requests: all }) {
   return h("div", { "data-key": `${all[0].at} ${place}` },
     h("p", {}, h("strong", {}, `${place} · ${title(agent)} `), badge(...uses[used]),
-      faint(` ${count(all.length, "request")}, ${count(tokens, "token")}, ${number(took)} ms`)),
+      faint(` ${count(all.length, "request")}, ${count(tokens, "token")}${cost === undefined ? "" : ` costing ${cost.toFixed(4)}`}, ${number(took)} ms`)),
     all.map(request));
 }
 
@@ -70,7 +78,8 @@ function request(asked, index) {
   const { prompt, new_in_prompt: added, reply, tools, error, steps } = asked;
   return h("section", { class: "request" },
     h("h3", {}, `Request ${index + 1} · ${words(asked.phase)}`),
-    h("p", { class: "faint" }, `${clock(asked.at)} · ${number(asked.prompt_tokens)} tokens in, ${number(asked.completion_tokens)} out · ${number(asked.took_ms)} ms`),
+    h("p", { class: "faint" }, `${clock(asked.at)} · ${number(asked.prompt_tokens)} tokens in, ${number(asked.completion_tokens)} out · ${number(asked.took_ms)} ms`,
+      asked.model && [" · ", foreign(asked.model)]),
     h("details", {}, h("summary", {}, added === prompt ? "Prompt" : "Prompt, after what the last one had"), h("pre", {}, foreign(added))),
     reply !== "" && quoted("Reply", reply),
     tools.map(({ name, arguments: given }) => quoted("Tool call", `${name} ${given}`)),
@@ -82,5 +91,5 @@ function request(asked, index) {
 const quoted = (label, text) => h("div", {}, faint(label), h("pre", {}, foreign(text)));
 
 onPick("conversations", (address) => {
-  location.hash = `#/turns/${address}`;
+  location.hash = href("turns", address);
 });

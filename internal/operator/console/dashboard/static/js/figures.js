@@ -2,6 +2,7 @@
 
 import { h } from "../shared/dom.js";
 import { count, number, outOf, signed } from "../shared/format.js";
+import { href } from "./address.js";
 import { link } from "./panel.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -22,7 +23,7 @@ export function figures({ status, standings = [], service, plan, last_turn: last
     figure("Dish revenue this turn", playing && number(service.revenue),
       plan?.forecast.revenue ? `${number(plan.forecast.revenue)} forecast` : "no forecast yet"),
     last
-      ? figure("Last turn's profit", signed(last.profit), link(`#/turns/${last.turn}`, `turn ${last.turn}: see why`), last.profit < 0 ? "bad" : "good")
+      ? figure("Last turn's profit", signed(last.profit), link(href("turns", last.turn), `turn ${last.turn}: see why`), last.profit < 0 ? "bad" : "good")
       : figure("Last turn's profit", false, "no turn has ended"),
   ];
 }

@@ -1,10 +1,12 @@
 // Keeps the page in step with the daemon, and shows the view that the address names.
 
 import { byId, h, show } from "../shared/dom.js";
-import { epoch, get } from "./api.js";
+import { address, epoch, hrefIn, pin, storedViews } from "./address.js";
+import { get, records } from "./api.js";
 import { showApprovals } from "./approvals.js";
 import { showMasthead } from "./masthead.js";
-import { showNotices } from "./notices.js";
+import { chooseMatch } from "./matches.js";
+import { endedCleanly, showNotices } from "./notices.js";
 import * as now from "./now.js";
 
 /** @import { Live } from "./types.js" */
@@ -33,30 +35,36 @@ let heardAt = Date.now();
 const views = new Map();
 /** A browser does not try an import twice, so one that failed needs the page loaded again. */
 let importFailed = false;
+/** @type {string} the match that was in play before this one, if the page saw it */
+let earlierMatch = "";
 
-/** @returns {[name: string, subject: string, part: string]} as in #/turns/12/3 */
-function address() {
-  const [, name = "", subject = "", part = ""] = location.hash.split("/");
-  return tabs.has(name) ? [name, subject, part] : ["now", "", ""];
-}
+/** @type {() => string} */
+const viewName = () => (tabs.has(address().view) ? address().view : "now");
 
 /** @returns {void} */
 function draw() {
-  const [name, subject, part] = address();
-  show("tabs", [...tabs].map(([tab, { label }]) => h("a", { href: `#/${tab}`, "aria-current": tab === name && "page" }, label)));
+  const [name, { subject, part, match }] = [viewName(), address()];
+  /** @type {(tab: string) => string} an earlier match stays chosen from one stored view to the next */
+  const tabHref = (tab) => hrefIn(storedViews.includes(tab) && match !== epoch.match ? match : "", tab);
+  show("tabs", [...tabs].map(([tab, { label }]) => h("a", { href: tabHref(tab), "aria-current": tab === name && "page" }, label)));
   for (const tab of tabs.keys()) byId(`view-${tab}`).hidden = tab !== name;
-  document.body.classList.toggle("stale", lostAt !== undefined || (live?.status.connected === false && live.status.turn > 0));
-  document.body.classList.toggle("answering", lostAt === undefined);
-  showMasthead(live, lostAt !== undefined);
-  showNotices(live, lostAt);
-  if (!live) return;
-  showApprovals(live);
-  views.get(name)?.draw(live, subject, part);
+  const [lost, over] = [lostAt !== undefined, endedCleanly(live, lostAt)];
+  document.body.classList.toggle("stale", !over && (lost || (live?.status.connected === false && live.status.turn > 0)));
+  document.body.classList.toggle("answering", !lost);
+  showMasthead(live, lost, over);
+  records.failing = false;
+  if (live) {
+    if (subject && storedViews.includes(name)) pin(name, subject, part);
+    showApprovals(live);
+    const shown = chooseMatch(live);
+    views.get(name)?.draw(shown, subject, part);
+  }
+  showNotices(live, lostAt, earlierMatch);
 }
 
 /** @returns {Promise<void>} */
 async function navigate() {
-  const [name] = address();
+  const name = viewName();
   try {
     views.set(name, await (tabs.get(name)?.load() ?? now));
   } catch {
@@ -74,7 +82,8 @@ async function refresh() {
   if (frame) {
     [live, heardAt, lostAt] = [frame, Date.now(), undefined];
     const { match, started_at, turn } = frame.status;
-    Object.assign(epoch, { match, stage: `${started_at} ${turn} ${frame.last_turn?.turn}` });
+    if (epoch.match && match !== epoch.match) earlierMatch = epoch.match;
+    Object.assign(epoch, { match, stage: `${started_at} ${match} ${turn} ${frame.last_turn?.turn}` });
   } else {
     lostAt = heardAt;
   }
@@ -93,7 +102,7 @@ async function keepFresh() {
 
 addEventListener("redraw", draw);
 addEventListener("hashchange", ({ oldURL }) => {
-  if (new URL(oldURL).hash.split("/")[1] !== address()[0]) scrollTo(0, 0);
+  if (new URL(oldURL).hash.split(/[/?]/)[1] !== viewName()) scrollTo(0, 0);
   navigate();
 });
 document.addEventListener("visibilitychange", () => document.hidden || refresh());

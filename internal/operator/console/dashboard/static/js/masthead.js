@@ -1,8 +1,9 @@
 // The turn and phase, the connection, and the button that pauses the restaurant.
 
-import { h, onPick, show } from "../shared/dom.js";
+import { h, show } from "../shared/dom.js";
 import { number, words } from "../shared/format.js";
 import { dot } from "../shared/parts.js";
+import { onAct } from "./act.js";
 import { button } from "./panel.js";
 
 /** @import { Live } from "./types.js" */
@@ -12,13 +13,15 @@ const phases = ["speaking", "closed_bid", "waiting", "serving", "stopped"];
 /**
  * @param {Live | undefined} live
  * @param {boolean} lost whether the daemon has stopped answering
+ * @param {boolean} over whether play has ended
  * @returns {void}
  */
-export function showMasthead(live, lost) {
-  show("connection", lost ? dot("bad", "The daemon is not answering") : live && connection(live));
+export function showMasthead(live, lost, over) {
+  show("connection", over ? dot("plain", "Play has ended") : lost ? dot("bad", "The daemon is not answering") : live && connection(live));
   if (!live) return;
   const { status, approvals = [] } = live;
-  const prefix = lost || !status.connected ? "Offline · " : approvals.length ? `(${approvals.length}) ` : "";
+  const waiting = approvals.length + status.proposals;
+  const prefix = over ? "Ended · " : lost || !status.connected ? "Offline · " : waiting ? `(${waiting}) ` : "";
   document.title = prefix + (status.turn ? `Turn ${status.turn} · ${words(status.phase)} · Cucina` : "Cucina");
   show("moment",
     h("strong", {}, status.turn ? `Turn ${number(status.turn)}` : "No turn yet"),
@@ -39,4 +42,4 @@ function connection({ status, health }) {
   return troubled ? dot("warn", `${connected} · check ${troubled.name}`) : dot("good", connected);
 }
 
-onPick("pause", async (choice) => (await import("./control.js")).setPaused(choice === "pause"));
+onAct("pause", async (choice) => (await import("./control.js")).setPaused(choice === "pause"));

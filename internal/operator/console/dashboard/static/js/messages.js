@@ -2,10 +2,11 @@
 
 import { byId, h, isChecked, onPick, show } from "../shared/dom.js";
 import { clock } from "../shared/format.js";
-import { badge, clipped, empty, faint, foreign, toned } from "../shared/parts.js";
-import { epoch, post, reason, redraw, Stored } from "./api.js";
+import { badge, clipped, faint, foreign, toned } from "../shared/parts.js";
+import { onSubmit } from "./act.js";
+import { post, reason, redraw, Stored } from "./api.js";
 import { ask } from "./control.js";
-import { absent, button, changed, pager, sentenceList } from "./panel.js";
+import { absent, button, changed, merge, pager, sentenceList } from "./panel.js";
 
 /** @import { Live, Message, Page } from "./types.js" */
 
@@ -23,31 +24,28 @@ const draft = /** @type {HTMLTextAreaElement} */ (byId("say-text"));
 /** @type {(message: Message) => string} */
 const identity = ({ at, rival_id, outgoing, text }) => `${Date.parse(at)} ${rival_id} ${outgoing} ${text.length}`;
 
-/** Memory is ahead of the database, and the database reaches further back. @type {(...lists: Message[][]) => Message[]} */
-const merge = (...lists) =>
-  [...new Map(lists.flat().map((message) => [identity(message), message])).values()].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
-
 /**
  * @param {Live} live
  * @returns {void}
  */
 export function draw({ status, standings = [], messages: recent = [] }) {
   const onlyFlagged = isChecked("only-flagged");
-  if (changed("messages' list", epoch.match, onlyFlagged)) offset = 0;
+  if (changed("messages' list", status.match, onlyFlagged)) offset = 0;
   history.follow(`/api/messages?limit=${pageSize}&offset=${offset}&flagged=${onlyFlagged}`);
   announcements.follow("/api/announcements?limit=100");
   const rivals = standings.filter(({ id }) => id !== status.team_id).map(({ id, name }) => ({ id, name })).sort((a, b) => a.id - b.id);
   if (!changed("messages", recent, history.version, announcements.version, onlyFlagged, rivals)) return;
 
-  const all = merge(offset === 0 ? recent : [], history.value?.items ?? []);
+  const all = merge(identity, history.value?.items ?? [], offset === 0 ? recent : []);
   const shown = all.filter(({ flagged, route }) => route !== "announcement" && (flagged || !onlyFlagged));
   /** @type {(message: Message) => boolean} */
-  const answered = (message) => message.answered ||
+  const answered = (message) => history.value?.items.some((stored) => stored.answered && identity(stored) === identity(message)) ||
     recent.some(({ route, rival_id, at }) => route === "operator" && rival_id === message.rival_id && Date.parse(at) > Date.parse(message.at));
   show("message-pager", pager(history.value, pageSize));
   show("messages", shown.length ? h("ol", {}, shown.map((message) => bubble(message, answered(message), rivals))) :
-    onlyFlagged ? absent(history, "Nothing is flagged", "The PR flags what it cannot judge.") : empty("No messages", "What rivals write, and our replies, appear here."));
-  show("announcements", sentenceList(merge(status.announcements, announcements.value?.items ?? []).map(({ turn, text }) => `Turn ${turn}: ${text}`), "None so far."));
+    onlyFlagged ? absent(history, "Nothing is flagged", "The PR flags what it cannot judge.") : absent(history, "No messages", "What rivals write, and our replies, appear here."));
+  const announced = merge(identity, status.announcements, announcements.value?.items ?? []);
+  show("announcements", announced.length ? sentenceList(announced.map(({ turn, text }) => `Turn ${turn}: ${text}`)) : absent(announcements, "", "None so far."));
   show("say-rival", h("option", { value: "" }, "Choose a rival"), rivals.map(({ id, name }) => h("option", { value: id, "data-key": id }, `${id} · ${name.slice(0, 60)}`)));
 }
 
@@ -75,6 +73,7 @@ function bubble(message, answered, rivals) {
 
 /** @returns {Promise<void>} */
 async function say() {
+  show("said");
   const message = { rival: Number(recipient.value), text: draft.value };
   try {
     /** @type {{rival: number, rival_name: string, text: string}} */
@@ -88,11 +87,8 @@ async function say() {
   }
 }
 
-byId("say").addEventListener("submit", (event) => {
-  event.preventDefault();
-  show("said");
-  say();
-});
+onSubmit("say", say);
+draft.addEventListener("input", () => show("said"));
 byId("only-flagged").addEventListener("change", redraw);
 onPick("messages", (id) => {
   recipient.value = id;

@@ -3,6 +3,7 @@
 import { onPick, show } from "../shared/dom.js";
 import { number } from "../shared/format.js";
 import { clipped, empty, pick, table } from "../shared/parts.js";
+import { href } from "./address.js";
 import { redraw } from "./api.js";
 import { figures } from "./figures.js";
 import { changed, link } from "./panel.js";
@@ -25,7 +26,7 @@ export function draw(live) {
   const rival = pickedRival ?? standings.find(({ id }) => id !== status.team_id)?.id;
   show("figures", figures(live));
   drawRace(live, rival);
-  if (changed("standings", standings, rival)) showStandings(live, rival);
+  if (changed("standings", standings, rival, status.match)) showStandings(live, rival);
   if (changed("pass", service)) showPass(live);
   if (changed("turn", plan, auction, auction_settled, menu, menu_final, status.turn, status.limits_text, status.warnings, status.paused)) showTurn(live);
 }
@@ -36,7 +37,7 @@ export function draw(live) {
  * @returns {void}
  */
 function showStandings({ standings = [], status: { team_id: us } }, rival) {
-  show("standings-note", rival !== undefined && link(`#/rivals/${rival}`, "Compare menus and bids"));
+  show("standings-note", rival !== undefined && link(href("rivals", rival), "Compare menus and bids"));
   show("standings", standings.length === 0 ? empty("No standings yet", "They come with the first read of the game.") :
     table(standings, [
       ["#", "number", (row) => row.rank],

@@ -34,6 +34,20 @@ export function absent({ value, fault }, heading, hint) {
   return value || fault ? empty(heading, hint) : empty("", "Loading…");
 }
 
+/**
+ * Joins what is stored, which reaches further back, with what is in memory, which is
+ * ahead. The latest comes first.
+ * @template {{at: string}} T
+ * @param {(item: T) => string} identity
+ * @param {T[]} stored
+ * @param {T[]} recent
+ * @returns {T[]}
+ */
+export function merge(identity, stored, recent) {
+  const known = new Set(recent.map(identity));
+  return [...recent, ...stored.filter((item) => !known.has(identity(item)))].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+}
+
 /** @type {(sentences: string[], none?: string) => Element} */
 export const sentenceList = (sentences, none = "") =>
   sentences.length ? h("ul", { class: "sentences" }, sentences.map((text) => h("li", {}, foreign(text)))) : faint(none);

@@ -28,7 +28,7 @@ export const toneOf = (id, us, rival) => (id === us ? "ours" : id === rival ? "i
 function balances({ status: { turn: now, phase }, standings = [] }) {
   if (!history.value) return { turns: [], series: [] };
   const { turns, series } = history.value;
-  const earlier = turns.filter((turn) => turn < now);
+  const earlier = turns.filter((turn) => !now || turn < now);
   const justEnded = phase === "stopped" ? [now] : [];
   const start = [...earlier, ...justEnded][0] === 1 ? [0] : [];
   return {
@@ -60,6 +60,8 @@ export function raceChart(id, readoutID) {
   return (live, rival) => {
     const { standings, status: { team_id: us, turn, phase } } = live;
     history.follow("/api/balances");
+    // Waiting for the observer's first word would put the first drawing a frame later.
+    if (size.width === 0 && history.value) Object.assign(size, { width: chart.clientWidth, height: chart.clientHeight });
     if (size.width === 0 || !changed(id, history.version, standings, turn, phase, rival, cursor.index, size)) return;
     const data = balances(live);
     turns = data.turns;
@@ -90,11 +92,14 @@ function followCursor(chart, turns) {
     cursor.index = index >= turns().length - 1 ? Infinity : Math.max(index, 0);
     redraw();
   };
-  chart.addEventListener("pointermove", ({ clientX }) => {
+  /** @type {(event: PointerEvent) => void} */
+  const point = ({ clientX }) => {
     const x = across(turns(), chart.clientWidth);
     const distances = turns().map((turn) => Math.abs(chart.getBoundingClientRect().left + x(turn) - clientX));
     move(distances.indexOf(Math.min(...distances)));
-  });
+  };
+  chart.addEventListener("pointerdown", point);
+  chart.addEventListener("pointermove", point);
   chart.addEventListener("keydown", (event) => {
     const from = Math.min(cursor.index, turns().length - 1);
     const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: Infinity }[event.key];
@@ -102,7 +107,8 @@ function followCursor(chart, turns) {
     event.preventDefault();
     move(to);
   });
-  chart.addEventListener("pointerleave", () => move(Infinity));
+  // A finger leaves as soon as it is lifted, and its choice should stay.
+  chart.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && move(Infinity));
   chart.addEventListener("blur", () => move(Infinity));
   return cursor;
 }

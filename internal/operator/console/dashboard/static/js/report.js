@@ -33,6 +33,8 @@ export function reportSections(detail, present) {
   const menu = present?.menu ?? detail.menu;
   return h("div", {},
     section("Why", "across", sentenceList(x.reasons), h("div", { class: "toned warn" }, sentenceList(x.warnings))),
+    folded("Every cause", `from ${number(x.account.from)} to ${number(x.account.to)}`, h("div", {},
+      pairs(x.account.causes.map(({ text, credits }) => [foreign(text), gain(credits)])), sentenceList(x.details))),
     section("Forecast and outcome", "", forecastAndOutcome(forecast, outcome)),
     report && section("Money", "", money(report)),
     section("Limits", "", sentenceList(x.limits_text, "None on record.")),
@@ -95,7 +97,7 @@ const paragraphs = (markdown) => [...markdown.matchAll(/^## .*\n+(.+)/gm)].map((
  * @param {Report} report
  * @returns {Element}
  */
-function money({ accounts, profit, balance, rank }) {
+function money({ accounts, profit, balance, rank, tokens, model_cost: modelCost }) {
   const agreement = !accounts.checked ? faint("not checked") :
     accounts.unexplained === 0 ? toned("good", "to the credit") : toned("bad", `${signed(accounts.unexplained)} unexplained`);
   return pairs([
@@ -107,6 +109,7 @@ function money({ accounts, profit, balance, rank }) {
     [h("strong", {}, "Profit"), h("strong", {}, gain(profit))],
     ["Closing balance", `${number(balance)}${rank ? `, rank ${rank}` : ""}`],
     ["Agrees with the balance", agreement],
+    ...(modelCost === undefined ? [] : [/** @type {[string, string]} */ ([`The model's ${count(tokens, "token")}, in real money`, modelCost.toFixed(4)])]),
   ]);
 }
 

@@ -2,7 +2,8 @@
 
 import { h, onPick, show } from "../shared/dom.js";
 import { count, number, signed } from "../shared/format.js";
-import { clipped, faint, table } from "../shared/parts.js";
+import { clipped, empty, faint, table, toned } from "../shared/parts.js";
+import { href } from "./address.js";
 import { Stored } from "./api.js";
 import { absent, changed } from "./panel.js";
 import { raceChart, toneOf } from "./race.js";
@@ -23,9 +24,9 @@ const drawRace = raceChart("duel", "duel-readout");
  */
 export function draw(live, subject) {
   const rivals = withLiveBalances(all.follow("/api/rivals")?.rivals ?? [], live);
-  const rival = subject ? Number(subject) : rivals.find(({ us }) => !us)?.id;
+  const rival = subject ? Number(subject) || 0 : rivals.find(({ us }) => !us)?.id;
   drawRace(live, rival);
-  if (changed("rivals", all.version, live.standings, rival)) showList(rivals, live.status.team_id, rival);
+  if (changed("rivals", all.version, live.standings, rival, live.status.match)) showList(rivals, live.status.team_id, rival);
   if (rival !== undefined) one.follow(`/api/rivals/${rival}`);
   if (changed("rival", one.version, all.version, rival)) showComparison(rival === undefined ? undefined : one.value);
 }
@@ -51,7 +52,7 @@ function showList(rivals, us, picked) {
   show("rivals", rivals.length === 0 ? absent(all, "No rivals seen yet", "They are stored once the first turn has begun.") :
     table(rivals, [
       ["#", "number", (row) => row.rank],
-      ["Restaurant", "grow", (row) => (row.us ? clipped(`${row.name} (us)`) : h("a", { href: `#/rivals/${row.id}`, "aria-current": row.id === picked && "page" }, clipped(row.name)))],
+      ["Restaurant", "grow", (row) => (row.us ? clipped(`${row.name} (us)`) : h("a", { href: href("rivals", row.id), "aria-current": row.id === picked && "page" }, clipped(row.name)))],
       ["Id", "number wide-only", (row) => row.id],
       ["Balance", "number", (row) => number(row.balance)],
       ["Per turn", "number", (row) => orDash(row.trend !== null, signed(row.trend ?? 0))],
@@ -71,24 +72,27 @@ function showList(rivals, us, picked) {
 function showComparison(rival) {
   const { menu = [], bids = [] } = rival ?? {};
   const source = rival || all.value?.rivals.length ? one : all;
+  /** @type {(heading: string, hint?: string) => Element} */
+  const none = (heading, hint) => (source === one && one.fault === "missing" ? empty("No such restaurant", "This match has none with that id.") : absent(source, heading, hint));
   const shared = menu.filter((dish) => dish.our_price);
   const cheaper = shared.filter((dish) => dish.price < (dish.our_price ?? 0));
   show("their-menu-note", rival && menu.length > 0 && `${count(menu.length, "dish", "dishes")} at a median of ${number(rival.menu_median_price)}; we list ${number(shared.length)} of them, and they undercut us on ${number(cheaper.length)}`);
-  show("their-menu", menu.length === 0 ? absent(source, "No menu seen") : table(menu, [
+  show("their-menu", menu.length === 0 ? none("No menu seen") : table(menu, [
     ["Dish", "grow", (row) => clipped(row.name)],
     ["Theirs", "number", (row) => number(row.price)],
     ["Ours", "number", (row) => orDash(row.our_price, number(row.our_price ?? 0))],
     ["Gap", "number", (row) => orDash(row.our_price, signed(row.price - (row.our_price ?? 0)))],
   ]));
   show("their-bids-note", rival && bids.length > 0 && `won in turn ${rival.auction_turn}: ${count(rival.auction.units, "unit")} for ${number(rival.auction.paid)}`);
-  show("their-bids", bids.length === 0 ? absent(source, "No bids seen", "The server shows only those that won.") : table(bids, [
+  show("their-bids", bids.length === 0 ? none("No bids seen", "The server shows only those that won.") : table(bids, [
     ["Ingredient", "grow", (row) => clipped(row.ingredient)],
     ["Units", "number", (row) => number(row.units)],
     ["Theirs", "number", (row) => number(row.bid)],
     ["Ours", "number", (row) => orDash(row.our_bid, number(row.our_bid ?? 0))],
+    ["We won", "number", (row) => (row.our_bid && !row.our_units ? toned("bad", "outbid") : orDash(row.our_bid, number(row.our_units)))],
   ]));
 }
 
 onPick("rivals", (id) => {
-  location.hash = `#/rivals/${id}`;
+  location.hash = href("rivals", id);
 });

@@ -13,7 +13,8 @@ const sourceTones = { rules: "plain", model: "info", fallback: "warn", operator:
 const problems = { blocked: "guard refused", refused: "game refused", failed: "no answer" };
 
 /** @type {(step: Step) => Element | false} */
-export const problemBadge = ({ outcome }) => outcome in problems && badge("bad", problems[outcome]);
+export const problemBadge = ({ outcome, detail }) =>
+  outcome in problems && badge("bad", outcome === "blocked" && /the operator (rejected|did not confirm) it/.test(detail) ? "not approved" : problems[outcome]);
 
 /**
  * @param {Step[]} steps

@@ -3,6 +3,7 @@
 import { h, show } from "../shared/dom.js";
 import { count, number, outOf, sum } from "../shared/format.js";
 import { clipped, empty, faint, foreign, gain, table, toned } from "../shared/parts.js";
+import { href } from "./address.js";
 import { link, sentenceList } from "./panel.js";
 
 /** @import { Tone } from "../shared/parts.js" */
@@ -26,7 +27,7 @@ const figures = [
  */
 export function showTurn({ status, plan, auction = [], auction_settled: settled, menu = [], menu_final: final }) {
   const noPlan = () => empty("No plan yet", status.paused ? "None is made while the restaurant is paused." : "One is made as each turn starts.");
-  show("why-note", plan && link(`#/turns/${status.turn}`, "Who changed it, and every order"));
+  show("why-note", plan && link(href("turns", status.turn), "Who changed it, and every order"));
   show("why", !plan ? noPlan() : [
     h("div", { class: "toned warn" }, sentenceList(status.warnings)),
     sentenceList([...new Set([...(plan.reasons ?? []), ...status.limits_text])], "The policy gave no reasons."),
@@ -40,7 +41,7 @@ export function showTurn({ status, plan, auction = [], auction_settled: settled,
 
   show("menu-note", menu.length > 0 && `${count(menu.length, "dish", "dishes")}${final ? "" : ", provisional"}`);
   show("menu", menu.length ? menuTable(menu.slice(0, dishesShown)) : empty("No menu yet", "It is written for the stock that we win."),
-    menu.length > dishesShown && h("p", { class: "more" }, link(`#/turns/${status.turn}`, `and ${number(menu.length - dishesShown)} more, on the turn's page`)));
+    menu.length > dishesShown && h("p", { class: "more" }, link(href("turns", status.turn), `and ${number(menu.length - dishesShown)} more, on the turn's page`)));
 }
 
 /** @type {(all: PlanEdit[]) => Element} */

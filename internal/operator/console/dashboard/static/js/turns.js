@@ -3,16 +3,17 @@
 import { byId, h, onPick, show } from "../shared/dom.js";
 import { number, outOf } from "../shared/format.js";
 import { faint, gain, table } from "../shared/parts.js";
-import { epoch, redraw, Stored } from "./api.js";
+import { href, pin } from "./address.js";
+import { redraw, Stored } from "./api.js";
 import { showConversations } from "./conversations.js";
-import { absent, changed, link, pager } from "./panel.js";
+import { absent, changed, pager } from "./panel.js";
 import { reportSections } from "./report.js";
 
 /** @import { Live, Page, Present, TurnDetail, TurnLine } from "./types.js" */
 
 const pageSize = 50;
 
-/** @type {Stored<Page<TurnLine>>} */
+/** @type {Stored<Page<TurnLine> & {missed_turns: number[]}>} */
 const turns = new Stored();
 /** @type {Stored<TurnDetail>} */
 const detail = new Stored();
@@ -20,20 +21,23 @@ let offset = 0;
 
 /**
  * @param {Live} live
- * @param {string} subject a turn's number; the last finished turn is followed when it is empty
+ * @param {string} subject a turn's number; when it is empty, the address comes to name the last finished turn
  * @param {string} conversation the number of one of its conversations
  * @returns {void}
  */
 export function draw(live, subject, conversation) {
   const { status, last_turn: last } = live;
-  if (changed("turns' match", epoch.match)) offset = 0;
+  if (changed("turns' match", status.match)) offset = 0;
   turns.follow(`/api/turns?limit=${pageSize}&offset=${offset}`);
-  detail.follow(`/api/turns/${encodeURIComponent(subject || 0)}`);
-  const shown = detail.value?.explanation.turn ?? Number(subject);
+  const chosen = subject || last?.turn || turns.value?.items[0]?.turn || status.turn;
+  if (chosen) pin("turns", chosen, conversation);
+  detail.follow(`/api/turns/${encodeURIComponent(chosen)}`);
+  const shown = detail.value?.explanation.turn ?? Number(chosen);
   const inPlay = offset === 0 && status.turn > Math.max(last?.turn ?? 0, turns.value?.items[0]?.turn ?? 0) ? status.turn : 0;
-  if (changed("turns", turns.version, shown, inPlay)) showList(shown, inPlay);
+  if (changed("turns", turns.version, shown, inPlay, status.match)) showList(listRows(inPlay), shown);
+  if (changed("neighbours", turns.version, detail.version, shown, inPlay, status.match)) showNeighbours(listRows(inPlay), shown);
   const present = shown === status.turn && !detail.value?.report ? presentOf(live) : undefined;
-  if (changed("report", detail.version, subject, turns.version, inPlay, present)) showReport(subject, inPlay, present);
+  if (changed("report", detail.version, chosen, present)) showReport(Boolean(chosen), present);
   showConversations(detail.value?.explanation.turn, conversation);
 }
 
@@ -43,19 +47,48 @@ export function draw(live, subject, conversation) {
  */
 const presentOf = ({ plan, auction, auction_settled, menu }) => ({ plan, auction, auction_settled, menu });
 
+/** @typedef {{turn: number, state: string} | TurnLine} Row */
+
 /**
- * @param {number} shown
+ * The list's page of finished turns, with the missed ones among them.
  * @param {number} inPlay the turn that has not finished, or 0
+ * @returns {Row[]}
+ */
+function listRows(inPlay) {
+  if (!turns.value) return [];
+  const { items, missed_turns: missed, next_offset: older } = turns.value;
+  const [newest, oldest] = [offset === 0 ? Infinity : items[0]?.turn, older ? items[items.length - 1].turn : 0];
+  const down = missed.filter((turn) => turn < newest && turn > oldest).map((turn) => ({ turn, state: "daemon down" }));
+  return [...(inPlay ? [{ turn: inPlay, state: "in play" }] : []), ...items, ...down].sort((a, b) => b.turn - a.turn);
+}
+
+/**
+ * The links stay while a turn loads, and at either end, so that the focus can stay on them.
+ * @param {Row[]} rows
+ * @param {number} shown
  * @returns {void}
  */
-function showList(shown, inPlay) {
-  /** @type {({turn: number} | TurnLine)[]} */
-  const rows = [...(inPlay && turns.value ? [{ turn: inPlay }] : []), ...(turns.value?.items ?? [])];
+function showNeighbours(rows, shown) {
+  const place = rows.findIndex(({ turn }) => turn === shown);
+  /** @type {(label: string, step: number, beyondTheList?: number) => Element} */
+  const neighbour = (label, step, beyondTheList) => {
+    const turn = (place >= 0 && rows[place + step]?.turn) || beyondTheList;
+    return h("a", { href: href("turns", turn || shown), "aria-disabled": String(!turn) }, label);
+  };
+  show("report-note", shown > 0 && [neighbour("← Earlier", 1, detail.value?.previous_turn), neighbour("Later →", -1, detail.value?.next_turn)]);
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {number} shown
+ * @returns {void}
+ */
+function showList(rows, shown) {
   show("pager", pager(turns.value, pageSize));
   show("turns", rows.length === 0 ? absent(turns, "No turn has ended yet", "Each one leaves a report here.") :
     table(rows, [
-      ["Turn", "", ({ turn }) => h("a", { href: `#/turns/${turn}`, "aria-current": turn === shown && "page" }, turn)],
-      ["Served", "number", (row) => ("served" in row ? outOf(row.served, row.orders) : faint("in play"))],
+      ["Turn", "", ({ turn }) => h("a", { href: href("turns", turn), "aria-current": turn === shown && "page" }, turn)],
+      ["Served", "number", (row) => ("served" in row ? outOf(row.served, row.orders) : faint(row.state))],
       ["Profit", "number", (row) => "profit" in row && gain(row.profit)],
       ["Balance", "number", (row) => "balance" in row && number(row.balance)],
     ], ({ turn }) => ({ "data-key": turn, "data-pick": turn, class: turn === shown && "info" })));
@@ -64,28 +97,24 @@ function showList(shown, inPlay) {
 }
 
 /**
- * @param {string} subject
- * @param {number} inPlay
+ * @param {boolean} chosen whether any turn is
  * @param {Present | undefined} present
  * @returns {void}
  */
-function showReport(subject, inPlay, present) {
+function showReport(chosen, present) {
   if (!detail.value) {
     show("report-title", "Turn");
-    show("report-note");
-    show("report", subject ? absent(detail, "That turn is not on record", "Turn numbers can skip, and begin again with each match.") :
+    show("report", chosen ? absent(detail, "That turn is not on record", "Turn numbers can skip, and begin again with each match.") :
       absent(detail, "Nothing to report yet", "The first turn appears here once it is planned."));
     return;
   }
-  const { turn, finished } = detail.value.explanation;
-  const [earlier, later] = [detail.value.previous_turn, detail.value.next_turn || (inPlay > turn ? inPlay : 0)];
-  show("report-title", `Report on turn ${number(turn)}${finished ? "" : ", so far"}`);
-  show("report-note", earlier > 0 && link(`#/turns/${earlier}`, "← Earlier"), later > 0 && link(`#/turns/${later}`, "Later →"));
+  const { turn, finished, down } = detail.value.explanation;
+  show("report-title", `Report on turn ${number(turn)}${finished || down ? "" : ", so far"}`);
   show("report", reportSections(detail.value, present));
 }
 
 onPick("turns", (turn) => {
-  location.hash = `#/turns/${turn}`;
+  location.hash = href("turns", turn);
   if (byId("report").getBoundingClientRect().top < 0) byId("report-title").scrollIntoView();
 });
 onPick("pager", (to) => {

@@ -41,6 +41,7 @@
  * @property {boolean} approvals
  * @property {boolean} dry_run
  * @property {boolean} paused
+ * @property {number} proposals
  * @property {string[]} limits_text
  * @property {string[]} warnings
  * @property {Setting[] | null} settings
@@ -56,6 +57,7 @@
 /** @typedef {{policy: string, budget: number, forecast: Forecast, outcome: Forecast, edits?: PlanEdit[], reasons?: string[]}} Plan */
 /** @typedef {{ingredient: string, bid: number, wanted: number, won: number, paid: number}} AuctionRow */
 /** @typedef {{dish: string, price: number, orders: number, served: number, revenue: number}} MenuRow */
+/** @typedef {{id: string, team_id: number, turns: number}} Match */
 /** @typedef {{turn: number, orders: number, served: number, profit: number, balance: number}} TurnLine */
 
 /**
@@ -123,6 +125,7 @@
  * @property {number} id
  * @property {string} agent
  * @property {string} source
+ * @property {string} tool
  * @property {string} purpose
  * @property {{description: string, cost: number, income: number, balance_after: number}} preview
  */
@@ -140,6 +143,8 @@
  * @property {{archetype: string, arrived: number, served: number, failed: number}[] | null} customers
  * @property {Record<string, number> | null} waste
  * @property {{customer: string, ingredient: string, dish: string, declined: boolean}[] | null} intolerances
+ * @property {number} tokens
+ * @property {number} [model_cost]
  * @property {string} markdown
  * @property {string} source
  */
@@ -173,6 +178,9 @@
  * @typedef {object} Explanation
  * @property {number} turn
  * @property {boolean} finished
+ * @property {boolean} [down]
+ * @property {{from: number, to: number, causes: {credits: number, text: string}[]}} account
+ * @property {string[]} details
  * @property {string[]} limits_text
  * @property {Forecast} forecast
  * @property {Forecast | null} outcome
@@ -188,13 +196,14 @@
 /** @typedef {{menu: {name: string, price: number}[] | null, forecast: Forecast}} ForecastMenu */
 /** @typedef {{engine: ForecastMenu, model: ForecastMenu}} MenuChoice */
 
-/** @typedef {{number: number, agent: string, used: string, tokens: number, took_ms: number}} ConversationLine */
+/** @typedef {{number: number, agent: string, used: string, tokens: number, cost?: number, took_ms: number}} ConversationLine */
 /** @typedef {ConversationLine & {requests: ModelRequest[]}} Conversation */
 
 /**
  * @typedef {object} ModelRequest
  * @property {string} at
  * @property {string} phase
+ * @property {string} [model]
  * @property {string} prompt
  * @property {string} new_in_prompt
  * @property {string} reply
@@ -221,12 +230,21 @@
 /** @typedef {Standing & RivalFigures} Rival */
 /** @typedef {{turn: number, rivals: Rival[]}} Rivals */
 /** @typedef {{name: string, price: number, our_price?: number}} ComparedDish */
-/** @typedef {{ingredient: string, units: number, bid: number, our_bid?: number}} ComparedBid */
+/** @typedef {{ingredient: string, units: number, bid: number, our_bid?: number, our_units: number}} ComparedBid */
 /** @typedef {Rival & {auction_turn: number, menu: ComparedDish[], bids: ComparedBid[]}} Comparison */
 
-/** @typedef {{name: string, value: string, source: string, help: string, overridden: boolean}} Setting */
-/** @typedef {{set?: Record<string, string>, unset?: string[]}} Edit */
-/** @typedef {{changes: {setting: string, from: string, to: string, when: string}[], warnings: string[]}} EditResult */
+/** @typedef {{name: string, value: string, source: string, help: string, overridden: boolean, timed?: Timed[] | null}} Setting */
+/** @typedef {{value: string, turns: number, first_turn: number, last_turn: number}} Timed */
+/** @typedef {{set?: Record<string, string>, unset?: string[], turns?: number}} Edit */
+
+/**
+ * @typedef {object} EditResult
+ * @property {{setting: string, from: string, to: string, when: string}[]} changes
+ * @property {string[]} [lifted]
+ * @property {number | null} [profit_before]
+ * @property {number | null} [profit_after]
+ * @property {string[]} warnings
+ */
 
 /** @typedef {{id: number, message: string, answer?: Answer, error?: string, proposals?: Proposal[], from?: string}} Exchange */
 /** @typedef {{answer: string, queries: {tool: string}[], warnings: string[]}} Answer */
