@@ -85,37 +85,12 @@ func (c *cleaner) bids(plan strategy.Plan) []game.Bid {
 			bids = append(bids, game.Bid{Ingredient: ingredient, Price: plan.BidPrices[name], Quantity: quantity})
 		}
 	}
-	fitted := c.snapshot.Limits.FitBids(c.forWholeDishes(bids, plan.RecipePool), c.snapshot.Budget())
+	fitted := c.snapshot.Limits.FitBids(bids, c.snapshot.Budget(), c.snapshot.Catalogue.RecipesOn(plan.RecipePool)...)
 	if !slices.Equal(bids, fitted) {
 		c.warnf("The bids were brought inside the limits and the budget of %d: they cost %d instead of %d.",
 			c.snapshot.Budget(), game.BidCost(fitted), game.BidCost(bids))
 	}
 	return fitted
-}
-
-// forWholeDishes matters when the limits leave room for only some of the bids. It
-// keeps those for the menu's first dishes, since half of a recipe is worth nothing.
-func (c *cleaner) forWholeDishes(bids []game.Bid, menu game.Menu) []game.Bid {
-	limits := c.snapshot.Limits
-	bids = slices.DeleteFunc(slices.Clone(bids), func(bid game.Bid) bool { return !limits.AllowsIngredient(bid.Ingredient) })
-	allFit := func(bids []game.Bid) bool { return len(limits.FitBids(bids, c.snapshot.Budget())) == len(bids) }
-	if limits.LotSize == 0 && limits.MaxBidRows == 0 || allFit(bids) {
-		return bids
-	}
-	var kept []game.Bid
-	for _, item := range menu {
-		recipe, _ := c.snapshot.Catalogue.Dish(item.Name)
-		more := slices.DeleteFunc(slices.Clone(bids), func(bid game.Bid) bool {
-			return recipe.Ingredients[bid.Ingredient] == 0 && !slices.Contains(kept, bid)
-		})
-		if limits.AllowsRecipe(recipe) && allFit(more) {
-			kept = more
-		}
-	}
-	if len(kept) == 0 {
-		return bids
-	}
-	return kept
 }
 
 // cleanMenu keeps the first row for each dish that is known and wanted.
