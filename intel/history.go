@@ -52,7 +52,9 @@ func (j *historyJob) run(ctx context.Context) error {
 		window[key] = cmp.Or(j.turns[key], &turnProgress{turnKey: key})
 		firstFailure = cmp.Or(firstFailure, j.readTurn(ctx, view, window[key]))
 	}
-	j.turns = window
+	if j.turns = window; firstFailure == nil {
+		j.historyReadIn.Store(view.Moment)
+	}
 	return firstFailure
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
@@ -43,6 +44,7 @@ type Scraper struct {
 
 	standingsDue, historyDue, marketDue bell
 	lastSuccess                         atomic.Pointer[time.Time]
+	historyReadIn                       atomic.Value // the game.Moment in which the latest whole reading began
 }
 
 // NewScraper returns a Scraper that starts work in Serve.
@@ -67,6 +69,12 @@ func (s *Scraper) LastSuccess() time.Time {
 		return *at
 	}
 	return time.Time{}
+}
+
+// HasRead reports whether the Archive has all that the routes show of a turn that has stopped.
+func (s *Scraper) HasRead(stopped game.Moment) bool {
+	turn, _ := s.archive.turn(stopped.Match, stopped.Turn)
+	return turn.Restaurants != nil && s.historyReadIn.Load() == stopped
 }
 
 func (s *Scraper) noteSuccess() { s.lastSuccess.Store(new(time.Now())) }

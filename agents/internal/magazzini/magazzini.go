@@ -84,7 +84,7 @@ func New(options Options) *actor.Actor[Message] {
 			Options: options, self: self,
 			moved: make(chan struct{}, 1), proposals: make(chan Proposal, queueLength), shortages: make(chan Shortage, queueLength),
 		}
-		self.Go(m.answerShortages)
+		self.Watch(m.answerShortages)
 		m.follow()
 		return func(message Message) { message.deliver(m) }
 	})
@@ -101,14 +101,18 @@ type magazzini struct {
 
 func (m *magazzini) follow() {
 	view := m.Board.View()
-	if !view.Playing || view.Policy == nil || view.PhaseCtx == m.phase {
+	if !view.Playing || view.Policy == nil || view.PhaseCtx == m.phase || view.Phase == game.Waiting && !view.MenuFinal {
 		return
 	}
 	m.phase = view.PhaseCtx
 	ctx := m.self.Within(view.PhaseCtx)
 	switch {
 	case view.Phase == game.Waiting:
-		m.self.Go(func() { newShift(m, view.Round).run(ctx) })
+		shift := newShift(m, view.Round)
+		m.self.Go(func() {
+			shift.visit(ctx)
+			m.self.Watch(func() { shift.run(ctx) })
+		})
 	case view.Phase == game.Serving && (m.Settings.Get().Flags.MarketSelling || view.Posted()):
 		m.self.Go(func() { m.withdrawEntries(ctx) })
 	}

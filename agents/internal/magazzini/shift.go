@@ -40,11 +40,8 @@ func newShift(m *magazzini, round int) *shift {
 	return &shift{magazzini: m, round: round, tried: map[game.Trade]bool{}}
 }
 
+// run takes proposals, and visits the market again when there is reason to.
 func (s *shift) run(ctx context.Context) {
-	if !s.Board.Await(ctx, func(view state.View) bool { return view.MenuFinal }) {
-		return
-	}
-	s.visit(ctx)
 	tick := time.NewTicker(s.Scale(marketInterval))
 	defer tick.Stop()
 	for {

@@ -68,8 +68,8 @@ func New(options Options) *actor.Actor[Message] {
 	return actor.New(string(options.Name), func(self *actor.Life) func(Message) {
 		p := &patron{Options: options, self: self}
 		self.Go(p.syncRecipes)
-		self.Go(p.watchBoard)
-		self.Go(p.watchIntel)
+		self.Watch(p.watchBoard)
+		self.Watch(p.watchIntel)
 		p.review()
 		return func(m Message) { m.deliver(p) }
 	})

@@ -28,6 +28,9 @@ const (
 	leastPolicyTime     = 800 * time.Millisecond
 )
 
+// lockstepPolicyDeadline is long because the game waits, and a busy machine must not change the plan.
+const lockstepPolicyDeadline = time.Minute
+
 // intelPause spaces the plans that new intel calls for, since it arrives a row at a time.
 const intelPause = 5 * time.Second
 
@@ -104,6 +107,9 @@ func (p *patron) plan(ctx context.Context, round int, name string, balance int, 
 	fitting, done := context.WithCancel(ctx)
 	defer done()
 	deadline, patience := max(p.Scale(policy.Deadline), leastPolicyDeadline), leastPolicyTime
+	if p.Game.Lockstep() {
+		deadline = lockstepPolicyDeadline
+	}
 	if view.Phase != game.Speaking {
 		patience = deadline
 	}

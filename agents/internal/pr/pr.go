@@ -168,7 +168,7 @@ func (p *pr) correspondent(id int) *correspondent {
 	}
 	rival, ctx := newCorrespondent(p, id), p.ctx
 	p.rivals[id] = rival
-	p.self.Go(func() { rival.run(ctx) })
+	p.self.Watch(func() { rival.run(ctx) })
 	return rival
 }
 

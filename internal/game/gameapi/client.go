@@ -49,6 +49,7 @@ type Client struct {
 	limiter   *limiter
 	pauses    *pauses
 	learnt    learnt
+	lockstep  atomic.Bool
 	slowKinds sync.Map // the longer deadline of each kind of request that last timed out
 
 	mcp        func() (*transport.StreamableHTTP, error)
@@ -132,8 +133,12 @@ func (c *Client) do(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("X-Api-Key", key.Reveal())
 	response, err := c.http.Do(request)
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		c.lockstep.Store(response.Header.Get(lockstepHeader) != "")
+		return response, nil
 	}
 	defer response.Body.Close()
 	start, _ := io.ReadAll(io.LimitReader(response.Body, int64(8*maxErrorBody+len(key.Reveal())))) // the status says enough

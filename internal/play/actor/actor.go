@@ -32,6 +32,7 @@ type Supervised interface {
 	ServeWithin(ctx context.Context, span func() context.Context) error
 	Health() Health
 	String() string
+	workCount() *workCount
 }
 
 // letter is a message, or else a function that one life posted to itself.
@@ -50,6 +51,7 @@ type Actor[Message any] struct {
 	mail, chatter chan *letter[Message]
 	stopped       chan struct{}
 	stop          func()
+	count         workCount
 
 	mu      sync.Mutex
 	health  Health
@@ -79,18 +81,22 @@ func (a *Actor[Message]) Send(message Message) {
 
 func (a *Actor[Message]) deliver(l *letter[Message], giveUp <-chan struct{}) {
 	l.posted = time.Now()
+	a.count.begun.Add(1)
 	select {
 	case a.mail <- l:
 	case <-giveUp:
+		a.count.ended.Add(1)
 	}
 }
 
 // Offer delivers chatter, which is read only when nothing else is waiting, and
 // is shed when too much of it is. It never waits.
 func (a *Actor[Message]) Offer(message Message) {
+	a.count.begun.Add(1)
 	select {
 	case a.chatter <- &letter[Message]{message: message, posted: time.Now()}:
 	default:
+		a.count.ended.Add(1)
 		a.note(func(h *Health) { h.Shed++ })
 	}
 }
@@ -121,11 +127,11 @@ func (a *Actor[Message]) ServeWithin(ctx context.Context, span func() context.Co
 }
 
 func (a *Actor[Message]) live(ctx, scope context.Context) error {
-	life := newLife(scope, func(run func(), giveUp <-chan struct{}) { a.deliver(&letter[Message]{run: run}, giveUp) })
+	life := newLife(scope, &a.count, func(run func(), giveUp <-chan struct{}) { a.deliver(&letter[Message]{run: run}, giveUp) })
 	defer context.AfterFunc(ctx, func() { life.end(context.Cause(ctx)) })()
 	stalled := time.AfterFunc(StallLimit, func() { life.end(fmt.Errorf("no progress for %s", StallLimit)) })
 	defer stalled.Stop()
-	life.Go(func() { a.work(life, stalled) })
+	life.Watch(func() { a.work(life, stalled) })
 
 	<-life.Ctx.Done()
 	if !life.wait(stopLimit) {
@@ -140,6 +146,7 @@ func (a *Actor[Message]) work(life *Life, stalled *time.Timer) {
 	interrupted := a.begin()
 	handle := a.start(life)
 	open := func(l *letter[Message]) {
+		defer a.count.ended.Add(1)
 		stalled.Reset(StallLimit)
 		a.pickUp(l)
 		if l.run != nil {
@@ -151,6 +158,7 @@ func (a *Actor[Message]) work(life *Life, stalled *time.Timer) {
 	}
 	// One more try, in case the fault was the last life's and not the message's.
 	if interrupted != nil && interrupted.retry {
+		a.count.begun.Add(1)
 		open(&letter[Message]{message: interrupted.message, posted: interrupted.posted})
 	}
 	for {

@@ -17,10 +17,11 @@ type Life struct {
 	end   context.CancelCauseFunc
 	post  func(run func(), giveUp <-chan struct{})
 	tasks sync.WaitGroup
+	count *workCount
 }
 
-func newLife(ctx context.Context, post func(func(), <-chan struct{})) *Life {
-	life := &Life{post: post}
+func newLife(ctx context.Context, count *workCount, post func(func(), <-chan struct{})) *Life {
+	life := &Life{post: post, count: count}
 	life.Ctx, life.end = context.WithCancelCause(ctx)
 	return life
 }
@@ -28,6 +29,23 @@ func newLife(ctx context.Context, post func(func(), <-chan struct{})) *Life {
 // Go runs slow work beside the mailbox. The work reports back with Post, and
 // must end when its context does. A panic in it ends the life.
 func (l *Life) Go(work func()) {
+	l.count.begun.Add(1)
+	l.Watch(func() {
+		defer l.count.ended.Add(1)
+		work()
+	})
+}
+
+// Work runs one job of a Watch loop, during which the actor is not Idle.
+func (l *Life) Work(job func()) {
+	l.count.begun.Add(1)
+	defer l.count.ended.Add(1)
+	job()
+}
+
+// Watch is Go for a loop that waits for things to happen. It leaves the actor Idle,
+// so a game in lockstep does not wait for it to end.
+func (l *Life) Watch(work func()) {
 	l.tasks.Go(func() {
 		defer func() {
 			if cause := recover(); cause != nil {

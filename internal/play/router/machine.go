@@ -52,6 +52,7 @@ type facts struct {
 	marks      state.Marks
 	lastHeard  time.Time // when the stream last brought anything, chatter included
 	paused     bool
+	lockstep   bool // the server waits for its clients, so a phase may take any time
 	bidPlaced  bool
 	workDue    bool // a bid, a menu, the door or an order is still due in this phase
 	strayOrder bool // an order has waited too long for its row in /meals

@@ -37,6 +37,7 @@ type Options struct {
 	Journal  record.Sink
 	Log      *zap.Logger
 	DryRun   bool
+	Setup    record.Setup // stored with each match
 
 	MatchOpened func(match string)
 	Scrape      func() // has the intel gathered now, while the server still shows it
@@ -153,6 +154,7 @@ func (r *router) step(in input) {
 
 func (r *router) facts(view state.View, in input) facts {
 	f := facts{marks: view.MatchMarks(), lastHeard: time.Unix(0, r.lastHeard.Load()), paused: view.Operator.Paused, bidPlaced: view.Bids != nil}
+	f.lockstep = r.Client.Lockstep()
 	if r.DryRun {
 		f.marks.Menu = "" // it was never sent
 	}
@@ -228,7 +230,7 @@ func (r *router) ask(q question) {
 // openMatch makes an id that needs no database, and sorts by time.
 func (o Options) openMatch() string {
 	match := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
-	o.Journal.Add(record.Match{ID: match, TeamID: o.Settings.Get().Game.TeamID, StartedAt: time.Now()})
+	o.Journal.Add(record.Match{ID: match, TeamID: o.Settings.Get().Game.TeamID, StartedAt: time.Now(), Setup: o.Setup})
 	o.MatchOpened(match)
 	o.Log.Info("match_started", zap.String("match", match))
 	return match

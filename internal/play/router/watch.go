@@ -74,7 +74,9 @@ func (tick) apply(m *machine) {
 // overdue reports whether the phase has lasted a tenth longer than it should.
 func (m *machine) overdue() bool {
 	length, seen := m.watch.lengths[m.phase]
-	if !seen {
+	if m.facts.lockstep {
+		length = usualLengths[m.phase]
+	} else if !seen {
 		length = max(m.scale(usualLengths[m.phase]), shortestUsual)
 	}
 	// An event may be held up by a busy machine, however fast the game.
@@ -116,7 +118,7 @@ func (m *machine) timePhase(next game.Phase) {
 		next = "" // the auction was open before its event, which says nothing of lengths
 	case m.phase.Known() && ahead > 2, w.lastHeard.Known() && steps == 0: // an old event
 		return
-	case !w.lastHeard.Known():
+	case !w.lastHeard.Known(), m.facts.lockstep:
 	case steps == 1:
 		w.lengths[w.lastHeard] = m.now.Sub(w.heardAt)
 	case !m.interrupted && m.phase.Before(next) && ahead > 1:
