@@ -115,11 +115,12 @@ func TestSIGHUPReopensTheRecordingAndOrdersCanBeLeftOutOfTheLog(t *testing.T) {
 func TestSetShowsItsPriceAndItsTurns(t *testing.T) {
 	t.Parallel()
 	e := newEvening(t)
-	e.run()
+	daemon := e.run()
 	e.openDoors()
+	daemon.systemd.Await(t, "STATUS=turn 1, serving.*")
 	e.command(0, []string{"set", "MAX_PRICE=7", "--turns", "3", "--dry-run", "--json"}, `"profit_before":`, `"profit_after":`, "in turns")
-	e.command(0, []string{"set", "MAX_PRICE=7", "--turns", "2", "--from-turn", "5"}, "in turns 5 to 6", "Forecast profit of a turn")
-	e.command(0, []string{"set"}, "7 in turns 5 to 6")
+	e.command(0, []string{"set", "MAX_PRICE=7", "--turns", "2"}, "in turns 2 to 3", "Forecast profit of a turn")
+	e.command(0, []string{"set"}, "7 in turns 2 to 3")
 	e.command(2, []string{"set", "MAX_PRICE=7", "--turns", "0"}, "--turns needs a number")
 }
 

@@ -33,15 +33,14 @@ With no argument it lists those that it takes, with their values and sources.`,
 	}
 	apply := addEditFlags(cmd)
 	turns := cmd.Flags().Int("turns", 0, "hold for `N` turns of this match, from the first whose menu can still change")
-	from := cmd.Flags().Int("from-turn", 0, "with --turns, start in turn `T` instead")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch counted := cmd.Flags().Changed("turns") || cmd.Flags().Changed("from-turn"); {
-		case counted && (len(args) == 0 || *turns < 1 || *turns > control.MaxTurns):
+		switch {
+		case cmd.Flags().Changed("turns") && (len(args) == 0 || *turns < 1 || *turns > control.MaxTurns):
 			return usageErrorf("--turns needs a number from 1 to %d, and a NAME=VALUE", control.MaxTurns)
 		case len(args) == 0:
 			return listSettings(cmd)
 		}
-		edit := control.Edit{Set: map[string]string{}, Turns: *turns, FirstTurn: *from}
+		edit := control.Edit{Set: map[string]string{}, Turns: *turns}
 		for i, arg := range args {
 			name, value, ok := strings.Cut(arg, "=")
 			if !ok {

@@ -40,12 +40,3 @@ func (c *Console) waiting() map[string]string {
 
 // Notifier is nil when there is no NOTIFY_URL.
 func (c *Console) Notifier() *notices.Notifier { return c.notifier }
-
-// Notify runs the Notifier, if there is one.
-func (c *Console) Notify(ctx context.Context) error {
-	if c.notifier == nil {
-		<-ctx.Done()
-		return ctx.Err()
-	}
-	return c.notifier.Service()(ctx)
-}

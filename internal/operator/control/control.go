@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dustin/go-humanize/english"
 	"go.uber.org/zap"
@@ -42,7 +43,7 @@ type Match struct {
 	Catalogue   *game.Catalogue // empty until the recipes are read
 	Restaurants []game.Restaurant
 	Standby     bool // another daemon is playing
-	Playing     bool // the Moment is the game's word, and not only the checkpoint's
+	Sure        bool // the Moment is the game's word, and neither a guess nor the checkpoint's
 
 	Snapshot *strategy.Snapshot // what the latest plan rested on; nil before the first
 	// LimitsUnder gives the limits of a turn, with these bounds of the operator's,
@@ -72,6 +73,7 @@ type Options struct {
 	Database *store.Store
 	Journal  record.Sink
 	Log      *zap.Logger
+	DryRun   bool
 }
 
 // Control is safe for concurrent use.
@@ -85,6 +87,8 @@ type Control struct {
 	mu      sync.Mutex
 	state   state
 	toShare chan struct{} // wakes Serve
+
+	matchUnknown atomic.Bool // play began with no checkpoint, and the game has not been heard since
 }
 
 // state is replaced whole, never changed.

@@ -38,7 +38,7 @@ type night struct {
 func newNight(t *testing.T, lines ...string) *night {
 	t.Helper()
 	n := &night{t: t, dir: t.TempDir(), match: control.Match{
-		Moment: game.Moment{Match: "m", Turn: 3, Phase: game.Speaking}, Playing: true,
+		Moment: game.Moment{Match: "m", Turn: 3, Phase: game.Speaking}, Sure: true,
 		Catalogue: game.NewCatalogue([]game.Recipe{
 			{Name: "Pasta, Stelle e Fagioli", Ingredients: game.Stock{"Fagioli Lunari": 1, "Sale": 1}},
 			{Name: "Caffè dell'Abisso", Ingredients: game.Stock{"Carne di Drago": 1, "Sale": 1}},

@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
 )
@@ -118,4 +119,31 @@ func TestWhatWasSetReachesAStandbyWithItsOwnFolderThroughAnOutage(t *testing.T) 
 	if got := standby.Board.View().Operator; !got.Paused || got.Bounds.MaxPrice != 300 || got.Bounds.MinBid != 0 {
 		t.Errorf("the standby plays by %+v", got)
 	}
+}
+
+func TestACapCountedInTurnsOutlivesARestartWithNoDatabaseButNotAReset(t *testing.T) {
+	t.Parallel()
+	noDatabase := func(s *config.Settings) {
+		s.DataDir = t.TempDir()
+		if err := os.Mkdir(filepath.Join(s.DataDir, store.FileName), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rig.Simulate(t, rig.Config{Arena: smallMatch(4), Settings: noDatabase}, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Waiting)
+		apply(t, r.Process, control.Edit{Set: map[string]string{"MAX_PRICE": "20"}, Turns: 9})
+		r.Until(2, game.Speaking)
+		match := r.Board.Moment().Match
+		r.Kill()
+		r.Start()
+		r.Until(2, game.Serving)
+		if view := r.Board.View(); slices.Max(view.Menu.Prices()) > 20 || view.Match == match {
+			t.Errorf("in %s, which was %s, the menu is %v", view.Match, match, view.Menu)
+		}
+		r.Arena.Reset()
+		r.Until(3, game.Serving)
+		if view := r.Board.View(); view.Turn != 1 || slices.Max(view.Menu.Prices()) <= 20 {
+			t.Errorf("in turn %d after the reset, the menu is %v", view.Turn, view.Menu)
+		}
+	})
 }

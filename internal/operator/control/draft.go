@@ -30,12 +30,11 @@ func (c *Control) draft(edit Edit, via Via) (d draft, err error) {
 	}
 	values, unset, problems := edit.names()
 	d.set, d.unset, d.first = slices.Sorted(maps.Keys(values)), unset, d.match.firstOpen()
-	if problems = append(problems, edit.checkTurns(d.first)...); len(problems) > 0 {
+	if len(problems) > 0 {
 		return d, &config.Error{Problems: problems}
 	}
-	now := placeOf(d.match.Moment)
-	if d.first.turn = max(d.first.turn, edit.FirstTurn); edit.Turns == 0 || d.first.match == "" {
-		d.first = now
+	if edit.Turns == 0 || d.first == (place{}) {
+		d.first = placeOf(d.match.Moment)
 	}
 	d.without, _ = d.before.base.WithUsable(d.before.schedule.at(d.first))
 
@@ -57,11 +56,8 @@ func (d *draft) schedule(values config.Overrides, via Via) {
 	for name, value := range values {
 		var beneath []override
 		o := override{Value: value, Via: via, Turns: d.turns}
-		if d.turns > 0 {
+		if o.countFrom(d.match.firstOpen()); d.turns > 0 {
 			beneath = s.remaining(name, now)
-			if d.match.firstOpen() != (place{}) {
-				o.Match, o.FirstTurn = d.first.match, d.first.turn
-			}
 		}
 		s = s.with(name, append(beneath, o))
 	}
@@ -91,7 +87,7 @@ func (d *draft) check() error {
 	return nil
 }
 
-// names returns the edit under the settings' own names.
+// names returns the edit under the settings' own names, and what is wrong with its form.
 func (e Edit) names() (set config.Overrides, unset []string, problems []config.Problem) {
 	set, named := config.Overrides{}, map[string]bool{}
 	resolve := func(written string) string {
@@ -115,27 +111,13 @@ func (e Edit) names() (set config.Overrides, unset []string, problems []config.P
 			unset = append(unset, resolve(written))
 		}
 	}
-	if len(named) == 0 {
+	switch {
+	case len(named) == 0:
 		problems = append(problems, config.Problem{Text: "name a setting to set or unset"})
+	case e.Turns < 0 || e.Turns > MaxTurns:
+		problems = append(problems, config.Problem{Text: fmt.Sprintf("the number of turns must be from 1 to %d", MaxTurns)})
+	case e.Turns > 0 && len(unset) > 0:
+		problems = append(problems, config.Problem{Text: "only a value that is set can be counted in turns; what is unset stays so"})
 	}
 	return set, unset, problems
-}
-
-func (e Edit) checkTurns(open place) []config.Problem {
-	var text string
-	switch {
-	case e.Turns == 0 && e.FirstTurn == 0:
-		return nil
-	case e.Turns < 1 || e.Turns > MaxTurns:
-		text = fmt.Sprintf("the number of turns must be from 1 to %d", MaxTurns)
-	case len(e.Unset) > 0:
-		text = "only a value that is set can be counted in turns; what is unset stays so"
-	case e.FirstTurn != 0 && open == place{}:
-		text = "no match is under way yet, so the first turn cannot be named"
-	case e.FirstTurn != 0 && (e.FirstTurn < open.turn || e.FirstTurn > open.turn+MaxTurns):
-		text = fmt.Sprintf("the first turn must be from %d, the first whose menu can still change, to %d", open.turn, open.turn+MaxTurns)
-	default:
-		return nil
-	}
-	return []config.Problem{{Text: text}}
 }

@@ -22,11 +22,10 @@ var ErrStandby = errors.New("this daemon is standing by; ask the one that is pla
 type Edit struct {
 	Set   map[string]string `json:"set,omitempty"`
 	Unset []string          `json:"unset,omitempty"` // back to the flag, the environment, the env file or the default
-	// Turns makes what is set end after so many turns of this match. The value
-	// beneath it then holds again. 0 means no end.
+	// Turns makes what is set end after so many turns of this match, counted from the
+	// first whose menu can still change. The value beneath it then holds again.
+	// 0 means no end.
 	Turns int `json:"turns,omitempty"`
-	// FirstTurn is the first of those turns. 0 means the first whose menu can still change.
-	FirstTurn int `json:"first_turn,omitempty"`
 }
 
 // Preview says what Apply would do now, and changes nothing.

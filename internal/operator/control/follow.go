@@ -14,6 +14,7 @@ import (
 func (c *Control) Restore() {
 	c.restoreFiles()
 	_ = c.share(context.Background()) // Serve tries again
+	c.matchUnknown.Store(c.options.Match().Match == "")
 }
 
 func (c *Control) restoreFiles() {
@@ -28,9 +29,26 @@ func (c *Control) restoreFiles() {
 // Advance begins and ends the changes that are counted in turns. Call it when
 // the game moves on.
 func (c *Control) Advance() {
-	c.update(viaSchedule, func(s *state) (changed bool) {
-		s.schedule, changed = s.schedule.anchored(c.options.Match().firstOpen())
-		return changed
+	c.update(viaSchedule, func(s *state) bool {
+		match := c.options.Match()
+		first, now, before := match.firstOpen(), placeOf(match.Moment), s.schedule
+		if first == (place{}) {
+			return false
+		}
+		// Without its checkpoint, as when the database is down, a restarted daemon
+		// gives the match a new id. A turn within a change's own shows it to be the
+		// same match, unless it is turn 1, where a new one would be too.
+		rejoined := c.matchUnknown.Swap(false) && match.Turn > 1
+		s.schedule = before.rewritten(func(o *override) bool {
+			if o.countFrom(first); c.options.DryRun {
+				return true // a rehearsal leaves the real match's changes alone
+			}
+			if rejoined && o.Turns > 0 && first.turn >= o.FirstTurn {
+				o.Match = now.match
+			}
+			return !o.ended(now)
+		})
+		return !s.schedule.same(before)
 	})
 }
 

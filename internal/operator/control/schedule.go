@@ -39,7 +39,7 @@ func placeOf(moment game.Moment) place {
 // game has said where it stands.
 func (m Match) firstOpen() place {
 	switch {
-	case !m.Playing || m.Match == "" || m.Turn == 0:
+	case !m.Sure || m.Match == "" || m.Turn == 0:
 		return place{}
 	case m.Phase == game.Serving || m.Phase == game.Stopped:
 		return place{m.Match, m.Turn + 1}
@@ -48,6 +48,13 @@ func (m Match) firstOpen() place {
 }
 
 func (o override) lastTurn() int { return o.FirstTurn + o.Turns - 1 }
+
+// countFrom starts the count of turns, unless it has started.
+func (o *override) countFrom(first place) {
+	if o.Turns > 0 && o.Match == "" {
+		o.Match, o.FirstTurn = first.match, first.turn
+	}
+}
 
 func (o override) holds(at place) bool {
 	return o.Match == "" || o.Match == at.match && o.FirstTurn <= at.turn && at.turn <= o.lastTurn()
@@ -108,23 +115,20 @@ func (s schedule) same(other schedule) bool {
 	return maps.EqualFunc(s, other, func(a, b entry) bool { return a.Revision == b.Revision })
 }
 
-// anchored starts the count of those that were set before a match was under way,
-// and reports whether there were any.
-func (s schedule) anchored(first place) (_ schedule, changed bool) {
-	waits := func(o override) bool { return o.Turns > 0 && o.Match == "" && first != place{} }
+// rewritten passes each override through edit, which may change it, or drop it by returning false.
+func (s schedule) rewritten(edit func(*override) (keep bool)) schedule {
 	for name, e := range s {
-		if !slices.ContainsFunc(e.Overrides, waits) {
-			continue
-		}
-		overrides := slices.Clone(e.Overrides)
-		for i, o := range overrides {
-			if waits(o) {
-				overrides[i].Match, overrides[i].FirstTurn = first.match, first.turn
+		var kept []override
+		for _, o := range e.Overrides {
+			if edit(&o) {
+				kept = append(kept, o)
 			}
 		}
-		s, changed = s.with(name, overrides), true
+		if !slices.Equal(kept, e.Overrides) {
+			s = s.with(name, kept)
+		}
 	}
-	return s, changed
+	return s
 }
 
 // turningPoints lists now, and the later turns in which something begins or ends.

@@ -69,9 +69,9 @@ func TestAChangeCountedInTurnsStaysInItsMatch(t *testing.T) {
 
 func TestTurnsAreNotCountedUntilTheGameHasBeenHeard(t *testing.T) {
 	n := newNight(t)
-	n.match.Playing = false // the moment is an old checkpoint's
+	n.match.Sure = false // the moment is an old checkpoint's
 	wantText(t, n.applyFor(2, "MAX_PRICE=400"), "the first 2 turns played")
-	n.match.Playing = true
+	n.match.Sure = true
 	for i, want := range []int{400, 400, 0} {
 		n.wantCapIn("next", 1+i, game.Speaking, want)
 	}
@@ -83,8 +83,7 @@ func TestAnEditThatWouldGoWrongInALaterTurnIsRefused(t *testing.T) {
 	for want, e := range map[string]control.Edit{
 		"300 is above MAX_PRICE": edit("MIN_PRICE=300"),
 		"from 1 to":              {Set: map[string]string{"PAUSED": "on"}, Turns: -1},
-		"must be from 3":         {Set: map[string]string{"PAUSED": "on"}, Turns: 1, FirstTurn: 2},
-		"whole number":           {Set: map[string]string{"MAX_BID": "x"}, Turns: 1, FirstTurn: 9},
+		"whole number":           {Set: map[string]string{"MAX_BID": "x"}, Turns: 1},
 		"what is unset":          {Unset: []string{"MAX_PRICE"}, Turns: 1},
 	} {
 		_, err := n.Apply(e, control.Page)

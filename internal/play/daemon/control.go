@@ -21,12 +21,12 @@ import (
 
 func (d *Daemon) newControl(o Options) *control.Control {
 	return control.New(control.Options{
-		Settings: o.Settings, Loaded: o.Loaded, Accepted: o.Accepted, Database: d.store, Journal: d.journal, Log: o.Log,
+		Settings: o.Settings, Loaded: o.Loaded, Accepted: o.Accepted, Database: d.store, Journal: d.journal, Log: o.Log, DryRun: o.DryRun,
 		Match: func() control.Match {
 			view := d.board.View()
 			return control.Match{
 				Moment: view.Moment, Catalogue: view.Catalogue, Restaurants: view.Restaurants, Standby: d.Standby(),
-				Playing: view.Playing, Snapshot: view.Snapshot,
+				Sure: sure(view), Snapshot: view.Snapshot,
 				LimitsUnder: func(turn int, bounds game.Limits, lifted []string) game.Limits {
 					then := view
 					then.Turn = turn
@@ -45,6 +45,8 @@ func (d *Daemon) newControl(o Options) *control.Control {
 		Prepare: func(settings config.Settings) error { return d.souls.Reload(settings.LLM.SoulsDir) },
 	})
 }
+
+func sure(view state.View) bool { return view.Playing && !view.Unsure }
 
 // unsetRules stops following the announced rules about some settings, or without commit only looks.
 func (d *Daemon) unsetRules(settings []string, commit bool) (sentences []string) {
@@ -66,11 +68,11 @@ func (d *Daemon) unsetRules(settings []string, commit bool) (sentences []string)
 
 // operatorServices keep what was set current, and call the operator.
 func (d *Daemon) operatorServices() []suture.Service {
-	return []suture.Service{
-		actor.Service("overrides", d.control.Serve),
-		actor.Service("schedule", d.followTurns),
-		actor.Service("notices", d.console.Notify),
+	services := []suture.Service{actor.Service("overrides", d.control.Serve), actor.Service("schedule", d.followTurns)}
+	if notifier := d.console.Notifier(); notifier != nil {
+		services = append(services, actor.Service("notices", notifier.Service()))
 	}
+	return services
 }
 
 // followTurns has the changes that are counted in turns begin and end.
@@ -78,7 +80,7 @@ func (d *Daemon) followTurns(ctx context.Context) error {
 	for {
 		seen := d.board.View()
 		d.control.Advance()
-		if !d.board.Await(ctx, func(now state.View) bool { return now.Moment != seen.Moment || now.Playing != seen.Playing }) {
+		if !d.board.Await(ctx, func(now state.View) bool { return now.Moment != seen.Moment || sure(now) != sure(seen) }) {
 			return ctx.Err()
 		}
 	}
