@@ -46,6 +46,8 @@ func TestDashboardInChromium(t *testing.T) {
 		pagesThroughANewMatch(t, page, k)
 	})
 	t.Run("a night against the arena", func(t *testing.T) { testANight(t, chromium) })
+	t.Run("reading a stored match", func(t *testing.T) { testReading(t, chromium) })
+	t.Run("an outage of PostgreSQL, and the end of play", func(t *testing.T) { testAnOutage(t, chromium) })
 	t.Run("approvals, behind a token", func(t *testing.T) { testApprovalsInBrowser(t, chromium) })
 	t.Run("another site cannot confirm", func(t *testing.T) { testAnotherSite(t, chromium) })
 	t.Run("no game, no database, and then no daemon", func(t *testing.T) { testEmptyStates(t, chromium) })
@@ -139,6 +141,7 @@ func fitsTheScreen(t *testing.T, page browser.Tab, what string) {
 
 func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
 	page.Visit("#/turns")
+	page.Await("#report-title", "turn 3")
 	next := sample.Match{ID: "m2", Turns: 52, Orders: 1, Dishes: 1}
 	var summaries []record.Record
 	for turn := 1; turn <= next.Turns; turn++ {
@@ -148,6 +151,7 @@ func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
 	k.serve(next)
 
 	page.Await("#moment", "Turn 53")
+	page.Type(`#notices a[href="#/turns"]`, kb.Enter)
 	page.Await("#report-title", "turn 52")
 	page.Type("#pager button:last-child", kb.Enter)
 	eventually(t, "the two oldest turns show", func() bool { return page.Count("#turns tbody tr") == 2 })
@@ -158,7 +162,7 @@ func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
 }
 
 func testApprovalsInBrowser(t *testing.T, chromium context.Context) {
-	k := newKitchen(t, nil, withApprovals, func(s *config.Settings) { s.HTTPToken = "s3cret" }).open().serve(match)
+	k := newKitchen(t, nil, withApprovals, func(s *config.Settings) { s.HTTPToken, s.Flags.MarketSelling = "s3cret", true }).open().serve(match)
 	const markup = "<img src=x onerror=alert(1)> buonasera"
 	phase, endPhase := context.WithCancel(t.Context())
 	defer endPhase()
@@ -171,8 +175,9 @@ func testApprovalsInBrowser(t *testing.T, chromium context.Context) {
 	page.Photograph("approvals")
 	contains(t, page.Text("title"), "(3)")
 
-	page.Click(fmt.Sprintf(`[data-pick="%d/confirm"]`, first))
+	page.DoubleClick(fmt.Sprintf(`[data-pick="%d/confirm"]`, first))
 	check(t, <-confirmed)
+	page.Await("#verdict .good", "Confirmed.")
 	page.Await(`#approvals li:first-child:has([aria-disabled="false"])`, "a domani")
 	page.Do(chromedp.Focus(chromedp.CSS(fmt.Sprintf(`[data-pick="%d/reject"]`, second))), chromedp.KeyEvent(kb.Enter))
 	if _, ok := errors.AsType[*guard.Blocked](<-rejected); !ok {
@@ -184,7 +189,21 @@ func testApprovalsInBrowser(t *testing.T, chromium context.Context) {
 	endPhase()
 	<-lapsed
 	page.Await("#approvals", "Nothing needs your word")
+	equal(t, page.Text("#verdict"), "A call lapsed, or was decided elsewhere.")
+	previewsAnOfferToSell(page, k)
 	equal(t, k.callsMade(), []game.Call{game.SendMessage{RecipientID: 2, Text: markup}})
+}
+
+func previewsAnOfferToSell(page browser.Tab, k *kitchen) {
+	const kelp = "Kelp"
+	k.Board.Load(func(v *state.View) {
+		v.Catalogue = game.NewCatalogue([]game.Recipe{{Name: "Kelp Tart", Ingredients: game.Stock{kelp: 1}}})
+		v.Phase, v.Me.Balance, v.Me.Inventory = game.Waiting, 5000, game.Stock{kelp: 9}
+	})
+	offer := game.CreateEntry{Side: game.Sell, Ingredient: kelp, Quantity: 2, Price: 40}
+	go k.Guard.Do(k.t.Context(), guard.Request{Agent: game.Magazzini, Source: game.FromRules, Purpose: guard.Selling, Call: offer}) //nolint:errcheck // it lapses with the test
+	page.Await("#approvals", "costs 2 · leaves 4,998 · brings 40 only if a rival takes it")
+	equal(k.t, page.Text("#verdict"), "")
 }
 
 func testAnotherSite(t *testing.T, chromium context.Context) {
@@ -212,7 +231,7 @@ func testEmptyStates(t *testing.T, chromium context.Context) {
 	contains(t, page.Text("main"), "No standings yet", "No plan yet", "No bids yet", "No menu yet")
 	for view, text := range map[string]string{
 		"turns": "The database is not answering", "rivals": "The database is not answering",
-		"messages": "No messages", "brigade": "No steps yet", "steer": "'cucina set'",
+		"messages": "The database is not answering", "brigade": "No steps yet", "steer": "'cucina set'",
 	} {
 		page.Visit("#/" + view)
 		page.Await("#view-"+view, text)

@@ -31,6 +31,7 @@ type liveMatch struct {
 	begun chan game.Phase
 	ended chan struct{}
 	phase game.Phase
+	token string // that a change needs
 
 	decides atomic.Bool // the model is to write the menu
 
@@ -39,7 +40,7 @@ type liveMatch struct {
 	cut  context.CancelFunc
 }
 
-func newLiveMatch(t *testing.T, chromium context.Context) *liveMatch {
+func newLiveMatch(t *testing.T, chromium context.Context, settings func(*config.Settings)) *liveMatch {
 	m := &liveMatch{t: t, begun: make(chan game.Phase, 1), ended: make(chan struct{})}
 	m.restoreGame()
 	const brief = time.Millisecond
@@ -55,6 +56,7 @@ func newLiveMatch(t *testing.T, chromium context.Context) *liveMatch {
 			s.HTTPAddr, s.Strategy, s.Game.Speed, s.Game.RateLimit = "127.0.0.1:0", "classic", 1, 1000
 			s.IntelInterval = time.Second // a trade moves a rival's balance, which shows at the next scrape
 			s.Flags.MarketBuying, s.Flags.MarketSelling = true, true
+			settings(s)
 		},
 	})
 	m.Start().AwaitStream()
@@ -63,6 +65,7 @@ func newLiveMatch(t *testing.T, chromium context.Context) *liveMatch {
 	parsed, err := url.Parse(address)
 	check(t, err)
 	m.Settings.HTTPAddr = parsed.Host // for the next daemon
+	m.token = strings.TrimPrefix(parsed.Fragment, "token=")
 	m.page = browser.Open(t, chromium, address)
 	return m
 }
@@ -126,11 +129,20 @@ func (m *liveMatch) restoreGame() {
 	m.link, m.cut = context.WithCancel(context.Background())
 }
 
+// greeting starts the messages that the model reads as one.
+const greeting = "Onore ai fornelli"
+
 // answer is a model that proposes what the chat asks for, and prices one dish at 777 when it may write the menu.
 func (m *liveMatch) answer(r llmtest.Request) llmtest.Reply {
 	switch {
 	case r.AfterTool():
 		return llmtest.Say("That is all.")
+	case strings.Contains(r.Last(), "in JSON: ") && strings.Contains(r.Last()[strings.Index(r.Last(), "in JSON: "):], greeting):
+		return llmtest.Say(`{"intent":"greeting"}`)
+	case strings.HasSuffix(r.Last(), "just guess"):
+		return llmtest.Say("All is well.")
+	case strings.HasSuffix(r.Last(), "compare tr"):
+		return llmtest.Call("rivals", `{"restaurant":"tr"}`)
 	case r.Offers("propose_unset") && strings.HasSuffix(r.Last(), "lift the cap"):
 		return llmtest.Call("propose_unset", `{"name":"MAX_PRICE"}`)
 	case r.Offers("propose_set"):

@@ -12,9 +12,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
+	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/browser"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
@@ -23,7 +25,7 @@ import (
 
 // testANight follows one match from the page, as a captain would.
 func testANight(t *testing.T, chromium context.Context) {
-	m := newLiveMatch(t, chromium)
+	m := newLiveMatch(t, chromium, func(*config.Settings) {})
 	m.agreesWithTheLedger()
 	m.page.Photograph("before")
 	for range game.Phases {
@@ -39,9 +41,13 @@ func testANight(t *testing.T, chromium context.Context) {
 		m.agreesWithTheLedger()
 	}
 	m.capsFromThePage()
+	m.showsWhatIsInForce()
+	m.pricesAChangeThatEnds()
 	m.capsThroughTheChat()
+	m.warnsOfTheChatsAnswers()
 	m.pausesAndResumes()
 	m.answersARival()
+	// m.holdsTwoConversations()
 	m.showsTheModelsMenu()
 	m.comparesARival()
 	m.outlivesTheGame()
@@ -142,12 +148,18 @@ func (m *liveMatch) capsThroughTheChat() {
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
 
 	const fromMCP = `{"from":"mcp","edit":{"set":{"MAX_BID":"50"}}}`
-	response, err := http.Post("http://"+m.Settings.HTTPAddr+proposals.Route, "application/json", strings.NewReader(fromMCP))
+	request, err := http.NewRequest(http.MethodPost, "http://"+m.Settings.HTTPAddr+proposals.Route, strings.NewReader(fromMCP))
+	check(m.t, err)
+	request.Header.Set("Cucina-Token", m.token)
+	response, err := http.DefaultClient.Do(request)
 	check(m.t, err)
 	check(m.t, response.Body.Close())
+	m.page.Await("#summons", "1 to confirm")
 	m.page.Await("#chat > ol > :last-child", "From an MCP client")
-	m.page.Type(`#chat > ol > :last-child [data-pick$="/confirm"]`, kb.Enter)
+	m.page.Await("#chat > ol > :last-child", "Forecast profit of a turn: ")
+	m.page.DoubleClick(`#chat > ol > :last-child [data-pick$="/confirm"]`)
 	m.page.Await("#limits", "A bid is at most 50")
+	equal(m.t, m.page.Text("#chat-fault"), "")
 }
 
 func (m *liveMatch) pausesAndResumes() {
@@ -157,6 +169,9 @@ func (m *liveMatch) pausesAndResumes() {
 		m.page.Await("#dialog[open]", verb+" the restaurant?")
 		m.page.Type(`#dialog [data-pick="yes"]`, kb.Enter)
 		eventually(m.t, "the door follows "+verb, func() bool { return m.restaurant().Open == (verb == "Resume") })
+		if verb == "Pause" {
+			m.staysClosedThroughARestart()
+		}
 	}
 	m.page.Await(`#settings [data-key="PAUSED"] [aria-disabled="true"]`, "Undo") // no override is left behind
 }
@@ -171,13 +186,15 @@ func (m *liveMatch) answersARival() {
 	m.page.Visit("#/messages")
 	m.page.Await(".message.flagged", "Flagged: ")
 	contains(m.t, m.page.Text(".message.flagged"), "From", "champion", "could not tell what it wants")
-	m.page.Type(".message.flagged button", kb.Enter+"No, grazie."+kb.Tab+kb.Enter)
+	m.page.Type(".message.flagged button", kb.Enter+"No, grazie.")
+	m.page.DoubleClick(`#say [type="submit"]`)
 	m.page.Await("#dialog[open]", "No, grazie.")
-	m.page.Type(`#dialog [data-pick="yes"]`, kb.Enter)
+	m.page.DoubleClick(`#dialog [data-pick="yes"]`)
 	m.page.Await("#messages", "No, grazie.Sent by the operator.")
 	m.page.Await("#messages .badge.good", "answered")
-	sent := m.Calls(game.ToolSendMessage)
-	equal(m.t, sent[len(sent)-1].Call.(game.SendMessage).Text, "No, grazie.")
+	m.page.Await("#said", "Sent.")
+	sent := slices.DeleteFunc(m.Calls(game.ToolSendMessage), func(c server.AuditedCall) bool { return c.Call.(game.SendMessage).Text != "No, grazie." })
+	equal(m.t, len(sent), 1)
 	m.page.Photograph("messages")
 }
 

@@ -46,12 +46,12 @@ func (t Turn) visits() []visit {
 }
 
 func (t Turn) visit(ticket game.Ticket) visit {
-	v := visit{customer: ticket.Customer, dish: ticket.Dish, served: ticket.State == game.TicketServed}
-	if t.Meals != nil || v.dish == "" { // the dish that the server says was served is checked against the order itself
+	v := visit{customer: ticket.Customer, dish: ticket.Dish, price: ticket.Price, served: ticket.State == game.TicketServed}
+	if t.Meals != nil || v.dish == "" || v.price == 0 { // what the server says was served is checked against the order itself
 		order := t.Catalogue.ReadOrder(ticket.Order)
 		v.dish, v.intolerances = cmp.Or(order.Dish, ticket.Dish), order.Intolerances
+		v.price = cmp.Or(t.Menu.Price(v.dish), ticket.Price)
 	}
-	v.price = cmp.Or(t.Menu.Price(v.dish), ticket.Price)
 	if ticket.Intolerance != "" { // the remembered ones too
 		v.intolerances = strings.Split(ticket.Intolerance, ", ")
 	}

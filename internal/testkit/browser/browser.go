@@ -17,6 +17,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
@@ -197,6 +198,37 @@ func (p Tab) await(failure, condition string) {
 func (p Tab) Click(selector string) {
 	p.t.Helper()
 	p.Do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// locate scrolls to an element, and returns a point halfway down it and a share of the way across.
+func (p Tab) locate(selector string, across float64) (x, y float64) {
+	p.t.Helper()
+	p.await(selector+" never showed", fmt.Sprintf(`!!document.querySelector(%q)?.checkVisibility()`, selector))
+	point := Evaluate[[2]float64](p, fmt.Sprintf(`{
+		const e = document.querySelector(%q);
+		e.scrollIntoView({ block: "center" });
+		const box = e.getBoundingClientRect();
+		[box.left + box.width * %f, box.top + box.height / 2] }`, selector, across))
+	return point[0], point[1]
+}
+
+// DoubleClick clicks twice where an element is, whatever the first click puts there.
+func (p Tab) DoubleClick(selector string) {
+	p.t.Helper()
+	x, y := p.locate(selector, 0.5)
+	p.Do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(1)), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
+// Tap touches an element, a share of the way across it.
+func (p Tab) Tap(selector string, across float64) {
+	p.t.Helper()
+	x, y := p.locate(selector, across)
+	for _, touch := range []input.DispatchTouchEventParams{
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+	} {
+		_, err := chromedp.Call(p.Ctx, input.DispatchTouchEvent, touch)
+		check(p.t, err)
+	}
 }
 
 // Photograph saves the page, for a person to look at, if CUCINA_SCREENSHOTS names a folder.
