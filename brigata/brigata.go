@@ -3,7 +3,6 @@
 package brigata
 
 import (
-	"cmp"
 	"context"
 
 	"go.uber.org/zap"
@@ -27,11 +26,10 @@ type Phase struct {
 	Resumed bool
 }
 
-// Order is a customer's order. With no Reading, the Brigata reads it itself.
+// Order is a customer's order.
 type Order struct {
 	Round int
 	game.ClientSpawned
-	Reading Reading
 }
 
 // Ready says that a dish has finished cooking.
@@ -84,19 +82,11 @@ type Options struct {
 	Ask     func(Question)
 	SoldOut func(SoldOut)
 	Shop    func(Shortage)
-
-	// Deprecated: set Ask, SoldOut and Shop. These get those messages if Ask is nil.
-	Maitre, Magazzini interface{ Send(message any) }
 }
 
 // New returns the Brigata's actor.
 func New(o Options) *actor.Actor[Message] {
-	o.Log, o.Board = o.Log.Named(string(game.Brigata)), cmp.Or(o.Board, state.New(0).Board)
-	if o.Ask == nil {
-		o.Ask = func(m Question) { o.Maitre.Send(m) }
-		o.SoldOut = func(m SoldOut) { o.Maitre.Send(m) }
-		o.Shop = func(m Shortage) { o.Magazzini.Send(m) }
-	}
+	o.Log = o.Log.Named(string(game.Brigata))
 	return actor.New(string(game.Brigata), func(self *actor.Life) func(Message) {
 		b := &brigata{Options: o, self: self}
 		if view := o.Board.View(); view.Playing {
@@ -123,7 +113,7 @@ func (m Ready) deliver(b *brigata) { b.tell(func(l *ledger) { b.dishReady(l, m.D
 
 func (m Order) deliver(b *brigata) {
 	if b.service != nil && m.Round == b.service.round {
-		b.tell(func(l *ledger) { l.ordered(m.Customer, m.Order, m.Reading) })
+		b.tell(func(l *ledger) { l.ordered(m.Customer, m.Order) })
 	}
 }
 

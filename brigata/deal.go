@@ -16,30 +16,19 @@ type dealing struct {
 func (l *ledger) advance() []effect {
 	claimed := dealing{portions: map[string]int{}, stock: game.Stock{}}
 	for _, t := range l.open {
-		switch {
+		switch culprit, unsure := l.harm(t); {
 		case t.State.Closed(), t.State == game.TicketReading, t.State == game.TicketServing:
-		case l.wouldHarm(t):
+		case culprit != "":
+			t.Intolerance = culprit
 			l.fail(t, game.Intolerant)
 		case t.State == game.TicketShopping:
 			claimed.stock.Add(t.recipe.Ingredients, 1)
-		case l.lostAt == 0:
+		case l.lostAt == 0 && !unsure:
 			l.deal(t, claimed)
 		}
 	}
 	l.open = slices.DeleteFunc(l.open, func(t *ticket) bool { return t.State.Closed() })
 	return l.takeEffects()
-}
-
-// wouldHarm is asked on every advance, so it is the last word before cooking
-// and again before serving, when a later order may have told us more.
-func (l *ledger) wouldHarm(t *ticket) bool {
-	for _, name := range l.avoid[t.Customer] {
-		if t.recipe.Ingredients[name] > 0 || name == t.Dish {
-			t.Intolerance = name
-			return true
-		}
-	}
-	return false
 }
 
 // deal gives a ticket a ready portion, or one that is cooking, or starts one.
@@ -64,10 +53,9 @@ func (l *ledger) startCooking(t *ticket, s *station, claimed game.Stock) bool {
 	missing := l.missing(t.recipe, claimed)
 	switch {
 	case t.cookedFor && t.MealID == 0 && l.unannouncedAt.After(t.OrderedAt):
-		// Its portion went to a row without an event, which may be this very order.
+		// This order may be a duplicate of a meal that we already cooked for, so wait until /meals shows its own row.
 		l.move(t, game.TicketQueued)
-	case s.doubted || l.draining || len(missing) > 0 && l.pantry.doubted,
-		len(missing) == 0 && (l.now.Before(s.retry.at) || !l.hasRoom()):
+	case s.stale || l.draining || len(missing) > 0 && l.pantry.stale, len(missing) == 0 && l.pausesCooking(s):
 		l.move(t, game.TicketQueued)
 		if len(missing) == 0 || t.shopped {
 			claimed.Add(t.recipe.Ingredients, 1)
@@ -91,6 +79,20 @@ func (l *ledger) startCooking(t *ticket, s *station, claimed game.Stock) bool {
 	return false
 }
 
+// pausesCooking reports whether a dish that was refused has to wait. The kitchen may
+// have been full, so its pause ends early once fewer dishes are cooking.
+func (l *ledger) pausesCooking(s *station) bool {
+	return l.now.Before(s.retry.at) && l.dishesCooking() >= s.refusedWith
+}
+
+// dishesCooking counts the portions that are cooking or have been asked for.
+func (l *ledger) dishesCooking() (count int) {
+	for _, s := range l.stations {
+		count += len(s.cooking)
+	}
+	return count
+}
+
 func (l *ledger) missing(recipe game.Recipe, claimed game.Stock) game.Stock {
 	if len(claimed) == 0 {
 		return l.pantry.stock.Missing(recipe.Ingredients)
@@ -102,7 +104,7 @@ func (l *ledger) missing(recipe game.Recipe, claimed game.Stock) game.Stock {
 
 func (l *ledger) startServing(t *ticket, s *station) {
 	s.ready--
-	t.sharedTable = len(l.seated[t.Customer]) > 1
+	t.sharedTable, t.rechecks = len(l.otherOrders(t)) > 0, 0
 	s.calls.begin(l.step)
 	l.emit(serve{t.Ticket})
 	l.move(t, game.TicketServing)
@@ -110,7 +112,7 @@ func (l *ledger) startServing(t *ticket, s *station) {
 
 // soldOut reports whether every further customer would have to be turned away.
 func (l *ledger) soldOut() bool {
-	if l.lostAt != 0 || l.pantry.doubted || len(l.menu) == 0 {
+	if l.lostAt != 0 || l.pantry.stale || len(l.menu) == 0 {
 		return false
 	}
 	for _, item := range l.menu {

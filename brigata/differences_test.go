@@ -91,7 +91,8 @@ func TestADishWhoseEventRunsAheadIsNotWrittenOff(t *testing.T) {
 		p.look(plenty(), []game.Preparation{{Dish: "Soup"}})
 	}
 	p.now = p.now.Add(5 * time.Second)
-	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
+	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}})
+	p.read(waiting, "serve Soup to 11")
 }
 
 func TestADishThatTheKitchenDoesNotListUntilItIsReadyIsCookedOnce(t *testing.T) {
@@ -112,37 +113,68 @@ func TestAfterAnOrderThatNeverGetsARowOnlyRowsAreCookedFor(t *testing.T) {
 	p.read([]string{"Bo Stew waiting"}, "cook Stew")
 }
 
-func TestAFullKitchenIsLearntWaitedForAndTestedAgain(t *testing.T) {
-	p := newPass(t, plenty())
-	p.cooks("Ada", "Stew")
-	p.order("Bo", "Soup", "cook Soup")
-	p.do(func() { p.cooked("Soup", outcome{refusal: "La cucina è piena"}) })
-	p.look(plenty(), []game.Preparation{{Dish: "Stew"}})
-	p.order("Cy", "Stew")
-	p.ready("Stew", "cook Soup")
-	p.do(func() { p.cooked("Soup", done) })
-	p.pause("cook Stew")
-	if p.do(func() { p.cooked("Stew", done) }); p.stove.capacity != 0 {
-		t.Errorf("the limit is still %d, with two dishes cooking", p.stove.capacity)
+func TestEventsAreTrustedAgainAfterATurnInWhichEachGotItsRow(t *testing.T) {
+	for name, rows := range map[string][]string{"trusted": {"Ada Soup served", "Bo Stew served"}, "stray": {"Ada Soup served"}} {
+		t.Run(name, func(t *testing.T) {
+			p := newPass(t, plenty())
+			p.habits.strayOrders = true
+			p.order("Ada", "Soup")
+			p.order("Bo", "Stew")
+			p.read(rows, []string{"#1 served", "#2 served"}[:len(rows)]...)
+			if p.end(); p.habits.strayOrders != (name == "stray") {
+				t.Errorf("strayOrders is %t", p.habits.strayOrders)
+			}
+		})
 	}
 }
 
-func TestADishIsHeldBackFromACustomerWhoMayLeaveBeforeASlowCallArrives(t *testing.T) {
+func TestAnotherCustomersRowForTheSameDishDoesNotSwallowAnOrder(t *testing.T) {
+	p := newPass(t, plenty())
+	p.read([]string{"Ada Soup waiting"}, "cook Soup")
+	p.order("Bo", "Soup", "cook Soup")
+}
+
+func TestADishThatAFullKitchenRefusedIsCookedAsSoonAsAnotherIsReady(t *testing.T) {
 	p := newPass(t, plenty())
 	p.cooks("Ada", "Stew")
-	p.now = p.now.Add(45 * time.Second)
-	p.cooks("Ada", "Soup")
-	p.ready("Stew")
-	began := p.beginReading()
-	p.now, p.timing.lag = p.now.Add(3*time.Second), time.Minute // as in a fast game, where lag has a floor
-	p.do(func() {
-		p.mealsRead([]game.Meal{
-			{ID: 1, CustomerID: 11, Customer: "Ada", Request: "Stew", Status: game.MealWaiting},
-			{ID: 2, CustomerID: 11, Customer: "Ada", Request: "Soup", Status: game.MealWaiting},
-		}, began)
-	})
-	p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "#1 failed customer_left")
-	p.ready("Soup", "serve Soup to 11")
+	p.order("Bo", "Soup", "cook Soup")
+	p.do(func() { p.cooked("Soup", no) })
+	p.look(plenty(), []game.Preparation{{Dish: "Stew"}}, "cook Soup")
+	p.do(func() { p.cooked("Soup", no) })
+	p.look(plenty(), []game.Preparation{{Dish: "Stew"}})
+	p.ready("Stew", "cook Soup")
+}
+
+func TestAfterAGapTheMealsAreReadBeforeServing(t *testing.T) {
+	for name, gap := range map[string]func(p pass){
+		"a stall": func(p pass) {
+			p.wakeAt, p.now = p.now, p.now.Add(time.Second)
+			p.ready("Stew")
+		},
+		"a late event": func(p pass) {
+			p.now = p.now.Add(10 * time.Second)
+			p.ready("Stew")
+		},
+		"an event that never comes": func(p pass) {
+			p.now = p.now.Add(12 * time.Second)
+			p.look(plenty(), []game.Preparation{{Dish: "Stew", Ready: true}})
+		},
+		"a throttled call": func(p pass) {
+			p.ready("Stew", "serve Stew to 11")
+			p.do(func() { p.served(1, outcome{throttled: true}) })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPass(t, plenty())
+			p.cooks("Ada", "Stew")
+			p.read([]string{"Ada Stew waiting"})
+			if gap(p); !p.meals.wanted() {
+				t.Error("no reading is wanted")
+			}
+			p.wakeAt = time.Time{}
+			p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "#1 failed customer_left", "cook Soup")
+		})
+	}
 }
 
 func TestAServerThatServesTheLatestOrderFirstCostsOneDish(t *testing.T) {
@@ -154,7 +186,7 @@ func TestAServerThatServesTheLatestOrderFirstCostsOneDish(t *testing.T) {
 	p.do(func() { p.served(1, outcome{refusal: "Ada does not have ordered dish Stew. Earned 0"}) })
 	p.read([]string{"Ada Stew waiting", "Ada Soup served"}, "#2 failed wrong_dish")
 	p.look(plenty(), nil, "cook Stew")
-	p.do(func() { p.ordered("Ada", "Soup again", Reading{Dish: "Soup"}) })
+	p.do(func() { p.ordered("Ada", "I want to eat Soup") })
 	p.ready("Stew")
 	p.ready("Soup")
 	p.read([]string{"Ada Stew waiting", "Ada Soup served", "Ada Soup waiting"}, "serve Soup to 11")

@@ -2,7 +2,6 @@ package brigata
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -29,24 +28,29 @@ type ledger struct {
 
 	tickets []*ticket
 	open    []*ticket
-	seated  map[string][]*ticket // by customer: meals that the server has as waiting
+	seated  map[string][]*ticket // by the customer's name: meals that the server has as waiting
 	byMeal  map[int]*ticket
 
 	stations map[string]*station // by dish
 	pantry   pantry
-	stove    stove
-	avoid    map[string][]string // by customer: what they are intolerant to
+	avoid    map[string][]intolerance // by the customer's name
 
 	meals, kitchen readings
-	delay          time.Duration // how long the slower of the latest readings took
+	// gapAt is the latest step at which we may have missed an order.
+	gapAt int
+	// wakeAt is when the ledger's alarm should ring. A later step shows a stall.
+	wakeAt time.Time
 	// unannouncedAt is when /meals last showed an order before its event did.
 	unannouncedAt time.Time
 	habits        habits
+	// heldBack is the orders that were announced while habits.strayOrders held.
+	heldBack map[orderID]bool
 	// lostAt is the step at which we lost track of the room, or 0. Nothing is
 	// cooked or served until the meals, and then the kitchen, are read again.
-	lostAt   int
-	canShop  bool
-	draining bool
+	lostAt         int
+	canShop        bool
+	draining       bool
+	kitchenIsSmall bool // it is known to hold only so many dishes
 
 	effects []effect
 }
@@ -56,18 +60,18 @@ type ticket struct {
 	game.Ticket
 	recipe    game.Recipe
 	key       orderID
-	announced bool      // its event has come, and not only its row in /meals
-	row       int       // its place in /meals, from 1
-	cameAfter time.Time // the earliest that the customer can have come
-	stray     bool      // its row never came
+	announced bool // its event has come, and not only its row in /meals
+	row       int  // its place in /meals, from 1
+	nameless  bool // it came from a row that does not name the customer
+	stray     bool // its row never came
 	shopped   bool
 	cookedFor bool // a portion has been started for it
-	// checkAt is a step after which /meals must be read before the ticket can
-	// go on, or 0.
-	checkAt int
-	readyAt int
+	readyAt   int
+	// recheckAt is a step after which /meals must be read before the dish is served.
+	recheckAt, rechecks int
 
 	// What came of serving it.
+	failedAt    int // the step at which the call failed, until /meals shows what it did
 	retry       retry
 	notFound    int  // how often a portion that the kitchen listed was not there
 	sharedTable bool // the customer had another order waiting
@@ -80,16 +84,18 @@ type station struct {
 	ready   int
 	listed  bool // ready is the kitchen's own count, with no event since
 	calls   activity
-	doubted bool // the counts may be wrong, until the kitchen is read
+	stale   bool // the counts may be wrong, until the kitchen is read
 	retry   retry
-	spoiled int // listed as ready, but the game will not serve them
+	// refusedWith is how many other dishes were cooking when this one was last refused.
+	refusedWith int
+	spoiled     int // listed as ready, but the game will not serve them
 }
 
 // pantry is the stock that is left.
 type pantry struct {
-	stock   game.Stock
-	calls   activity
-	doubted bool
+	stock game.Stock
+	calls activity
+	stale bool
 }
 
 // activity tells whether a reading of the server overlapped our own calls, in
@@ -103,33 +109,6 @@ func (a *activity) begin(step int)          { a.inFlight, a.lastStep = a.inFligh
 func (a *activity) end(step int)            { a.inFlight, a.lastStep = a.inFlight-1, step }
 func (a activity) quietSince(step int) bool { return a.inFlight == 0 && a.lastStep < step }
 
-// An effect is something the ledger wants done.
-type effect interface{ isEffect() }
-
-type (
-	cook  struct{ ticket game.Ticket }
-	serve struct{ ticket game.Ticket }
-	ask   struct{ ticket game.Ticket }
-	shop  struct {
-		ticket  game.Ticket
-		missing game.Stock
-	}
-	changed         struct{ ticket game.Ticket }
-	learned         struct{ customer, ingredient string }
-	learnedCapacity struct {
-		dishes  int // 0 when the limit is gone
-		refusal string
-	}
-)
-
-func (cook) isEffect()            {}
-func (serve) isEffect()           {}
-func (ask) isEffect()             {}
-func (shop) isEffect()            {}
-func (changed) isEffect()         {}
-func (learned) isEffect()         {}
-func (learnedCapacity) isEffect() {}
-
 func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timing timing) *ledger {
 	return &ledger{
 		catalogue: catalogue,
@@ -140,8 +119,9 @@ func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timi
 		byMeal:    map[int]*ticket{},
 		stations:  map[string]*station{},
 		// The stock was last read before service, so trust it only as far as it goes.
-		pantry: pantry{stock: stock.Clone(), doubted: true},
-		avoid:  map[string][]string{},
+		pantry:   pantry{stock: stock.Clone(), stale: true},
+		avoid:    map[string][]intolerance{},
+		heldBack: map[orderID]bool{},
 	}
 }
 
@@ -149,6 +129,9 @@ func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timi
 func (l *ledger) tick(now time.Time) {
 	l.now = now
 	l.step++
+	if !l.wakeAt.IsZero() && now.Sub(l.wakeAt) > l.timing.late {
+		l.noteGap()
+	}
 }
 
 func (l *ledger) enter(record game.Ticket) *ticket {
@@ -164,7 +147,7 @@ func (l *ledger) enter(record game.Ticket) *ticket {
 }
 
 func (l *ledger) file(record game.Ticket) *ticket {
-	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order), cameAfter: record.OrderedAt}
+	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order)}
 	t.recipe, _ = l.catalogue.Recipe(record.Dish)
 	l.tickets, l.open = append(l.tickets, t), append(l.open, t)
 	if t.State != game.TicketServed {
@@ -179,11 +162,11 @@ func (l *ledger) file(record game.Ticket) *ticket {
 // understood gives a ticket its dish, or fails it if the reading has none.
 func (l *ledger) understood(number int, reading Reading) {
 	t := l.ticket(number)
-	l.remember(t.Customer, reading.Intolerances)
+	l.remember(t, reading.Intolerances)
 	if t.State != game.TicketReading {
 		return
 	}
-	t.Source, t.Intolerance = reading.Source, strings.Join(l.avoid[t.Customer], ", ")
+	t.Source = reading.Source
 	recipe, ok := l.catalogue.Recipe(reading.Dish)
 	if !ok {
 		l.fail(t, game.NotUnderstood)
@@ -193,26 +176,20 @@ func (l *ledger) understood(number int, reading Reading) {
 	l.move(t, game.TicketQueued)
 }
 
-func (l *ledger) remember(customer string, ingredients []string) {
-	for _, ingredient := range ingredients {
-		if !slices.Contains(l.avoid[customer], ingredient) {
-			l.avoid[customer] = append(l.avoid[customer], ingredient)
-			l.emit(learned{customer, ingredient})
-		}
-	}
-}
-
 // dishReady counts a finished portion, and reports whether anyone is waiting for it.
 func (l *ledger) dishReady(name string) (expected bool) {
 	recipe, ok := l.catalogue.Dish(name)
 	if !ok {
-		l.doubtKitchen()
+		l.markKitchenStale()
 		return false
 	}
 	s := l.station(recipe.Name)
 	s.calls.lastStep = l.step
+	if len(s.cooking) == 0 || l.now.Sub(s.cooking[0]) > l.timing.late {
+		l.noteGap() // an order may be as late, and behind this event
+	}
 	if len(s.cooking) == 0 { // already counted from a reading, or cooked by a call whose reply was lost
-		s.doubted = true
+		s.stale = true
 		return false
 	}
 	s.cooking, s.ready, s.listed, l.habits.quietKitchen = s.cooking[1:], s.ready+1, false, false
@@ -228,7 +205,7 @@ func (l *ledger) wasOrdered(dish string) bool {
 // shopped ends a ticket's wait for an emergency buy. Only the ledger changes a
 // ticket, so an answer that comes after the ticket has moved on does no harm.
 func (l *ledger) shopped(number int) {
-	l.doubtPantry()
+	l.markStockStale()
 	if t := l.ticket(number); t.State == game.TicketShopping {
 		l.move(t, game.TicketQueued)
 	}
@@ -241,6 +218,7 @@ func (l *ledger) end() []effect {
 			l.lose(t, game.ServiceEnded)
 		}
 	}
+	l.reviewStrays()
 	return l.takeEffects()
 }
 
@@ -290,12 +268,4 @@ func (l *ledger) move(t *ticket, state game.TicketState) {
 func (l *ledger) fail(t *ticket, failure game.Failure) {
 	t.Failure = failure
 	l.move(t, game.TicketFailed)
-}
-
-func (l *ledger) emit(effects ...effect) { l.effects = append(l.effects, effects...) }
-
-func (l *ledger) takeEffects() []effect {
-	effects := l.effects
-	l.effects = nil
-	return effects
 }

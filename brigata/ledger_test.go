@@ -34,7 +34,7 @@ func realTime(d time.Duration) time.Duration { return d }
 func newPass(t *testing.T, stock game.Stock) pass {
 	t.Parallel()
 	p := pass{newLedger(trattoria, menu, stock, newTiming(realTime)), t}
-	p.now, p.pantry.doubted = time.Unix(0, 0), false
+	p.now, p.pantry.stale = time.Unix(0, 0), false
 	return p
 }
 
@@ -61,7 +61,7 @@ func describe(effects []effect) (lines []string) {
 		case shop:
 			lines = append(lines, fmt.Sprintf("shop #%d %v", e.ticket.Number, e.missing.Names()))
 		case learned:
-			lines = append(lines, e.customer+" avoids "+e.ingredient)
+			lines = append(lines, fmt.Sprint(e.ticket.CustomerID)+" avoids "+e.ingredient)
 		case changed:
 			if e.ticket.State.Closed() {
 				lines = append(lines, strings.TrimSpace(fmt.Sprintf("#%d %s %s", e.ticket.Number, e.ticket.State, e.ticket.Failure)))
@@ -73,7 +73,7 @@ func describe(effects []effect) (lines []string) {
 
 func (p pass) order(customer, dish string, want ...string) {
 	p.t.Helper()
-	p.do(func() { p.ordered(customer, dish, Reading{Dish: dish}) }, want...)
+	p.do(func() { p.ordered(customer, dish) }, want...)
 }
 
 // cooks is an order whose dish is started without trouble.
@@ -94,8 +94,8 @@ func (p pass) read(rows []string, want ...string) {
 	var meals []game.Meal
 	for i, row := range rows {
 		f := strings.Fields(row)
-		id := map[string]int{"Ada": 11, "Bo": 22, "Cy": 33}[f[0]]
-		meals = append(meals, game.Meal{ID: i + 1, Customer: f[0], CustomerID: id, Request: f[1], Status: game.MealStatus(f[2])})
+		id := map[string]int{"Ada": 11, "Bo": 22, "Cy": 33, "Ada#2": 44}[f[0]]
+		meals = append(meals, game.Meal{ID: i + 1, Customer: strings.TrimSuffix(f[0], "#2"), CustomerID: id, Request: f[1], Status: game.MealStatus(f[2])})
 	}
 	p.do(func() { p.mealsRead(meals, p.beginReading()) }, want...)
 }
@@ -132,7 +132,7 @@ func TestARowThatOvertakesItsEventIsOneOrder(t *testing.T) {
 	p.order("Ada", "Soup")
 
 	p.read([]string{"Ada Soup waiting", "Bo Whatever waiting"}, "ask #2")
-	p.do(func() { p.ordered("Bo", "Whatever", Reading{}) })
+	p.do(func() { p.ordered("Bo", "Whatever") })
 	p.do(func() { p.understood(2, Reading{Dish: "Soup"}) }, "cook Soup")
 }
 
@@ -171,16 +171,31 @@ func TestTheDishOfACustomerWhoLeftGoesToTheNext(t *testing.T) {
 
 func TestAnIntoleranceIsRememberedForThatCustomerAlone(t *testing.T) {
 	p := newPass(t, plenty())
-	p.do(func() { p.ordered("Ada", "Stew", Reading{Dish: "Stew", Intolerances: []string{"Meat"}}) }, "Ada avoids Meat", "#1 failed intolerance")
-	p.do(func() { p.ordered("Ada", "Stew, please", Reading{Dish: "Stew"}) }, "#2 failed intolerance")
+	p.order("Ada", "I want to eat Stew. I'm intolerant to Meat", "#1 failed intolerance")
+	p.order("Ada", "Stew") // which Ada this is, only the rows can say
 	p.cooks("Bo", "Stew")
+	rows := []game.Meal{
+		{ID: 1, CustomerID: 11, Customer: "Ada", Request: "I want to eat Stew. I'm intolerant to Meat", Status: game.MealWaiting},
+		{ID: 2, CustomerID: 11, Customer: "Ada", Request: "Stew", Status: game.MealWaiting},
+	}
+	p.do(func() { p.mealsRead(rows, p.beginReading()) }, "11 avoids Meat", "#2 failed intolerance")
 }
 
 func TestAnIntoleranceLearntWhileCookingStopsTheDish(t *testing.T) {
 	p := newPass(t, plenty())
 	p.cooks("Ada", "Stew")
-	p.do(func() { p.ordered("Ada", "Soup", Reading{Dish: "Soup", Intolerances: []string{"Meat"}}) },
-		"Ada avoids Meat", "#1 failed intolerance", "cook Soup")
+	p.read([]string{"Ada Stew waiting"})
+	p.order("Ada", "I want to eat Soup. I'm intolerant to Meat", "cook Soup")
+	p.ready("Stew")
+	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"}, "11 avoids Meat", "#1 failed intolerance")
+}
+
+func TestCustomersWhoShareANameDoNotWaitForEachOther(t *testing.T) {
+	p := newPass(t, plenty())
+	p.order("Ada", "I want to eat Soup. I'm intolerant to Meat", "cook Soup")
+	p.order("Ada", "Stew")
+	p.read([]string{"Ada Soup waiting", "Ada#2 Stew waiting"}, "11 avoids Meat", "cook Stew")
+	p.ready("Stew", "serve Stew to 44")
 }
 
 func TestARefusalForIntoleranceIsRemembered(t *testing.T) {
@@ -188,7 +203,7 @@ func TestARefusalForIntoleranceIsRemembered(t *testing.T) {
 	p.cooks("Ada", "Stew")
 	p.read([]string{"Ada Stew waiting"})
 	p.ready("Stew", "serve Stew to 11")
-	p.do(func() { p.served(1, outcome{refusal: "client is intolerant to Meat"}) }, "Ada avoids Meat")
+	p.do(func() { p.served(1, outcome{refusal: "client is intolerant to Meat"}) }, "11 avoids Meat")
 	p.read([]string{"Ada Stew waiting"}, "#1 failed intolerance")
 }
 
@@ -224,7 +239,8 @@ func TestADishWhoseEventNeverComesIsFoundInTheKitchen(t *testing.T) {
 		t.Fatalf("a look is due in %s (%t), want it after the cooking time", due.Sub(p.now), needed)
 	}
 	p.now = due
-	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
+	p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}})
+	p.read([]string{"Ada Soup waiting"}, "serve Soup to 11")
 }
 
 func TestARestartServesWhatIsReadyAndCooksOnlyWhatIsNot(t *testing.T) {

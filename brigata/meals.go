@@ -12,29 +12,23 @@ import (
 )
 
 // ordered takes an order's event. Only /meals can tell a second order from an
-// event that comes twice, or after its row, so such an event just asks for a
-// reading. With no dish in the reading, the ledger reads the order itself.
-func (l *ledger) ordered(customer, text string, reading Reading) {
-	if t := l.alreadyEntered(customer, text); t != nil {
+// event that comes twice, or after its row, so such an event just asks for a reading.
+func (l *ledger) ordered(customer, text string) {
+	key := orderKey(customer, text)
+	row := l.awaitingEvent(key, text)
+	if row != nil {
+		row.announced = true
+	}
+	if row == nil && l.habits.strayOrders && len(l.heldBack) < maxTickets {
+		l.heldBack[key] = true
+	}
+	if row != nil || l.habits.strayOrders || slices.ContainsFunc(l.tickets, func(t *ticket) bool { return t.key == key }) {
+		l.noteGap()
+		l.meals.want(l.step)
+	} else if t := l.enter(game.Ticket{Customer: customer, Order: text}); t != nil {
 		t.announced = true
-		l.meals.want(l.step)
-		return
+		l.read(t)
 	}
-	if l.habits.strayOrders {
-		l.meals.want(l.step)
-		return
-	}
-	t := l.enter(game.Ticket{Customer: customer, Order: text})
-	if t == nil {
-		return
-	}
-	t.announced = true
-	if reading.Dish != "" {
-		l.understood(t.Number, reading)
-		return
-	}
-	l.remember(customer, reading.Intolerances)
-	l.read(t)
 }
 
 // read settles an order that is in one of the game's forms, and puts any other
@@ -47,17 +41,15 @@ func (l *ledger) read(t *ticket) {
 	}
 }
 
-// alreadyEntered finds a ticket that an event may be about. A row may word its
-// order otherwise, so for a row whose event has not come, the dish is enough.
-func (l *ledger) alreadyEntered(customer, text string) *ticket {
-	key, dish := orderKey(customer, text), sync.OnceValue(func() string { return l.catalogue.ReadOrder(text).Dish })
-	if i := slices.IndexFunc(l.tickets, func(t *ticket) bool { return t.key == key }); i >= 0 {
-		return l.tickets[i]
-	}
-	if i := slices.IndexFunc(l.tickets, func(t *ticket) bool {
-		return !t.announced && t.Dish != "" && t.Dish == dish()
-	}); i >= 0 {
-		return l.tickets[i]
+// awaitingEvent finds the ticket of a row that came before this event. A row may
+// word its order otherwise, or leave out the name, but it is never another customer's.
+func (l *ledger) awaitingEvent(key orderID, text string) *ticket {
+	dish := sync.OnceValue(func() string { return l.catalogue.ReadOrder(text).Dish })
+	for _, t := range l.tickets {
+		sameCustomer := t.key.customer == key.customer || t.nameless
+		if !t.announced && sameCustomer && (t.key.order == key.order || t.Dish != "" && t.Dish == dish()) {
+			return t
+		}
 	}
 	return nil
 }
@@ -65,25 +57,20 @@ func (l *ledger) alreadyEntered(customer, text string) *ticket {
 // mealsRead matches rows to tickets, closes the tickets of settled meals, and
 // opens tickets for customers whose event has not come.
 func (l *ledger) mealsRead(meals []game.Meal, began mark) {
-	previous := l.meals.at
 	l.meals.succeeded(began, l.now)
-	l.delay = max(l.now.Sub(began.at), l.delay*3/4)
 	unmatched := slices.DeleteFunc(slices.Clone(l.tickets), func(t *ticket) bool { return t.MealID != 0 || t.stray })
 	for row, meal := range meals {
 		t := l.byMeal[meal.ID]
 		if t == nil && meal.CustomerID != 0 {
-			// A row of another turn may be one that was never closed, so it needs an event's word too.
+			// A row of another turn may be one that was never closed, so it counts only if an event announced it.
 			if t = l.match(meal, unmatched); t == nil && meal.Turn == l.turn {
-				t = l.discover(meal, previous)
+				t = l.discover(meal)
 			}
 		}
-		if t == nil {
-			continue
+		if t != nil {
+			t.row = row + 1
+			l.follow(t, meal, began)
 		}
-		if t.row = row + 1; meal.Status == game.MealCancelled && !t.State.Closed() {
-			l.sawLeave(t, previous)
-		}
-		l.follow(t, meal, began)
 	}
 	l.dropStrays(unmatched, began.at)
 	// A customer who came during a gap is ahead of those we heard of since.
@@ -91,14 +78,30 @@ func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 }
 
 // dropStrays gives up the orders that have long had no row, such as another
-// restaurant's. From then on nothing is cooked on an event's word alone.
+// restaurant's. From then on an order is cooked only once its row has come.
 func (l *ledger) dropStrays(unmatched []*ticket, readAt time.Time) {
 	for _, t := range unmatched {
-		if t.MealID == 0 && !t.State.Closed() && readAt.Sub(t.OrderedAt) > l.timing.lag+5*l.timing.sweep {
-			t.stray, l.habits.strayOrders = true, true
-			l.unseat(t)
+		if t.MealID != 0 || readAt.Sub(t.OrderedAt) <= l.timing.lag+5*l.timing.sweep {
+			continue
+		}
+		t.stray, l.habits.strayOrders = true, true
+		l.unseat(t)
+		l.identified(t)
+		if !t.State.Closed() {
 			l.fail(t, game.CustomerLeft)
 		}
+	}
+}
+
+// reviewStrays trusts events again after a service in which each of them got its row.
+func (l *ledger) reviewStrays() {
+	strays := false
+	for _, t := range l.tickets {
+		strays = strays || t.stray
+		delete(l.heldBack, t.key)
+	}
+	if len(l.tickets) > 0 && !strays && len(l.heldBack) == 0 {
+		l.habits.strayOrders = false
 	}
 }
 
@@ -119,6 +122,7 @@ func (l *ledger) match(meal game.Meal, unmatched []*ticket) *ticket {
 	}
 	t := unmatched[i]
 	t.MealID, t.CustomerID, l.byMeal[meal.ID] = meal.ID, meal.CustomerID, t
+	l.identified(t)
 	if !t.State.Closed() {
 		l.emit(changed{t.Ticket})
 	}
@@ -126,22 +130,20 @@ func (l *ledger) match(meal game.Meal, unmatched []*ticket) *ticket {
 }
 
 // discover opens a ticket for a row that was not there at the previous reading.
-func (l *ledger) discover(meal game.Meal, previous time.Time) *ticket {
+func (l *ledger) discover(meal game.Meal) *ticket {
 	customer := cmp.Or(meal.Customer, fmt.Sprint("customer ", meal.CustomerID))
 	t := l.enter(game.Ticket{Customer: customer, Order: meal.Request, MealID: meal.ID, CustomerID: meal.CustomerID})
 	if t == nil {
 		return nil
 	}
-	if !previous.IsZero() {
-		t.cameAfter = previous
-	}
+	t.nameless = meal.Customer == ""
 	if meal.Status == game.MealWaiting {
 		l.unannouncedAt = l.now
 		l.read(t)
 		return t
 	}
 	order := l.catalogue.ReadOrder(meal.Request)
-	l.remember(t.Customer, order.Intolerances)
+	l.remember(t, order.Intolerances)
 	t.Dish, t.Price = order.Dish, l.menu.Price(order.Dish)
 	return t
 }
@@ -149,7 +151,7 @@ func (l *ledger) discover(meal game.Meal, previous time.Time) *ticket {
 // follow brings a ticket into line with its meal.
 func (l *ledger) follow(t *ticket, meal game.Meal, began mark) {
 	if t.State == game.TicketServing {
-		if t.checkAt == 0 || began.step < t.checkAt {
+		if t.failedAt == 0 || began.step < t.failedAt {
 			return // the reading may be from before the call
 		}
 		l.settleFailedServe(t, meal)
@@ -169,13 +171,6 @@ func (l *ledger) follow(t *ticket, meal game.Meal, began mark) {
 	default:
 		l.lose(t, game.CustomerLeft)
 	}
-}
-
-// gotAnothersDish reports whether a meal was settled by a dish meant for another of its customer's.
-func (l *ledger) gotAnothersDish(t *ticket) bool {
-	return t.State != game.TicketServing && slices.ContainsFunc(l.tickets, func(other *ticket) bool {
-		return other.wrong && other.Customer == t.Customer
-	})
 }
 
 // orderID is a customer and their order, folded.

@@ -26,6 +26,7 @@ type room struct {
 	inFlight                     []func()
 	readingMeals, readingKitchen bool
 	faulty                       bool
+	freezes                      int
 }
 
 func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
@@ -33,7 +34,7 @@ func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		r := &room{t: t, now: time.Unix(0, 0), stock: game.Stock{"Broth": 999, "Salt": 999, "Meat": 999}, faulty: true}
 		r.ledger = newLedger(trattoria, menu, r.stock, newTiming(realTime))
-		moves := []func(){r.arrive, r.finishDish, r.deliverEvent, r.deliverEvent, r.land, r.land, r.land, r.dropStream}
+		moves := []func(){r.arrive, r.finishDish, r.deliverEvent, r.deliverEvent, r.land, r.land, r.land, r.dropStream, r.comeAgain, r.freeze, r.stallStream}
 		for _, move := range rapid.SliceOfN(rapid.IntRange(0, len(moves)-1), 0, 150).Draw(t, "moves") {
 			moves[move]()
 		}
@@ -41,22 +42,30 @@ func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
 		for range 200 {
 			r.settle()
 		}
+		left := 0
 		for _, meal := range r.meals {
-			if meal.Status != game.MealServed {
+			if meal.Status == game.MealWaiting {
 				t.Fatalf("meal %d was never served: %+v", meal.ID, r.ledger.pending())
+			} else if meal.Status == game.MealCancelled {
+				left++
 			}
 		}
-		if cooked := 999 - r.stock["Broth"]; cooked != len(r.meals) || len(r.ledger.open) > 0 {
+		// Only the dish of a customer who left may be cooked in vain.
+		if cooked := 999 - r.stock["Broth"]; cooked > len(r.meals) || len(r.kitchen) > left || len(r.ledger.open) > 0 {
 			t.Fatalf("%d dishes cooked for %d orders, and %d tickets open", cooked, len(r.meals), len(r.ledger.open))
 		}
 	})
 }
 
-func (r *room) settle() {
+func (r *room) drain() {
 	for len(r.events)+len(r.inFlight) > 0 {
 		r.deliverEvent()
 		r.land()
 	}
+}
+
+func (r *room) settle() {
+	r.drain()
 	if len(r.ledger.open) > 0 || slices.ContainsFunc(r.meals, func(m game.Meal) bool { return m.Status == game.MealWaiting }) {
 		r.finishDish()
 		r.now = r.now.Add(time.Second)
@@ -64,13 +73,56 @@ func (r *room) settle() {
 	}
 }
 
-func (r *room) arrive() {
-	customer := rapid.IntRange(0, 2).Draw(r.t, "customer")
-	name, dish := []string{"Ada", "Bo", "Cy"}[customer], rapid.SampledFrom(menu).Draw(r.t, "dish").Name
+// leaveAndOrder has a customer give up their oldest order, and place another. No
+// ledger can recall a call that is on its way, so nobody leaves during one.
+func (r *room) leaveAndOrder() {
+	customer := rapid.IntRange(0, 2).Draw(r.t, "leaver")
+	i := slices.IndexFunc(r.meals, func(m game.Meal) bool { return m.CustomerID == customer+1 && m.Status == game.MealWaiting })
+	if i >= 0 && !slices.ContainsFunc(r.ledger.open, func(t *ticket) bool { return t.State == game.TicketServing }) {
+		r.meals[i].Status = game.MealCancelled
+		r.order(customer)
+	}
+}
+
+// comeAgain is a customer who leaves and returns while all else is well.
+func (r *room) comeAgain() {
+	r.drain()
+	r.leaveAndOrder()
+	r.deliverEvent()
+}
+
+// freeze stops the daemon while the game goes on, with whatever was on its way.
+func (r *room) freeze() {
+	if r.freezes++; r.freezes < maxRechecks {
+		r.finishDish()
+		r.leaveAndOrder()
+		r.now = r.now.Add(8 * time.Second)
+	}
+}
+
+// stallStream holds up the events, and lets the requests through.
+func (r *room) stallStream() {
+	r.drain()
+	r.now = r.now.Add(10 * time.Second) // past the time of any dish, whose event is therefore late
+	r.tell(func() {})
+	r.drain()
+	r.finishDish()
+	r.leaveAndOrder()
+	r.now = r.now.Add(time.Second)
+	r.tell(func() {})
+	for len(r.inFlight) > 0 {
+		r.land()
+	}
+}
+
+func (r *room) arrive() { r.order(rapid.IntRange(0, 2).Draw(r.t, "customer")) }
+
+func (r *room) order(customer int) {
+	name, dish := []string{"Ada", "Bo", "Ada"}[customer], rapid.SampledFrom(menu).Draw(r.t, "dish").Name
 	r.meals = append(r.meals, game.Meal{
 		ID: len(r.meals) + 1, CustomerID: customer + 1, Customer: name, Request: dish, Status: game.MealWaiting,
 	})
-	r.events = append(r.events, func() { r.ledger.ordered(name, dish, Reading{Dish: dish}) })
+	r.events = append(r.events, func() { r.ledger.ordered(name, dish) })
 }
 
 func (r *room) finishDish() {
@@ -152,6 +204,7 @@ func (r *room) tell(input func()) {
 
 func (r *room) readWhatIsDue() {
 	l := r.ledger
+	l.wakeAt = r.now.Add(l.timing.sweep)
 	if !r.readingMeals && !l.mealsDue().After(r.now) {
 		r.readingMeals = true
 		began := l.beginReading()

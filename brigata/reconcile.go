@@ -2,6 +2,7 @@ package brigata
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -12,8 +13,8 @@ type timing struct {
 	scale func(time.Duration) time.Duration
 	// lag is the longest that an event and the server's state may disagree.
 	lag time.Duration
-	// fresh is how old a reading of /meals may be, for a customer who may be about to leave.
-	fresh time.Duration
+	// late is how long after its time an event or an alarm shows that we have fallen behind.
+	late time.Duration
 	// firstLook is how long a row usually takes to appear.
 	firstLook time.Duration
 	// retry is the shortest time between two readings of one route.
@@ -27,7 +28,7 @@ func newTiming(scale func(time.Duration) time.Duration) timing {
 	return timing{
 		scale:     scale,
 		lag:       max(scale(2*time.Second), time.Second),
-		fresh:     scale(2 * time.Second),
+		late:      max(scale(500*time.Millisecond), 10*time.Millisecond),
 		firstLook: scale(300 * time.Millisecond),
 		retry:     scale(25 * time.Millisecond),
 		sweep:     scale(3 * time.Second),
@@ -42,7 +43,7 @@ type readings struct {
 	at       time.Time // likewise
 	wantedAt int       // the next should begin at this step or later
 	ended    time.Time // when the latest attempt came back
-	failures int       // in a row
+	retry    retry     // after attempts that failed
 }
 
 func (r *readings) want(step int) { r.wantedAt = step }
@@ -61,13 +62,16 @@ func (l *ledger) beginReading() mark {
 }
 
 func (r *readings) succeeded(began mark, now time.Time) {
-	r.step, r.at, r.ended, r.failures = began.step, began.at, now, 0
+	r.step, r.at, r.ended, r.retry = began.step, began.at, now, retry{}
 }
 
-func (r *readings) failed(now time.Time) { r.ended, r.failures = now, r.failures+1 }
+func (l *ledger) readingFailed(r *readings) {
+	r.ended = l.now
+	r.retry.failed(l.now, 4*l.timing.retry, l.timing.sweep/3)
+}
 
 func (l *ledger) earliest(r readings) time.Time {
-	return r.ended.Add(min(l.timing.retry<<min(2*r.failures, 8), l.timing.sweep/3))
+	return later(r.ended.Add(l.timing.retry), r.retry.at)
 }
 
 // mealsDue is when /meals should next be read.
@@ -111,13 +115,13 @@ func (l *ledger) kitchenDue() (due time.Time, needed bool) {
 	if l.lostAt != 0 {
 		return earliest, l.meals.step > l.lostAt
 	}
-	if l.pantry.doubted && l.pantry.calls.inFlight == 0 {
+	if l.pantry.stale && l.pantry.calls.inFlight == 0 {
 		return earliest, true
 	}
 	for _, s := range l.stations {
 		switch {
 		case s.calls.inFlight > 0:
-		case s.doubted:
+		case s.stale:
 			return earliest, true
 		case len(s.cooking) > 0 && (!needed || l.overdueAt(s).Before(due)):
 			due, needed = l.overdueAt(s), true
@@ -146,7 +150,9 @@ func later(a, b time.Time) time.Time {
 func (l *ledger) restore(tickets []game.Ticket) {
 	for _, record := range tickets {
 		t := l.file(record)
-		t.announced = true
+		if t.announced = true; t.CustomerID == 0 && t.Intolerance != "" {
+			l.remember(t, strings.Split(t.Intolerance, ", "))
+		}
 		switch {
 		case t.State == game.TicketReading:
 			l.emit(ask{t.Ticket})
@@ -161,24 +167,24 @@ func (l *ledger) restore(tickets []game.Ticket) {
 func (l *ledger) loseTrack() {
 	l.lostAt = l.step
 	l.meals.want(l.step)
-	l.doubtKitchen()
-	l.doubtPantry()
+	l.markKitchenStale()
+	l.markStockStale()
 }
 
-func (l *ledger) doubtKitchen() {
+func (l *ledger) markKitchenStale() {
 	for _, s := range l.stations {
-		s.doubted, s.calls.lastStep = true, l.step
+		s.stale, s.calls.lastStep = true, l.step
 	}
 }
 
-func (l *ledger) doubtPantry() { l.pantry.doubted, l.pantry.calls.lastStep = true, l.step }
+func (l *ledger) markStockStale() { l.pantry.stale, l.pantry.calls.lastStep = true, l.step }
 
 // kitchenRead corrects the counts that were in doubt, unless our own calls
 // were changing them while the server was being read.
 func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 	l.kitchen.succeeded(began, l.now)
 	if l.pantry.calls.quietSince(began.step) {
-		l.pantry.stock, l.pantry.doubted = me.Inventory.Clone(), false
+		l.pantry.stock, l.pantry.stale = me.Inventory.Clone(), false
 	}
 	l.learnMenu(me.Menu)
 	seen := map[string]struct{ cooking, ready int }{}
@@ -191,13 +197,16 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 		}
 		seen[preparation.Dish] = count
 		if l.lostAt != 0 {
-			l.station(preparation.Dish).doubted = true
+			l.station(preparation.Dish).stale = true
 		}
 	}
 	for dish, s := range l.stations {
 		overdue := len(s.cooking) > 0 && !began.at.Before(l.overdueAt(s))
-		if (s.doubted || overdue) && s.calls.quietSince(began.step) {
-			l.habits.quietKitchen = l.habits.quietKitchen || overdue && seen[dish].cooking < len(s.cooking)
+		if (s.stale || overdue) && s.calls.quietSince(began.step) {
+			if overdue && seen[dish].cooking < len(s.cooking) { // its event is late, and so may an order's be
+				l.habits.quietKitchen = true
+				l.noteGap()
+			}
 			s.recount(seen[dish].cooking, seen[dish].ready, l.now)
 		}
 	}
@@ -210,17 +219,25 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 // that were started, and any that we did not know of may be ready at any time.
 // One that the server accepted and is not yet due counts even if it is not listed.
 func (s *station) recount(cooking, ready int, now time.Time) {
-	notDue := len(slices.DeleteFunc(slices.Clone(s.cooking), func(due time.Time) bool { return !due.After(now) }))
-	cooking = max(cooking, min(notDue, len(s.cooking)+s.ready-ready))
+	cooking = max(cooking, min(s.notDue(now), len(s.cooking)+s.ready-ready))
 	due := make([]time.Time, cooking)
 	copy(due[max(cooking-len(s.cooking), 0):], s.cooking[max(len(s.cooking)-cooking, 0):])
 	for i := range due {
 		due[i] = later(due[i], now)
 	}
-	s.cooking, s.ready, s.doubted, s.listed = due, max(ready-s.spoiled, 0), false, true
+	s.cooking, s.ready, s.stale, s.listed = due, max(ready-s.spoiled, 0), false, true
 }
 
-// learnMenu takes the server's word for the menu, which after a restart we may
+func (s *station) notDue(now time.Time) (count int) {
+	for _, due := range s.cooking {
+		if due.After(now) {
+			count++
+		}
+	}
+	return count
+}
+
+// learnMenu takes the menu from the server, which after a restart we may
 // not have known.
 func (l *ledger) learnMenu(menu game.Menu) {
 	if len(menu) == 0 || slices.Equal(menu, l.menu) {

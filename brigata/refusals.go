@@ -5,37 +5,46 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // outcome is how a call ended.
 type outcome struct {
-	done    bool
-	refusal string // what the server or the guard said; empty if no answer came
+	done      bool
+	throttled bool   // a 429, so the call had no effect
+	refusal   string // what the server or the guard said; empty if no answer came
 }
 
 func (o outcome) says(phrase string) bool {
 	return strings.Contains(strings.ToLower(o.refusal), phrase)
 }
 
-// retry paces a call that is being refused. It is repeated for as long as the
-// customer waits, but never before the server's state shows that it had no effect.
+// retry paces a call or a reading that keeps failing.
 type retry struct {
-	refusals int // in a row
+	failures int // in a row
 	at       time.Time
+	pauses   backoff.ExponentialBackOff
 }
 
-// refused lets the first repeat go at once, and doubles the pause from then on.
-func (l *ledger) refused(r *retry) {
-	if r.refusals++; r.refusals > 1 {
-		r.at = l.now.Add(min(l.timing.firstLook<<min(r.refusals-2, 8), 4*l.timing.sweep))
+// failed lets the first repeat go at once, and doubles the pause from then on.
+func (r *retry) failed(now time.Time, first, longest time.Duration) {
+	if r.failures++; r.failures == 1 {
+		r.pauses = backoff.ExponentialBackOff{InitialInterval: first, Multiplier: 2, MaxInterval: longest}
+	} else {
+		r.at = now.Add(r.pauses.NextBackOff())
 	}
 }
+
+// refused paces a call. It is repeated for as long as the customer waits, but
+// never before the server's state shows that it had no effect.
+func (l *ledger) refused(r *retry) { r.failed(l.now, l.timing.firstLook, 4*l.timing.sweep) }
 
 // retryDue is when a pause next ends, if one is under way.
 func (l *ledger) retryDue() (due time.Time, paused bool) {
 	for _, t := range l.open {
-		for _, at := range [...]time.Time{t.retry.at, l.station(t.Dish).retry.at, l.stove.testAt} {
+		for _, at := range [...]time.Time{t.retry.at, l.station(t.Dish).retry.at} {
 			if at.After(l.now) && (!paused || at.Before(due)) {
 				due, paused = at, true
 			}
@@ -51,20 +60,25 @@ func (l *ledger) cooked(dish string, result outcome) {
 	s.calls.end(l.step)
 	l.pantry.calls.end(l.step)
 	if result.done {
-		s.retry = retry{}
-		l.stoveTook()
+		l.emit(cookAccepted{l.surelyCooking(), s.refusedWith})
+		s.retry, s.refusedWith = retry{}, 0
 		return
 	}
-	s.cooking, s.doubted = s.cooking[:max(len(s.cooking)-1, 0)], true
-	l.doubtPantry()
-	if result.refusal == "" {
-		return
+	s.cooking, s.stale = s.cooking[:max(len(s.cooking)-1, 0)], true
+	l.markStockStale()
+	if result.refusal != "" {
+		l.refused(&s.retry)
+		s.refusedWith = l.dishesCooking() - l.pantry.calls.inFlight
 	}
-	l.refused(&s.retry)
-	// A dish that is refused whatever else is cooking says nothing of the stove.
-	if !result.says("missing ingredients") && s.retry.refusals <= 2*unexplainedRefusals {
-		l.stoveRefused(result.refusal)
+}
+
+// surelyCooking counts the portions that the server has accepted and that cannot be ready yet.
+func (l *ledger) surelyCooking() int {
+	count := -l.pantry.calls.inFlight
+	for _, s := range l.stations {
+		count += s.notDue(l.now)
 	}
+	return count
 }
 
 // served takes the outcome of a serve effect. After any failure the meal is
@@ -77,7 +91,14 @@ func (l *ledger) served(number int, result outcome) {
 		l.move(t, game.TicketServed)
 		return
 	}
-	t.checkAt, t.wrong = l.step, result.says("not have ordered")
+	if s := l.station(t.Dish); result.throttled {
+		s.calls.end(l.step)
+		s.ready++
+		l.noteGap()
+		l.move(t, game.TicketReady)
+		return
+	}
+	t.failedAt, t.wrong = l.step, result.says("not have ordered")
 	l.meals.want(l.step)
 	if result.refusal != "" {
 		l.refused(&t.retry)
@@ -105,16 +126,16 @@ func (l *ledger) learnFromRefusal(t *ticket, result outcome) {
 	if len(culprits) == 0 {
 		culprits = []string{t.Dish}
 	}
-	l.remember(t.Customer, culprits)
+	l.remember(t, culprits)
 }
 
 // settleFailedServe goes by the meal's row, read after the call.
 func (l *ledger) settleFailedServe(t *ticket, meal game.Meal) {
 	s := l.station(t.Dish)
 	s.calls.end(l.step)
-	t.checkAt = 0
+	t.failedAt = 0
 	switch {
-	case t.wrong && meal.Status == game.MealWaiting && t.sharedTable && t.retry.refusals == 1:
+	case t.wrong && meal.Status == game.MealWaiting && t.sharedTable && t.retry.failures == 1:
 		l.habits.newestFirst = !l.habits.newestFirst // the dish went to the other order
 	case t.wrong:
 		l.fail(t, game.WrongDish)
@@ -122,13 +143,13 @@ func (l *ledger) settleFailedServe(t *ticket, meal game.Meal) {
 	case meal.Status == game.MealServed:
 		return
 	}
-	s.ready, s.doubted = 0, true // the portion should still be there, but that is for the kitchen to say
+	s.ready, s.stale = 0, true // the portion should still be there, but that is for the kitchen to say
 	l.move(t, game.TicketQueued)
 }
 
 // lose fails a ticket whose time is up, naming the server's refusals if they were why.
 func (l *ledger) lose(t *ticket, failure game.Failure) {
-	if t.retry.refusals > 1 || t.State == game.TicketQueued && l.station(t.Dish).retry.refusals > 1 {
+	if t.retry.failures > 1 || t.State == game.TicketQueued && !l.kitchenIsSmall && l.station(t.Dish).retry.failures > 1 {
 		failure = game.CallRefused
 	}
 	l.fail(t, failure)

@@ -1,73 +1,72 @@
 package brigata
 
 import (
-	"cmp"
 	"slices"
-	"time"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// habits is what service has shown of this server. It outlasts the turn.
+// habits is what service has shown of this server. It lasts for the match.
 type habits struct {
-	// The shortest and longest waits after which a customer was seen to leave, or 0.
-	shortestWait, longestWait time.Duration
 	// newestFirst means that a dish goes to a customer's latest order, not the earliest.
 	newestFirst bool
-	// strayOrders means that an event has announced an order that /meals never showed.
+	// strayOrders means that events announce orders that /meals never shows, so
+	// nothing is cooked before its row. A turn without such an event ends it.
 	strayOrders bool
 	// quietKitchen means that the last dish was seen to be ready before its event came.
 	quietKitchen bool
 }
 
+// maxRechecks bounds the readings that one dish waits for. A machine that is
+// always behind would otherwise never serve.
+const maxRechecks = 2
+
 // mayServe decides whether serve_dish would reach this ticket's meal. The call
 // names only the customer, and a dish that reaches another order of theirs is
 // lost along with that order. So a customer's meals are served in the server's
-// order, and only on a fresh reading when this one may have just been given up.
+// order, and /meals is read first whenever they may have left and come again.
 func (l *ledger) mayServe(t *ticket) bool {
 	if t.MealID == 0 || l.now.Before(t.retry.at) {
 		return false
 	}
-	seated := l.seated[t.Customer]
-	if slices.ContainsFunc(seated, func(other *ticket) bool { return l.comesBefore(other, t) }) {
+	others := l.otherOrders(t)
+	if slices.ContainsFunc(others, func(other *ticket) bool { return l.comesBefore(other, t) }) {
 		return false
 	}
-	age, twice := l.now.Sub(l.meals.at), len(seated) > 1
-	if twice && (l.meals.step < t.readyAt || age > l.timing.lag) || age+l.delay > l.timing.fresh && l.mayLeaveFirst(t, twice) {
+	staleBefore := l.gapAt
+	if len(others) > 0 || l.ordersAreLate() {
+		staleBefore = max(staleBefore, t.readyAt)
+	}
+	if l.meals.step >= t.recheckAt && l.meals.step < staleBefore && t.rechecks < maxRechecks {
+		t.recheckAt, t.rechecks = l.step, t.rechecks+1
 		l.meals.want(l.step)
-		return false
 	}
-	return true
+	return l.meals.step >= t.recheckAt
 }
 
-// mayLeaveFirst reports whether the customer could give up before a call made now
-// arrives. On a slow machine or link that is seconds of the game's time, in which
-// they may also have come back with another order. Where one is known, we allow
-// for the most hurried customer. Otherwise we allow for the most patient, and
-// only while orders are still coming in.
-func (l *ledger) mayLeaveFirst(t *ticket, orderedTwice bool) bool {
-	patience := l.habits.longestWait
-	if orderedTwice {
-		patience = cmp.Or(l.habits.shortestWait, l.timing.scale(reportedPatience))
-	} else if l.now.Sub(l.tickets[len(l.tickets)-1].OrderedAt) > l.delay {
-		return false
-	}
-	return patience > 0 && l.now.Sub(t.cameAfter)+2*l.delay > patience
+// noteGap records that we may have missed an order: we were stalled, an event
+// came late, or a call was throttled. Nothing is served on an older reading of /meals.
+func (l *ledger) noteGap() { l.gapAt = l.step }
+
+// ordersAreLate reports whether /meals has shown an order whose event is overdue.
+func (l *ledger) ordersAreLate() bool {
+	return slices.ContainsFunc(l.open, func(t *ticket) bool { return !t.announced && l.now.Sub(t.OrderedAt) > l.timing.late })
 }
 
-const (
-	reportedPatience = 50 * time.Second // real customers were seen to wait this long
-	leastPatience    = 15 * time.Second // the longest that a dish takes
-)
-
-// sawLeave learns from a customer who left between the last two readings.
-func (l *ledger) sawLeave(t *ticket, lastSeen time.Time) {
-	waited := max((lastSeen.Sub(t.cameAfter)+l.now.Sub(t.cameAfter))/2, l.timing.scale(leastPatience))
-	h := &l.habits
-	h.shortestWait, h.longestWait = min(cmp.Or(h.shortestWait, waited), waited), max(h.longestWait, waited)
+// otherOrders lists the waiting orders that are, or may be, from a ticket's customer.
+// Different customers can share a name, and only their rows tell them apart.
+func (l *ledger) otherOrders(t *ticket) (others []*ticket) {
+	for _, other := range l.seated[t.Customer] {
+		if other != t && (other.MealID == 0 || other.CustomerID == t.CustomerID) {
+			others = append(others, other)
+		}
+	}
+	return others
 }
 
 func (l *ledger) comesBefore(other, t *ticket) bool {
 	if other.MealID != 0 {
-		return other != t && other.CustomerID == t.CustomerID && other.row < t.row != l.habits.newestFirst
+		return other.row < t.row != l.habits.newestFirst
 	}
 	// An order whose row never comes must not hold up the customer for ever.
 	return other.Number < t.Number != l.habits.newestFirst && l.meals.at.Sub(other.OrderedAt) < l.timing.lag
@@ -75,4 +74,11 @@ func (l *ledger) comesBefore(other, t *ticket) bool {
 
 func (l *ledger) unseat(t *ticket) {
 	l.seated[t.Customer] = slices.DeleteFunc(l.seated[t.Customer], func(other *ticket) bool { return other == t })
+}
+
+// gotAnothersDish reports whether a meal was settled by a dish meant for another of its customer's.
+func (l *ledger) gotAnothersDish(t *ticket) bool {
+	return t.State != game.TicketServing && slices.ContainsFunc(l.tickets, func(other *ticket) bool {
+		return other.wrong && other.CustomerID == t.CustomerID
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -39,10 +40,9 @@ func (b *brigata) newService(phase Phase) *service {
 	s.spans = map[int]tracing.Span{}
 	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
 	for _, known := range view.Intolerances {
-		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], known.Ingredient)
+		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], intolerance{ingredient: known.Ingredient, customerID: known.CustomerID})
 	}
 	s.ledger.habits = b.habits
-	s.ledger.knownCapacity(view.Limits.MaxCooking, time.Now())
 	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
 	s.ctx, s.cancel = context.WithCancel(b.self.Within(phase.Ctx))
 	context.AfterFunc(s.ctx, func() { s.alarm.Stop() })
@@ -63,14 +63,14 @@ func (s *service) report(apply func(*ledger)) {
 func (s *service) step(apply func(*ledger)) {
 	l, view := s.ledger, s.Board.View()
 	l.tick(time.Now())
-	l.turn = s.moment.Turn
+	l.turn, l.kitchenIsSmall = s.moment.Turn, view.Limits.MaxCooking > 0
 	l.catalogue, l.canShop, l.draining = view.Catalogue, s.Settings.Get().Flags.EmergencyBuy, s.drained != nil
 	if trades := len(view.Trades) + view.Withdrawn; trades != s.trades {
 		s.trades = trades
-		l.doubtPantry()
+		l.markStockStale()
 	}
 	apply(l)
-	if s.ctx.Err() != nil { // the phase is over, and word of that is on its way
+	if s.ctx.Err() != nil { // the phase is over, and the router is about to say so
 		return
 	}
 	s.perform(l.advance())
@@ -111,14 +111,12 @@ func (s *service) perform(effects []effect) {
 			}})
 		case changed:
 			s.publish(e.ticket)
-		case learnedCapacity:
-			if e.dishes > 0 {
-				s.Guard.Learn(game.Brigata, game.Limits{MaxCooking: e.dishes}, e.refusal)
-			} else {
-				s.Guard.ForgetMaxCooking()
-			}
+		case cookAccepted:
+			s.Guard.NoteCooking(s.round, e.cooking, e.refusedWith)
 		case learned:
-			known := record.Intolerance{Match: s.moment.Match, Turn: s.moment.Turn, Customer: e.customer, Ingredient: e.ingredient}
+			known := record.Intolerance{
+				Match: s.moment.Match, Turn: s.moment.Turn, Customer: e.ticket.Customer, CustomerID: e.ticket.CustomerID, Ingredient: e.ingredient,
+			}
 			s.Intolerances.InMatch(known.Match, func(all *[]record.Intolerance) { *all = append(*all, known) })
 			s.Journal.Add(known)
 		}
@@ -140,7 +138,7 @@ func outcomeOf(err error) outcome {
 	if _, ok := errors.AsType[*guard.Blocked](err); ok {
 		return outcome{refusal: "blocked"}
 	}
-	return outcome{done: err == nil}
+	return outcome{done: err == nil, throttled: gameapi.StatusCode(err) == http.StatusTooManyRequests}
 }
 
 func (s *service) publish(ticket game.Ticket) {
@@ -181,6 +179,7 @@ func (s *service) readWhatIsDue() {
 	if due, paused := l.retryDue(); paused && due.Before(next) {
 		next = due
 	}
+	l.wakeAt = next
 	s.alarm.Reset(next.Sub(l.now))
 }
 
@@ -219,8 +218,8 @@ func (s *service) readKitchen() {
 }
 
 func (s *service) readFailed(r *readings, err error) {
-	if r.failures == 0 && s.ctx.Err() == nil {
+	if r.retry.failures == 0 && s.ctx.Err() == nil {
 		s.Log.Warn("read_failed", zap.Error(err))
 	}
-	r.failed(s.ledger.now)
+	s.ledger.readingFailed(r)
 }

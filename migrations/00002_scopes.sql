@@ -19,3 +19,17 @@ CREATE TABLE overrides (
     value_list TEXT   NOT NULL, -- JSON: each value, with the turns in which it holds
     PRIMARY KEY (game_id, setting, revision)
 );
+
+-- Different customers can share a name, so the id becomes part of the key.
+CREATE TABLE intolerances_by_id (
+    match_id    TEXT   NOT NULL,
+    customer    TEXT   NOT NULL,
+    ingredient  TEXT   NOT NULL,
+    turn_id     BIGINT NOT NULL, -- when it was last stated
+    customer_id BIGINT NOT NULL DEFAULT 0, -- 0 stands for everyone of that name
+    PRIMARY KEY (match_id, customer, ingredient, customer_id)
+);
+INSERT INTO intolerances_by_id (match_id, customer, ingredient, turn_id)
+    SELECT match_id, customer, ingredient, turn_id FROM known_intolerances;
+DROP TABLE known_intolerances;
+ALTER TABLE intolerances_by_id RENAME TO known_intolerances;

@@ -31,8 +31,8 @@ var (
 			{"ordered_at", asTime(&t.OrderedAt)}, {"cooking_at", asTime(&t.CookingAt)}, {"ready_at", asTime(&t.ReadyAt)}, {"closed_at", asTime(&t.ClosedAt)},
 		}
 	})
-	intolerances = declare("known_intolerances", 3, forRecovery, func(i *record.Intolerance) columns {
-		return columns{{"match_id", &i.Match}, {"customer", &i.Customer}, {"ingredient", &i.Ingredient}, {"turn_id", &i.Turn}}
+	intolerances = declare("known_intolerances", 4, forRecovery, func(i *record.Intolerance) columns {
+		return columns{{"match_id", &i.Match}, {"customer", &i.Customer}, {"ingredient", &i.Ingredient}, {"customer_id", &i.CustomerID}, {"turn_id", &i.Turn}}
 	})
 	summaries = declare("turn_summary", 2, forMemory, func(r *summaryRow) columns {
 		s := &r.Summary.Summary

@@ -76,6 +76,7 @@ type Guard struct {
 
 	mu       sync.Mutex
 	inFlight int // credits of market calls that were sent and are not yet on the board
+	kitchen  kitchenLoad
 }
 
 // New returns a guard.

@@ -33,14 +33,41 @@ func (g *Guard) Learn(agent game.Agent, found game.Limits, refusal string) {
 	g.recordLimits(agent, said)
 }
 
-// ForgetMaxCooking drops that learnt limit, once the kitchen has taken a dish beyond it.
-func (g *Guard) ForgetMaxCooking() {
-	g.learnt.Update(func(l *state.Learnt) {
-		l.Limits.MaxCooking = 0
-		l.Limits = game.Limits{}.Merge(l.Limits)
-	})
-	g.log.Info("limit_lifted", zap.String("limit", "max_cooking"))
-	g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")
+// kitchenRefusals is how many dishes must have waited for room before a limit is believed.
+const kitchenRefusals = 3
+
+// kitchenLoad is what one round's cooking has shown.
+type kitchenLoad struct {
+	round    int
+	most     int // dishes at once
+	refusals int // with that many cooking, of dishes that were taken once there were fewer
+}
+
+// NoteCooking learns the size of the kitchen from a dish that it took: how many
+// were cooking with it counted, and how many when it was last refused, or 0. No
+// probe can find this limit, since each would use up stock. It is only shown, and
+// holds nothing back, so a dish beyond it is the sign that it was lifted.
+func (g *Guard) NoteCooking(round, cooking, refusedWith int) {
+	g.mu.Lock()
+	seen := &g.kitchen
+	if seen.round != round || cooking > seen.most {
+		*seen = kitchenLoad{round: round, most: cooking}
+	} else if cooking > 0 && refusedWith == seen.most {
+		seen.refusals++
+	}
+	most, full := seen.most, seen.refusals >= kitchenRefusals
+	g.mu.Unlock()
+	switch known := g.board.View().Learnt.Limits.MaxCooking; {
+	case full && (known == 0 || most < known):
+		g.Learn(game.Brigata, game.Limits{MaxCooking: most}, "dishes were refused until another had finished")
+	case known > 0 && most > known:
+		g.learnt.Update(func(l *state.Learnt) {
+			l.Limits.MaxCooking = 0
+			l.Limits = game.Limits{}.Merge(l.Limits) // which drops its source
+		})
+		g.log.Info("limit_lifted", zap.String("limit", "max_cooking"))
+		g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")
+	}
 }
 
 // AgeLimits is called as each turn begins, and tests the learnt limits again

@@ -127,6 +127,7 @@ type Intolerance struct {
 	Match      string
 	Turn       int
 	Customer   string
+	CustomerID int // or 0, for everyone of that name
 	Ingredient string
 }
 
