@@ -58,6 +58,7 @@ func (l *ledger) awaitingEvent(key orderID, text string) *ticket {
 // opens tickets for customers whose event has not come.
 func (l *ledger) mealsRead(meals []game.Meal, began mark) {
 	l.meals.succeeded(began, l.now)
+	l.readTimes = append(l.readTimes[max(len(l.readTimes)-2, 0):], l.now.Sub(began.at))
 	unmatched := slices.DeleteFunc(slices.Clone(l.tickets), func(t *ticket) bool { return t.MealID != 0 || t.stray })
 	for row, meal := range meals {
 		t := l.byMeal[meal.ID]

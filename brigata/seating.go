@@ -37,11 +37,18 @@ func (l *ledger) mayServe(t *ticket) bool {
 	if len(others) > 0 || l.ordersAreLate() {
 		staleBefore = max(staleBefore, t.readyAt)
 	}
-	if l.meals.step >= t.recheckAt && l.meals.step < staleBefore && t.rechecks < maxRechecks {
+	if l.meals.step >= t.recheckAt && l.meals.step < staleBefore && t.rechecks < maxRechecks && l.readsAreQuick() {
 		t.recheckAt, t.rechecks = l.step, t.rechecks+1
 		l.meals.want(l.step)
 	}
 	return l.meals.step >= t.recheckAt
+}
+
+// readsAreQuick reports whether a look at /meals is worth waiting for. On a starved
+// machine every reading is as old as the gap by the time it arrives, and the wait
+// loses far more customers than wrong dishes do. One slow reading may only have spanned the gap.
+func (l *ledger) readsAreQuick() bool {
+	return len(l.readTimes) < 2 || slices.Min(l.readTimes) <= l.timing.sweep+l.timing.late
 }
 
 // noteGap records that we may have missed an order: we were stalled, an event
