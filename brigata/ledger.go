@@ -36,7 +36,7 @@ type ledger struct {
 	avoid    map[string][]intolerance // by the customer's name
 
 	meals, kitchen readings
-	readTimes []time.Duration // how long the latest few readings of /meals took
+	readTimes      []time.Duration // how long the latest few readings of /meals took
 	// gapAt is the latest step at which we may have missed an order.
 	gapAt int
 	// wakeAt is when the ledger's alarm should ring. A later step shows a stall.

@@ -32,28 +32,22 @@ func starved(longest time.Duration) func(http.Handler) http.Handler {
 	}
 }
 
-// At speed 60 half a second is a third of a customer's patience. One who leaves
-// and orders again while a call is on its way gets the first order's dish. Unless
-// such dishes are held back, about one in 35 is wrong.
-func TestAStarvedMachineHoldsBackDishesThatWouldBeWrong(t *testing.T) {
+// At speed 60 a quarter of a second is a sixth of a customer's patience, and each
+// order needs three requests. Waiting for one more would lose many of them.
+func TestAStarvedMachineIsStillPaidForItsDishes(t *testing.T) {
 	t.Parallel()
 	c := smallGame(1, 2)
-	c.Arena.Seats, c.Arena.Customers, c.Arena.Speed, c.Wrap = 1, 150, 60, starved(500*time.Millisecond)
+	c.Arena.Seats, c.Arena.Customers, c.Arena.Speed, c.Wrap = 1, 150, 60, starved(250*time.Millisecond)
 	for _, phase := range []game.Phase{game.Speaking, game.ClosedBid, game.Waiting, game.Stopped} {
 		c.Arena.Phases[phase] = 5 * time.Second
 	}
-	c.Settings = func(s *config.Settings) { s.Limits.AuctionShare = 0.9 }
+	c.Settings = func(s *config.Settings) { s.Strategy, s.Limits.AuctionShare = "classic", 0.9 }
 	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
-		turns := r.Play()
-		for _, turn := range turns {
-			// One is allowed for: nothing can recall a call that is already on its way.
-			if turn.Wrong > 1 || turn.Served == 0 {
+		for _, turn := range r.Play() {
+			// One wrong dish is allowed for: nothing can recall a call that is already on its way.
+			if turn.Wrong > 1 || turn.Served == 0 || 10*turn.Served < 9*turn.Coverable {
 				t.Errorf("%+v", turn)
 			}
-		}
-		// In the second turn's crush the share served is down to the scheduler, from a tenth to four fifths.
-		if first := turns[0]; 2*first.Served < first.Coverable {
-			t.Errorf("too much was held back: %+v", first)
 		}
 	})
 }
