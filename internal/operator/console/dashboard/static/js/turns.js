@@ -29,7 +29,7 @@ export function draw(live, subject, conversation) {
   const { status, last_turn: last } = live;
   if (changed("turns' match", status.match)) offset = 0;
   turns.follow(`/api/turns?limit=${pageSize}&offset=${offset}`);
-  const chosen = subject || last?.turn || turns.value?.items[0]?.turn || status.turn;
+  const chosen = subject || last?.turn || (turns.value ? turns.value.items[0]?.turn ?? status.turn : 0);
   if (chosen) pin("turns", chosen, conversation);
   detail.follow(`/api/turns/${encodeURIComponent(chosen)}`);
   const shown = detail.value?.explanation.turn ?? Number(chosen);
