@@ -26,19 +26,17 @@ type console struct {
 	colour bool
 }
 
-func (c console) layout(h header, fields []zap.Field) string {
-	word := func(text string) string { _, value := pair(zap.String("", text)); return value }
+func (c console) layout(h header, body []pair) string {
+	word := func(text string) string { return bare(encode(zap.String("", text)).value) }
 	columns := []string{
 		c.paint(faint, 0, h.Time.Format("15:04:05.000")),
 		c.paint(cmp.Or(levelColours[h.Level], red), 5, h.Level.CapitalString()),
 		c.paint(faint, 15, fmt.Sprintf("%4d %s", h.Turn, word(cmp.Or(string(h.Phase), "-")))),
 		c.paint(cyan, 10, word(h.LoggerName)),
-		c.paint(bold, 22*min(len(fields), 1), word(h.Message)),
+		c.paint(bold, 22*min(len(body), 1), bare(h.event)),
 	}
-	for _, field := range fields {
-		if key, value := pair(field); value != "" { // zap.Error(nil) has none
-			columns = append(columns, c.paint(faint, 0, key+"=")+value)
-		}
+	for _, p := range body {
+		columns = append(columns, c.paint(faint, 0, p.key+"=")+bare(p.value))
 	}
 	return strings.Join(columns, " ")
 }
@@ -51,12 +49,10 @@ func (c console) paint(code string, width int, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// pair returns a field's key, and its value as JSON. A string that cannot be
-// mistaken for two fields loses its quotes.
-func pair(field zap.Field) (key, value string) {
-	key, value, _ = strings.Cut(strings.TrimPrefix(strings.TrimSuffix(encode(field), "}"), `{"`), `":`)
+// bare takes the quotes off a JSON string that cannot be mistaken for two fields.
+func bare(value string) string {
 	if len(value) > 2 && value[0] == '"' && !strings.ContainsAny(value, ` =\`) {
-		value = value[1 : len(value)-1]
+		return value[1 : len(value)-1]
 	}
-	return key, value
+	return value
 }

@@ -43,7 +43,7 @@ func New(o Options) (log *zap.Logger, stop func()) {
 			least, _ := zapcore.ParseLevel(o.Settings.Get().LogLevel) // info, if it is not a level
 			return level >= least
 		}),
-		settings: o.Settings, priorities: Priorities(o.Out), moment: o.Moment, scrub: scrubber{settings.Redactor()}, layout: layoutFor(settings.LogFormat, o.Out),
+		settings: o.Settings, priorities: Priorities(o.Out), moment: o.Moment, redactor: settings.Redactor(), layout: layoutFor(settings.LogFormat, o.Out),
 	}
 	c.queue = startQueue(o.Out, func(dropped int64) string {
 		return c.line(zapcore.Entry{Time: time.Now(), Level: zap.WarnLevel, LoggerName: "log", Message: "lines_dropped"},
@@ -56,17 +56,19 @@ func New(o Options) (log *zap.Logger, stop func()) {
 type header struct {
 	zapcore.Entry
 	game.Moment
+	event string // the message, as JSON
 }
 
-func (h header) fields() []zap.Field {
-	return []zap.Field{
-		zap.String("time", h.Time.UTC().Format("2006-01-02T15:04:05.000Z")), zap.String("level", h.Level.String()),
-		zap.String("agent", h.LoggerName), zap.Int("turn", h.Turn), zap.String("phase", string(h.Phase)), zap.String("event", h.Message),
+func (h header) pairs() []pair {
+	return []pair{
+		encode(zap.String("time", h.Time.UTC().Format("2006-01-02T15:04:05.000Z"))), encode(zap.String("level", h.Level.String())),
+		encode(zap.String("agent", h.LoggerName)), encode(zap.Int("turn", h.Turn)), encode(zap.String("phase", string(h.Phase))),
+		{"event", h.event},
 	}
 }
 
 // layout writes one line, without its newline.
-type layout func(header, []zap.Field) string
+type layout func(header, []pair) string
 
 func layoutFor(format string, out io.Writer) layout {
 	file, isFile := out.(*os.File)
@@ -74,7 +76,15 @@ func layoutFor(format string, out io.Writer) layout {
 	if format == "console" || (format != "json" && terminal) {
 		return console{colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}.layout
 	}
-	return func(h header, fields []zap.Field) string { return encode(append(h.fields(), fields...)...) }
+	return jsonLayout
+}
+
+func jsonLayout(h header, body []pair) string {
+	var members []string
+	for _, p := range append(h.pairs(), body...) {
+		members = append(members, `"`+p.key+`":`+p.value)
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 var encoder = zapcore.NewJSONEncoder(zapcore.EncoderConfig{
@@ -85,11 +95,18 @@ var encoder = zapcore.NewJSONEncoder(zapcore.EncoderConfig{
 	},
 })
 
-// encode writes fields as a JSON object that is safe on a terminal.
-func encode(fields ...zap.Field) string {
-	object, _ := encoder.EncodeEntry(zapcore.Entry{}, fields) // zap reports a field's error inside the object
+// pair is a field's key, and its value as JSON that is safe on a terminal.
+type pair struct{ key, value string }
+
+// encode gives an empty pair for a field with nothing to show, such as zap.Error(nil).
+func encode(field zap.Field) pair {
+	object, _ := encoder.EncodeEntry(zapcore.Entry{}, []zap.Field{field}) // zap reports a field's error inside the object
 	defer object.Free()
-	return table.Line(object.String()) // JSON leaves DEL, the C1 controls and the bidi overrides as they are
+	member := strings.TrimPrefix(strings.TrimSuffix(object.String(), "}"), `{"`)
+	if key, value, ok := strings.Cut(table.Line(member), `":`); ok { // JSON leaves DEL, the C1 controls and the bidi overrides as they are
+		return pair{key, value}
+	}
+	return pair{}
 }
 
 // core puts the header on each entry, and queues its line.
@@ -98,7 +115,7 @@ type core struct {
 	settings   *config.Live
 	context    []zap.Field
 	moment     func() game.Moment
-	scrub      scrubber
+	redactor   *strings.Replacer
 	layout     layout
 	priorities map[zapcore.Level]string
 	queue      *queue
@@ -130,22 +147,24 @@ func (*core) Sync() error { return nil }
 var plainEvent = regexp.MustCompile(`^[\w.]+$`)
 
 func (c *core) line(e zapcore.Entry, fields []zap.Field) string {
-	h := header{e, c.moment()}
+	h := header{e, c.moment(), encode(zap.String("", e.Message)).value}
 	h.LoggerName = cmp.Or(h.LoggerName, "cucina")
 	if !plainEvent.MatchString(h.Message) {
-		h.Message = c.scrub.text(h.Message)
+		h.event = scrub(h.event, c.redactor)
 	}
 	// The header's keys mean one thing on every line, so a field that has one of
 	// them is renamed, or left out when it only repeats the header.
-	own, body := h.fields(), fields[:0]
+	own := h.pairs()
+	var body []pair
 	for _, field := range fields {
-		if i := slices.IndexFunc(own, func(f zap.Field) bool { return f.Key == field.Key }); i >= 0 {
-			if encode(field) == encode(own[i]) {
-				continue
-			}
-			field.Key = "about_" + field.Key
+		p := encode(field)
+		if p.value == "" || slices.Contains(own, p) {
+			continue
 		}
-		body = append(body, c.scrub.field(field))
+		if slices.ContainsFunc(own, func(other pair) bool { return other.key == p.key }) {
+			p.key = "about_" + p.key
+		}
+		body = append(body, pair{p.key, scrub(p.value, c.redactor)})
 	}
 	return c.priorities[min(e.Level, zap.ErrorLevel)] + c.layout(h, body) + "\n"
 }
