@@ -82,11 +82,9 @@ type Control struct {
 	log     *zap.Logger
 
 	// editing lets one change be made at a time. It is held across file writes,
-	// so readers use mu, and never wait for a disk.
+	// so readers do without it, and never wait for a disk.
 	editing sync.Mutex
-	mu      sync.Mutex
-	state   state
-	toShare chan struct{} // wakes Serve
+	state   atomic.Pointer[state]
 
 	matchUnknown atomic.Bool // play began with no checkpoint, and the game has not been heard since
 }
@@ -118,22 +116,14 @@ func New(o Options) *Control {
 	if o.Loaded == nil {
 		o.Loaded = config.Fixed(o.Settings.Get(), CheckStrategy)
 	}
-	c := &Control{options: o, log: o.Log.Named("service"), state: state{base: o.Loaded, inForce: o.Loaded}, toShare: make(chan struct{}, 1)}
+	c := &Control{options: o, log: o.Log.Named("service")}
+	c.replace(state{base: o.Loaded, inForce: o.Loaded})
 	c.restoreFiles()
 	return c
 }
 
-func (c *Control) current() state {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.state
-}
-
-func (c *Control) replace(next state) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.state = next
-}
+func (c *Control) current() state     { return *c.state.Load() }
+func (c *Control) replace(next state) { c.state.Store(&next) }
 
 // Setting is one that Apply takes.
 type Setting struct {

@@ -5,9 +5,12 @@ import (
 	"maps"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
+
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
+
+const shareEvery = 2 * time.Second
 
 // Restore puts in force what was set in earlier runs of this game, or through the
 // daemon that was playing until now. Call it before play begins.
@@ -80,10 +83,6 @@ func (c *Control) save() {
 	if next.unsaved != nil {
 		c.log.Warn("setting_not_saved", zap.Error(next.unsaved))
 	}
-	select {
-	case c.toShare <- struct{}{}:
-	default:
-	}
 }
 
 // share brings our schedule and the database's into line with each other.
@@ -115,19 +114,12 @@ func (c *Control) share(ctx context.Context) error {
 // Serve keeps the database's copy current until ctx ends: it tries again after a
 // failure, and while another daemon plays it follows that one's changes.
 func (c *Control) Serve(ctx context.Context) error {
-	retry := backoff.NewExponentialBackOff()
-	retry.MaxInterval = 5 * time.Second
-	for stoodBy := false; ; {
+	for stoodBy := false; wait.Sleep(ctx, shareEvery) == nil; {
 		standby := c.options.Match().Standby
-		if (c.current().unshared || standby || stoodBy) && c.share(ctx) == nil && !standby {
-			retry.Reset()
+		if c.current().unshared || standby || stoodBy {
+			_ = c.share(ctx) // a failure leaves the state unshared
 		}
 		stoodBy = standby
-		select {
-		case <-c.toShare:
-		case <-time.After(retry.NextBackOff()):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
+	return ctx.Err()
 }

@@ -4,6 +4,8 @@ package config
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -67,6 +69,12 @@ type Game struct {
 	RateLimit float64 // GAME_RATE_LIMIT, at speed 1
 	Speed     float64 // GAME_SPEED: how many times faster than the real game
 }
+
+// ID names the game that these settings play.
+func (g Game) ID() game.ID { return game.NewID(g.BaseURL, g.TeamID) }
+
+// Tag names the game in the names of its files in the data folder.
+func (g Game) Tag() string { return fmt.Sprintf("%d-%.4x", g.TeamID, sha256.Sum256([]byte(g.ID()))) }
 
 // Scale shortens a span of the real game's time to this game's speed.
 func (g Game) Scale(d time.Duration) time.Duration {
