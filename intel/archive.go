@@ -16,15 +16,14 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-const (
-	keptTurns = strategy.Window + 1 // and the one being played
-	keptFacts = 200
-)
+const keptFacts = 200
 
 // Archive is the in-memory copy of the intel tables, so that planning never
 // waits for the database. It is safe for concurrent use. What it returns is
 // shared: do not write into it.
 type Archive struct {
+	team int
+
 	mu       sync.RWMutex
 	match    string
 	turns    map[int]strategy.TurnRecord
@@ -35,8 +34,8 @@ type Archive struct {
 }
 
 // NewArchive returns an Archive that is in no match yet.
-func NewArchive() *Archive {
-	return &Archive{turns: map[int]strategy.TurnRecord{}, profiles: map[string]game.Profile{}, changed: make(chan struct{})}
+func NewArchive(team int) *Archive {
+	return &Archive{team: team, turns: map[int]strategy.TurnRecord{}, profiles: map[string]game.Profile{}, changed: make(chan struct{})}
 }
 
 // Changed returns a channel that is closed when the history or the facts next change.
@@ -61,13 +60,12 @@ func (a *Archive) noteChange() {
 	a.changed = make(chan struct{})
 }
 
-// StartMatch forgets the turns and facts of any other match. Profiles and the
-// warm start stay.
+// StartMatch forgets all that was gathered in any other match. The warm start stays.
 func (a *Archive) StartMatch(match string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if match != a.match {
-		a.match, a.turns, a.facts = match, map[int]strategy.TurnRecord{}, nil
+		a.match, a.turns, a.facts, a.profiles = match, map[int]strategy.TurnRecord{}, nil, map[string]game.Profile{}
 	}
 }
 
@@ -80,16 +78,18 @@ func (a *Archive) Load(ctx context.Context, s *store.Store, match, warmStartMatc
 	a.match = cmp.Or(a.match, match)
 	a.mu.Unlock()
 
-	history, err := s.History(ctx, match, keptTurns)
+	history, err := s.History(ctx, match, strategy.Window+1)
 	if err != nil {
 		return fmt.Errorf("load the history: %w", err)
 	}
 	for _, stored := range history {
 		a.editTurn(match, stored.Turn, func(turn *strategy.TurnRecord) { fillGaps(turn, stored) })
 	}
-	if err := a.loadBlog(ctx, s, match); err != nil {
-		return fmt.Errorf("load the blog's intel: %w", err)
+	facts, err := s.Facts(ctx, match)
+	if err != nil {
+		return fmt.Errorf("load the blog's facts: %w", err)
 	}
+	a.addFacts(match, "", facts)
 	if warmStartMatch == "" {
 		return nil
 	}
@@ -97,21 +97,6 @@ func (a *Archive) Load(ctx context.Context, s *store.Store, match, warmStartMatc
 		return fmt.Errorf("WARM_START_MATCH: %w", err)
 	}
 	return nil
-}
-
-func (a *Archive) loadBlog(ctx context.Context, s *store.Store, match string) error {
-	facts, err := s.Facts(ctx, match)
-	if err != nil {
-		return err
-	}
-	a.AddFacts(facts...)
-	profiles, err := s.Profiles(ctx)
-	for _, profile := range profiles {
-		if _, known := a.Profile(profile.Customer); !known {
-			a.AddProfile(profile)
-		}
-	}
-	return err
 }
 
 func (a *Archive) warmStart(ctx context.Context, s *store.Store, match, name string) error {
@@ -128,23 +113,37 @@ func (a *Archive) warmStart(ctx context.Context, s *store.Store, match, name str
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.earlier = earlier
+	a.earlier = strategy.Trim(earlier, source.TeamID)
 	a.noteChange()
 	return nil
 }
 
-// History returns up to strategy.Window turns before the given one, oldest
+// History returns the turns before the given one that strategy.Trim keeps, oldest
 // first. The warm start fills what room this match leaves.
 func (a *Archive) History(beforeTurn int) []strategy.TurnRecord {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	history := slices.Clone(a.earlier)
+	return strategy.Trim(slices.Concat(a.earlier, a.turnsBefore(beforeTurn)), a.team)
+}
+
+func (a *Archive) turnsBefore(limit int) (turns []strategy.TurnRecord) {
 	for _, id := range slices.Sorted(maps.Keys(a.turns)) {
-		if id < beforeTurn {
-			history = append(history, a.turns[id])
+		if id < limit {
+			turns = append(turns, a.turns[id])
 		}
 	}
-	return history[max(0, len(history)-strategy.Window):]
+	return turns
+}
+
+// trim forgets old turns. It leaves those alone that the scraper may still add to.
+func (a *Archive) trim() {
+	old := a.turnsBefore(slices.Max(slices.Collect(maps.Keys(a.turns))) - game.HistoryWindow)
+	for _, turn := range old {
+		delete(a.turns, turn.Turn)
+	}
+	for _, turn := range strategy.Trim(old, a.team) {
+		a.turns[turn.Turn] = turn
+	}
 }
 
 // turn returns what is known of one turn, and whether anything is.
@@ -162,12 +161,11 @@ func (a *Archive) turn(match string, id int) (strategy.TurnRecord, bool) {
 // turn's slices and map, so edit must replace them.
 func (a *Archive) editTurn(match string, id int, edit func(*strategy.TurnRecord)) {
 	a.edit(match, func() {
-		turn := a.turns[id]
+		turn, known := a.turns[id]
 		turn.Turn = id
 		edit(&turn)
-		a.turns[id] = turn
-		if len(a.turns) > keptTurns {
-			delete(a.turns, slices.Min(slices.Collect(maps.Keys(a.turns))))
+		if a.turns[id] = turn; !known {
+			a.trim()
 		}
 	})
 }
@@ -200,22 +198,17 @@ func (a *Archive) Facts() []game.Fact {
 	return facts
 }
 
-// AddFacts remembers those of the facts that belong to this match. Storing
-// them is the caller's job.
-func (a *Archive) AddFacts(facts ...record.Fact) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, fact := range facts {
-		if fact.Match == a.match {
-			a.facts = slices.DeleteFunc(a.facts, func(old record.Fact) bool { return old.Slug == fact.Slug && old.Number == fact.Number })
-			a.facts = append(a.facts, fact)
-		}
-	}
-	slices.SortFunc(a.facts, func(x, y record.Fact) int {
-		return cmp.Or(cmp.Compare(x.Fact.Turn, y.Fact.Turn), cmp.Compare(x.Slug, y.Slug), cmp.Compare(x.Number, y.Number))
+// addFacts remembers a match's facts. They replace all that were read from the post
+// with the given slug, since a second reading may find fewer.
+func (a *Archive) addFacts(match, slug string, facts []record.Fact) {
+	a.edit(match, func() {
+		a.facts = append(slices.DeleteFunc(a.facts, func(old record.Fact) bool { return old.Slug == slug }), facts...)
+		slices.SortStableFunc(a.facts, func(x, y record.Fact) int {
+			return cmp.Or(cmp.Compare(x.Fact.Turn, y.Fact.Turn), cmp.Compare(x.Slug, y.Slug), cmp.Compare(x.Number, y.Number))
+		})
+		a.facts = slices.CompactFunc(a.facts, func(x, y record.Fact) bool { return x.Slug == y.Slug && x.Number == y.Number })
+		a.facts = slices.Delete(a.facts, 0, max(0, len(a.facts)-keptFacts))
 	})
-	a.facts = slices.Delete(a.facts, 0, max(0, len(a.facts)-keptFacts))
-	a.noteChange()
 }
 
 // Profiles returns every profile, by the customer's folded name.
@@ -234,10 +227,12 @@ func (a *Archive) Profile(customer string) (game.Profile, bool) {
 	return profile, ok
 }
 
-// AddProfile remembers a profile. Storing it is the caller's job.
-func (a *Archive) AddProfile(profile record.Profile) {
+// addProfile remembers a profile, unless the match that read it is over.
+func (a *Archive) addProfile(profile record.Profile) {
 	name := game.Fold(profile.Customer)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.profiles[name] = profile.Profile
+	if profile.Match == a.match {
+		a.profiles[name] = profile.Profile
+	}
 }

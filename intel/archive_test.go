@@ -44,7 +44,7 @@ func TestAWarmStart(t *testing.T) {
 		require(t, err)
 
 		t.Run("comes first, and gives way to the match's own turns", func(t *testing.T) {
-			archive := intel.NewArchive()
+			archive := intel.NewArchive(ownID)
 			require(t, archive.Load(ctx, s, "today", imported.Match))
 			history := archive.History(15)
 			same(t, "[19 20] [1 2 3 4 5 6 7 8 9 10 11 12 13 14]", span(history))
@@ -52,27 +52,27 @@ func TestAWarmStart(t *testing.T) {
 		})
 
 		t.Run("holds after a reset", func(t *testing.T) {
-			archive := intel.NewArchive()
+			archive := intel.NewArchive(ownID)
 			require(t, archive.Load(ctx, s, "today", "yes"))
 			archive.StartMatch("tomorrow")
 			same(t, "[5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] []", span(archive.History(1)))
 		})
 
 		t.Run("holds when the reset comes first", func(t *testing.T) {
-			archive := intel.NewArchive()
+			archive := intel.NewArchive(ownID)
 			archive.StartMatch("tomorrow")
 			require(t, archive.Load(ctx, s, "today", "yesterday"))
 			same(t, "[5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20] []", span(archive.History(9)))
 		})
 
 		t.Run("from the match itself adds nothing", func(t *testing.T) {
-			archive := intel.NewArchive()
+			archive := intel.NewArchive(ownID)
 			require(t, archive.Load(ctx, s, "today", "today"))
 			same(t, "[] [1 2]", span(archive.History(3)))
 		})
 
 		t.Run("from an unknown match is an error that loses nothing else", func(t *testing.T) {
-			archive := intel.NewArchive()
+			archive := intel.NewArchive(ownID)
 			if err := archive.Load(ctx, s, "today", "never"); !errors.Is(err, store.ErrNotFound) {
 				t.Errorf("got %v, want ErrNotFound", err)
 			}
@@ -94,22 +94,18 @@ func TestALateLoadKeepsWhatWasLearntMeanwhile(t *testing.T) {
 	})
 }
 
-func TestFactsEndWithTheirMatchAndProfilesDoNot(t *testing.T) {
+func TestFactsEndWithTheirMatch(t *testing.T) {
 	t.Parallel()
-	s, archive := storetest.New(t), intel.NewArchive()
-	stored := record.Fact{Match: "m1", Slug: "feast", Fact: game.Fact{Turn: 1, Subject: game.AboutCustomers, Factor: 2}}
-	fresh := record.Fact{Match: "m1", Slug: "drought", Fact: game.Fact{Turn: 2, Subject: game.AboutSupply, Factor: 0.5}}
-	sage := game.Profile{Archetype: game.Sage}
-	require(t, s.Write(t.Context(), stored, record.Profile{Match: "m0", Customer: "Zoë D’Ora", Profile: sage}))
-	archive.StartMatch("m1")
-	archive.AddFacts(fresh, stored, record.Fact{Match: "m0", Slug: "late"})
+	s, archive := storetest.New(t), intel.NewArchive(ownID)
+	feast := record.Fact{Match: "m1", Slug: "feast", Fact: game.Fact{Turn: 1, Subject: game.AboutCustomers, Factor: 2}}
+	drought := record.Fact{Match: "m1", Slug: "drought", Fact: game.Fact{Turn: 2, Subject: game.AboutSupply, Factor: 0.5}}
+	require(t, s.Write(t.Context(), drought, feast, record.Fact{Match: "m0", Slug: "earlier"}))
 
-	require(t, archive.Load(t.Context(), s, "m1", ""))
-	same(t, []game.Fact{stored.Fact, fresh.Fact}, archive.Facts())
-
+	for range 2 {
+		require(t, archive.Load(t.Context(), s, "m1", ""))
+		same(t, []game.Fact{feast.Fact, drought.Fact}, archive.Facts())
+	}
 	archive.StartMatch("m2")
+	require(t, archive.Load(t.Context(), s, "m1", "")) // which has come too late
 	same(t, nil, archive.Facts())
-	profile, _ := archive.Profile("ZOE D'ORA")
-	same(t, sage, profile)
-	same(t, map[string]game.Profile{"zoe d'ora": sage}, archive.Profiles())
 }

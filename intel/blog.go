@@ -34,6 +34,9 @@ type Reading struct {
 // through no fault of the article.
 var ErrReadLater = errors.New("the model cannot read now")
 
+// ErrUnreadable is an Extractor's error when asking again would get the same useless answer.
+var ErrUnreadable = errors.New("the model cannot read this article")
+
 // Extractor turns articles into typed, bounded fields. It is the Stagista.
 type Extractor interface {
 	// Skim reads by keywords, at once.
@@ -55,30 +58,26 @@ type BlogOptions struct {
 	Log       *zap.Logger
 }
 
-// Blog follows the game's blog. Each post is skimmed as it is fetched, and
+// Blog follows the game's blog. Each post is skimmed as it is fetched, and news is
 // read again by the model when there is one. Fetching, reading and saving run
 // apart, so that neither a slow model nor an absent database delays the news.
+//
+// Only what was fetched from this site in this match is used. So each match fetches
+// every post once more, but does not give the model one that has not changed.
 type Blog struct {
 	options BlogOptions
 	log     *zap.Logger
 	site    *blogSite
 	shelf   *blogShelf
 
-	fetchDue, readDue, saveDue blogBell
+	fetchDue, readDue, saveDue bell
 
 	// These belong to the fetching loop.
+	match  string
 	loaded bool
 	walked map[store.BlogKind]bool // indexes that were last followed to their end
-}
-
-// blogBell wakes a loop. Rings that come while it is busy count as one.
-type blogBell chan struct{}
-
-func (b blogBell) ring() {
-	select {
-	case b <- struct{}{}:
-	default:
-	}
+	// oldNews is the posts that the news index held when this match first saw it.
+	oldNews map[string]bool
 }
 
 // NewBlog returns a reader of the blog at BLOG_URL.
@@ -87,8 +86,7 @@ func NewBlog(options BlogOptions) *Blog {
 		options: options, log: options.Log.Named(string(game.Stagista)),
 		site:     newBlogSite(options.Settings.Get(), options.Transport),
 		shelf:    newBlogShelf(),
-		fetchDue: make(blogBell, 1), readDue: make(blogBell, 1), saveDue: make(blogBell, 1),
-		walked: map[store.BlogKind]bool{},
+		fetchDue: make(bell, 1), readDue: make(bell, 1), saveDue: make(bell, 1),
 	}
 }
 
@@ -114,7 +112,7 @@ func (b *Blog) Serve(ctx context.Context) error {
 	return err
 }
 
-func (b *Blog) loop(due blogBell, cycle func(context.Context)) func(context.Context) error {
+func (b *Blog) loop(due bell, cycle func(context.Context)) func(context.Context) error {
 	return func(ctx context.Context) error {
 		for {
 			select {
@@ -128,7 +126,7 @@ func (b *Blog) loop(due blogBell, cycle func(context.Context)) func(context.Cont
 	}
 }
 
-// readAll gives the model each post that waits for it, news first.
+// readAll gives the model each post that waits for it, latest first.
 func (b *Blog) readAll(ctx context.Context) {
 	for ctx.Err() == nil && b.options.Extractor.HasModel() {
 		page, ok := b.shelf.toRead()
@@ -144,7 +142,7 @@ func (b *Blog) readAll(ctx context.Context) {
 			return
 		case err != nil:
 			// In the end the keyword reading has to do.
-			page.Processed = page.Attempts+1 >= blogModelAttempts
+			page.Processed = errors.Is(err, ErrUnreadable) || page.Attempts+1 >= blogModelAttempts
 			b.postpone(page, err)
 		default:
 			page.Processed = true
@@ -178,7 +176,7 @@ func (b *Blog) publish(page store.BlogPage, reading Reading, source string) {
 			Match: page.Match, Slug: page.Slug, Customer: blogCustomer(page.Slug, page.Title),
 			Profile: reading.Profile, Summary: reading.Summary, Source: source,
 		}
-		b.options.Archive.AddProfile(profile)
+		b.options.Archive.addProfile(profile)
 		post.Records = append(post.Records, profile)
 	} else {
 		var facts []record.Fact
@@ -187,7 +185,7 @@ func (b *Blog) publish(page store.BlogPage, reading Reading, source string) {
 			facts = append(facts, record.Fact{Match: page.Match, Slug: page.Slug, Number: i, Fact: fact, Summary: reading.Summary, Source: source})
 			post.Records = append(post.Records, facts[i])
 		}
-		b.options.Archive.replaceFacts(page.Slug, facts)
+		b.options.Archive.addFacts(page.Match, page.Slug, facts)
 		b.log.Info("news_read", zap.String("slug", page.Slug), zap.Int("facts", len(facts)), zap.String("source", source))
 	}
 	b.shelf.put(post)

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -19,8 +22,17 @@ const (
 
 // fetchAll is one cycle: the news, and then the bios.
 func (b *Blog) fetchAll(ctx context.Context) {
-	if !b.awaitMatch(ctx) {
+	// A fact needs a match to belong to, and the ingredients' names.
+	var match string
+	if !b.options.Board.Await(ctx, func(v state.View) bool {
+		match = v.Match
+		return match != "" && v.HasRecipes() && !v.Unsure && !v.Standby
+	}) {
 		return
+	}
+	if match != b.match {
+		b.match, b.walked, b.oldNews = match, map[store.BlogKind]bool{}, nil
+		b.shelf.startMatch(match)
 	}
 	b.load(ctx)
 	defer b.readDue.ring() // a new turn has new tokens
@@ -31,22 +43,6 @@ func (b *Blog) fetchAll(ctx context.Context) {
 		}
 		if errors.Is(err, errBlogBusy) || !b.fetchListed(ctx, kind) {
 			return
-		}
-	}
-}
-
-// awaitMatch waits for what a fact needs: a match to belong to, and the
-// ingredients' names.
-func (b *Blog) awaitMatch(ctx context.Context) bool {
-	for {
-		changed := b.options.Board.Changed()
-		if view := b.options.Board.View(); view.Match != "" && len(view.Catalogue.Recipes()) > 0 {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return false
 		}
 	}
 }
@@ -73,7 +69,9 @@ func (b *Blog) walk(ctx context.Context, kind store.BlogKind) error {
 			break
 		}
 	}
-	b.walked[kind] = true
+	if b.walked[kind] = true; kind == store.BlogNews && b.oldNews == nil {
+		b.oldNews = seen
+	}
 	return nil
 }
 
@@ -82,6 +80,11 @@ func (b *Blog) walk(ctx context.Context, kind store.BlogKind) error {
 func (b *Blog) fetchListed(ctx context.Context, kind store.BlogKind) bool {
 	started := time.Now()
 	for _, page := range b.shelf.toFetch(kind) {
+		if b.options.Board.Moment().Match != b.match {
+			b.Nudge()
+			return false
+		}
+		page.Match, page.Site = b.match, game.Site(b.site.base)
 		err := b.fetch(ctx, page)
 		switch {
 		case ctx.Err() != nil:
@@ -101,22 +104,55 @@ func (b *Blog) fetchListed(ctx context.Context, kind store.BlogKind) bool {
 }
 
 func (b *Blog) fetch(ctx context.Context, page store.BlogPage) error {
-	now := b.options.Board.Moment()
+	turn := b.options.Board.Moment().Turn
 	post, err := b.site.post(ctx, page.Slug)
 	if err != nil {
 		return err
 	}
-	page.Match, page.Turn, page.FetchedAt, page.Title, page.Text = now.Match, now.Turn, time.Now(), post.title, post.text
+	page.Turn, page.FetchedAt, page.Title, page.Text = turn, time.Now(), post.title, post.text
 	if post.kind != "" {
 		page.Kind = post.kind // an index may also show the other's latest posts
 	}
 	if page.Kind == store.BlogNews && !post.published.IsZero() && time.Since(post.published) > blogNewsLife {
 		page.Turn = 0
 	}
-	page.Processed = !b.options.Extractor.HasModel()
-	b.publish(page, b.options.Extractor.Skim(Article{Kind: page.Kind, Title: page.Title, Text: page.Text}), "keywords")
-	if page.Kind == store.BlogNews {
-		b.readDue.ring()
-	}
+	b.file(ctx, page)
 	return nil
+}
+
+// file reads a post that has just been fetched, unless an earlier match has.
+func (b *Blog) file(ctx context.Context, page store.BlogPage) {
+	page.Processed = page.Kind == store.BlogBio || !b.options.Extractor.HasModel()
+	switch earlier, unchanged := b.shelf.unchanged(page); {
+	case !unchanged:
+	case page.Kind == store.BlogBio:
+		page.FetchedAt = earlier.fetchedAt // a backtest goes by when a profile was first known
+	case b.oldNews == nil || b.oldNews[page.Slug]: // it spoke of an earlier match's turns
+		b.shelf.pass(page)
+		return
+	case earlier.processed && b.republish(ctx, page, earlier.match):
+		return
+	}
+	b.publish(page, b.options.Extractor.Skim(Article{Kind: page.Kind, Title: page.Title, Text: page.Text}), "keywords")
+	b.readDue.ring()
+}
+
+// republish gives news that has come out again the reading that an earlier match
+// stored, and reports whether it could.
+func (b *Blog) republish(ctx context.Context, page store.BlogPage, match string) bool {
+	ctx, cancel := context.WithTimeout(ctx, blogStoreTime)
+	defer cancel()
+	facts, err := b.options.Store.Facts(ctx, match)
+	if err != nil {
+		return false
+	}
+	reading, source := Reading{}, "keywords"
+	for _, fact := range facts {
+		if fact.Slug == page.Slug {
+			reading.Facts, reading.Summary, source = append(reading.Facts, fact.Fact), fact.Summary, fact.Source
+		}
+	}
+	page.Processed = true
+	b.publish(page, reading, source)
+	return true
 }

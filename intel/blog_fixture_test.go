@@ -52,7 +52,7 @@ type blogVisit struct {
 
 func newNewsroom(t *testing.T, customers ...world.Customer) *newsroom {
 	n := &newsroom{
-		t: t, network: memnet.New(t), site: blog.New(customers), board: state.New(1), archive: intel.NewArchive(),
+		t: t, network: memnet.New(t), site: blog.New(customers), board: state.New(1), archive: intel.NewArchive(1),
 		settings: config.Defaults(), store: storetest.Open(t, store.Options{Dir: "/dev/null/cucina"}),
 		overrides: map[string]http.HandlerFunc{},
 	}

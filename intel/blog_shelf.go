@@ -1,17 +1,20 @@
 package intel
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
+
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/store"
-	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -21,17 +24,45 @@ const (
 	blogSaveEvery = 2 * time.Second
 )
 
-// blogShelf is every known post, in memory, so that none is fetched twice
-// while the database is away. It is safe for concurrent use.
+// blogShelf is every post known in this match, in memory, so that none is fetched
+// twice while the database is away. It is safe for concurrent use.
 type blogShelf struct {
 	mu      sync.Mutex
+	match   string
 	pages   map[string]store.BlogPage
 	listed  map[store.BlogKind][]string // slugs, as they were found
+	earlier map[string]earlierPost      // as other matches saw them, by slug
 	unsaved map[string]store.BlogPost
 }
 
+// earlierPost is enough of a post to tell whether it has changed since.
+type earlierPost struct {
+	match     string
+	fetchedAt time.Time
+	processed bool
+	digest    [sha256.Size]byte
+}
+
+func digestOf(page store.BlogPage) [sha256.Size]byte {
+	return sha256.Sum256([]byte(store.CleanText(page.Title + "\n" + page.Text)))
+}
+
 func newBlogShelf() *blogShelf {
-	return &blogShelf{pages: map[string]store.BlogPage{}, listed: map[store.BlogKind][]string{}, unsaved: map[string]store.BlogPost{}}
+	return &blogShelf{earlier: map[string]earlierPost{}, unsaved: map[string]store.BlogPost{}}
+}
+
+func (s *blogShelf) startMatch(match string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.match, s.pages, s.listed = match, map[string]store.BlogPage{}, map[store.BlogKind][]string{}
+}
+
+// unchanged returns an earlier fetch of a post, if it had the same title and text.
+func (s *blogShelf) unchanged(page store.BlogPage) (earlierPost, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	earlier := s.earlier[page.Slug]
+	return earlier, earlier.digest == digestOf(page)
 }
 
 // list notes the posts of an index page, and returns how many were new.
@@ -47,29 +78,61 @@ func (s *blogShelf) list(kind store.BlogKind, slugs []string) (added int) {
 	return added
 }
 
-// restore takes the stored pages, except where memory has come further.
-func (s *blogShelf) restore(pages []store.BlogPage) {
+// restore takes the stored pages, except where memory has come further. It returns
+// the slugs of those that were fetched from this site in this match.
+func (s *blogShelf) restore(pages []store.BlogPage, site string) (current map[string]bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	current = map[string]bool{}
 	for _, page := range pages {
-		held, known := s.pages[page.Slug]
-		if !known {
+		held, listed := s.pages[page.Slug]
+		if _, known := s.earlier[page.Slug]; !known {
+			s.remember(page)
+		}
+		if page.Match != s.match || page.Site != site || !held.FetchedAt.IsZero() {
+			continue
+		}
+		if !listed {
 			s.listed[page.Kind] = append(s.listed[page.Kind], page.Slug)
 		}
-		if held.FetchedAt.IsZero() {
-			s.pages[page.Slug] = page
-		}
+		s.hold(page)
+		current[page.Slug] = true
 	}
+	return current
 }
 
+func (s *blogShelf) remember(page store.BlogPage) {
+	s.earlier[page.Slug] = earlierPost{page.Match, page.FetchedAt, page.Processed, digestOf(page)}
+}
+
+func (s *blogShelf) hold(page store.BlogPage) {
+	if page.Processed {
+		page.Text = ""
+	}
+	s.pages[page.Slug] = page
+}
+
+// put takes a post that is to be saved, unless another match has begun since it was fetched.
 func (s *blogShelf) put(post store.BlogPost) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.markUnsaved(post)
-	if post.Processed {
-		post.Text = ""
+	if post.Match != s.match {
+		return
 	}
-	s.pages[post.Slug] = post.BlogPage
+	// A fetch that failed must not replace the text of an earlier one.
+	if !post.FetchedAt.IsZero() || s.earlier[post.Slug].fetchedAt.IsZero() {
+		s.markUnsaved(post)
+		s.remember(post.BlogPage)
+	}
+	s.hold(post.BlogPage)
+}
+
+// pass marks a post as done in this match, and leaves it stored as an earlier one's.
+func (s *blogShelf) pass(page store.BlogPage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	page.Processed = true
+	s.hold(page)
 }
 
 func (s *blogShelf) markUnsaved(post store.BlogPost) {
@@ -101,13 +164,10 @@ func (s *blogShelf) toFetch(kind store.BlogKind) []store.BlogPage {
 	return due
 }
 
-// toRead returns the latest news that the model has not read, or else a bio.
+// toRead returns the latest news that the model has not read.
 func (s *blogShelf) toRead() (store.BlogPage, bool) {
 	if news := s.due(store.BlogNews, true); len(news) > 0 {
 		return slices.MaxFunc(news, func(a, b store.BlogPage) int { return a.Turn - b.Turn }), true
-	}
-	if bios := s.due(store.BlogBio, true); len(bios) > 0 {
-		return slices.MinFunc(bios, func(a, b store.BlogPage) int { return a.Attempts - b.Attempts }), true
 	}
 	return store.BlogPage{}, false
 }
@@ -145,12 +205,18 @@ func (b *Blog) load(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, blogStoreTime)
 	defer cancel()
-	pages, err := b.options.Store.BlogPages(ctx)
-	if err != nil {
+	pages, pagesErr := b.options.Store.BlogPages(ctx)
+	profiles, err := b.options.Store.Profiles(ctx)
+	if err = cmp.Or(pagesErr, err); err != nil {
 		b.log.Debug("blog_not_loaded", zap.Error(err))
 		return
 	}
-	b.shelf.restore(pages)
+	current := b.shelf.restore(pages, game.Site(b.site.base))
+	for _, profile := range profiles {
+		if current[profile.Slug] {
+			b.options.Archive.addProfile(profile)
+		}
+	}
 	b.loaded = true
 }
 
@@ -172,12 +238,4 @@ func (b *Blog) flush(ctx context.Context) {
 			return
 		}
 	}
-}
-
-// replaceFacts is AddFacts for a second reading of a post, which may find fewer.
-func (a *Archive) replaceFacts(slug string, facts []record.Fact) {
-	a.AddFacts(facts...)
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.facts = slices.DeleteFunc(a.facts, func(old record.Fact) bool { return old.Slug == slug && old.Number >= len(facts) })
 }

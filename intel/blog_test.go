@@ -58,12 +58,7 @@ func TestTheBlogIsReadWholePolitelyAndOnceWithNoModelOrDatabase(t *testing.T) {
 func TestNewsOvertakesTheBacklogOfBios(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n := newNewsroom(t, blogSages(40)...)
-		model := n.useModel(func(r llmtest.Request) llmtest.Reply {
-			if strings.Contains(r.Last(), "NEWS") {
-				return llmtest.Say(`{"facts":[{"kind":"event","subject":"customers","factor":4,"confidence":0.5}]}`)
-			}
-			return llmtest.Say(`{"archetype":"Astrobarone"}`)
-		})
+		model := n.useModel(llmtest.Sequence(llmtest.Say(fourfold)))
 		n.read(3 * time.Second)
 		n.site.Report([]game.Fact{blogCrowds})
 		n.nudge(time.Second)
@@ -72,22 +67,16 @@ func TestNewsOvertakesTheBacklogOfBios(t *testing.T) {
 		}
 
 		time.Sleep(time.Minute)
-		read := len(model.Requests())
 		n.site.Publish("Later", "A word on the customers. Four times as many.")
 		n.nudge(time.Second)
-		if facts := n.archive.Facts(); read > 30 || len(facts) != 2 || facts[1].Factor != 4 {
-			t.Fatalf("after %d calls the backlog left the news no tokens: %+v", read, facts)
-		}
-
-		n.board.Load(func(v *state.View) { v.Turn++ })
-		n.nudge(time.Minute)
-		for name, profile := range n.archive.Profiles() {
-			if profile.Archetype != game.Astrobaron {
-				t.Errorf("the next turn's tokens did not reach %s", name)
-			}
+		if facts := n.archive.Facts(); len(model.Requests()) != 2 || len(n.archive.Profiles()) != 40 || facts[len(facts)-1].Factor != 4 {
+			t.Errorf("%d calls for two news posts, %d profiles, and the facts %+v", len(model.Requests()), len(n.archive.Profiles()), facts)
 		}
 	})
 }
+
+// fourfold is a model's reading of any post that has the words "the customers".
+const fourfold = `{"facts":[{"quote":"the customers","subject":"customers","factor":4}]}`
 
 func TestAFailedPostIsRetriedLaterAndBlocksNoOther(t *testing.T) {
 	for name, fault := range map[string]http.HandlerFunc{
@@ -120,18 +109,26 @@ func TestAFailedPostIsRetriedLaterAndBlocksNoOther(t *testing.T) {
 }
 
 func TestAnArticleThatTheModelCannotReadKeepsItsKeywordReading(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		n := newNewsroom(t)
-		n.settings.IntelInterval = 30 * time.Second
-		model := n.useModel(llmtest.Sequence(llmtest.Say(`{"facts":[{"kind":"gossip"}]}`)))
-		n.site.Report([]game.Fact{blogCrowds})
-		n.read(5 * time.Minute)
-		early := len(model.Requests())
-		time.Sleep(time.Hour)
-		if early != 3 || len(model.Requests()) != 5 || !slices.Equal(n.archive.Facts(), []game.Fact{blogCrowds}) {
-			t.Errorf("%d and then %d tries; facts = %+v", early, len(model.Requests()), n.archive.Facts())
-		}
-	})
+	for name, c := range map[string]struct {
+		reply       llmtest.Reply
+		early, last int // requests after five minutes, and in the end
+	}{
+		"a useless answer": {llmtest.Say(`{"facts":[{"kind":"gossip"}]}`), 1, 1},
+		"a refusal":        {llmtest.Fail(http.StatusBadRequest), 6, 10},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			n := newNewsroom(t)
+			n.settings.IntelInterval = 30 * time.Second
+			model := n.useModel(llmtest.Sequence(c.reply))
+			n.site.Report([]game.Fact{blogCrowds})
+			n.read(5 * time.Minute)
+			early := len(model.Requests())
+			time.Sleep(time.Hour)
+			if early != c.early || len(model.Requests()) != c.last || !slices.Equal(n.archive.Facts(), []game.Fact{blogCrowds}) {
+				t.Errorf("%s: %d and then %d tries; facts = %+v", name, early, len(model.Requests()), n.archive.Facts())
+			}
+		})
+	}
 }
 
 func TestOnlyTheBlogsOwnPostsAreFollowedAndOldNewsIsNotTodays(t *testing.T) {
@@ -205,13 +202,12 @@ func TestReadingsReachADatabaseThatComesBackAndOutliveARestart(t *testing.T) {
 
 		n.board.Load(func(v *state.View) { v.Turn++ })
 		n.settings.LLM = llmtest.Settings(n.network.Serve("mended", llmtest.New(llmtest.Sequence(llmtest.Say(
-			`{"archetype":"Astrobarone","facts":[{"kind":"demand_shift","subject":"customers","factor":5,"confidence":1}]}`)))))
+			`{"facts":[{"quote":"Customers quintuple","subject":"customers","factor":5}]}`)))))
 		n.read(10 * time.Second)
-		if diff := cmp.Diff(slices.Repeat([]string{"model"}, 4), sources()); diff != "" {
+		if diff := cmp.Diff([]string{"model", "keywords", "keywords"}, sources()); diff != "" {
 			t.Error(diff)
 		}
-		halved := game.Fact{Turn: 3, Kind: game.PricingSignal, Subject: game.AboutBudgets, Factor: 0.5, Confidence: 0.6} // the model missed it
-		if posts := len(n.visited("/")) - len(n.visited("/tag/")); posts != 3 || !slices.Equal(n.archive.Facts(), []game.Fact{blogCrowds, halved}) {
+		if posts := len(n.visited("/")) - len(n.visited("/tag/")); posts != 3 || len(n.archive.Facts()) != 1 || n.archive.Facts()[0].Factor != 5 {
 			t.Errorf("%d requests for 3 posts; facts = %+v", posts, n.archive.Facts())
 		}
 	})

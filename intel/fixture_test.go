@@ -128,7 +128,7 @@ func setUpScraping(t testing.TB, server *routes, opts store.Options, pace config
 	settings.Game.BaseURL, settings.Game.TeamID = network.Serve("game", server), ownID
 	core, logs := observer.New(zap.DebugLevel)
 	log := zap.New(core)
-	s := &scraping{t: t, game: server, board: state.New(ownID), archive: intel.NewArchive(), opts: opts, store: storetest.Open(t, opts), logs: logs}
+	s := &scraping{t: t, game: server, board: state.New(ownID), archive: intel.NewArchive(ownID), opts: opts, store: storetest.Open(t, opts), logs: logs}
 	s.journal = store.NewJournal(s.store, log)
 	s.archive.StartMatch(matchOne)
 	s.board.Load(func(v *state.View) { v.Match, v.Connected = matchOne, true })
@@ -208,7 +208,7 @@ func (s *scraping) takeRequests() (requests []string) {
 func (s *scraping) outline() []string {
 	s.t.Helper()
 	history := s.archive.History(anyTurn)
-	fresh := intel.NewArchive()
+	fresh := intel.NewArchive(ownID)
 	require(s.t, s.journal.Flush(s.t.Context()))
 	require(s.t, fresh.Load(s.t.Context(), s.store, s.board.Moment().Match, ""))
 	same(s.t, history, fresh.History(anyTurn))

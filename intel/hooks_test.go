@@ -14,3 +14,10 @@ func (s *Scraper) Cycle() func(context.Context) error {
 		return errors.Join(s.readStandings(ctx), history.run(ctx), market.run(ctx))
 	}
 }
+
+// TurnsHeld is how many of the match's turns are in memory.
+func (a *Archive) TurnsHeld() int {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return len(a.turns)
+}

@@ -37,7 +37,7 @@ func (j *marketJob) run(ctx context.Context) error {
 		return err
 	}
 	j.noteSuccess()
-	if now := j.board.View(); recallErr != nil || !placed(view) || !placed(now) || now.Match != view.Match {
+	if now := j.board.View(); recallErr != nil || view.Unsure || now.Unsure || now.Match != view.Match {
 		return recallErr
 	}
 	changed := slices.DeleteFunc(entries, j.isStored)

@@ -170,12 +170,12 @@ func TestTurnOneAfterAResetIsANewTurnOne(t *testing.T) {
 
 func TestOnlyTheWindowStaysInMemory(t *testing.T) {
 	scrapingTest(t, func(t *testing.T, s *scraping) {
-		const last = strategy.Window + 4
+		const last = strategy.Window + game.HistoryWindow + 3
 		for turn := 1; turn <= last; turn++ {
 			s.phase(turn, game.Stopped, ample)
 		}
 		same(t, strategy.Window, len(s.outline()))
-		same(t, last-strategy.Window, s.archive.History(last)[0].Turn)
-		same(t, 0, len(s.archive.History(last-strategy.Window)))
+		same(t, last-1, s.archive.History(last)[strategy.Window-1].Turn)
+		same(t, strategy.Window+game.HistoryWindow+1, s.archive.TurnsHeld())
 	})
 }

@@ -33,3 +33,18 @@ INSERT INTO intolerances_by_id (match_id, customer, ingredient, turn_id)
     SELECT match_id, customer, ingredient, turn_id FROM known_intolerances;
 DROP TABLE known_intolerances;
 ALTER TABLE intolerances_by_id RENAME TO known_intolerances;
+
+-- A checkpoint belongs to one game. Those that an earlier release saved name none.
+CREATE TABLE checkpoints_by_game (
+    game_id  TEXT   NOT NULL,
+    team_id  BIGINT NOT NULL,
+    match_id TEXT   NOT NULL,
+    saved_at BIGINT NOT NULL,
+    state    TEXT   NOT NULL, -- JSON
+    PRIMARY KEY (game_id, team_id)
+);
+INSERT INTO checkpoints_by_game SELECT '', team_id, match_id, saved_at, state FROM checkpoints;
+DROP TABLE checkpoints;
+ALTER TABLE checkpoints_by_game RENAME TO checkpoints;
+
+ALTER TABLE intel_blog_pages ADD COLUMN site TEXT NOT NULL DEFAULT ''; -- the blog that it was fetched from

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -21,6 +20,7 @@ const (
 type BlogPage struct {
 	Slug      string
 	Kind      BlogKind
+	Site      string // as game.Site names it; empty if it is not known
 	Match     string // with Turn, when it was fetched
 	Turn      int
 	Title     string
@@ -41,13 +41,9 @@ type BlogPost struct {
 	Records []record.Record
 }
 
-// BlogPages returns every known post. Those that are processed come without their text.
+// BlogPages returns every known post.
 func (s *Store) BlogPages(ctx context.Context) ([]BlogPage, error) {
-	return selectAll(ctx, s.from(blogPages.name).then("ORDER BY fetched_at, slug"), func(p *BlogPage) columns {
-		all := blogPages.columns(p)
-		all[slices.Index(blogPages.names, "text")].name = "CASE WHEN processed THEN '' ELSE text END"
-		return all
-	})
+	return selectAll(ctx, s.from(blogPages.name).then("ORDER BY fetched_at, slug"), blogPages.columns)
 }
 
 // SaveBlogPosts writes posts in one transaction, so that no page is marked as

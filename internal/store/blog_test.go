@@ -33,7 +33,7 @@ func TestASecondReadingOfAPostReplacesItsFacts(t *testing.T) {
 			t.Error(diff)
 		}
 		page.Processed = true
-		if got := save(1, first)[0]; !got.Processed || got.Text != "" {
+		if got := save(1, first)[0]; !got.Processed || got.Text != page.Text {
 			t.Errorf("got %+v", got)
 		}
 	})

@@ -89,7 +89,7 @@ func TestADamagedPageThatNoQueryMeetsCostsOnlyItsRows(t *testing.T) {
 	wantRepair(t, journal, path)
 
 	checkWholeMatch(t, s, "m1")
-	got(s.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", `{"turn":3}`))
+	got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
 	if left := len(got(s.Messages(t.Context(), "m0", 6, 99)).ok(t)); left < 36 || left == 40 {
 		t.Errorf("%d of 40 messages are left, and a page holds at most 4", left)
 	}
@@ -112,5 +112,5 @@ func TestAFileCutShortInMidMatchIsReplaced(t *testing.T) {
 
 	wantRepair(t, journal, path)
 	checkWholeMatch(t, s, "m2")
-	got(s.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", `{"turn":4}`))
+	got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `{"turn":4}`))
 }

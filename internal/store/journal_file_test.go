@@ -37,7 +37,7 @@ func TestRecordsThatWaitOutliveStopsAndAreWrittenAtTheNextStart(t *testing.T) {
 		journal.Resume(t.Context(), file)
 
 		checkWholeMatch(t, s, "m1")
-		got(s.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", `{"turn":3}`))
+		got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
 		got(s.Notes(t.Context(), "m2", 3)).is(t, []record.Note{note("m2")})
 		if _, err := os.Stat(file); err == nil {
 			t.Error("the file is still there")
@@ -56,7 +56,7 @@ func TestAKeptCheckpointDoesNotUndoAStandbysLaterOne(t *testing.T) {
 		journal, _ := newJournal(s)
 		journal.Resume(t.Context(), file)
 
-		got(s.Checkpoint(t.Context(), 5)).is(t, later)
+		got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, later)
 		got(journal.Stats().Lost, nil).is(t, 0)
 	})
 }

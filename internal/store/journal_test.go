@@ -118,7 +118,7 @@ func TestWaitingVersionsOfOneThingCoalesce(t *testing.T) {
 	if stats := journal.Stats(); stats.Written != 4 || stats.Lost != 0 {
 		t.Errorf("got %+v, want four writes", stats)
 	}
-	got(s.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", "499"))
+	got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", "499"))
 }
 
 func TestCheckpointsAndTicketsGoAheadOfABacklog(t *testing.T) {

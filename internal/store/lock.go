@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
@@ -16,26 +18,29 @@ const (
 	headStart = 5 * lockPoll
 )
 
-// ErrLockLost means that another daemon now holds the team's lock.
+// ErrLockLost means that another daemon now holds the game's lock.
 var ErrLockLost = errors.New("another daemon holds this team's lock")
 
-// teamLock is a lock that ends with the process that holds it.
-type teamLock interface {
+// gameLock is a lock that ends with the process that holds it.
+type gameLock interface {
 	// try takes the lock, or checks that it is still ours. After an error the
 	// lock is not held, and the next try starts afresh.
 	try(ctx context.Context) (held bool, err error)
 	release()
 }
 
-// Lock decides which of a team's daemons plays. Use it from one goroutine at a time.
+// Lock decides which of a game's daemons plays. Use it from one goroutine at a time.
 type Lock struct {
 	db   *Store
-	lock teamLock
+	lock gameLock
 }
 
-// Lock returns the team's lock, not yet taken.
-func (s *Store) Lock(teamID int) *Lock {
-	return &Lock{db: s, lock: s.dialect.teamLock(teamID)}
+// Lock returns a game's lock, not yet taken. Its holder also takes a share in the
+// team's lock, which keeps out a release that knows no other.
+func (s *Store) Lock(id game.ID, teamID int) *Lock {
+	key := fnv.New64a()
+	key.Write([]byte(id))
+	return &Lock{db: s, lock: s.dialect.gameLock(int64(key.Sum64()>>1), teamID)}
 }
 
 // Try takes the lock if it is free. False with no error means that another

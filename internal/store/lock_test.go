@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/pgtest"
@@ -13,7 +14,7 @@ import (
 
 // newLock gives a daemon of its own a team's lock.
 func newLock(t *testing.T, opts store.Options, teamID int) *store.Lock {
-	lock := storetest.Open(t, opts).Lock(teamID)
+	lock := storetest.Open(t, opts).Lock(game.NewID("http://arena", teamID), teamID)
 	t.Cleanup(lock.Release)
 	return lock
 }
@@ -37,6 +38,9 @@ func TestAStandbyGetsTheLockWhenItsHolderGoes(t *testing.T) {
 		got(holder.Try(t.Context())).is(t, true)
 		got(standby.Try(t.Context())).is(t, false)
 		got(newLock(t, opts, 6).Try(t.Context())).is(t, true)
+		elsewhere := storetest.Open(t, opts).Lock(game.NewID("http://practice", 5), 5)
+		defer elsewhere.Release()
+		got(elsewhere.Try(t.Context())).is(t, true)
 
 		holder.Release()
 		must(t, standby.Wait(t.Context()))
@@ -74,7 +78,7 @@ func TestAPostgresRestartLosesNeitherWritesNorTheLock(t *testing.T) {
 	}
 	// A standby that only touches the lock never pings the server while it has it.
 	eventually(t, "the lock is kept again", func() bool {
-		return storetest.Count(t, db, `pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory' AND query LIKE '%ping%'`) == 1
+		return storetest.Count(t, db, `pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND query LIKE '%ping%'`) == 1
 	})
 	if err := stopKeeping(); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the holder got %v", err)

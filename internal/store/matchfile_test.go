@@ -89,7 +89,7 @@ func TestImport(t *testing.T) {
 			if len(matches) != 3 || matches[0].ID != "m1" || !matches[1].Imported() || matches[1].Origin != "m1" {
 				t.Errorf("matches: %+v", matches)
 			}
-			got(s.Checkpoint(ctx, 5)).is(t, checkpoint("m1", `{"turn":3}`))
+			got(s.Checkpoint(ctx, "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
 			checkWholeMatch(t, s, "m1")
 		})
 	})

@@ -22,9 +22,9 @@ const beginLock = `BEGIN ISOLATION LEVEL READ COMMITTED;
 	SET LOCAL idle_in_transaction_session_timeout = %d;
 	SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`
 
-func (e *postgresDialect) teamLock(teamID int) teamLock {
+func (e *postgresDialect) gameLock(key int64, teamID int) gameLock {
 	const namespace = 0x63756369 << 32 // "cuci"
-	return &advisoryLock{config: e.config, key: namespace + int64(teamID), pingTimeout: pingTimeout, orphanAge: orphanAge}
+	return &advisoryLock{config: e.config, key: key, teamKey: namespace + int64(teamID), pingTimeout: pingTimeout, orphanAge: orphanAge}
 }
 
 // advisoryLock is held by an open transaction on a connection of its own. A
@@ -33,7 +33,7 @@ func (e *postgresDialect) teamLock(teamID int) teamLock {
 // each other, so a release that locks by session is kept out too.
 type advisoryLock struct {
 	config                 *pgx.ConnConfig
-	key                    int64
+	key, teamKey           int64
 	pingTimeout, orphanAge time.Duration
 
 	conn   *pgx.Conn
@@ -77,7 +77,7 @@ func (l *advisoryLock) take(ctx context.Context) (err error) {
 	}
 	var ours transactionID
 	// The simple protocol leaves no portal open, whose snapshot would hold back VACUUM.
-	err = l.conn.QueryRow(ctx, fmt.Sprintf(`SELECT pg_try_advisory_xact_lock(%d), pg_backend_pid(), now()`, l.key),
+	err = l.conn.QueryRow(ctx, fmt.Sprintf(`SELECT pg_try_advisory_xact_lock_shared(%d) AND pg_try_advisory_xact_lock(%d), pg_backend_pid(), now()`, l.teamKey, l.key),
 		pgx.QueryExecModeSimpleProtocol).Scan(&l.held, &ours.pid, &ours.started)
 	switch {
 	case err != nil:

@@ -144,14 +144,14 @@ func TestBehindPgBouncerOneDaemonPlaysAndAllIsStored(t *testing.T) {
 		daemons.Go(func() {
 			for range 5 {
 				err := s.Write(t.Context(), record.Checkpoint{TeamID: team, Match: "m1", State: []byte(`{}`)})
-				if _, readErr := s.Checkpoint(t.Context(), team); err != nil || readErr != nil {
+				if _, readErr := s.Checkpoint(t.Context(), "arena#5", team); err != nil || readErr != nil {
 					t.Errorf("write: %v; read: %v", err, readErr)
 				}
 			}
 		})
 	}
 	daemons.Wait()
-	_, err := storetest.Open(t, store.Options{URL: config.Secret(url), ReadOnly: true}).Checkpoint(t.Context(), 0)
+	_, err := storetest.Open(t, store.Options{URL: config.Secret(url), ReadOnly: true}).Checkpoint(t.Context(), "arena#5", 0)
 	must(t, err)
 
 	holder, twin := newLock(t, options(url), 5), newLock(t, options(url), 5)

@@ -8,9 +8,11 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
-// Checkpoint returns a team's latest checkpoint, or ErrNotFound.
-func (s *Store) Checkpoint(ctx context.Context, teamID int) (record.Checkpoint, error) {
-	return selectOne(ctx, s.from(checkpoints.name).where("team_id =", teamID), checkpoints.columns)
+// Checkpoint returns a game's latest checkpoint, or else the team's that names no
+// game, or ErrNotFound.
+func (s *Store) Checkpoint(ctx context.Context, id game.ID, teamID int) (record.Checkpoint, error) {
+	sel := s.from(checkpoints.name).where("team_id =", teamID).where("COALESCE(NULLIF(game_id, ''), $2) =", string(id))
+	return selectOne(ctx, sel.then("ORDER BY game_id DESC"), checkpoints.columns)
 }
 
 // Tickets returns a turn's tickets in order of arrival.

@@ -10,7 +10,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-// History returns the intel of a match's last turns, oldest first.
+// History returns the intel of so many turns from each end of a match, oldest first.
 func (s *Store) History(ctx context.Context, match string, turns int) (history []strategy.TurnRecord, err error) {
 	err = s.eachTurn(ctx, match, turns, func(turn strategy.TurnRecord) error {
 		history = append(history, turn)
@@ -29,7 +29,7 @@ func (s *Store) EachTurn(ctx context.Context, match string, visit func(strategy.
 }
 
 func (s *Store) eachTurn(ctx context.Context, match string, limit int, visit func(strategy.TurnRecord) error) error {
-	ids, err := s.lastTurns(ctx, match, limit)
+	ids, err := s.turnsAtEachEnd(ctx, match, limit)
 	for i := 0; err == nil && i < len(ids); i++ {
 		var turn strategy.TurnRecord
 		if turn, err = s.turnRecord(ctx, match, ids[i]); err == nil {
@@ -39,13 +39,12 @@ func (s *Store) eachTurn(ctx context.Context, match string, limit int, visit fun
 	return err
 }
 
-// lastTurns asks each table apart, so that each reads only the end of its index.
-func (s *Store) lastTurns(ctx context.Context, match string, limit int) ([]int, error) {
+func (s *Store) turnsAtEachEnd(ctx context.Context, match string, limit int) ([]int, error) {
 	var all []int
 	for _, sel := range []*selection{
 		s.rowsOf(snapshots.name, match).and("phase = 'stopped'"), s.rowsOf(allBids.name, match), s.rowsOf(ownBids.name, match), s.rowsOf(traffic.name, match),
 	} {
-		turns, err := selectAll(ctx, sel.then("ORDER BY turn_id DESC LIMIT %d", limit), only[int]("DISTINCT turn_id"))
+		turns, err := selectAll(ctx, sel, only[int]("DISTINCT turn_id"))
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +52,10 @@ func (s *Store) lastTurns(ctx context.Context, match string, limit int) ([]int, 
 	}
 	slices.Sort(all)
 	all = slices.Compact(all)
-	return all[max(0, len(all)-limit):], nil
+	if len(all)/2 < limit {
+		return all, nil
+	}
+	return slices.Delete(all, limit, len(all)-limit), nil
 }
 
 func (s *Store) turnRecord(ctx context.Context, match string, turn int) (r strategy.TurnRecord, err error) {

@@ -24,7 +24,7 @@ func TestRecords(t *testing.T) {
 			must(t, s.Write(ctx, wholeMatch("m1")...))
 
 			checkWholeMatch(t, s, "m1")
-			got(s.Checkpoint(ctx, 5)).is(t, checkpoint("m1", `{"turn":3}`))
+			got(s.Checkpoint(ctx, "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
 			got(s.Profiles(ctx)).is(t, []record.Profile{profile("m1")})
 			got(s.Matches(ctx)).is(t, []store.Match{{ID: "m1", TeamID: 5, StartedAt: noon, Turns: 1, Balance: 4300}})
 		})
@@ -64,7 +64,7 @@ func TestRecords(t *testing.T) {
 				record.Summary{Match: "m3", Summary: later}, record.Summary{Match: "m3", Summary: summary}, checkpoint("m3", `{"turn":4}`)))
 
 			got(s.Tickets(ctx, "m3", 3)).is(t, []game.Ticket{ticket})
-			got(s.Checkpoint(ctx, 5)).is(t, checkpoint("m3", `{"turn":4}`))
+			got(s.Checkpoint(ctx, "arena#5", 5)).is(t, checkpoint("m3", `{"turn":4}`))
 			got(s.Summary(ctx, "m3", 0)).is(t, later)
 		})
 
@@ -84,7 +84,7 @@ func TestRecords(t *testing.T) {
 			must(t, s.Write(ctx, message("m5", "a\x00b\xffc"), babble, checkpoint("m5", `{"text":"\u0000"}`)))
 
 			got(s.Messages(ctx, "m5", 6, 1)).is(t, []record.Message{message("m5", "a\uFFFDb\uFFFDc")})
-			got(s.Checkpoint(ctx, 5)).is(t, checkpoint("m5", `{"text":"\u0000"}`))
+			got(s.Checkpoint(ctx, "arena#5", 5)).is(t, checkpoint("m5", `{"text":"\u0000"}`))
 			got(s.Tickets(ctx, "m\x00", 1)).is(t, nil)
 			if storetest.Count(t, db, `steps WHERE arguments LIKE '"{oops%"'`) != 1 {
 				t.Error("the arguments were not kept as a JSON string")

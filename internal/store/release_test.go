@@ -24,6 +24,7 @@ func filled(t *testing.T) (store.Options, *store.Store) {
 	opts := store.Options{Dir: storetest.Dir(t)}
 	s := storetest.Open(t, opts)
 	must(t, s.Write(t.Context(), append(wholeMatch("m1"), record.Proposal{Game: "game#5", ID: 1, Body: []byte("{}")})...))
+	must(t, s.SaveOverrides(t.Context(), []store.Override{{Game: "game#5", Setting: "PAUSED", Revision: 1, Values: []byte("[]")}}))
 	must(t, s.SaveBlogPosts(t.Context(), []store.BlogPost{{BlogPage: readPage}}))
 	return opts, s
 }
@@ -67,7 +68,7 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 		before := rowCounts(t, db)
 
 		checkWholeMatch(t, s, "m1")
-		got(s.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", `{"turn":3}`))
+		got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
 		got(s.Profiles(t.Context())).is(t, []record.Profile{profile("m1")})
 		got(s.BlogPages(t.Context())).is(t, []store.BlogPage{readPage})
 		after := rowCounts(t, db)
@@ -104,6 +105,6 @@ func TestAMatchFileCarriesEveryTableButTheCheckpoints(t *testing.T) {
 			t.Errorf("the fixture leaves %s empty", table)
 		}
 	}
-	want["checkpoints"], want["proposals"] = 0, 0
+	want["checkpoints"], want["proposals"], want["overrides"] = 0, 0, 0
 	got(rowCounts(t, storetest.SQL(t, target)), nil).is(t, want)
 }

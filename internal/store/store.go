@@ -62,8 +62,8 @@ type dialect interface {
 	rejects(err error) bool
 	// rowsPerInsert is how many rows it takes quickest in one statement.
 	rowsPerInsert() int
-	// teamLock returns a team's standby lock, not yet taken.
-	teamLock(teamID int) teamLock
+	// gameLock returns a game's standby lock, not yet taken.
+	gameLock(key int64, teamID int) gameLock
 }
 
 // Store is a database with its queries. It is safe for concurrent use.

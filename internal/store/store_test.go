@@ -85,7 +85,7 @@ func TestAReadOnlyStoreNeitherCreatesNorWrites(t *testing.T) {
 		if reader.Write(t.Context(), checkpoint("m1", `2`)) == nil {
 			t.Error("a write was accepted")
 		}
-		got(reader.Checkpoint(t.Context(), 5)).is(t, checkpoint("m1", `1`))
+		got(reader.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `1`))
 	})
 }
 
@@ -115,7 +115,7 @@ func TestNoErrorHoldsThePassword(t *testing.T) {
 	} {
 		s, err := store.New(store.Options{URL: config.Secret(url)})
 		if err == nil {
-			_, lockErr := s.Lock(5).Try(t.Context())
+			_, lockErr := s.Lock("arena#5", 5).Try(t.Context())
 			err = errors.Join(s.Ready(t.Context()), lockErr, s.Close())
 		}
 		if err == nil || strings.Contains(err.Error(), "hunter2") {

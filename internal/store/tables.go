@@ -16,8 +16,8 @@ var (
 			{"imported_at", asTime(&m.ImportedAt)}, {"origin", &m.Origin}, {"setup", asJSON(&m.Setup)},
 		}
 	})
-	checkpoints = declare("checkpoints", 1, forRecovery, func(c *record.Checkpoint) columns {
-		return columns{{"team_id", &c.TeamID}, {"match_id", &c.Match}, {"saved_at", asTime(&c.At)}, {"state", asJSON(&c.State)}}
+	checkpoints = declare("checkpoints", 2, forRecovery, func(c *record.Checkpoint) columns {
+		return columns{{"game_id", &c.Game}, {"team_id", &c.TeamID}, {"match_id", &c.Match}, {"saved_at", asTime(&c.At)}, {"state", asJSON(&c.State)}}
 	})
 	proposals = declare("proposals", 2, forRecovery, func(p *record.Proposal) columns {
 		return columns{{"game_id", &p.Game}, {"id", &p.ID}, {"body", asJSON(&p.Body)}}

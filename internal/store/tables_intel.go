@@ -110,7 +110,7 @@ var (
 		return columns{
 			{"slug", &p.Slug}, {"match_id", &p.Match}, {"turn_id", &p.Turn}, {"kind", &p.Kind}, {"title", &p.Title}, {"text", &p.Text},
 			{"fetched_at", asTime(&p.FetchedAt)}, {"attempts", &p.Attempts}, {"next_attempt_at", asTime(&p.NextAttempt)},
-			{"last_error", &p.LastError}, {"processed", &p.Processed},
+			{"last_error", &p.LastError}, {"processed", &p.Processed}, {"site", &p.Site},
 		}
 	})
 )

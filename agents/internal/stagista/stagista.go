@@ -56,6 +56,9 @@ func (s Stagista) Read(ctx context.Context, article intel.Article) (intel.Readin
 	case ctx.Err() == nil:
 		s.Decided("read_news", game.FromFallback, "the rules' reading stands: "+llm.Clip(err.Error(), summaryBytes))
 	}
+	if errors.Is(err, llm.ErrBadReply) {
+		err = fmt.Errorf("%w: %w", intel.ErrUnreadable, err)
+	}
 	return intel.Reading{}, err
 }
 

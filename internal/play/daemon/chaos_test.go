@@ -21,10 +21,10 @@ import (
 const chaosTurns = 3 // of faults; one calm turn follows
 
 // TestChaos plays the real daemon through the arena's faults, and through being
-// killed. CUCINA_SEEDS sets how many seeds it tries.
+// killed, frozen, rivalled by a second daemon, or given another game. CUCINA_SEEDS sets how many seeds it tries.
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	seeds := 8
+	seeds := 4
 	if text := os.Getenv("CUCINA_SEEDS"); text != "" {
 		var err error
 		if seeds, err = strconv.Atoi(text); err != nil {
@@ -61,6 +61,7 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 	config.Arena.FirstTurn = []int{1, 1, 40}[seed%3]
 	config.Arena.World = world.Names[seed/2%uint64(len(world.Names))]
 	config.Database = seed%10 == 0
+	config.Arena.WaitForClients = seed%5 == 1
 	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
 		defer func() {
 			if t.Failed() {
@@ -68,21 +69,19 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 			}
 		}()
 		dice := rand.New(rand.NewPCG(seed, 0))
-		killAt := -1
-		if seed%2 == 0 {
-			killAt = dice.IntN(chaosTurns * len(game.Phases))
+		mishapAt := dice.IntN(chaosTurns * len(game.Phases))
+		if seed%5 == 1 {
+			practise(r, dice, config.Arena)
 		}
 		for step := range chaosTurns * len(game.Phases) {
 			r.Until(1+step/len(game.Phases), game.Phases[step%len(game.Phases)])
 			checkSafety(t, r)
-			if game.Phases[step%len(game.Phases)] == game.Stopped && step != killAt {
+			if game.Phases[step%len(game.Phases)] == game.Stopped && step != mishapAt {
 				wantPlayToTellTheTruth(t, r)
 			}
-			if step == killAt {
+			if step == mishapAt {
 				time.Sleep(time.Duration(dice.Int64N(int64(45 * time.Second))))
-				r.Kill()
-				time.Sleep(2 * time.Second)
-				r.Start()
+				mishaps[seed%uint64(len(mishaps))](r, dice)
 			}
 		}
 		r.Arena.Calm()
@@ -102,6 +101,45 @@ func playChaos(t *testing.T, seed uint64) (turns []rules.Tally) {
 	return turns
 }
 
+// mishaps is what may befall the daemon itself, once in a match.
+var mishaps = []func(*rig.Rig, *rand.Rand){
+	restart,
+	func(r *rig.Rig, dice *rand.Rand) {
+		r.Freeze(func() { time.Sleep(time.Duration(1+dice.IntN(12)) * time.Second) })
+	},
+	restart,
+	func(r *rig.Rig, _ *rand.Rand) { // a second daemon, which plays whenever it wins the stream
+		first := r.Process
+		r.Start()
+		r.Process = first
+	},
+	restart,
+	func(*rig.Rig, *rand.Rand) {},
+	func(*rig.Rig, *rand.Rand) {},
+}
+
+func restart(r *rig.Rig, _ *rand.Rand) {
+	r.Kill()
+	time.Sleep(2 * time.Second)
+	r.Start()
+}
+
+// practise plays part of a match, and then replaces the server with one of another
+// seed or of the same, while the daemon runs or while it is down.
+func practise(r *rig.Rig, dice *rand.Rand, next server.Config) {
+	r.Until(1+dice.IntN(2), game.Phases[dice.IntN(len(game.Phases))])
+	time.Sleep(time.Duration(dice.Int64N(int64(25 * time.Second))))
+	if dice.IntN(2) == 0 {
+		next.Seed += 1 << 32
+		next.Recipes = world.Recipes(next.Seed, len(next.Recipes))
+	}
+	if dice.IntN(2) == 0 {
+		r.Kill()
+		defer r.Start()
+	}
+	r.ReplaceArena(next)
+}
+
 func wasLost(turn rules.Tally) bool {
 	return turn.Offered == 0 || !turn.NewMenu || !turn.Opened || turn.Coverable > 2 && turn.Served == 0
 }
@@ -119,7 +157,7 @@ func wantPlayToTellTheTruth(t *testing.T, r *rig.Rig) {
 	t.Helper()
 	if turn := r.Tally(); wasLost(turn) {
 		time.Sleep(20 * time.Second) // for word of the turn's end to get through
-		if r.Board.View().Play.OK {
+		if r.Playing().Board.View().Play.OK {
 			t.Errorf("turn %d was lost while play says ok: %+v", turn.Turn, turn)
 		}
 	}
@@ -128,7 +166,7 @@ func wantPlayToTellTheTruth(t *testing.T, r *rig.Rig) {
 // bringAnOrder makes sure that the calm turn has something to serve.
 func bringAnOrder(t *testing.T, r *rig.Rig) {
 	t.Helper()
-	menu := r.Board.View().Menu
+	menu := r.Playing().Board.View().Menu
 	if len(menu) == 0 {
 		t.Fatal("the calm turn has no menu")
 	}

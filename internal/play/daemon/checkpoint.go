@@ -50,11 +50,11 @@ func (d *Daemon) saveCheckpoint(saved state.Checkpoint) state.Checkpoint {
 		d.log.Error("checkpoint_not_saved", zap.Error(err))
 		return current
 	}
-	d.journal.Add(record.Checkpoint{TeamID: view.Me.ID, Match: view.Match, At: time.Now(), State: encoded})
+	d.journal.Add(record.Checkpoint{Game: d.settings.Get().Game.ID(), TeamID: view.Me.ID, Match: view.Match, At: time.Now(), State: encoded})
 	return current
 }
 
-// restore takes up the team's last checkpoint. A dry run keeps its records in a
+// restore takes up the game's last checkpoint. A dry run keeps its records in a
 // match of its own.
 func (d *Daemon) restore(ctx context.Context) {
 	if d.dryRun {
@@ -63,7 +63,7 @@ func (d *Daemon) restore(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, restoreTimeout)
 	defer cancel()
 	log := d.root.Named("router")
-	if err := d.board.Restore(ctx, d.store); err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err := d.board.Restore(ctx, d.store, d.settings.Get().Game.ID()); err != nil && !errors.Is(err, store.ErrNotFound) {
 		log.Warn("checkpoint_not_read", zap.Error(err))
 	}
 	if match := d.board.Moment().Match; match != "" {

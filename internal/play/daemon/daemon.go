@@ -38,6 +38,7 @@ type Options struct {
 	Record    io.Writer         // gets the event stream, if not nil
 	DryRun    bool              // decide and log, but call no tool
 	Version   string
+	Setup     record.Setup     // of the arena, if the caller knows it
 	Now       func() time.Time // the clock by which a freeze is noticed; nil for the system's
 
 	Loaded   *config.Loaded       // where Settings came from; nil if there is nothing to reload
@@ -85,7 +86,7 @@ func New(o Options) (*Daemon, error) {
 	d.journal = store.NewJournal(d.store, o.Log)
 	d.control = d.newControl(o)
 	o.Board.SetOperator(o.Settings.Get())
-	d.archive = intel.NewArchive()
+	d.archive = intel.NewArchive(settings.Game.TeamID)
 	d.client = gameapi.New(gameapi.Options{Game: settings.Game, Transport: o.Transport, Log: o.Log.Named("game")})
 	reader := state.NewReader(d.client, o.Board)
 	d.guard = guard.New(guard.Options{
@@ -119,6 +120,7 @@ func New(o Options) (*Daemon, error) {
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Calls: o.Board.Calls, Crew: d.crew, Client: d.client, Reader: reader,
 		Guard: d.guard, Journal: d.journal, Log: o.Log.Named("router"), DryRun: o.DryRun, MatchOpened: d.matchOpened, Scrape: d.nudge,
+		Setup: o.Setup,
 	})
 	if d.pulse.now, d.pulse.thawed = o.Now, d.router.Thawed; o.Now == nil {
 		d.pulse.now = time.Now

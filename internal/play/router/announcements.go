@@ -20,8 +20,7 @@ const (
 	maxAlike = 5
 )
 
-// announcements picks what the organisers say out of the hundreds of notices that
-// a turn brings. Only the stream's goroutine uses it.
+// announcements is what the organisers have said in one round.
 type announcements struct {
 	round int
 	said  map[string]bool
@@ -30,9 +29,6 @@ type announcements struct {
 
 func (a *announcements) file(o Options, notice game.Notice) {
 	text := strings.TrimSpace(llm.Clip(notice.Text, announcementBytes))
-	if !notice.IsAnnouncement() {
-		return
-	}
 	view := o.Board.View()
 	if a.said == nil || a.round != view.Round {
 		*a = announcements{round: view.Round, said: map[string]bool{}, alike: map[string]int{}}

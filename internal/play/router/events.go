@@ -61,7 +61,7 @@ func (m *machine) take(event game.Event) {
 		if m.out.deliver = event; m.phase != game.Serving || m.doubtPhase {
 			m.enterOrCheck(game.Serving) // if the order is dropped meanwhile, /meals has it
 		}
-	case game.DishReady:
+	case game.DishReady, game.Notice:
 		m.out.deliver = event
 	case game.UnknownPhase:
 		if m.history.isFirst("phase " + event.Name) {

@@ -36,11 +36,11 @@ func (l locator) answer(ctx context.Context, q question) answer {
 	case aboutMatch:
 		ctx, cancel := context.WithTimeout(ctx, max(l.game.Scale(matchPatience), matchPatience/2))
 		defer cancel()
-		a.otherMatch, a.err = backoff.Retry(ctx, func() (other bool, err error) {
+		a.verdict, a.err = backoff.Retry(ctx, func() (_ state.Verdict, err error) {
 			if a.me, err = l.reader.Peek(ctx); err != nil {
-				return false, err
+				return state.NoEvidence, err
 			}
-			return l.reader.IsOtherMatch(ctx, q.marks, a.me)
+			return l.reader.CheckMatch(ctx, q.marks, a.me)
 		}, backoff.WithMaxTries(matchTries), backoff.WithBackOff(backoff.NewConstantBackOff(l.game.Scale(100*time.Millisecond))))
 	case aboutBalance:
 		a.me, a.err = l.reader.Peek(ctx)

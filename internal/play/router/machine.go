@@ -65,7 +65,7 @@ type effects struct {
 	announce bool       // tell the crew where the game stands
 	resumed  bool       // and that events may have been missed
 	scrape   bool       // the position is sure again, so intel can be filed
-	deliver  game.Event // for the Brigata
+	deliver  game.Event // an order, a ready dish or an announcement
 	cancel   []topic    // answers on these are no longer wanted
 	ask      []question
 	wake     []time.Duration // a tick is wanted after each
@@ -105,14 +105,16 @@ func (m *machine) Step(now time.Time, facts facts, in input) effects {
 
 // noteMove works out what follows from a change of position.
 func (m *machine) noteMove(before position) {
-	if m.match != before.match {
-		m.playing, m.watch.lengths = false, nil
-		m.abandon(aboutMatch)
-	}
 	moved := m.round != before.round || m.phase != before.phase
 	if moved {
 		m.check, m.watch.since, m.watch.balance, m.doorWasShut = check{}, m.now, nil, false
 		m.abandon(aboutPhase, aboutBalance)
+	}
+	if m.match != before.match {
+		m.playing, m.watch.lengths, m.watch.turnFound = false, nil, 0
+		if m.abandon(aboutMatch, aboutTurn); !m.phase.Known() {
+			m.postpone(aboutPhase, settleTime)
+		}
 	}
 	if !m.doubtTurn {
 		m.abandon(aboutTurn) // its reads would hold up the turn's own

@@ -19,6 +19,7 @@ type position struct {
 
 	doubtMatch, doubtTurn, doubtPhase bool
 
+	provenMatch bool // since the turn began, the server has shown that this is the match we remember
 	interrupted bool // there has been a gap since the turn began
 	heardPhase  bool // an event or a checkpoint has given us a phase
 }
@@ -56,7 +57,7 @@ func (p *position) started(turn int) {
 func (p *position) beginTurn(turn int) {
 	p.nextRound(game.Speaking)
 	p.confirm(turn)
-	p.doubtPhase, p.interrupted = false, false
+	p.doubtPhase, p.interrupted, p.provenMatch = false, false, false
 }
 
 // entered takes an event that names the phase.
@@ -81,10 +82,14 @@ func (p *position) moveTo(phase game.Phase) {
 
 // located takes the turn id that the server's history points to.
 func (p *position) located(turn int) {
-	if firstAgain := turn == 1 && p.confirmed == 1 && p.guessedTurn; turn < p.confirmed || firstAgain {
+	wentBack := turn < p.confirmed || turn == 1 && p.confirmed == 1 && p.guessedTurn
+	switch {
+	case wentBack && p.provenMatch: // a server that crashed has undone its last turn, which left no trace
+		turn = p.turn
+	case wentBack:
 		p.nextMatch()
 		p.round++
-	} else if turn != p.turn && !p.guessedTurn { // the same phase, but of another turn
+	case turn != p.turn && !p.guessedTurn: // the same phase, but of another turn
 		p.round++
 	}
 	p.confirm(turn)
@@ -94,7 +99,7 @@ func (p *position) located(turn int) {
 func (p *position) estimated(turn int) {
 	if skipped := p.turn == turn+1 && !p.guessedTurn; p.turn != turn && !skipped {
 		p.located(turn)
-		p.confirmed, p.guessedTurn = turn-1, true
+		p.confirmed, p.guessedTurn = p.turn-1, true
 	}
 	p.doubtTurn, p.recheckTurn = false, true
 }

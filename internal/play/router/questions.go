@@ -50,11 +50,11 @@ type answer struct {
 	question
 	err error
 
-	otherMatch bool
-	me         game.Restaurant
-	phase      game.Phase
-	turn       int
-	exact      bool // turn is certain
+	verdict state.Verdict
+	me      game.Restaurant
+	phase   game.Phase
+	turn    int
+	exact   bool // turn is certain
 }
 
 // inquiry is how the asking about one topic stands.
@@ -170,13 +170,13 @@ func (m *machine) takeMatch(a answer) {
 		if m.failed(a); m.doubtPhase && m.held == nil {
 			m.askPhase()
 		}
-	case a.otherMatch:
+	case a.verdict == state.OtherMatch:
 		m.replaced()
 		m.history = history{}
-		m.postpone(aboutPhase, settleTime)
 	default:
+		m.doubtMatch, m.provenMatch = false, a.verdict == state.SameMatch
 		// We open the door as soon as we have bid, and only a turn's start closes it.
-		m.doubtMatch, m.doorWasShut = false, m.holding && !a.me.Open && !a.paused
+		m.doorWasShut = m.holding && !a.me.Open && !a.paused
 		m.abandon(aboutMatch)
 	}
 	m.out.release, m.held, m.holding = m.held, nil, false

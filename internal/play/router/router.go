@@ -46,19 +46,19 @@ type Options struct {
 // Router is the router's mailbox, and the stream's way into it.
 type Router struct {
 	*actor.Actor[input]
-	options       Options
-	lastHeard     atomic.Int64 // when the stream last brought anything, in Unix nanoseconds
-	announcements announcements
+	options   Options
+	lastHeard atomic.Int64 // when the stream last brought anything, in Unix nanoseconds
 }
 
 // router is one life of the Router.
 type router struct {
 	Options
-	self      *actor.Life
-	lastHeard *atomic.Int64
-	machine   machine
-	cancels   [topics]context.CancelFunc // of the questions that are out
-	summedUp  int                        // the latest round that was handed to the Evaluator
+	self          *actor.Life
+	lastHeard     *atomic.Int64
+	machine       machine
+	announcements announcements
+	cancels       [topics]context.CancelFunc // of the questions that are out
+	summedUp      int                        // the latest round that was handed to the Evaluator
 }
 
 // New returns a router. It starts from the position on the board.
@@ -113,7 +113,9 @@ func (r *Router) Listener() gameapi.Listener {
 			case game.CosmicRay:
 				r.options.Log.Warn("cosmic_ray", zap.String("reason", event.Reason))
 			case game.Notice:
-				r.announcements.file(r.options, event)
+				if event.IsAnnouncement() { // it is filed under the turn that the events before it lead to
+					r.Send(heard{event, time.Now()})
+				}
 				r.options.Crew.Magazzini.Offer(agents.Notice(event))
 			case game.DirectMessage:
 				r.options.Crew.PR.Offer(agents.Letter(event))
@@ -140,6 +142,8 @@ func (r *router) step(in input) {
 		r.Crew.Brigata.Send(brigata.Order{Round: r.machine.round, ClientSpawned: event})
 	case game.DishReady:
 		r.Crew.Brigata.Send(brigata.Ready(event))
+	case game.Notice:
+		r.announcements.file(r.Options, event)
 	}
 	for _, q := range out.ask {
 		r.ask(q)

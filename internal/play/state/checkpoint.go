@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,13 +36,13 @@ func (v View) Checkpoint() Checkpoint {
 	return Checkpoint{v.Moment, v.Unsure, v.Tally, v.Learnt, v.SchemaLimits, v.Play.Unsellable, v.Reviews, v.Announced, v.Marks}
 }
 
-// Restore fills the board from the team's last checkpoint, or gives
+// Restore fills the board from the game's last checkpoint, or gives
 // store.ErrNotFound. This is the only time that an agent's knowledge comes from
 // the database. After an error the board holds whatever could be read. The
 // position is provisional: the router checks it against the server.
-func (s *State) Restore(ctx context.Context, db *store.Store) error {
+func (s *State) Restore(ctx context.Context, db *store.Store, id game.ID) error {
 	var last Checkpoint
-	stored, err := db.Checkpoint(ctx, s.View().Me.ID)
+	stored, err := db.Checkpoint(ctx, id, s.View().Me.ID)
 	if err == nil {
 		err = json.Unmarshal(stored.State, &last)
 	}
@@ -50,6 +51,9 @@ func (s *State) Restore(ctx context.Context, db *store.Store) error {
 	}
 	s.Position.Update(func(p *Position) { p.Moment, p.Round, p.Unsure = last.Moment, 1, last.Unsure })
 	memory, memoryErr := readMemory(ctx, db, last.Moment)
+	if stored.Game == "" {
+		last.Marks = Marks{NeedProof: true, Menu: cmp.Or(menuDigest(last.Tally.Menu), menuDigest(lastMenu(ctx, db, stored)))}
+	}
 	s.Load(func(v *View) {
 		v.Tally, v.Me.Menu, v.Memory = last.Tally, last.Tally.Menu, memory
 		v.Learnt, v.SchemaLimits, v.Play = last.Learnt, last.SchemaLimits, Play{Unsellable: last.Unsellable}
@@ -61,6 +65,17 @@ func (s *State) Restore(ctx context.Context, db *store.Store) error {
 		s.Service.Put(1, ticket)
 	}
 	return errors.Join(memoryErr, err)
+}
+
+// lastMenu is ours as the match's latest stored turn ended, or nil.
+func lastMenu(ctx context.Context, db *store.Store, of record.Checkpoint) (menu game.Menu) {
+	history, _ := db.History(ctx, of.Match, 2) // without it there is less proof, and a new match begins
+	for _, turn := range history {
+		if i := slices.IndexFunc(turn.Restaurants, func(r game.Restaurant) bool { return r.ID == of.TeamID }); i >= 0 {
+			menu = turn.Restaurants[i].Menu
+		}
+	}
+	return menu
 }
 
 func readMemory(ctx context.Context, db *store.Store, at game.Moment) (Memory, error) {

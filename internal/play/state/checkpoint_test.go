@@ -30,12 +30,12 @@ func TestARestartGetsBackTheTallyTheLimitsAndEachAgentsMemory(t *testing.T) {
 	allergy := record.Intolerance{Match: "m", Turn: 2, Customer: "Ada", Ingredient: "Sale"}
 	db := storetest.New(t)
 	if err := db.Write(t.Context(), record.Match{ID: "m", TeamID: 1, StartedAt: at}, note, expired, line, allergy,
-		record.Checkpoint{TeamID: 1, Match: "m", At: at, State: encoded}); err != nil {
+		record.Checkpoint{Game: "arena#1", TeamID: 1, Match: "m", At: at, State: encoded}); err != nil {
 		t.Fatal(err)
 	}
 
 	after := state.New(1)
-	if err := after.Restore(t.Context(), db); err != nil {
+	if err := after.Restore(t.Context(), db, "arena#1"); err != nil {
 		t.Fatal(err)
 	}
 	view := after.View()

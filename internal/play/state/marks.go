@@ -53,25 +53,39 @@ func onlyStipends(balance int) bool {
 	return balance >= game.OpeningBalance && (balance-game.OpeningBalance)%game.Stipend == 0
 }
 
-// IsOtherMatch reports whether the server, which shows our restaurant as me, runs a
-// match other than the one with these marks. It takes the cheapest evidence first,
-// and nearly always needs no further request.
-func (r *Reader) IsOtherMatch(ctx context.Context, marks Marks, me game.Restaurant) (bool, error) {
+// Verdict says whether the server runs the match that we remember.
+type Verdict int
+
+// The verdicts.
+const (
+	NoEvidence Verdict = iota
+	SameMatch
+	OtherMatch
+)
+
+// CheckMatch compares the server, which shows our restaurant as me, with a match's
+// marks. It takes the cheapest evidence first, and seldom needs another request.
+func (r *Reader) CheckMatch(ctx context.Context, marks Marks, me game.Restaurant) (Verdict, error) {
 	switch {
 	case marks.AccountWasReset(me):
-		return true, nil
+		return OtherMatch, nil
 	case marks.accountGoesOn(me):
-		return false, nil
+		return SameMatch, nil
 	case marks.Entry != 0:
 		entries, err := r.client.MarketEntriesExcept(ctx, func(e game.MarketEntry) bool { return e.ID != marks.Entry })
-		return !slices.ContainsFunc(entries, func(e game.MarketEntry) bool { return e.ID == marks.Entry && e.InsertedAt.Unix() == marks.EntryAt }), err
+		if slices.ContainsFunc(entries, func(e game.MarketEntry) bool { return e.ID == marks.Entry && e.InsertedAt.Unix() == marks.EntryAt }) {
+			return SameMatch, nil
+		}
+		return OtherMatch, err
 	case marks.NeedProof, marks.Menu != "" && len(me.Menu) == 0 && me.Inventory.Units() == 0:
-		return true, nil
+		return OtherMatch, nil
 	case marks.Recipe != "":
 		recipes, err := r.client.Recipes(ctx)
-		return !slices.ContainsFunc(recipes, func(recipe game.Recipe) bool { return recipeDigest(recipe) == marks.Recipe }), err
+		if !slices.ContainsFunc(recipes, func(recipe game.Recipe) bool { return recipeDigest(recipe) == marks.Recipe }) {
+			return OtherMatch, err
+		}
 	}
-	return false, nil
+	return NoEvidence, nil
 }
 
 func menuDigest(menu game.Menu) string {

@@ -53,7 +53,7 @@ type Fact struct {
 	Source  string // "model" or "keywords"
 }
 
-// Profile is what a biography says of a customer. It holds in later matches too.
+// Profile is what a biography says of a customer.
 type Profile struct {
 	Match    string
 	Slug     string

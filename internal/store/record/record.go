@@ -161,8 +161,9 @@ type Note struct {
 }
 
 // Checkpoint is a team's place in the game, for recovery. It replaces the
-// team's earlier one.
+// game's earlier one.
 type Checkpoint struct {
+	Game   game.ID // empty in one that was saved with schema 1
 	TeamID int
 	Match  string
 	At     time.Time

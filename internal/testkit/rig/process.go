@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
@@ -36,6 +37,7 @@ type Process struct {
 
 	mu      sync.Mutex
 	records []record.Record
+	thaw    chan struct{} // open while the daemon is frozen
 }
 
 // Start starts a daemon with the rig's Settings. It is stopped when the test ends.
@@ -51,7 +53,7 @@ func (r *Rig) Start() *Process {
 	var err error
 	p.Daemon, err = daemon.New(daemon.Options{
 		Settings: p.Live, Board: p.Board, Log: zap.New(core), Transport: severable{r.transport(), wired},
-		Record: r.config.Record, DryRun: r.DryRun,
+		Record: r.config.Record, DryRun: r.DryRun, Now: p.now,
 	})
 	if err != nil {
 		r.t.Fatal(err)
@@ -66,8 +68,18 @@ func (r *Rig) Start() *Process {
 			r.t.Log(p.tail())
 		}
 	})
-	r.Process = p
+	r.Process, r.started = p, append(r.started, p)
 	return p
+}
+
+// Playing is the daemon that plays, if several run, or else the latest.
+func (r *Rig) Playing() *Process {
+	for _, p := range r.started {
+		if p.Daemon.Playing() && p.Board.View().Playing {
+			return p
+		}
+	}
+	return r.Process
 }
 
 // AwaitStream waits until the daemon has the event stream.
@@ -110,6 +122,28 @@ func (p *Process) Kill() {
 	p.Change(func(s *config.Settings) { s.ShutdownGrace = 0 })
 	p.sever()
 	_ = p.Stop() // how a killed daemon ends is of no interest
+}
+
+// Freeze stops the daemon for a while, as SIGSTOP does, and does what the test wants
+// done meanwhile. It hears no event and makes no call, but its timers and reads go on.
+func (p *Process) Freeze(meanwhile func()) {
+	thaw := make(chan struct{})
+	p.mu.Lock()
+	p.thaw = thaw
+	p.mu.Unlock()
+	defer close(thaw)
+	meanwhile()
+}
+
+// now is the clock that the daemon reads before each event and each call.
+func (p *Process) now() time.Time {
+	p.mu.Lock()
+	thaw := p.thaw
+	p.mu.Unlock()
+	if thaw != nil {
+		<-thaw
+	}
+	return time.Now()
 }
 
 // Change edits the running daemon's settings, as a reload does.

@@ -50,13 +50,16 @@ type Rig struct {
 	Settings config.Settings // what the next daemon starts with
 	DryRun   bool            // likewise
 
-	t         testing.TB
-	config    Config
-	transport func() http.RoundTripper
-	begin     func()
-	ended     chan struct{}
+	t          testing.TB
+	config     Config
+	serve      func(host string, handler http.Handler) string
+	transport  func() http.RoundTripper
+	started    []*Process
+	begin, end func()
+	ended      chan struct{}
 
 	mu      sync.Mutex
+	serving *server.Server // Arena, for other goroutines than the test's
 	round   int
 	phase   game.Phase
 	entered chan struct{} // closed as the next phase begins
@@ -90,14 +93,10 @@ func Loopback(t testing.TB, c Config) *Rig {
 }
 
 func build(t testing.TB, c Config, serve func(string, http.Handler) string, transport func() http.RoundTripper) *Rig {
-	r := &Rig{DryRun: c.DryRun, t: t, config: c, transport: transport, ended: make(chan struct{}), entered: make(chan struct{})}
+	r := &Rig{DryRun: c.DryRun, t: t, config: c, serve: serve, transport: transport, entered: make(chan struct{})}
 	r.openArena(c.Arena)
-	var handler http.Handler = r.Arena
-	if c.Wrap != nil {
-		handler = c.Wrap(handler)
-	}
 	s := config.Defaults()
-	s.Game.BaseURL, s.Game.TeamID, s.Game.APIKey = serve("game", handler), Team.ID, config.Secret(Team.Key)
+	s.Game.BaseURL, s.Game.TeamID, s.Game.APIKey = r.Host("game"), Team.ID, config.Secret(Team.Key)
 	s.Game.Speed, s.HTTPAddr, s.DataDir = cmp.Or(c.Arena.Speed, 1), "", "/dev/null/no-database"
 	if c.Database {
 		s.DataDir = storetest.Dir(t)
@@ -106,7 +105,7 @@ func build(t testing.TB, c Config, serve func(string, http.Handler) string, tran
 		s.LLM = llmtest.Settings(serve("model", c.Model))
 	}
 	if c.Blog {
-		s.BlogURL = serve("blog", r.Arena.Blog())
+		s.BlogURL = serve("blog", http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { r.arena().Blog().ServeHTTP(w, request) }))
 	}
 	if c.BlogSite != nil {
 		s.BlogURL = serve("blog", c.BlogSite)
@@ -116,6 +115,29 @@ func build(t testing.TB, c Config, serve func(string, http.Handler) string, tran
 	}
 	r.Settings = s
 	return r
+}
+
+// Host serves the game at one more address, and returns it.
+func (r *Rig) Host(name string) string {
+	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { r.arena().ServeHTTP(w, request) })
+	if r.config.Wrap != nil {
+		handler = r.config.Wrap(handler)
+	}
+	return r.serve(name, handler)
+}
+
+func (r *Rig) arena() *server.Server {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.serving
+}
+
+// ReplaceArena ends the match, and puts a new arena that has not begun at the same
+// addresses, as restarting the server does. Turns are counted from 1 again.
+func (r *Rig) ReplaceArena(c server.Config) {
+	r.begin()
+	r.end()
+	r.openArena(c)
 }
 
 func (r *Rig) openArena(c server.Config) {
@@ -132,16 +154,21 @@ func (r *Rig) openArena(c server.Config) {
 	if r.Arena, err = server.New(c); err != nil {
 		r.t.Fatal(err)
 	}
+	r.mu.Lock()
+	r.serving, r.round, r.phase = r.Arena, 0, ""
+	r.mu.Unlock()
+	ctx, cancel := context.WithCancel(context.Background())
+	arena, ended := r.Arena, make(chan struct{})
+	r.ended, r.end = ended, func() {
+		cancel()
+		<-ended
+	}
 	r.begin = sync.OnceFunc(func() {
-		ctx, cancel := context.WithCancel(context.Background())
 		go func() {
-			defer close(r.ended)
-			_ = r.Arena.Play(ctx) // it fails only when cancelled
+			defer close(ended)
+			_ = arena.Play(ctx) // it fails only when cancelled
 		}()
-		r.t.Cleanup(func() {
-			cancel()
-			<-r.ended
-		})
+		r.t.Cleanup(r.end)
 	})
 }
 

@@ -21,14 +21,14 @@ func whatIf(s *store.Store) question {
 		var recipes []game.Recipe
 		turn, planErr := latest(ctx, q, record.PlanAction, &plan)
 		_, recipesErr := latest(ctx, q, record.RecipesAction, &recipes)
-		archive := intel.NewArchive()
+		archive := intel.NewArchive(q.Match.TeamID)
 		if err := errors.Join(planErr, recipesErr, archive.Load(ctx, s, q.Match.ID, "")); err != nil {
 			return nil, err
 		}
 		return args.Question.Ask(strategy.Snapshot{
 			Self: q.Match.TeamID, Seed: uint64(q.Match.TeamID), Turn: turn, Catalogue: game.NewCatalogue(recipes), Limits: plan.Limits,
 			Balance: plan.MaxAuctionBudget, MaxAuctionShare: 1, // the plan keeps only its budget
-			History: archive.History(turn), Facts: archive.Facts(), Profiles: archive.Profiles(),
+			History: archive.History(turn), Facts: archive.Facts(),
 		})
 	}
 }
