@@ -3,7 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,10 +13,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
-
-var errNoModel = &exitError{code: exitSettings, error: errors.New(
-	"ask needs a language model, and none is set up: set LLM_BASE_URL, and leave LLM_MODE at auto or live\n" +
-		"Without one, 'cucina report' shows a turn's figures, and 'cucina report --all' the whole match's")}
 
 func newAskCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -31,80 +27,49 @@ report'. 'cucina chat' holds a longer conversation, and can propose changes.`,
 		Example: `  cucina ask "why did turn 12 lose money?"
   cucina ask --verbose "who has the dearest menu?"
   cucina ask --demo --json "which ingredient did we waste most?"`,
-		Args: cobra.ArbitraryArgs,
+		Args: func(_ *cobra.Command, words []string) error {
+			if strings.TrimSpace(strings.Join(words, "")) == "" {
+				return errors.New(`ask needs a question, such as "why did turn 12 lose money?"`)
+			}
+			return nil
+		},
 	}
-	query, asJSON := addQueryFlags(cmd, "LLM_MODEL"), addJSONFlag(cmd)
+	addJSONFlag(cmd)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show the model's plan, and each query's result, on standard error")
-	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		progress := io.Discard
-		if *verbose {
-			progress = cmd.ErrOrStderr()
+	return withRecords(cmd, func(r records, words []string) error {
+		if err := chat.Unavailable(r.settings); err != nil {
+			return &exitError{code: exitSettings, error: err}
 		}
-		answer, err := askModel(cmd, query, strings.TrimSpace(strings.Join(words, " ")), progress)
+		match, err := r.find()
+		if err != nil {
+			return err
+		}
+		options := chat.Options{Settings: config.NewLive(r.settings), Tools: toolbox.New(r.Store, match.ID)}
+		if *verbose {
+			options.Progress = printQuery
+		}
+		exchange, err := chat.New(options).Send(cmd.Context(), strings.Join(words, " "))
 		switch {
 		case err != nil:
-			return err
-		case *asJSON:
-			return printJSON(cmd, answer)
+			return usageErrorf("%w", err)
+		case exchange.Answer == nil:
+			return fmt.Errorf("%s\n'cucina doctor' checks the model, and 'cucina report' needs none", table.Line(exchange.Error))
 		}
-		printAnswer(cmd.OutOrStdout(), answer)
-		return nil
-	}
-	return cmd
+		return show(cmd, exchange.Answer, answerText(*exchange.Answer))
+	}, "LLM_MODEL")
 }
 
-func askModel(cmd *cobra.Command, query *queryFlags, question string, progress io.Writer) (chat.Answer, error) {
-	if question == "" {
-		return chat.Answer{}, usageErrorf(`ask needs a question, such as "why did turn 12 lose money?"`)
-	}
-	settings, err := loadSettings(cmd)
-	if err != nil {
-		return chat.Answer{}, err
-	}
-	if !settings.LLM.Live {
-		return chat.Answer{}, errNoModel
-	} else if err := chat.Unavailable(settings); err != nil {
-		return chat.Answer{}, &exitError{code: exitSettings, error: err}
-	}
-	s, err := query.open(settings)
-	if err != nil {
-		return chat.Answer{}, err
-	}
-	defer s.Close()
-	match, err := query.find(cmd.Context(), s, settings)
-	if err != nil {
-		return chat.Answer{}, err
-	}
-	session := chat.New(chat.Options{
-		Settings: config.NewLive(settings), Tools: toolbox.New(s, match.ID), Progress: func(q chat.Query) { printQuery(progress, q) },
-	})
-	exchange, err := session.Send(cmd.Context(), question)
-	switch {
-	case err != nil:
-		return chat.Answer{}, usageErrorf("%w", err)
-	case exchange.Answer == nil:
-		return chat.Answer{}, fmt.Errorf("%s\n'cucina doctor' checks the model, and 'cucina report' needs none", table.Line(exchange.Error))
-	}
-	return *exchange.Answer, nil
-}
-
-func printQuery(w io.Writer, q chat.Query) {
+func printQuery(q chat.Query) {
 	if q.Plan != "" {
-		fmt.Fprintln(w, "plan:  ", table.Lines(q.Plan))
+		fmt.Fprintln(os.Stderr, "plan:  ", table.Lines(q.Plan))
 	}
-	fmt.Fprintln(w, "query: ", q.Tool, table.Line(string(q.Arguments)))
-	fmt.Fprintf(w, "result: %s\n\n", table.Line(string(q.Result)))
+	fmt.Fprintln(os.Stderr, lines("", "query:  "+q.Tool+" "+string(q.Arguments), "result: "+string(q.Result)))
 }
 
-func printAnswer(w io.Writer, answer chat.Answer) {
-	fmt.Fprintln(w, table.Lines(answer.Text))
-	if len(answer.Queries)+len(answer.Warnings) > 0 {
-		fmt.Fprintln(w)
-	}
+func answerText(answer chat.Answer) string {
+	var notes []string
 	for _, q := range answer.Queries {
-		fmt.Fprintln(w, "From:", q.Tool, table.Line(string(q.Arguments)))
+		notes = append(notes, "From: "+q.Tool+" "+string(q.Arguments))
 	}
-	for _, warning := range answer.Warnings {
-		fmt.Fprintln(w, table.Line(warning))
-	}
+	return strings.TrimSpace(table.Lines(answer.Text)+"\n\n"+lines("", append(notes, answer.Warnings...)...)) + "\n"
 }

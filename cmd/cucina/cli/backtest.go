@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,11 +17,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
-
-type backtestFlags struct {
-	policy, recipes string
-	turn            int
-}
 
 func newBacktestCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,62 +35,45 @@ It only reads. For a match that was stored without its recipes, it takes them fr
   cucina backtest --match 20310304 --json | jq .scores`,
 		Args: cobra.NoArgs,
 	}
-	var flags backtestFlags
-	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
-	cmd.Flags().StringVar(&flags.policy, "policy", "", "a policy's `name`, or exec:COMMAND (default STRATEGY)")
-	cmd.Flags().StringVar(&flags.recipes, "recipes", "", "the match's recipes: a `file` with a saved reply of GET /recipes")
-	cmd.Flags().IntVar(&flags.turn, "turn", 0, "list every bid and dish of turn `N`, as --json does for all")
+	addJSONFlag(cmd)
+	name := cmd.Flags().String("policy", "", "a policy's `name`, or exec:COMMAND (default STRATEGY)")
+	recipes := cmd.Flags().String("recipes", "", "the match's recipes: a `file` with a saved reply of GET /recipes")
+	turn := addCountFlag(cmd, "turn", "list every bid and dish of turn `N`, as --json does for all")
 	cmd.MarkFlagsMutuallyExclusive("turn", "json")
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		result, err := runBacktest(cmd, query, flags)
-		if err != nil {
+	return withRecords(cmd, func(r records, _ []string) error {
+		result, err := runBacktest(cmd.Context(), r, cmp.Or(*name, r.settings.Strategy), *recipes)
+		turns := result.Turns
+		i := slices.IndexFunc(turns, func(t backtest.Turn) bool { return t.Turn == *turn })
+		switch {
+		case err != nil:
 			return err
+		case *turn == 0:
+			return show(cmd, result, result.Text())
+		case i < 0:
+			return fmt.Errorf("we finished no turn %d in this match, whose turns go from %d to %d", *turn, turns[0].Turn, turns[len(turns)-1].Turn)
 		}
-		if *asJSON {
-			return printJSON(cmd, result)
-		}
-		text := result.Text()
-		if cmd.Flags().Changed("turn") {
-			turns := result.Turns
-			i := slices.IndexFunc(turns, func(t backtest.Turn) bool { return t.Turn == flags.turn })
-			if i < 0 {
-				return fmt.Errorf("we finished no turn %d in this match, whose turns go from %d to %d", flags.turn, turns[0].Turn, turns[len(turns)-1].Turn)
-			}
-			text = turns[i].Text()
-		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-		return err
-	}
-	return cmd
+		return show(cmd, turns[i], turns[i].Text())
+	})
 }
 
-func runBacktest(cmd *cobra.Command, query *queryFlags, flags backtestFlags) (result backtest.Result, err error) {
-	settings, err := loadSettings(cmd)
-	if err != nil {
-		return result, err
-	}
-	c := backtest.Config{Policy: cmp.Or(flags.policy, settings.Strategy), AuctionShare: settings.Limits.AuctionShare, Runner: policy.NewPrintingRunner(cmd.ErrOrStderr())}
-	defer c.Runner.Close()
-	if err := policy.Check(c.Policy); err != nil {
+func runBacktest(ctx context.Context, r records, name, recipes string) (result backtest.Result, err error) {
+	if err := policy.Check(name); err != nil {
 		return result, usageErrorf("--policy: %w", err)
 	}
-	if c.Store, err = query.open(settings); err != nil {
+	c := backtest.Config{Store: r.Store, Policy: name, AuctionShare: r.settings.Limits.AuctionShare, Runner: policy.NewPrintingRunner(os.Stderr)}
+	defer c.Runner.Close()
+	if c.Match, err = r.find(); err != nil {
 		return result, err
 	}
-	defer c.Store.Close()
-	if c.Match, err = query.find(cmd.Context(), c.Store, settings); err != nil {
-		return result, err
-	}
-	if flags.recipes != "" {
-		c.Recipes, err = readRecipes(flags.recipes)
-	} else if c.Recipes, err = c.Store.Recipes(cmd.Context(), c.Match.ID); errors.Is(err, store.ErrNotFound) {
-		c.Recipes, err = recipesOfGame(cmd.Context(), settings.Game)
+	if recipes != "" {
+		c.Recipes, err = readRecipes(recipes)
+	} else if c.Recipes, err = r.Recipes(ctx, c.Match.ID); errors.Is(err, store.ErrNotFound) {
+		c.Recipes, err = recipesOfGame(ctx, r.settings.Game)
 	}
 	if err != nil {
 		return result, err
 	}
-	return backtest.Run(cmd.Context(), c)
+	return backtest.Run(ctx, c)
 }
 
 func recipesOfGame(ctx context.Context, settings config.Game) ([]game.Recipe, error) {

@@ -4,16 +4,14 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
-	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
-	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
@@ -35,39 +33,28 @@ the running daemon.`,
   you> stay under 400 for three turns`,
 		Args: cobra.NoArgs,
 	}
-	query := addQueryFlags(cmd, "HTTP_ADDR", "LLM_MODEL")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		settings, err := loadSettings(cmd)
-		if err != nil {
-			return err
-		}
-		if err := chat.Unavailable(settings); err != nil {
+	return withRecords(cmd, func(r records, _ []string) error {
+		if err := chat.Unavailable(r.settings); err != nil {
 			return &exitError{code: exitSettings, error: err}
 		}
-		s, err := query.openForTools(cmd, settings)
+		tools, err := r.tools()
 		if err != nil {
 			return err
 		}
-		defer s.Close()
-		desk := proposals.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) })
-		session := chat.New(chat.Options{
-			Settings: config.NewLive(settings), Tools: append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))),
-			Desk: desk,
-		})
-		return terminalChat{session, desk, bufio.NewScanner(cmd.InOrStdin()), cmd.OutOrStdout()}.run(cmd.Context())
-	}
-	return cmd
+		desk := proposals.Remote(r.findDaemon)
+		session := chat.New(chat.Options{Settings: config.NewLive(r.settings), Tools: tools, Desk: desk})
+		return terminalChat{session, desk, bufio.NewScanner(os.Stdin)}.run(cmd.Context())
+	}, "HTTP_ADDR", "LLM_MODEL")
 }
 
 type terminalChat struct {
 	session *chat.Session
 	desk    proposals.Remote
 	in      *bufio.Scanner
-	out     io.Writer
 }
 
 func (t terminalChat) run(ctx context.Context) error {
-	fmt.Fprintln(t.out, "Ask about the match, or ask for a change. Ctrl-D ends the chat.")
+	fmt.Println("Ask about the match, or ask for a change. Ctrl-D ends the chat.")
 	for {
 		message, ok := t.prompt("\nyou> ")
 		if !ok || isOneOf(message, "exit", "quit") {
@@ -80,9 +67,9 @@ func (t terminalChat) run(ctx context.Context) error {
 }
 
 func (t terminalChat) prompt(text string) (line string, ok bool) {
-	fmt.Fprint(t.out, text)
+	fmt.Print(text)
 	if ok = t.in.Scan(); !ok {
-		fmt.Fprintln(t.out)
+		fmt.Println()
 	}
 	return strings.TrimSpace(t.in.Text()), ok
 }
@@ -92,15 +79,14 @@ func (t terminalChat) send(ctx context.Context, message string) (next string) {
 	exchange, err := t.session.Send(ctx, message)
 	switch {
 	case err != nil:
-		fmt.Fprintln(t.out, "Not sent:", err)
+		fmt.Println("Not sent:", err)
 	case exchange.Answer == nil:
-		fmt.Fprintln(t.out, "Sorry,", table.Line(exchange.Error))
+		fmt.Println("Sorry,", table.Line(exchange.Error))
 	default:
-		printAnswer(t.out, *exchange.Answer)
+		fmt.Print(answerText(*exchange.Answer))
 	}
 	for _, proposal := range exchange.Proposals {
-		fmt.Fprintln(t.out, "\nPROPOSAL")
-		printIndented(t.out, proposal.Preview)
+		fmt.Print("\nPROPOSAL\n", lines("  ", proposal.Preview...))
 		verdict := "no"
 		if next == "" {
 			verdict, _ = t.prompt("Confirm? [y/N] ")
@@ -110,9 +96,9 @@ func (t terminalChat) send(ctx context.Context, message string) (next string) {
 			next = verdict
 		}
 		if decided, err := t.desk.Decide(ctx, proposals.Verdict{Proposal: proposal.ID, Confirm: confirm}); err != nil {
-			fmt.Fprintln(t.out, "Sorry,", table.Line(err.Error()))
+			fmt.Println("Sorry,", table.Line(err.Error()))
 		} else {
-			printVerdict(t.out, decided)
+			fmt.Print(verdictText(decided))
 		}
 	}
 	return next

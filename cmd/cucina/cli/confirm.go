@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,12 +27,11 @@ an ID, it carries that proposal out. The dashboard's Steer page does the same.`,
   cucina confirm --reject 1767052800000`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	addDaemonFlags(cmd)
-	asJSON, reject := addJSONFlag(cmd), cmd.Flags().Bool("reject", false, "turn the proposal down")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		desk := proposals.Remote(func() (*control.Client, error) { return findDaemon(cmd) })
+	reject := cmd.Flags().Bool("reject", false, "turn the proposal down")
+	return withDaemon(cmd, func(daemon *control.Client, args []string) error {
+		desk := proposals.Remote(func() (*control.Client, error) { return daemon, nil })
 		if len(args) == 0 && !*reject {
-			return listProposals(cmd, desk, *asJSON)
+			return listProposals(cmd, desk)
 		}
 		id, err := strconv.ParseInt(strings.Join(args, ""), 10, 64)
 		if err != nil {
@@ -44,42 +43,26 @@ an ID, it carries that proposal out. The dashboard's Steer page does the same.`,
 			return err
 		case decided.State == proposals.Failed:
 			return errors.New(table.Line(strings.Join(decided.Result, " ")))
-		case *asJSON:
-			return printJSON(cmd, decided)
 		}
-		printVerdict(cmd.OutOrStdout(), decided)
-		return nil
-	}
-	return cmd
+		return show(cmd, decided, verdictText(decided))
+	})
 }
 
-func listProposals(cmd *cobra.Command, desk proposals.Remote, asJSON bool) error {
+func listProposals(cmd *cobra.Command, desk proposals.Remote) error {
 	all, err := desk.List(cmd.Context())
-	waiting := slices.DeleteFunc(all, func(p proposals.Proposal) bool { return p.State != proposals.Pending })
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return printJSON(cmd, map[string][]proposals.Proposal{"proposals": waiting})
-	case len(waiting) == 0:
-		fmt.Fprintln(cmd.OutOrStdout(), "No proposal is waiting.")
 	}
+	waiting := slices.DeleteFunc(all, func(p proposals.Proposal) bool { return p.State != proposals.Pending })
+	var text strings.Builder
 	for _, proposal := range waiting {
-		fmt.Fprintf(cmd.OutOrStdout(), "Proposal %d (%s):\n", proposal.ID, proposal.From)
-		printIndented(cmd.OutOrStdout(), proposal.Preview)
+		fmt.Fprintf(&text, "Proposal %d (%s):\n%s", proposal.ID, proposal.From, lines("  ", proposal.Preview...))
 	}
-	return nil
+	return show(cmd, map[string][]proposals.Proposal{"proposals": waiting}, cmp.Or(text.String(), "No proposal is waiting.\n"))
 }
 
-func printVerdict(w io.Writer, p proposals.Proposal) {
-	fmt.Fprintln(w, map[proposals.State]string{
+func verdictText(p proposals.Proposal) string {
+	return map[proposals.State]string{
 		proposals.Confirmed: "It is done.", proposals.Applying: "It is being done.", proposals.Rejected: "It is rejected.", proposals.Failed: "It failed.",
-	}[p.State])
-	printIndented(w, p.Result)
-}
-
-func printIndented(w io.Writer, sentences []string) {
-	for _, sentence := range sentences {
-		fmt.Fprintln(w, " ", table.Line(sentence))
-	}
+	}[p.State] + "\n" + lines("  ", p.Result...)
 }

@@ -121,7 +121,7 @@ func TestSetShowsItsPriceAndItsTurns(t *testing.T) {
 	e.command(0, []string{"set", "MAX_PRICE=7", "--turns", "3", "--dry-run", "--json"}, `"profit_before":`, `"profit_after":`, "in turns")
 	e.command(0, []string{"set", "MAX_PRICE=7", "--turns", "2"}, "in turns 2 to 3", "Forecast profit of a turn")
 	e.command(0, []string{"set"}, "7 in turns 2 to 3")
-	e.command(2, []string{"set", "MAX_PRICE=7", "--turns", "0"}, "--turns needs a number")
+	e.command(2, []string{"set", "MAX_PRICE=7", "--turns", "0"}, "1 or more")
 }
 
 func TestDoctorSendsATestNoticeOnlyWhenAsked(t *testing.T) {

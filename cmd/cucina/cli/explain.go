@@ -29,40 +29,30 @@ included, whether or not the daemon runs.`,
   cucina explain --json | jq -r '.reasons[]'`,
 		Args: cobra.NoArgs,
 	}
-	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
-	turn := cmd.Flags().Int("turn", 0, "explain turn `N` (default: the last finished)")
+	turn := addCountFlag(cmd, "turn", "explain turn `N` (default: the last finished)")
 	all := cmd.Flags().Bool("all", false, "explain the whole match")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show all that is known of the turn")
 	cmd.MarkFlagsMutuallyExclusive("turn", "all")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := checkTurnFlag(cmd, *turn); err != nil {
-			return err
+	return withReport(cmd, func(q store.Query, _ []string) (texter, error) {
+		if *all {
+			return report.ExplainMatch(cmd.Context(), q)
 		}
-		return query.read(cmd, func(_ *store.Store, q store.Query) error {
-			if *all {
-				story, err := report.ExplainMatch(cmd.Context(), q)
-				if err != nil {
-					return err
-				}
-				return printReport(cmd, story, *asJSON)
-			}
-			explanation, err := report.Explain(cmd.Context(), q, *turn)
-			switch {
-			case err != nil:
-				return err
-			case *asJSON:
-				return printJSON(cmd, explanation)
-			case *verbose:
-				fmt.Fprint(cmd.OutOrStdout(), explanation.FullText())
-			default:
-				fmt.Fprint(cmd.OutOrStdout(), explanation.Text(), "\nFor the rest, add --verbose.\n")
-			}
-			overview, err := q.Overview(cmd.Context())
-			if *turn == 0 && overview.Turn > explanation.Turn {
-				fmt.Fprintf(cmd.OutOrStdout(), "Turn %[1]d has begun. For its plan, add --turn %[1]d.\n", overview.Turn)
-			}
-			return err
-		})
-	}
-	return cmd
+		explanation, err := report.Explain(cmd.Context(), q, *turn)
+		if err != nil || wantsJSON(cmd) {
+			return explanation, err
+		}
+		text := explanation.Text() + "\nFor the rest, add --verbose.\n"
+		if *verbose {
+			text = explanation.FullText()
+		}
+		overview, err := q.Overview(cmd.Context())
+		if *turn == 0 && overview.Turn > explanation.Turn {
+			text += fmt.Sprintf("Turn %[1]d has begun. For its plan, add --turn %[1]d.\n", overview.Turn)
+		}
+		return plainText(text), err
+	})
 }
+
+type plainText string
+
+func (t plainText) Text() string { return string(t) }

@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 // addSettingsFlags adds --env-file, --service and --data-dir, and a flag for
@@ -59,84 +57,43 @@ func serviceEnvFile() string {
 // and prints any warnings.
 func loadSettings(cmd *cobra.Command) (config.Settings, error) {
 	loaded, err := config.Load(settingsSource(cmd))
-	if err != nil {
-		return config.Settings{}, err
+	if redactor = loaded.Redactor(); err == nil {
+		warn(loaded.Warnings...)
+		loaded.Export()
 	}
-	warn(cmd, loaded.Warnings)
-	redactWith(cmd, loaded.Settings)
-	return loaded.Settings, loaded.Export()
+	return loaded.Settings, err
 }
 
-// addDaemonFlags adds what findDaemon reads.
-func addDaemonFlags(cmd *cobra.Command) { addSettingsFlags(cmd, "HTTP_ADDR") }
+// addCountFlag adds a flag for a number of 1 or more. It is 0 if the flag is not given.
+func addCountFlag(cmd *cobra.Command, name, usage string) *int {
+	count := new(int)
+	cmd.Flags().Func(name, usage, func(text string) (err error) {
+		*count, err = parseCount(text)
+		return err
+	})
+	return count
+}
 
-// findDaemon returns a client of the daemon that runs from the command's settings.
-func findDaemon(cmd *cobra.Command) (*control.Client, error) {
-	settings, problems, err := daemonSettings(cmd)
+func parseCount(text string) (int, error) {
+	if n, err := strconv.Atoi(strings.TrimSpace(text)); err == nil && n > 0 {
+		return n, nil
+	}
+	return 0, errors.New("write a whole number, 1 or more")
+}
+
+// openPath opens the file that a flag or an argument names.
+func openPath(text string) (*os.File, error) {
+	path, err := config.ReadPath(text)
 	if err != nil {
 		return nil, err
 	}
-	warn(cmd, problems)
-	return daemonAt(cmd, settings)
+	return os.Open(path)
 }
 
-// daemonSettings passes over the env file's bad lines, since a daemon that
-// refused them plays on, and must still be reached.
-func daemonSettings(cmd *cobra.Command) (config.Settings, []config.Problem, error) {
-	loaded, err := config.Load(settingsSource(cmd))
-	var problems []config.Problem
-	if invalid, ok := errors.AsType[*config.Error](err); ok && !slices.ContainsFunc(invalid.Problems, misdirects) {
-		loaded, problems, err = invalid.Partial, invalid.Problems, nil
+// openInput is openPath, with - for standard input.
+func openInput(text string) (*os.File, error) {
+	if text == "-" {
+		return os.Stdin, nil
 	}
-	if err != nil {
-		return config.Settings{}, nil, err
-	}
-	redactWith(cmd, loaded.Settings)
-	return loaded.Settings, problems, nil
-}
-
-// misdirects reports whether passing over a problem could lead to another
-// daemon than the one meant: the env file was not read, or a flag is bad.
-func misdirects(p config.Problem) bool {
-	return p.Setting+p.Origin == "" || strings.HasPrefix(p.Origin, "--")
-}
-
-func daemonAt(cmd *cobra.Command, settings config.Settings) (*control.Client, error) {
-	if cmd.Flags().Changed("http-addr") {
-		settings.Game.TeamID = 0 // whichever team plays there is the one meant
-		return control.AtAddress(settings), nil
-	}
-	return control.Find(cmd.Context(), settings)
-}
-
-func warn(cmd *cobra.Command, problems []config.Problem) {
-	for _, problem := range problems {
-		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", problem)
-	}
-}
-
-func redactWith(cmd *cobra.Command, settings config.Settings) {
-	cmd.SetContext(context.WithValue(cmd.Context(), redactorKey{}, settings.Redactor()))
-}
-
-type redactorKey struct{}
-
-// redact takes the secrets out of text, if the command has loaded any.
-func redact(cmd *cobra.Command, text string) string {
-	if ctx := cmd.Context(); ctx != nil {
-		if redactor, ok := ctx.Value(redactorKey{}).(*strings.Replacer); ok {
-			return redactor.Replace(text)
-		}
-	}
-	return text
-}
-
-// addJSONFlag adds --json.
-func addJSONFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("json", false, "print one JSON object on standard output")
-}
-
-// printJSON prints the one object that --json promises.
-func printJSON(cmd *cobra.Command, object any) error {
-	return table.WriteJSON(cmd.OutOrStdout(), object)
+	return openPath(text)
 }

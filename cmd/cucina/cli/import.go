@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,26 +22,22 @@ or to WARM_START_MATCH, so that the strategy starts from what that match showed.
   cucina export - | cucina import - --env-file postgres.env   # from SQLite to PostgreSQL`,
 		Args: cobra.ExactArgs(1),
 	}
-	asJSON := addJSONFlag(cmd)
+	addJSONFlag(cmd)
 	addSettingsFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runImport(cmd, args[0], *asJSON) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runImport(cmd, args[0]) }
 	return cmd
 }
 
-func runImport(cmd *cobra.Command, path string, asJSON bool) error {
+func runImport(cmd *cobra.Command, path string) error {
 	settings, err := loadSettings(cmd)
 	if err != nil {
 		return err
 	}
-	input := cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		input = file
+	input, err := openInput(path)
+	if err != nil {
+		return err
 	}
+	defer input.Close()
 	db, err := store.New(store.Options{URL: settings.DatabaseURL, Dir: settings.DataDir})
 	if err != nil {
 		return err
@@ -53,9 +48,5 @@ func runImport(cmd *cobra.Command, path string, asJSON bool) error {
 	if err != nil {
 		return fmt.Errorf("nothing was imported from %s: %w", path, err)
 	}
-	if asJSON {
-		return printJSON(cmd, done)
-	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Imported match %s as %s (rows: %d).\n", done.Origin, done.Match, done.Rows)
-	return err
+	return show(cmd, done, fmt.Sprintf("Imported match %s as %s (rows: %d).\n", done.Origin, done.Match, done.Rows))
 }

@@ -8,20 +8,21 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 
-	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
-	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/operator/service"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
-	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// The exit codes. The systemd unit restarts after all but exitSettings.
 const (
-	exitFailure  = 1
 	exitUsage    = 2
-	exitSettings = 78  // EX_CONFIG in sysexits.h
-	exitSignal   = 128 // plus the signal's number, as in a shell
+	exitSettings = service.ExitSettings
+)
+
+var (
+	version  string                  // what Main was given
+	redactor = strings.NewReplacer() // masks the secrets, once a command has loaded any
 )
 
 // Main runs the command line in os.Args, and exits the process if that fails.
@@ -33,8 +34,9 @@ func Main(programVersion string) {
 		return
 	}
 	code := exitCode(err)
-	if exit, ok := errors.AsType[*exitError](err); !ok || !exit.reported {
-		fmt.Fprintln(os.Stderr, "cucina:", table.Lines(redact(cmd, err.Error())))
+	_, logged := errors.AsType[service.Exit](err)
+	if exit, ok := errors.AsType[*exitError](err); !logged && (!ok || !exit.reported) {
+		fmt.Fprintln(os.Stderr, "cucina:", table.Lines(redactor.Replace(err.Error())))
 	}
 	if code == exitUsage {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
@@ -60,12 +62,8 @@ func exitCode(err error) int {
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		return exit.code
 	}
-	_, badSetting := errors.AsType[*config.Error](err)
-	_, refusedSetting := errors.AsType[*gameapi.SettingError](err)
-	refusal, _ := errors.AsType[*control.Refusal](err)
-	badSetting = badSetting || refusal != nil && refusal.Status == http.StatusUnprocessableEntity
-	if badSetting || refusedSetting || store.Unusable(err) {
+	if refusal, ok := errors.AsType[*control.Refusal](err); ok && refusal.Status == http.StatusUnprocessableEntity {
 		return exitSettings
 	}
-	return exitFailure
+	return service.ExitCode(err)
 }

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/chat"
-	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/toolbox"
 )
@@ -32,23 +35,18 @@ is given.`,
   echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"status"}}' | cucina mcp`,
 		Args: cobra.NoArgs,
 	}
-	query := addQueryFlags(cmd, "HTTP_ADDR")
 	propose := cmd.Flags().Bool("propose", false, "let the client propose changes, for you to confirm on the dashboard")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		settings, err := loadSettings(cmd)
+	return withRecords(cmd, func(r records, _ []string) error {
+		tools, err := r.tools()
 		if err != nil {
 			return err
 		}
-		s, err := query.openForTools(cmd, settings)
-		if err != nil {
-			return err
-		}
-		defer s.Close()
-		tools := toolbox.NewMCPServer(buildVersion(), append(toolbox.New(s, query.match), statusTool(cmd, query.daemonSettings(settings))))
+		mcp := toolbox.NewMCPServer(buildVersion(), tools)
 		if *propose {
-			chat.OfferProposers(tools, proposals.Remote(func() (*control.Client, error) { return daemonAt(cmd, query.daemonSettings(settings)) }))
+			chat.OfferProposers(mcp, proposals.Remote(r.findDaemon))
 		}
-		return server.NewStdioServer(tools).Listen(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
-	}
-	return cmd
+		// PowerShell and .NET put a byte order mark before a line that they pipe.
+		unmarked := runes.Remove(runes.Predicate(func(r rune) bool { return r == '\uFEFF' }))
+		return server.NewStdioServer(mcp).Listen(cmd.Context(), transform.NewReader(os.Stdin, unmarked), os.Stdout)
+	}, "HTTP_ADDR")
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"sync"
 
@@ -30,18 +29,13 @@ resolve. It contacts nothing. FILE may be - for standard input.`,
 	}
 	cmd.Flags().StringVar(&recipes, "recipes", "", "the game's recipes: a `file` with a saved reply of GET /recipes")
 	_ = cmd.MarkFlagRequired("recipes")
-	asJSON := addJSONFlag(cmd)
+	addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		count, err := replay(cmd, args[0], recipes)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd, count)
-		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%d events, %d skipped\n%d of %d orders resolved\n",
-			count.Events, count.Skipped, count.Resolved, count.Orders)
-		return err
+		return show(cmd, count, fmt.Sprintf("%d events, %d skipped\n%d of %d orders resolved\n", count.Events, count.Skipped, count.Resolved, count.Orders))
 	}
 	return cmd
 }
@@ -54,9 +48,8 @@ type replayCount struct {
 	Resolved int            `json:"orders_resolved"`
 	ByType   map[string]int `json:"by_type"`
 
-	catalogue  *game.Catalogue
-	complaints io.Writer
-	mu         sync.Mutex
+	catalogue *game.Catalogue
+	mu        sync.Mutex
 }
 
 func replay(cmd *cobra.Command, path, recipesPath string) (*replayCount, error) {
@@ -64,16 +57,12 @@ func replay(cmd *cobra.Command, path, recipesPath string) (*replayCount, error) 
 	if err != nil {
 		return nil, err
 	}
-	recording := cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		recording = file
+	recording, err := openInput(path)
+	if err != nil {
+		return nil, err
 	}
-	count := &replayCount{ByType: map[string]int{}, catalogue: game.NewCatalogue(recipes), complaints: cmd.ErrOrStderr()}
+	defer recording.Close()
+	count := &replayCount{ByType: map[string]int{}, catalogue: game.NewCatalogue(recipes)}
 	listener := gameapi.Listener{Event: count.event, Skipped: count.skipped}
 	if err := gameapi.Replay(cmd.Context(), transform.NewReader(recording, game.AsUTF8()), listener); err != nil {
 		return nil, err
@@ -111,8 +100,8 @@ func (c *replayCount) skipped(reason string) {
 func (c *replayCount) complain(format string, detail string) {
 	switch complaints := c.Skipped + c.Orders - c.Resolved; {
 	case complaints <= replayComplaints:
-		fmt.Fprintf(c.complaints, format+"\n", detail)
+		fmt.Fprintf(os.Stderr, format+"\n", detail)
 	case complaints == replayComplaints+1:
-		fmt.Fprintln(c.complaints, "(no more are shown)")
+		fmt.Fprintln(os.Stderr, "(no more are shown)")
 	}
 }

@@ -1,19 +1,13 @@
 package cli
 
 import (
-	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
-
-type reportFlags struct {
-	turn      int
-	all, list bool
-	format    string
-}
 
 func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -31,36 +25,27 @@ of the game's settings.`,
   cucina report --demo --json | jq .revenue`,
 		Args: cobra.NoArgs,
 	}
-	var flags reportFlags
-	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
-	cmd.Flags().IntVar(&flags.turn, "turn", 0, "report on turn `N` (default: the last finished)")
-	cmd.Flags().BoolVar(&flags.all, "all", false, "report on the whole match")
-	cmd.Flags().BoolVar(&flags.list, "list", false, "list the matches")
-	cmd.Flags().StringVar(&flags.format, "format", string(report.Table), "table, markdown, json or csv")
+	turn := addCountFlag(cmd, "turn", "report on turn `N` (default: the last finished)")
+	all := cmd.Flags().Bool("all", false, "report on the whole match")
+	list := cmd.Flags().Bool("list", false, "list the matches")
+	format := report.Table
+	cmd.Flags().Func("format", "print in this `format`: table (the default), markdown, json or csv", func(name string) (err error) {
+		format, err = report.ParseFormat(name)
+		return err
+	})
+	asJSON := addJSONFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("turn", "all", "list")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	_ = cmd.RegisterFlagCompletionFunc("format", // fails only for an unknown flag
 		cobra.FixedCompletions([]string{"table", "markdown", "json", "csv"}, cobra.ShellCompDirectiveNoFileComp))
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	return withRecords(cmd, func(r records, _ []string) error {
 		if *asJSON {
-			flags.format = string(report.JSON)
+			format = report.JSON
 		}
-		return runReport(cmd, query, flags)
-	}
-	return cmd
-}
-
-func runReport(cmd *cobra.Command, query *queryFlags, flags reportFlags) error {
-	format, err := report.ParseFormat(flags.format)
-	if err != nil {
-		return usageErrorf("--format: %w", err)
-	}
-	if err := checkTurnFlag(cmd, flags.turn); err != nil {
-		return err
-	}
-	return query.read(cmd, func(s *store.Store, q store.Query) error {
-		chosen, err := flags.read(cmd.Context(), s, q)
+		if *list {
+			return listMatches(r, format)
+		}
+		chosen, err := readReport(r, *turn, *all)
 		if err != nil {
 			return err
 		}
@@ -68,14 +53,22 @@ func runReport(cmd *cobra.Command, query *queryFlags, flags reportFlags) error {
 	})
 }
 
-func (f reportFlags) read(ctx context.Context, s *store.Store, q store.Query) (report.Report, error) {
+func readReport(r records, turn int, all bool) (report.Report, error) {
+	match, err := r.find()
 	switch {
-	case f.list:
-		matches, err := s.Matches(ctx)
-		return report.List{Matches: matches}, err
-	case f.all:
-		return report.ReadMatch(ctx, q)
+	case err != nil:
+		return nil, err
+	case all:
+		return report.ReadMatch(r.cmd.Context(), r.query(match))
 	}
-	turn, err := q.Report(ctx, f.turn)
-	return report.Turn(turn), err
+	one, err := r.query(match).Report(r.cmd.Context(), turn)
+	return report.Turn(one), err
+}
+
+func listMatches(r records, format report.Format) error {
+	matches, err := r.Matches(r.cmd.Context())
+	if err != nil && !errors.Is(err, store.ErrNoDatabase) {
+		return err
+	}
+	return report.Write(r.cmd.OutOrStdout(), report.List{Matches: append([]store.Match{}, matches...)}, format)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,35 +26,17 @@ beside ours. It reads the database, whether or not the daemon runs.`,
   cucina rivals --json | jq '.rivals[0]'`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return query.read(cmd, func(_ *store.Store, q store.Query) error {
-			if len(args) == 0 {
-				all, err := report.ReadRivals(cmd.Context(), q)
-				if err != nil {
-					return err
-				}
-				return printReport(cmd, all, *asJSON)
-			}
-			one, err := report.Compare(cmd.Context(), q, args[0])
-			if name, ok := errors.AsType[*store.NameError](err); ok && len(name.Choices) > 0 {
-				return fmt.Errorf("%w. Choose one of these:\n%s", err, strings.TrimRight(listChoices(name), "\n"))
-			} else if err != nil {
-				return err
-			}
-			return printReport(cmd, one, *asJSON)
-		})
-	}
-	return cmd
-}
-
-func listChoices(name *store.NameError) string {
-	var list strings.Builder
-	for _, choice := range name.Choices {
-		if choice.ID != 0 {
-			fmt.Fprintf(&list, "  id %-3d", choice.ID)
+	return withReport(cmd, func(q store.Query, args []string) (texter, error) {
+		if len(args) == 0 {
+			return report.ReadRivals(cmd.Context(), q)
 		}
-		fmt.Fprintf(&list, "  %s\n", table.Line(choice.Name))
-	}
-	return list.String()
+		one, err := report.Compare(cmd.Context(), q, args[0])
+		if name, ok := errors.AsType[*store.NameError](err); ok && len(name.Choices) > 0 {
+			err = fmt.Errorf("%w. Choose one of these:", err)
+			for _, choice := range name.Choices {
+				err = fmt.Errorf("%w\n  id %-3d  %s", err, choice.ID, table.Line(choice.Name))
+			}
+		}
+		return one, err
+	})
 }

@@ -7,41 +7,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is what Main was given.
-var version string
-
-// subcommands has one line for each.
-func subcommands() []*cobra.Command {
-	return []*cobra.Command{
-		newArenaCommand(),
-		newAskCommand(),
-		newBacktestCommand(),
-		newChatCommand(),
-		newConfirmCommand(),
-		newDemoCommand(),
-		newDoctorCommand(),
-		newExplainCommand(),
-		newExportCommand(),
-		newImportCommand(),
-		newMCPCommand(),
-		newReloadCommand(),
-		newReplayCommand(),
-		newReportCommand(),
-		newRetestCommand(),
-		newRivalsCommand(),
-		newRunCommand(),
-		newSayCommand(),
-		newScoreCommand(),
-		newSetCommand(),
-		newStatusCommand(),
-		newTournamentCommand(),
-		newTraceCommand(),
-		newUnsetCommand(),
-		newWorldCommand(),
-	}
-}
-
 func newRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "cucina",
 		Short: "Run a restaurant in the Hackapizza 2.0 game",
@@ -54,12 +21,26 @@ Exit codes: 0 success, 1 failure, 2 a wrong command line, 78 a setting to fix.`,
 		Example: `  cucina demo                       # watch a whole match, sped up
   cucina doctor --env-file my.env   # check the settings, the game, the database and the model
   cucina run --env-file my.env      # play
-  cucina report                     # how the last turn went`,
+  cucina explain                    # why the last turn went as it did`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(subcommands()...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Play", newDemoCommand(), newDoctorCommand(), newRunCommand())
+	group("Steer the running daemon",
+		newStatusCommand(), newSetCommand(), newUnsetCommand(), newConfirmCommand(), newSayCommand(), newRetestCommand(), newReloadCommand())
+	group("Read a match",
+		newExplainCommand(), newReportCommand(), newRivalsCommand(), newTraceCommand(), newAskCommand(), newChatCommand(), newMCPCommand(),
+		newExportCommand(), newImportCommand())
+	group("Practise and measure",
+		newArenaCommand(), newTournamentCommand(), newWorldCommand(), newBacktestCommand(), newScoreCommand(), newReplayCommand())
 	return root
 }
 

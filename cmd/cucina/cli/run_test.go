@@ -114,7 +114,7 @@ func TestWhatARestartCannotCureExits78(t *testing.T) {
 			e := newEvening(t, line)
 			if named == "newer release" {
 				db := storetest.SQL(t, store.Options{Dir: e.Settings.DataDir})
-				if _, err := db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`); err != nil {
+				if _, err := db.Exec(`INSERT INTO cucina_schema_version (version_id, is_applied) VALUES (9999, true)`); err != nil {
 					t.Fatal(err)
 				}
 			}

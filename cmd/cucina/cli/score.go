@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -12,9 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -42,11 +39,11 @@ measure it in money, with cucina tournament --policy crew.`,
 	}
 	addSettingsFlags(cmd)
 	asJSON := addJSONFlag(cmd)
+	var other, cacheDir string
 	names := cmd.Flags().StringSlice("agent", nil, "score only these `agents` (default all)")
 	limit := cmd.Flags().Int("limit", 0, "take only the first `N` scenarios of each agent")
-	other := cmd.Flags().String("compare", "", "score the prompts in this `folder` too, on the same scenarios")
+	cmd.Flags().Var(config.PathValue(&other), "compare", "score the prompts in this `folder` too, on the same scenarios")
 	patient := cmd.Flags().Bool("patient", false, "wait for the model a hundred times longer than in a match")
-	var cacheDir string
 	cmd.Flags().Var(config.PathValue(&cacheDir), "cache", "keep the model's answers in this `folder`, and use them again")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -65,8 +62,8 @@ measure it in money, with cucina tournament --policy crew.`,
 			settings.Game.Speed, settings.LLM.Timeout = 0.01, max(100*settings.LLM.Timeout, time.Hour)
 		}
 		folders := []string{settings.LLM.SoulsDir}
-		if *other != "" {
-			folders = append(folders, *other)
+		if other != "" {
+			folders = append(folders, other)
 		}
 		cache, err := llm.OpenCache(cacheDir)
 		if err != nil {
@@ -115,17 +112,12 @@ func scorePrompts(cmd *cobra.Command, settings config.Settings, cache *llm.Cache
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	watcher := io.Discard
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		watcher = os.Stderr
-	}
-	bar := progressbar.NewOptions(len(folders)*len(scenarios), progressbar.OptionSetWriter(watcher),
-		progressbar.OptionSetDescription("scenarios"), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
-	defer func() { _ = bar.Clear() }() // a bar that cannot be drawn is no reason to stop
+	step, end := progress(len(folders)*len(scenarios), "scenarios")
+	defer end()
 
 	var cards []scorecard.Card
 	for i, solve := range solvers {
-		card, err := scorecard.Run(ctx, settings, cache, scenarios, solve, func() { _ = bar.Add(1) })
+		card, err := scorecard.Run(ctx, settings, cache, scenarios, solve, step)
 		if err != nil {
 			return scorecard.Report{}, err
 		}

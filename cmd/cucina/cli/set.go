@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
@@ -31,14 +28,11 @@ With no argument it lists those that it takes, with their values and sources.`,
   cucina set MIN_BID=2 MAX_BID=40 --dry-run`,
 		ValidArgsFunction: completeSettings("="),
 	}
-	apply := addEditFlags(cmd)
-	turns := cmd.Flags().Int("turns", 0, "hold for `N` turns of this match, from the first whose menu can still change")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case cmd.Flags().Changed("turns") && (len(args) == 0 || *turns < 1 || *turns > control.MaxTurns):
-			return usageErrorf("--turns needs a number from 1 to %d, and a NAME=VALUE", control.MaxTurns)
-		case len(args) == 0:
-			return listSettings(cmd)
+	addDryRunFlag(cmd)
+	turns := addCountFlag(cmd, "turns", "hold for `N` turns of this match, from the first whose menu can still change")
+	return withDaemon(cmd, func(daemon *control.Client, args []string) error {
+		if len(args) == 0 && *turns == 0 {
+			return listSettings(cmd, daemon)
 		}
 		edit := control.Edit{Set: map[string]string{}, Turns: *turns}
 		for i, arg := range args {
@@ -51,74 +45,42 @@ With no argument it lists those that it takes, with their values and sources.`,
 			}
 			edit.Set[name] = value
 		}
-		return apply(edit)
-	}
-	return cmd
+		return sendEdit(cmd, daemon, edit)
+	})
 }
 
-// addEditFlags adds the flags of set and unset, and returns what sends their edit.
-func addEditFlags(cmd *cobra.Command) func(control.Edit) error {
-	addDaemonFlags(cmd)
-	asJSON := addJSONFlag(cmd)
-	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing")
-	return func(edit control.Edit) error {
-		daemon, err := findDaemon(cmd)
-		if err != nil {
-			return err
-		}
-		route := "/api/settings"
-		if *dryRun {
-			route += "/preview"
-		}
-		var result control.Result
-		if err := daemon.Post(cmd.Context(), route+"?via=terminal", edit, &result); err != nil {
-			return err
-		}
-		if *dryRun {
-			result.Warnings = append(result.Warnings, "this was a dry run, so nothing has changed")
-		}
-		return printResult(cmd, result, *asJSON)
-	}
+func addDryRunFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing")
 }
 
-func printResult(cmd *cobra.Command, result control.Result, asJSON bool) error {
-	if asJSON {
-		return printJSON(cmd, result)
+func sendEdit(cmd *cobra.Command, daemon *control.Client, edit control.Edit) error {
+	route, notes := "/api/settings", []string{}
+	if dryRun, _ := cmd.Flags().GetBool("dry-run"); dryRun {
+		route, notes = route+"/preview", []string{"this was a dry run, so nothing has changed"}
 	}
-	// The unit files a line that has no priority as an error, and it runs reload.
-	priority := logging.Priorities(cmd.OutOrStdout())[zap.InfoLevel]
-	for _, sentence := range result.Sentences() {
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), priority+table.Line(sentence)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func listSettings(cmd *cobra.Command) error {
-	daemon, err := findDaemon(cmd)
-	if err != nil {
+	var result control.Result
+	if err := daemon.Post(cmd.Context(), route+"?via=terminal", edit, &result); err != nil {
 		return err
 	}
+	result.Warnings = append(result.Warnings, notes...)
+	return show(cmd, result, lines("", result.Sentences()...))
+}
+
+func listSettings(cmd *cobra.Command, daemon *control.Client) error {
 	var answer struct {
 		Settings []control.Setting `json:"settings"`
 	}
 	if err := daemon.Get(cmd.Context(), "/api/settings", &answer); err != nil {
 		return err
 	}
-	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
-		return printJSON(cmd, answer)
-	}
 	list := table.Table{Columns: []string{"setting", "value", "source"}}
 	for _, setting := range answer.Settings {
-		source := setting.Source
 		for _, timed := range setting.Timed {
-			source += "; " + timed.Value + " " + timed.When()
+			setting.Source += "; " + timed.Value + " " + timed.When()
 		}
-		list.Add(setting.Name, setting.Value, source)
+		list.Add(setting.Name, setting.Value, setting.Source)
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), strings.TrimPrefix(list.Terminal(), "\n"))
-	return err
+	return show(cmd, answer, list.String())
 }
 
 func completeSettings(suffix string) cobra.CompletionFunc {

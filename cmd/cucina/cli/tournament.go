@@ -14,16 +14,14 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/kballard/go-shellquote"
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/tournament"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
+	"github.com/brigata-di-cucina/cucina/internal/operator/service"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
@@ -184,7 +182,7 @@ func (f *tournamentFlags) readSettings(cmd *cobra.Command) error {
 }
 
 // exitInterrupted is the exit code of a tournament that Ctrl-C cut short.
-const exitInterrupted = exitSignal + int(syscall.SIGINT)
+const exitInterrupted = service.ExitSignal + int(syscall.SIGINT)
 
 // inEachWorld checks every tournament before any is played.
 func inEachWorld(each tournament.Config, worlds []string) (configs []tournament.Config, err error) {
@@ -215,19 +213,14 @@ func runTournaments(cmd *cobra.Command, configs []tournament.Config) (tournament
 		// Matches make much garbage and keep little, so a few more megabytes save time.
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		size := len(configs) * configs[0].Size()
-		if configs[0].Margin > 0 {
-			size = -1 // it is not known
-		}
-		bar := progressbar.NewOptions(size,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("matches"), progressbar.OptionShowCount(),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		// A bar that cannot be drawn is no reason to stop.
-		defer func() { _ = bar.Clear() }()
-		for i := range configs {
-			configs[i].Progress = func() { _ = bar.Add(1) }
-		}
+	size := len(configs) * configs[0].Size()
+	if configs[0].Margin > 0 {
+		size = -1
+	}
+	step, end := progress(size, "matches")
+	defer end()
+	for i := range configs {
+		configs[i].Progress = step
 	}
 	return tournament.RunSeries(ctx, configs)
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/llm/scorecard"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
@@ -28,29 +26,21 @@ It reads the database, and needs neither the daemon nor a collector.`,
   cucina trace --json | jq '.conversations[] | select(.used == "no")'`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	query, asJSON := addQueryFlags(cmd), addJSONFlag(cmd)
-	turn := cmd.Flags().Int("turn", 0, "show turn `N` (default: the latest that asked the model)")
-	agent := cmd.Flags().String("agent", "", "show only this agent's, by `name`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		filter := report.TraceFilter{Turn: *turn, Agent: game.Agent(game.Fold(*agent))}
-		if err := checkTurnFlag(cmd, *turn); err != nil {
-			return err
+	turn := addCountFlag(cmd, "turn", "show turn `N` (default: the latest that asked the model)")
+	var agent game.Agent
+	cmd.Flags().Func("agent", "show only this agent's, by `name`", func(name string) error {
+		if agent = game.Agent(game.Fold(name)); agent != "chat" && !slices.Contains(game.Crew, agent) {
+			return fmt.Errorf("write one of %v, or chat", game.Crew)
 		}
-		if filter.Agent != "" && !slices.Contains(scorecard.Agents, filter.Agent) {
-			return usageErrorf("--agent must be one of %v, not %q", scorecard.Agents, *agent)
-		}
+		return nil
+	})
+	return withReport(cmd, func(q store.Query, args []string) (_ texter, err error) {
+		filter := report.TraceFilter{Turn: *turn, Agent: agent}
 		if len(args) > 0 {
-			if filter.Number, err = strconv.Atoi(strings.TrimSpace(args[0])); err != nil || filter.Number < 1 {
-				return usageErrorf("NUMBER must be 1 or more, not %q; for an agent, give --agent", args[0])
+			if filter.Number, err = parseCount(args[0]); err != nil {
+				return nil, usageErrorf("NUMBER must be 1 or more, not %q; for an agent, give --agent", args[0])
 			}
 		}
-		return query.read(cmd, func(_ *store.Store, q store.Query) error {
-			trace, err := report.ReadTrace(cmd.Context(), q, filter)
-			if err != nil {
-				return err
-			}
-			return printReport(cmd, trace, *asJSON)
-		})
-	}
-	return cmd
+		return report.ReadTrace(cmd.Context(), q, filter)
+	})
 }

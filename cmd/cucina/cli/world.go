@@ -71,7 +71,7 @@ func readWorld(name string) (*world.Spec, error) {
 	if unknown == nil {
 		return nil, nil
 	}
-	file, err := os.Open(name)
+	file, err := openPath(name)
 	if os.IsNotExist(err) && !strings.ContainsAny(name, "./") {
 		return nil, usageErrorf("%w, or give a file", unknown)
 	} else if err != nil {

@@ -80,15 +80,17 @@ func TestTheMadeSecretIsSentOnlyWhileADaemonOfOursHoldsIt(t *testing.T) {
 		}
 		return token
 	}
-	token, release, err := control.HoldToken(settings.DataDir)
+	first, second := settings, settings
+	release, err := control.HoldToken(&first)
+	token := first.WriteToken
 	if err != nil || len(token) < 20 || sent() != token.Reveal() {
 		t.Fatalf("the secret was not made (%v), or not sent", err)
 	}
 	if release(); sent() != "" {
 		t.Error("the secret went to whoever has the port")
 	}
-	again, release, _ := control.HoldToken(settings.DataDir)
-	if release(); again != token {
+	release, _ = control.HoldToken(&second)
+	if release(); second.WriteToken != token {
 		t.Error("a restart changed the secret, which an open page still has")
 	}
 }

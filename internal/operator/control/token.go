@@ -16,24 +16,27 @@ import (
 // set. It outlives the daemon, so that an open page does too.
 const tokenFile = "http-token"
 
-// HoldToken returns the data folder's secret, and makes one if there is none. Until
-// release is called, the owner's commands may send it to HTTP_ADDR.
-func HoldToken(dataDir string) (token config.Secret, release func(), err error) {
-	path := filepath.Join(dataDir, tokenFile)
+// HoldToken gives the settings the data folder's secret, and makes one if there is none.
+// Until release is called, the owner's commands may send it to HTTP_ADDR.
+func HoldToken(s *config.Settings) (release func(), err error) {
+	path := filepath.Join(s.DataDir, tokenFile)
 	lock := flock.New(path)
 	release = func() { _ = lock.Close() }
-	if err := os.MkdirAll(dataDir, 0o700); err != nil {
-		return "", release, err
+	if s.HTTPAddr == "" || s.HTTPToken != "" {
+		return release, nil
+	}
+	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
+		return release, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return "", release, err
+		return release, err
 	}
 	if readToken(path) == "" {
 		_, err = file.WriteString(rand.Text() + "\n")
 	}
-	err = errors.Join(err, file.Close(), lock.RLock())
-	return readToken(path), release, err
+	s.WriteToken = readToken(path)
+	return release, errors.Join(err, file.Close(), lock.RLock())
 }
 
 // readToken takes the first word, since two daemons that start together may each add one.

@@ -5,7 +5,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,29 +100,24 @@ func Examine(ctx context.Context, source config.Source, notify bool) Report {
 // database and the model can be tried before there is a game.
 func checkSettings(ctx context.Context, source config.Source) (*config.Loaded, []Check) {
 	var checks []Check
-	var warnings []config.Problem
 	note := func(status Status, detail string) {
 		checks = append(checks, Check{Name: settingsCheck, Status: status, Detail: detail})
 	}
 	source.NeedGame = true
 	loaded, err := config.Load(source)
-	if invalid, ok := errors.AsType[*config.Error](err); ok {
-		for _, problem := range invalid.Problems {
-			note(Failed, problem.String())
-		}
-		warnings, source.NeedGame = invalid.Warnings, false
-		loaded, _ = config.Load(source) // any problem here was among those
-	} else if err != nil {
-		note(Failed, err.Error())
+	for _, problem := range config.Problems(err) {
+		note(Failed, problem.String())
 	}
-	if loaded != nil {
-		if err := loaded.Export(); err != nil {
-			note(Failed, err.Error())
-		}
+	warnings := loaded.Warnings
+	source.NeedGame = false
+	if loaded, err = config.Load(source); err != nil { // any problem here was among those
+		loaded = nil
+	} else {
+		loaded.Export()
 		overrides, unread := control.LeftSet(ctx, loaded.Settings)
 		var ignored []config.Problem
 		loaded, ignored = loaded.WithUsable(overrides)
-		warnings = slices.Concat(loaded.Warnings, unread, ignored, leftSet(loaded))
+		warnings = slices.Concat(warnings, unread, ignored, leftSet(loaded))
 		if _, err := agents.LoadSouls(loaded.LLM.SoulsDir); err != nil {
 			note(Failed, err.Error())
 		}

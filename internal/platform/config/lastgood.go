@@ -86,10 +86,10 @@ func (g *LastGood) Load(refused *Loaded, source Source) (*Loaded, error) {
 	return load(source, saved)
 }
 
-// Release lets another daemon claim the copy.
-func (g *LastGood) Release() { _ = g.lock.Close() }
-
-// Forget removes the copy, so that the next start is a first start.
-func (g *LastGood) Forget() {
-	_, _ = os.Remove(g.onDisk), os.Remove(g.inFull) // either may be absent
+// Release lets another daemon claim the copy. Unless this one has crashed, it removes the copy first.
+func (g *LastGood) Release(crashed bool) {
+	if !crashed {
+		_, _ = os.Remove(g.onDisk), os.Remove(g.inFull) // either may be absent
+	}
+	_ = g.lock.Close()
 }

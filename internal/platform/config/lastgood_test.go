@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,15 +21,14 @@ func crash(t *testing.T) (before *Loaded, resume func(edited string) (*Loaded, e
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(kept.Release)
+	t.Cleanup(func() { kept.Release(false) })
 	if err := kept.Save(before); err != nil {
 		t.Fatal(err)
 	}
 	return before, func(edited string) (*Loaded, error) {
 		rewrite(t, before.source, edited)
-		_, err := Load(before.source)
-		invalid, _ := errors.AsType[*Error](err)
-		return kept.Load(invalid.Partial, before.source)
+		refused, _ := Load(before.source)
+		return kept.Load(refused, before.source)
 	}
 }
 

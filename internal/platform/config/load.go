@@ -83,7 +83,8 @@ func Fixed(settings Settings, strategy func(string) (string, error)) *Loaded {
 	return &Loaded{Settings: settings, source: Source{Service: true, Strategy: strategy}, given: layer{}}
 }
 
-// Load reads and checks the settings. Its *Error lists every problem at once.
+// Load reads and checks the settings. Its *Error lists every problem at once, and
+// comes with the settings less the bad ones, which are enough to find a daemon by.
 func Load(source Source) (*Loaded, error) {
 	file, readable := source.readFile()
 	source.NeedGame = source.NeedGame && readable // or the one cause would come with three effects
@@ -100,7 +101,7 @@ func load(source Source, file fileLayer) (*Loaded, error) {
 	l.derive()
 	problems = append(problems, l.missing(problems)...)
 	if len(problems) > 0 {
-		return nil, &Error{Problems: problems, Warnings: l.Warnings, Partial: l}
+		return l, &Error{Problems: problems, Warnings: l.Warnings}
 	}
 	return l, nil
 }

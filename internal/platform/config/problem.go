@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -29,8 +30,14 @@ type Error struct {
 	Problems []Problem
 	// Warnings may hold the cause: a setting is missing because it was misspelt.
 	Warnings []Problem
-	// Partial is the settings without the bad ones. It is enough to find a daemon by.
-	Partial *Loaded
+}
+
+// Problems returns those of an *Error, and none for nil.
+func Problems(err error) []Problem {
+	if invalid, ok := errors.AsType[*Error](err); ok {
+		return invalid.Problems
+	}
+	return nil
 }
 
 func (e *Error) Error() string {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"maps"
 	"net/url"
 	"os"
@@ -60,12 +59,10 @@ func standardChanges(before, after map[string]Secret) (changes []Change) {
 
 // Export puts the env file's standard variables in the environment. Call it
 // before the first request: the libraries read them only once.
-func (s Settings) Export() error {
-	var errs []error
+func (s Settings) Export() {
 	for name, value := range s.Standard {
-		errs = append(errs, os.Setenv(name, value.Reveal()))
+		_ = os.Setenv(name, value.Reveal()) // it refuses only a NUL, which an env file cannot hold
 	}
-	return errors.Join(errs...)
 }
 
 // shortestToken keeps a header such as "tenant=1" from masking every 1 in the log.

@@ -1,22 +1,15 @@
-package cli
+package service
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"syscall"
 	"time"
 
 	"go.uber.org/zap"
 	"golang.org/x/term"
-
-	"github.com/brigata-di-cucina/cucina/internal/operator/control"
-	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/platform/systemd"
-	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
-	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
 const (
@@ -26,22 +19,13 @@ const (
 	readyPoll     = 20 * time.Millisecond
 )
 
-// service stands between the daemon and the operating system: signals come in,
-// and systemd is kept informed.
-type service struct {
-	daemon    *daemon.Daemon
-	board     *state.State
-	settings  *config.Live
-	log       *zap.Logger
-	systemd   systemd.Notifier
-	recording *recording // nil without --record
-}
-
+// serve runs the daemon until it ends, and acts on signals meanwhile.
 func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go s.systemd.Watch(ctx, s.status, s.daemon.Alive)
-	s.serveSocket(ctx)
+	go s.printLink(ctx)
+	ServeSocket(ctx, s.daemon, s.settings.Get(), s.log)
 
 	playing, stopPlaying := context.WithCancel(ctx)
 	defer stopPlaying()
@@ -62,7 +46,7 @@ func (s *service) serve(ctx context.Context, signals <-chan os.Signal) error {
 		case received := <-signals:
 			switch stopping := playing.Err() != nil; {
 			case received != syscall.SIGHUP && stopping:
-				return &exitError{error: errors.New("told twice to stop"), code: exitSignal + int(received.(syscall.Signal))}
+				return Exit{errors.New("told twice to stop"), ExitSignal + int(received.(syscall.Signal))}
 			case received != syscall.SIGHUP:
 				starting.Stop()
 				s.systemd.Stopping(s.settings.Get().ShutdownGrace)
@@ -95,7 +79,7 @@ func (s *service) status() string {
 	return line
 }
 
-// reload is SIGHUP's. The control logs how it went.
+// reload answers SIGHUP. Reload itself logs how it went.
 func (s *service) reload() {
 	s.systemd.Reloading()
 	defer s.systemd.Ready()
@@ -104,9 +88,6 @@ func (s *service) reload() {
 }
 
 func (s *service) reopenRecording() {
-	if s.recording == nil {
-		return
-	}
 	if err := s.recording.reopen(); err != nil {
 		s.log.Warn("recording_not_reopened", zap.Error(err))
 	}
@@ -114,22 +95,8 @@ func (s *service) reopenRecording() {
 
 // printLink shows the dashboard's link to a person. It holds a secret, so it
 // never goes to a file or the journal.
-func (s *service) printLink(ctx context.Context, out io.Writer) {
-	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return
+func (s *service) printLink(ctx context.Context) {
+	if link, err := s.daemon.DashboardURL(ctx); err == nil && term.IsTerminal(int(os.Stdout.Fd())) {
+		fmt.Println("Dashboard:", link)
 	}
-	if link, err := s.daemon.DashboardURL(ctx); err == nil {
-		fmt.Fprintln(out, "Dashboard:", link)
-	}
-}
-
-func (s *service) logStart(loaded *config.Loaded, dryRun bool) {
-	given := []zap.Field{zap.String("version", buildVersion()), zap.Bool("dry_run", dryRun)}
-	for _, value := range loaded.Values() {
-		if value.Origin != config.FromDefault {
-			given = append(given, zap.String(value.Name, value.Value))
-		}
-	}
-	s.log.Info("starting", given...)
-	control.LogProblems(s.log, "setting_doubtful", loaded.Warnings)
 }

@@ -1,4 +1,4 @@
-package cli
+package service
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 
 // recording is the file of --record. It can be opened again, for a log rotator.
 type recording struct {
-	path string
+	path string // empty if nothing is recorded
 
 	mu   sync.Mutex
 	file *os.File
@@ -17,6 +17,9 @@ type recording struct {
 // reopen leaves the old file in use if it fails. Appending keeps what was
 // recorded before a restart, and the stream holds private messages.
 func (r *recording) reopen() error {
+	if r.path == "" {
+		return nil
+	}
 	file, err := os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return fmt.Errorf("--record: %w", err)

@@ -1,4 +1,4 @@
-package cli
+package service
 
 import (
 	"errors"
@@ -23,19 +23,15 @@ type startup struct {
 func loadStartup(source config.Source) (startup, error) {
 	source.NeedGame = true
 	loaded, err := config.Load(source)
-	found, refused := loaded, err
-	if invalid, bad := errors.AsType[*config.Error](err); bad {
-		found = invalid.Partial
-	} else if err != nil {
-		return startup{}, err
-	} else {
+	refused := err
+	if err == nil {
 		refused = checkPrompts(loaded)
 	}
 	s := startup{loaded: loaded}
-	if s.lastGood, _ = config.ClaimLastGood(found); s.lastGood == nil || refused == nil {
+	if s.lastGood, _ = config.ClaimLastGood(loaded); s.lastGood == nil || refused == nil {
 		return s, err
 	}
-	saved, unusable := s.lastGood.Load(found, source)
+	saved, unusable := s.lastGood.Load(loaded, source)
 	if unusable != nil {
 		if err != nil && !errors.Is(unusable, fs.ErrNotExist) {
 			err = fmt.Errorf("%w\nThe last good settings cannot stand in: %w", err, unusable)
@@ -54,23 +50,19 @@ func checkPrompts(loaded *config.Loaded) error {
 	return err
 }
 
-// keep copies settings that were accepted, for a start after a crash.
-func (s startup) keep(loaded *config.Loaded, log *zap.Logger) {
+// keepLastGood copies settings that were accepted, for a start after a crash.
+func (s *service) keepLastGood(loaded *config.Loaded) {
 	if s.lastGood == nil {
 		return
 	}
 	if err := s.lastGood.Save(loaded); err != nil {
-		log.Warn("last_good_not_saved", zap.Error(err))
+		s.log.Warn("last_good_not_saved", zap.Error(err))
 	}
 }
 
-// end keeps the copy only after a failure that systemd answers with a restart.
-func (s startup) end(err error) {
-	if s.lastGood == nil {
-		return
+// releaseLastGood keeps the copy only after a failure that systemd answers with a restart.
+func (s *service) releaseLastGood(err error) {
+	if s.lastGood != nil {
+		s.lastGood.Release(err != nil && ExitCode(err) == ExitFailure)
 	}
-	if err == nil || exitCode(err) != exitFailure {
-		s.lastGood.Forget()
-	}
-	s.lastGood.Release()
 }
