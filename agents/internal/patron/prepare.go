@@ -9,6 +9,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
@@ -33,6 +34,9 @@ func (p *patron) prepare(ctx context.Context, view state.View) (balance int, ok 
 	}
 	if view.Phase == game.Speaking && view.Plan == nil {
 		p.Guard.AgeLimits()
+	}
+	if view.Phase == game.Serving {
+		ctx = gameapi.Background(ctx) // customers who wait need the reads more
 	}
 	p.self.Go(func() { p.readLimits(ctx) })
 	switch {

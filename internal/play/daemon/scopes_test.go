@@ -62,7 +62,7 @@ func TestAnotherGameIsANewMatchWithNothingCarriedOver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			first := plainGame(change.round, server.Limit{Limits: game.Limits{MaxPrice: 60}})
-			first.Database, first.Arena.Seats = change.down, 3
+			first.Database, first.Arena.Seats, first.Arena.Customers = change.down, 3, 30
 			rig.Simulate(t, first, func(t *testing.T, r *rig.Rig) { playGameChange(t, r, first.Arena, change) })
 		})
 	}

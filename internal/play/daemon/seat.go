@@ -95,18 +95,20 @@ func (d *Daemon) listener() gameapi.Listener {
 
 // mayPlay is asked before every tool call. After a freeze all goroutines wake at
 // once, so a call cannot rely on keepSeat having noticed first.
-func (d *Daemon) mayPlay() error {
-	if d.pulse.stopped() {
-		// Once the agents' lives have ended, none can take the error for a failed order.
-		ctx, cancel := context.WithTimeout(context.Background(), freezeLength)
-		defer cancel()
-		d.board.Await(ctx, notPlaying)
-		return errFrozen
+func (d *Daemon) mayPlay(ctx context.Context, call game.Call) (err error) {
+	switch {
+	case d.board.View().Standby, call.Tool() == game.ToolPrepareDish && !d.router.MayCook(ctx):
+		err = errStandby
+	case d.pulse.stopped():
+		err = errFrozen
+	default:
+		return nil
 	}
-	if d.board.View().Standby {
-		return errStandby
-	}
-	return nil
+	// Once the agents' lives have ended, none can take the error for a failed order.
+	ctx, cancel := context.WithTimeout(ctx, freezeLength)
+	defer cancel()
+	d.board.Await(ctx, notPlaying)
+	return err
 }
 
 func notPlaying(view state.View) bool { return !view.Playing }

@@ -1,7 +1,10 @@
 package daemon_test
 
 import (
+	"net/http"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -75,11 +78,12 @@ func TestAThawedDaemonWhoseSeatWasTakenCallsNoTool(t *testing.T) {
 			second.AwaitView(func(v state.View) bool { return v.Playing })
 			time.Sleep(5 * time.Second)
 		})
-		wantFlawless(t, r.Play()[0])
-		checkSafety(t, r)
+		r.Until(1, game.Stopped)
 		if calls := callsSince(first, frozen); len(calls) > 0 || !first.Daemon.Standby() {
 			t.Errorf("it is not standing by, and made the calls %+v", calls)
 		}
+		wantFlawless(t, r.Play()[0])
+		checkSafety(t, r)
 	})
 }
 
@@ -92,5 +96,66 @@ func TestAThawedDaemonThatStillHasItsSeatServesEveryone(t *testing.T) {
 		wantFlawless(t, r.Play()[0])
 		checkSafety(t, r)
 		wantNoRestarts(t, r)
+	})
+}
+
+// lingering answers 409 to the stream for as long as it is set, as a server does that
+// has not noticed the end of the last connection.
+type lingering struct{ atomic.Bool }
+
+func (l *lingering) answer(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+	refuse := l.Load() && strings.HasPrefix(r.URL.Path, "/events/") && r.Host == "game"
+	if refuse {
+		http.Error(w, `{"statusCode":409}`, http.StatusConflict)
+	}
+	return refuse
+}
+
+func TestOurOwnDeadStreamCostsNoTurn(t *testing.T) {
+	t.Parallel()
+	phases := map[string]game.Phase{}
+	for _, phase := range game.Phases {
+		phases[string(phase)] = phase
+	}
+	for name, phase := range inThisRun(phases, "speaking", "waiting", "stopped") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var ghost lingering
+			config := busyGame(2)
+			config.Arena.Customers, config.Wrap = 12, quirk(ghost.answer).wrap
+			rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+				r.Until(1, phase)
+				time.Sleep(3 * time.Second)
+				ghost.Store(true)
+				inject(t, r, server.DroppedStream)
+				for _, turn := range r.Play() {
+					wantFlawless(t, turn)
+				}
+				checkSafety(t, r)
+			})
+		})
+	}
+}
+
+func TestADaemonThatStandsInGivesWayToOneWithTheStream(t *testing.T) {
+	t.Parallel()
+	var ghost lingering
+	config := busyGame(1)
+	config.Wrap = quirk(ghost.answer).wrap
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Waiting)
+		first := r.Process
+		ghost.Store(true)
+		inject(t, r, server.DroppedStream)
+		first.AwaitView(func(v state.View) bool { return v.StandingIn })
+		time.Sleep(10 * time.Second)
+		r.Settings.Game.BaseURL = r.Host("near") // where the stream is free
+		r.Start()
+		r.Until(1, game.Stopped)
+		if !first.Daemon.Standby() {
+			t.Error("the first daemon still plays")
+		}
+		wantFlawless(t, r.Play()[0])
+		checkSafety(t, r)
 	})
 }

@@ -37,8 +37,8 @@ type Options struct {
 	Log      *zap.Logger
 	DryRun   bool // act as if the game accepted every call, and make none
 	// MayPlay is asked just before each call is sent, and its error blocks the
-	// call: another daemon plays, or may. It must not wait. It may be nil.
-	MayPlay func() error
+	// call: another daemon plays, or may. It may be nil.
+	MayPlay func(context.Context, game.Call) error
 }
 
 // Request is a call that an agent wants made.
@@ -70,7 +70,7 @@ type Guard struct {
 	journal  record.Sink
 	log      *zap.Logger
 	dryRun   bool
-	mayPlay  func() error
+	mayPlay  func(context.Context, game.Call) error
 
 	approvals approvals
 
@@ -119,7 +119,7 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 
 func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
 	if g.mayPlay != nil {
-		if err := g.mayPlay(); err != nil {
+		if err := g.mayPlay(ctx, p.Call); err != nil {
 			return "", p.block(RuleStandby, "%v", err)
 		}
 	}

@@ -24,10 +24,11 @@ const (
 // locator answers the machine's questions. No route tells the match, the turn or
 // the phase, so it works them out from what the server shows, allows and refuses.
 type locator struct {
-	client *gameapi.Client
-	reader *state.Reader
-	guard  *guard.Guard
-	game   config.Game
+	client  *gameapi.Client
+	reader  *state.Reader
+	guard   *guard.Guard
+	game    config.Game
+	kitchen *kitchenWatch
 }
 
 func (l locator) answer(ctx context.Context, q question) answer {
@@ -42,6 +43,8 @@ func (l locator) answer(ctx context.Context, q question) answer {
 			}
 			return l.reader.CheckMatch(ctx, q.marks, a.me)
 		}, backoff.WithMaxTries(matchTries), backoff.WithBackOff(backoff.NewConstantBackOff(l.game.Scale(100*time.Millisecond))))
+	case aboutSeat:
+		a.vacant = l.seatIsVacant(ctx, q)
 	case aboutBalance:
 		a.me, a.err = l.reader.Peek(ctx)
 	case aboutPhase:

@@ -1,7 +1,6 @@
 package router
 
 import (
-	"net/http"
 	"time"
 
 	"go.uber.org/zap"
@@ -26,6 +25,7 @@ type machine struct {
 	connectedAt time.Time
 	active      bool // we may ask the server and play, as no other daemon is known to
 	standby     bool // another daemon has the stream
+	standingIn  bool // the stream is taken, but by nobody who plays
 	playing     bool // the crew has been told where the game stands
 
 	// After a connection, events are held until the server has shown whether they
@@ -78,8 +78,6 @@ type input interface{ apply(*machine) }
 type (
 	connected    struct{}
 	disconnected struct{}
-	// refused is the HTTP status that came in place of the stream.
-	refused int
 	// thawed says that this process was frozen, and has given up the stream.
 	thawed struct{}
 	// tick says that time has passed.
@@ -139,7 +137,7 @@ func (in restored) apply(m *machine) {
 	if in.Unsure {
 		m.confirmed = max(in.Turn-1, 0) // a guess is at most one ahead
 	}
-	m.connected, m.standby, m.playing, m.active = in.Connected, in.Standby, in.Playing, in.Connected || in.Playing
+	m.connected, m.standby, m.playing, m.active = in.Connected, in.Standby, in.Playing, in.Connected || in.Playing && !in.StandingIn
 	m.watch.since = m.now
 	if m.active || m.phase.Known() {
 		m.gap()
@@ -152,10 +150,10 @@ func (connected) apply(m *machine) {
 	if m.standby {
 		m.log.Info("taking_over")
 	}
-	m.connected, m.connectedAt, m.active, m.standby = true, m.now, true, false
+	m.connected, m.connectedAt, m.active, m.standby, m.standingIn = true, m.now, true, false, false
 	m.gap()
 	m.holding = m.doubtMatch
-	m.abandon(aboutMatch, aboutPhase)
+	m.abandon(aboutMatch, aboutPhase, aboutSeat)
 	if !m.phase.Known() || m.phase == game.Stopped { // a game that waited for its players starts now, and will say so
 		m.postpone(aboutPhase, settleTime)
 	}
@@ -169,26 +167,13 @@ func (disconnected) apply(m *machine) {
 	m.postpone(aboutPhase, settleTime)
 }
 
-// We play on without a stream that is broken, but not without one that another daemon holds.
-func (status refused) apply(m *machine) {
-	switch {
-	case m.standby:
-	case status == http.StatusConflict:
-		m.log.Info("standing_by", zap.String("reason", "another client has this team's event stream"))
-		m.standby = true
-		m.stopPlaying()
-	case status >= http.StatusInternalServerError && !m.active:
-		m.active = true
-		m.gap()
-	}
-}
-
 func (thawed) apply(m *machine) { m.stopPlaying() }
 
 func (m *machine) stopPlaying() {
-	m.connected, m.active, m.playing, m.holding, m.held, m.check = false, false, false, false, nil, check{}
+	m.connected, m.active, m.playing, m.standingIn = false, false, false, false
+	m.holding, m.held, m.check = false, nil, check{}
 	m.gap()
-	m.abandon(aboutMatch, aboutPhase, aboutTurn, aboutBalance)
+	m.abandon(aboutMatch, aboutPhase, aboutTurn, aboutBalance, aboutSeat)
 }
 
 func (in accountReset) apply(m *machine) {

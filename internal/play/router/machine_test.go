@@ -26,7 +26,7 @@ type script struct {
 	did   []string // the effects of the latest word
 }
 
-var topicNames = map[topic]string{aboutMatch: "match", aboutPhase: "phase", aboutTurn: "turn", aboutBalance: "balance"}
+var topicNames = map[topic]string{aboutMatch: "match", aboutPhase: "phase", aboutTurn: "turn", aboutBalance: "balance", aboutSeat: "seat"}
 
 func (s *script) step(in input) {
 	if !s.quiet {
@@ -111,6 +111,10 @@ func (s *script) say(word string) {
 		s.answer(aboutMatch, answer{verdict: state.OtherMatch})
 	case "unreadable":
 		s.answer(aboutMatch, answer{err: errors.New("502")})
+	case "seat":
+		s.answer(aboutSeat, answer{vacant: argument == "vacant"})
+	case "stranger":
+		s.step(seatTaken{})
 	case "probe":
 		s.answer(aboutPhase, answer{phase: game.Phase(argument)})
 	case "turn":
@@ -145,37 +149,41 @@ func TestTheMachine(t *testing.T) {
 	const auction = "up, start 5, wait 60, closed_bid, wait 1, "
 	const service = auction + "wait 69, waiting, wait 50, serving, wait 1, "
 	for name, c := range map[string]struct{ happens, want string }{
-		"a plain turn needs no question":          {service + "wait 170, stopped", "m0 t5 stopped"},
-		"a first connection waits for an event":   {"up", "m0 t0 idle"},
-		"and then asks for the phase":             {"up, wait 1", "m0 t0 idle phase?"},
-		"and plays before it knows the turn":      {"up, wait 1, probe closed_bid", "m0 t0 closed_bid turn?"},
-		"an event ends the search":                {"up, wait 1, start 3", "m0 t3 speaking"},
-		"nothing is asked without a stream":       {"wait 60", "m0 t0 idle"},
-		"unless the stream is broken":             {"status 500", "m0 t0 idle phase?"},
-		"after a gap the match comes first":       {service + "down, up", "m0 t5 serving match?"},
-		"then the phase":                          {service + "down, up, same", "m0 t5 serving phase?"},
-		"then the turn":                           {service + "down, up, same, probe serving, turn 5", "m0 t5 serving"},
-		"an order waits for the match":            {service + "down, up, order Ada", "m0 t5 serving match?"},
-		"and no longer":                           {service + "down, up, order Ada, same", "m0 t5 serving delivered turn?"},
-		"nor for a route that is down":            {service + "down, up, order Ada, unreadable", "m0 t5 serving delivered turn?"},
-		"which is asked again":                    {service + "down, up, unreadable, probe serving, wait 1, other", "m1 t0 idle"},
-		"another match may have the same turn":    {auction + "down, up, start 5, other", "m1 t5 speaking"},
-		"or a later one":                          {auction + "down, up, other, wait 1, probe serving, turn 9", "m1 t9 serving"},
-		"it is one new match, begun or not":       {service + "down, up, other, wait 1, probe stopped, turn 0, start 1", "m1 t1 speaking"},
-		"an undone turn is no new match":          {service + "down, up, same, probe stopped, turn 4, start 6", "m0 t6 speaking"},
-		"a server that forgot our bid gets it":    {auction + "bid, down, up, same shut, probe closed_bid", "m0 t5 closed_bid rebid turn?"},
-		"one that has it does not":                {auction + "bid, down, up, same, probe closed_bid", "m0 t5 closed_bid turn?"},
-		"a replayed order is not cooked again":    {service + "order Ada, wait 1, down, up, order Ada, same", "m0 t5 serving phase?"},
-		"a stream that is down is played without": {service + "down, wait 1, same, probe stopped", "m0 t5 stopped turn?"},
-		"so is a silent one":                      {auction + "silence, wait 20, same, probe waiting", "m0 t5 waiting turn?"},
-		"but not one that another holds":          {service + "down, status 409, status 503, wait 600", "m0 t5 serving standby"},
-		"until it is ours again":                  {service + "down, status 409, up, same, probe serving", "m0 t5 serving turn?"},
-		"old events are dropped after a freeze":   {service + "thaw, order Ada, wait 60", "m0 t5 serving idle"},
-		"a late phase is asked for":               {auction + "wait 80, probe waiting", "m0 t5 waiting"},
-		"and so is one of another name":           {auction + "renamed attesa, probe closed_bid, wait 1, probe waiting", "m0 t5 waiting"},
-		"a costly event is checked first":         {auction + "busy, waiting, probe closed_bid", "m0 t5 closed_bid"},
-		"and believed once it is true":            {auction + "busy, waiting, probe closed_bid, wait 1, probe waiting", "m0 t5 waiting"},
-		"a stipend gives a turn's start away":     {service + "stopped, wait 3, balance 70, wait 25, balance 1070, probe closed_bid", "m0 t6 closed_bid turn?"},
+		"a plain turn needs no question":           {service + "wait 170, stopped", "m0 t5 stopped"},
+		"a first connection waits for an event":    {"up", "m0 t0 idle"},
+		"and then asks for the phase":              {"up, wait 1", "m0 t0 idle phase?"},
+		"and plays before it knows the turn":       {"up, wait 1, probe closed_bid", "m0 t0 closed_bid turn?"},
+		"an event ends the search":                 {"up, wait 1, start 3", "m0 t3 speaking"},
+		"nothing is asked without a stream":        {"wait 60", "m0 t0 idle"},
+		"unless the stream is broken":              {"status 500", "m0 t0 idle phase?"},
+		"after a gap the match comes first":        {service + "down, up", "m0 t5 serving match?"},
+		"then the phase":                           {service + "down, up, same", "m0 t5 serving phase?"},
+		"then the turn":                            {service + "down, up, same, probe serving, turn 5", "m0 t5 serving"},
+		"an order waits for the match":             {service + "down, up, order Ada", "m0 t5 serving match?"},
+		"and no longer":                            {service + "down, up, order Ada, same", "m0 t5 serving delivered turn?"},
+		"nor for a route that is down":             {service + "down, up, order Ada, unreadable", "m0 t5 serving delivered turn?"},
+		"which is asked again":                     {service + "down, up, unreadable, probe serving, wait 1, other", "m1 t0 idle"},
+		"another match may have the same turn":     {auction + "down, up, start 5, other", "m1 t5 speaking"},
+		"or a later one":                           {auction + "down, up, other, wait 1, probe serving, turn 9", "m1 t9 serving"},
+		"it is one new match, begun or not":        {service + "down, up, other, wait 1, probe stopped, turn 0, start 1", "m1 t1 speaking"},
+		"an undone turn is no new match":           {service + "down, up, same, probe stopped, turn 4, start 6", "m0 t6 speaking"},
+		"a server that forgot our bid gets it":     {auction + "bid, down, up, same shut, probe closed_bid", "m0 t5 closed_bid rebid turn?"},
+		"one that has it does not":                 {auction + "bid, down, up, same, probe closed_bid", "m0 t5 closed_bid turn?"},
+		"a replayed order is not cooked again":     {service + "order Ada, wait 1, down, up, order Ada, same", "m0 t5 serving phase?"},
+		"a stream that is down is played without":  {service + "down, wait 1, same, probe stopped", "m0 t5 stopped turn?"},
+		"so is a silent one":                       {auction + "silence, wait 20, same, probe waiting", "m0 t5 waiting turn?"},
+		"but not one that another holds":           {service + "down, status 409, status 503, wait 600", "m0 t5 serving standby seat?"},
+		"and is seen to play on":                   {service + "down, status 409, seat taken, status 409, wait 600", "m0 t5 serving standby"},
+		"if nobody does, we stand in":              {service + "down, status 409, seat vacant, status 409, same, probe serving", "m0 t5 serving turn?"},
+		"until another cooks":                      {service + "down, status 409, seat vacant, same, probe serving, stranger, wait 60", "m0 t5 serving standby"},
+		"a daemon that never had the stream waits": {"status 409, wait 600", "m0 t0 standby"},
+		"until it is ours again":                   {service + "down, status 409, up, same, probe serving", "m0 t5 serving turn?"},
+		"old events are dropped after a freeze":    {service + "thaw, order Ada, wait 60", "m0 t5 serving idle"},
+		"a late phase is asked for":                {auction + "wait 80, probe waiting", "m0 t5 waiting"},
+		"and so is one of another name":            {auction + "renamed attesa, probe closed_bid, wait 1, probe waiting", "m0 t5 waiting"},
+		"a costly event is checked first":          {auction + "busy, waiting, probe closed_bid", "m0 t5 closed_bid"},
+		"and believed once it is true":             {auction + "busy, waiting, probe closed_bid, wait 1, probe waiting", "m0 t5 waiting"},
+		"a stipend gives a turn's start away":      {service + "stopped, wait 3, balance 70, wait 25, balance 1070, probe closed_bid", "m0 t6 closed_bid turn?"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &script{t: t, now: time.Unix(0, 0), out: map[topic]question{}}

@@ -29,6 +29,7 @@ const (
 	aboutPhase
 	aboutTurn
 	aboutBalance
+	aboutSeat
 	topics
 )
 
@@ -43,6 +44,9 @@ type question struct {
 	paused     bool        // the door must stay closed
 	anyRefusal bool        // a refusal in unknown words is about the phase
 	recheck    bool        // probe the phase again if the turn is not the one believed
+
+	bidDue   time.Time     // when the auction opens, if that is known
+	speaking time.Duration // how long that phase lasts
 }
 
 // answer is what the server showed. Its topic says which fields are set.
@@ -55,6 +59,7 @@ type answer struct {
 	phase   game.Phase
 	turn    int
 	exact   bool // turn is certain
+	vacant  bool // nobody plays for our team
 }
 
 // inquiry is how the asking about one topic stands.
@@ -147,6 +152,8 @@ func (a answer) apply(m *machine) {
 	switch {
 	case a.topic == aboutMatch:
 		m.takeMatch(a)
+	case a.topic == aboutSeat:
+		m.takeSeat(a)
 	case a.topic == aboutBalance:
 		m.takeBalance(a)
 	case a.topic == aboutPhase && !a.from.doubtPhase:

@@ -48,13 +48,14 @@ type Router struct {
 	*actor.Actor[input]
 	options   Options
 	lastHeard atomic.Int64 // when the stream last brought anything, in Unix nanoseconds
+	kitchen   kitchenWatch
 }
 
 // router is one life of the Router.
 type router struct {
 	Options
 	self          *actor.Life
-	lastHeard     *atomic.Int64
+	outer         *Router
 	machine       machine
 	announcements announcements
 	cancels       [topics]context.CancelFunc // of the questions that are out
@@ -65,7 +66,7 @@ type router struct {
 func New(o Options) *Router {
 	outer := &Router{options: o}
 	outer.Actor = actor.New("router", func(self *actor.Life) func(input) {
-		r := &router{Options: o, self: self, lastHeard: &outer.lastHeard}
+		r := &router{Options: o, self: self, outer: outer}
 		r.machine = machine{scale: o.Settings.Get().Game.Scale, dryRun: o.DryRun, log: o.Log}
 		view := o.Board.View()
 		if view.LastSummary != nil && view.LastSummary.Turn == view.Turn {
@@ -157,7 +158,7 @@ func (r *router) step(in input) {
 }
 
 func (r *router) facts(view state.View, in input) facts {
-	f := facts{marks: view.MatchMarks(), lastHeard: time.Unix(0, r.lastHeard.Load()), paused: view.Operator.Paused, bidPlaced: view.Bids != nil}
+	f := facts{marks: view.MatchMarks(), lastHeard: time.Unix(0, r.outer.lastHeard.Load()), paused: view.Operator.Paused, bidPlaced: view.Bids != nil}
 	f.lockstep = r.Client.Lockstep()
 	if r.DryRun {
 		f.marks.Menu = "" // it was never sent
@@ -184,7 +185,7 @@ func (r *router) facts(view state.View, in input) facts {
 func (r *router) publish(before state.View, newMatch bool, out effects) {
 	m, now := &r.machine, before.Position
 	now.Turn, now.Phase, now.Round, now.Unsure = m.turn, m.phase, m.round, m.unsure()
-	now.Playing, now.Connected, now.Standby = m.playing, m.connected, m.standby
+	now.Playing, now.Connected, now.Standby, now.StandingIn = m.playing, m.connected, m.standby, m.standingIn
 	if newMatch {
 		now.Match = r.openMatch()
 	} else if now.Round != before.Round && !out.unplayed {
@@ -223,7 +224,7 @@ func (r *router) sumUp(late bool) {
 func (r *router) ask(q question) {
 	ctx, cancel := context.WithCancel(r.self.Ctx)
 	r.cancels[q.topic] = cancel
-	server := locator{client: r.Client, reader: r.Reader, guard: r.Guard, game: r.Settings.Get().Game}
+	server := locator{client: r.Client, reader: r.Reader, guard: r.Guard, game: r.Settings.Get().Game, kitchen: &r.outer.kitchen}
 	r.self.Go(func() {
 		defer cancel()
 		a := server.answer(ctx, q)

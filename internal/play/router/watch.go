@@ -1,6 +1,7 @@
 package router
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -71,14 +72,17 @@ func (tick) apply(m *machine) {
 	}
 }
 
+// length is how long a phase lasted last time, or else in the real game.
+func (m *machine) length(phase game.Phase) time.Duration {
+	if m.facts.lockstep {
+		return usualLengths[phase]
+	}
+	return cmp.Or(m.watch.lengths[phase], max(m.scale(usualLengths[phase]), shortestUsual))
+}
+
 // overdue reports whether the phase has lasted a tenth longer than it should.
 func (m *machine) overdue() bool {
-	length, seen := m.watch.lengths[m.phase]
-	if m.facts.lockstep {
-		length = usualLengths[m.phase]
-	} else if !seen {
-		length = max(m.scale(usualLengths[m.phase]), shortestUsual)
-	}
+	length := m.length(m.phase)
 	// An event may be held up by a busy machine, however fast the game.
 	return m.now.Sub(m.watch.since) >= length+max(length/10, 100*time.Millisecond)
 }

@@ -45,6 +45,8 @@ type Position struct {
 	Playing bool
 	// Standby means that another daemon has the team's event stream.
 	Standby bool
+	// StandingIn means that we play although the stream is taken, since nobody else was seen to.
+	StandingIn bool
 
 	Connected     bool
 	LastHeartbeat time.Time // or any other sign of life on the stream
