@@ -37,12 +37,12 @@ func checkPrintable(t *testing.T, problems []Problem) {
 }
 
 func checkShownValuesReadBack(t *testing.T, loaded *Loaded) {
-	for _, d := range table {
-		_, secret := d.get(&loaded.Settings).(Secret)
-		if shown := d.show(&loaded.Settings); !secret && shown != "" && loaded.given[d.name()].text != "" {
-			var again Settings
-			if err := d.set(&again, shown); err != nil || !d.same(&again, &loaded.Settings) {
-				t.Errorf("%s is shown as %q, which reads as %v (%v)", d.name(), shown, d.get(&again), err)
+	again := new(Settings).table()
+	for i, d := range loaded.table() {
+		_, secret := d.field.Interface().(Secret)
+		if shown := d.show(); !secret && shown != "" && loaded.given[d.name()].text != "" {
+			if err := again[i].set(shown); err != nil || !d.same(again[i]) {
+				t.Errorf("%s is shown as %q, which reads as %v (%v)", d.name(), shown, again[i].field, err)
 			}
 		}
 	}

@@ -59,3 +59,18 @@ func TestEveryPathIsReadInOneWay(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyPastedIntoAnotherLineIsNotShown(t *testing.T) {
+	loaded, err := Load(envFile(t, "TEAM_API_KEY=hunter2abc\nLLM_MODEL=hunter2abc\nLOG_LEVEL=hunter2abc"))
+	if shown := fmt.Sprint(loaded.Values(), err); err == nil || strings.Contains(shown, "hunter2") {
+		t.Errorf("got %s", shown)
+	}
+}
+
+func TestTheServicesRelativePathsStartWhereItRuns(t *testing.T) {
+	source := envFile(t, "DATA_DIR=match\nSOULS_DIR=prompts")
+	source.Service = true
+	if loaded := mustLoad(t, source); loaded.DataDir != "/var/lib/cucina/match" || loaded.LLM.SoulsDir != "/var/lib/cucina/prompts" {
+		t.Errorf("got %s and %s", loaded.DataDir, loaded.LLM.SoulsDir)
+	}
+}

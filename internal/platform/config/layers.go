@@ -86,7 +86,7 @@ func (l *Loaded) restacked(file, set layer) (*Loaded, []Problem) {
 func (l *Loaded) read(wanted func(setting) bool) (problems []Problem) {
 	layers, before := l.stack(), l.given
 	l.given = layer{}
-	for _, d := range table {
+	for _, d := range l.table() {
 		old, chosen := before[d.name()], l.choose(layers, d.names...)
 		if !wanted(d) {
 			chosen = old

@@ -109,28 +109,25 @@ func load(source Source, file fileLayer) (*Loaded, error) {
 // assign parses one setting's text. Bad text leaves the value as it was.
 func (l *Loaded) assign(d setting, g given) []Problem {
 	if g.text == "" {
-		d.copy(&l.Settings, new(Defaults()))
+		usual, _ := lookup(d.name())
+		d.field.Set(usual.field)
 		return nil
 	}
-	text, err := g.text, error(nil)
 	if d.name() == strategySetting && l.source.Strategy != nil {
-		text, err = l.source.Strategy(text)
+		d.parse = func(text string) (any, error) { return l.source.Strategy(text) }
 	}
+	err := d.set(g.text)
 	if err == nil {
-		err = d.set(&l.Settings, text)
+		if d.isPath && l.source.Service && !strings.HasPrefix(g.origin, "--") && !filepath.IsAbs(d.field.String()) {
+			d.field.SetString(filepath.Join(serviceDataDir, d.field.String())) // where the service runs
+		}
+		return nil
 	}
-	if err != nil {
-		return []Problem{badValue(d, g, err)}
-	}
-	return nil
-}
-
-func badValue(d setting, g given, fix error) Problem {
 	value := "this value"
-	if !d.sensitive && len(g.text) <= longestQuoted && !strings.Contains(g.text, "=") {
+	if !d.sensitive && len(g.text) <= longestQuoted && !strings.Contains(g.text, "=") && !l.holdsSecret(g.text) {
 		value = fmt.Sprintf("%q", g.text)
 	}
-	return Problem{g.name, g.origin, fmt.Sprintf("cannot use %s: %v", value, fix)}
+	return []Problem{{g.name, g.origin, fmt.Sprintf("cannot use %s: %v", value, err)}}
 }
 
 // derive fills in the settings whose defaults depend on others.
@@ -143,8 +140,8 @@ func (l *Loaded) derive() {
 		}
 	}
 	l.LLM.Live = l.LLM.wanted()
-	if l.source.Service && !filepath.IsAbs(l.DataDir) && l.origin("DATA_DIR") != "--data-dir" {
-		l.DataDir = filepath.Join(serviceDataDir, l.DataDir)
+	if l.source.Service && l.DataDir == "" {
+		l.DataDir = serviceDataDir
 	}
 	l.DataDir = cmp.Or(l.DataDir, defaultDataDir())
 }
@@ -210,9 +207,13 @@ type Value struct {
 
 // Values lists every setting, and where it came from.
 func (l *Loaded) Values() []Value {
-	values := make([]Value, len(table))
-	for i, d := range table {
-		values[i] = Value{d.name(), d.show(&l.Settings), l.origin(d.name())}
+	var values []Value
+	for _, d := range l.table() {
+		value := Value{d.name(), d.show(), l.origin(d.name())}
+		if l.given[d.name()].text != "" && l.holdsSecret(value.Value) { // a key was pasted into the wrong line
+			value.Value = l.Redactor().Replace(value.Value)
+		}
+		values = append(values, value)
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Standard)) {
 		origin := fromEnvironment

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -103,7 +104,7 @@ func TestSettingsAreReadAsPeopleWriteThem(t *testing.T) {
 		{"BANNED_DISHES= Pasta, e  Fagioli ;L'Uovo;; pasta, E fagioli; # tonight", []string{"Pasta, e Fagioli", "L'Uovo"}},
 		{`BANNED_INGREDIENTS="Sale; Pepe"`, []string{"Sale", "Pepe"}},
 		{"BANNED_INGREDIENTS=none", []string(nil)},
-		{"CHEF_AUTHORITY=Decide", true},
+		{"CHEF_AUTHORITY=Decide", authority(true)},
 		{"LLM_REASONING_EFFORT=HIGH", "high"},
 		{"LLM_REASONING_EFFORT=auto", ""},
 		{"LLM_TEMPERATURE=0", new(0.0)},
@@ -118,8 +119,9 @@ func TestSettingsAreReadAsPeopleWriteThem(t *testing.T) {
 	} {
 		t.Run(test.line, func(t *testing.T) {
 			loaded := mustLoad(t, envFile(t, "# a comment\n\n"+test.line))
-			d, _ := lookup(knownName(trim(test.line)))
-			if got := d.get(&loaded.Settings); !cmp.Equal(got, test.want) || len(loaded.Warnings) > 0 {
+			table := loaded.table()
+			i := slices.IndexFunc(table, func(d setting) bool { return slices.Contains(d.names, knownName(trim(test.line))) })
+			if got := table[i].field.Interface(); !cmp.Equal(got, test.want) || len(loaded.Warnings) > 0 {
 				t.Errorf("got %#v with warnings %v, want %#v", got, loaded.Warnings, test.want)
 			}
 		})
@@ -220,7 +222,7 @@ func TestAnUnreadableFileIsASettingsError(t *testing.T) {
 func TestDotEnvIsReadOnlyIfItIsThere(t *testing.T) {
 	t.Chdir(t.TempDir())
 	want := Defaults()
-	want.DataDir = "/state"
+	want.DataDir, want.Standard = "/state", map[string]Secret{}
 	if diff := cmp.Diff(want, mustLoad(t, Source{}).Settings); diff != "" {
 		t.Error(diff)
 	}
@@ -304,7 +306,7 @@ func TestTheSampleShowsEverySettingWithItsDefault(t *testing.T) {
 	if diff := cmp.Diff(mustLoad(t, envFile(t, "")).Settings, loaded.Settings); diff != "" {
 		t.Error(diff)
 	}
-	for _, d := range table {
+	for _, d := range defaults {
 		if _, ok := loaded.file[d.name()]; !ok {
 			t.Errorf("configs/cucina.env lacks %s", d.name())
 		}
@@ -318,7 +320,7 @@ func TestTheManualListsEverySettingAndWhetherItIsLive(t *testing.T) {
 	}
 	_, tables, _ := strings.Cut(string(manual), "## Live settings")
 	live, restart, _ := strings.Cut(tables, "## Settings that need a restart")
-	for _, d := range table {
+	for _, d := range defaults {
 		section := map[bool]string{true: live, false: restart}[d.reloads]
 		for _, name := range d.names {
 			if !regexp.MustCompile("(?m)^\\| [^|]*`" + name + "`").MatchString(section) {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ type Overrides map[string]string
 
 // Steerable returns a setting's own name, if `cucina set` takes it. What could
 // run a program, read a file or send a key elsewhere is not steerable.
-func Steerable(name string) (string, error) {
+func Steerable(name string) (string, []Problem) {
 	name = canonical(trim(name))
 	d, known := lookup(name)
 	problem := Problem{Text: "there is no such setting; `cucina set` with no arguments lists them"}
@@ -30,7 +29,7 @@ func Steerable(name string) (string, error) {
 	case conventionalName.MatchString(name):
 		problem.Setting = name
 	}
-	return "", &Error{Problems: []Problem{problem}}
+	return "", []Problem{problem}
 }
 
 // Help describes a steerable setting in a line. It is empty for the others.
@@ -76,7 +75,7 @@ func (l *Loaded) refusal(name, text string) string {
 		return "give it a value, or unset it"
 	case name == strategySetting && strings.Contains(text, ":"):
 		return "a policy in another process can only be named in the env file"
-	case slices.ContainsFunc(l.Secrets(), func(secret string) bool { return len(secret) >= shortestToken && strings.Contains(text, secret) }):
+	case l.holdsSecret(text):
 		return "the value holds one of our keys"
 	}
 	return ""
@@ -88,12 +87,11 @@ func (l *Loaded) WithUsable(overrides Overrides) (next *Loaded, ignored []Proble
 	overrides = maps.Clone(overrides)
 	for range len(overrides) {
 		next, err := l.With(overrides)
-		invalid, bad := errors.AsType[*Error](err)
-		if !bad {
+		if err == nil {
 			return next, ignored
 		}
 		// A contradiction is reported at its lower bound, though ours may be the upper.
-		problem := invalid.Problems[0]
+		problem := Problems(err)[0]
 		if _, ours := overrides[problem.Setting]; ours {
 			delete(overrides, problem.Setting)
 		} else {
@@ -109,7 +107,7 @@ func ReadOverrides(path string) (Overrides, []Problem, error) {
 	file, err := readFileLayer(path)
 	overrides := Overrides{}
 	for name, line := range file.lines {
-		if own, err := Steerable(name); err == nil {
+		if own, problems := Steerable(name); problems == nil {
 			overrides[own] = line.text
 		} else {
 			file.problems = append(file.problems, Problem{name, line.origin, "`cucina set` does not take it"})

@@ -28,15 +28,15 @@ func parseSwitch(text string) (bool, error) {
 }
 
 // ParseChoice returns a parser of one of the choices, in any letter case.
-func ParseChoice(choices ...string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		text = strings.ToLower(text)
-		if slices.Contains(choices, text) {
-			return text, nil
+func ParseChoice[T ~string](choices ...T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		chosen := T(strings.ToLower(text))
+		if slices.Contains(choices, chosen) {
+			return chosen, nil
 		}
-		fix := "write one of " + strings.Join(choices, ", ")
-		if near := nearest(text, choices); near != "" {
-			fix = "did you mean " + near + "? Otherwise " + fix
+		fix := "write one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(choices), "[]"), " ", ", ")
+		if near := nearest(chosen, choices); near != "" {
+			fix = fmt.Sprintf("did you mean %s? Otherwise %s", near, fix)
 		}
 		return "", errors.New(fix)
 	}
@@ -112,19 +112,15 @@ func parseNames(text string) ([]string, error) {
 	return names, nil
 }
 
-func parseAuthority(text string) (decides bool, err error) {
+// authority is whether the Chef's model decides, in CHEF_AUTHORITY's words.
+type authority bool
+
+func (a authority) String() string { return map[authority]string{true: "decide", false: "edit"}[a] }
+
+func parseAuthority(text string) (authority, error) {
 	choice, err := ParseChoice("edit", "decide")(text)
 	return choice == "decide", err
 }
-
-func showAuthority(s *Settings) string {
-	if s.ChefDecides {
-		return "decide"
-	}
-	return "edit"
-}
-
-var parseEffort = ParseChoice(auto, "none", "minimal", "low", "medium", "high")
 
 func parseTemperature(text string) (*float64, error) {
 	temperature, err := parseNumber(0, 2)(text)
@@ -194,9 +190,4 @@ func parseAgentModel(text string) (string, error) {
 		return "", nil
 	}
 	return parseText(text)
-}
-
-func parseAnnouncements(text string) (Announcements, error) {
-	choice, err := ParseChoice(string(ProposeAnnouncements), string(FollowAnnouncements), string(ShowAnnouncements))(text)
-	return Announcements(choice), err
 }

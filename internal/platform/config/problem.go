@@ -56,8 +56,8 @@ func (e *Error) Error() string {
 }
 
 // nearest returns the choice that text is probably a misspelling of, or "".
-func nearest(text string, choices []string) string {
-	best, least := "", 3
+func nearest[T ~string](text T, choices []T) T {
+	best, least := T(""), 3
 	if len(text) <= len("TEAM_ID") {
 		least = 2 // two edits turn a short word into a different one
 	}
@@ -65,7 +65,7 @@ func nearest(text string, choices []string) string {
 		if max(len(text)-len(choice), len(choice)-len(text)) >= least {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(text, choice); distance < least {
+		if distance := levenshtein.ComputeDistance(string(text), string(choice)); distance < least {
 			best, least = choice, distance
 		}
 	}

@@ -35,12 +35,17 @@ func (s Settings) Redactor() *strings.Replacer {
 func (s Settings) Secrets() []string {
 	secrets := append(passwords(s.DatabaseURL.Reveal()), s.Game.APIKey.Reveal(), s.LLM.APIKey.Reveal(), s.HTTPToken.Reveal(), s.WriteToken.Reveal(), s.NotifyURL.Reveal())
 	if hook, err := url.Parse(s.NotifyURL.Reveal()); err == nil && len(hook.RequestURI()) >= 2*shortestToken {
-		secrets = append(secrets, hook.RequestURI())
+		secrets = append(secrets, hook.RequestURI()) // a webhook's path is its key
 	}
 	for name, value := range s.Standard {
 		secrets = append(secrets, standardSecrets(name, value.Reveal())...)
 	}
 	return secrets
+}
+
+// holdsSecret passes over a secret so short that text could hold it by chance.
+func (s Settings) holdsSecret(text string) bool {
+	return slices.ContainsFunc(s.Secrets(), func(secret string) bool { return len(secret) >= shortestToken && strings.Contains(text, secret) })
 }
 
 func passwords(address string) []string {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"os"
@@ -22,39 +23,19 @@ var startingEnvironment = os.Environ()
 // standardVariables gives the environment's over the file's. Go takes a proxy
 // in either letter case, and prefers the upper.
 func standardVariables(file layer) map[string]Secret {
-	var found map[string]Secret
-	add := func(name, value string) {
-		if value != "" && standardName.MatchString(name) {
-			if found == nil {
-				found = map[string]Secret{}
-			}
-			found[name] = Secret(value)
-		}
-	}
+	found := map[string]Secret{}
 	for name, line := range file {
-		add(name, line.text)
+		found[name] = Secret(line.text)
 	}
-	for _, variable := range startingEnvironment {
+	for _, variable := range slices.Backward(slices.Sorted(slices.Values(startingEnvironment))) { // the upper case last
 		name, value, _ := strings.Cut(variable, "=")
-		if upper := strings.ToUpper(name); name == upper {
-			add(name, value)
-		} else if strings.HasSuffix(name, "_proxy") {
-			add(upper, value)
+		if strings.HasSuffix(name, "_proxy") {
+			name = strings.ToUpper(name)
 		}
+		found[name] = cmp.Or(Secret(value), found[name])
 	}
+	maps.DeleteFunc(found, func(name string, value Secret) bool { return value == "" || !standardName.MatchString(name) })
 	return found
-}
-
-func standardChanges(before, after map[string]Secret) (changes []Change) {
-	either := map[string]Secret{}
-	maps.Copy(either, before)
-	maps.Copy(either, after)
-	for _, name := range slices.Sorted(maps.Keys(either)) {
-		if before[name] != after[name] {
-			changes = append(changes, Change{name, before[name].String(), after[name].String()})
-		}
-	}
-	return changes
 }
 
 // Export puts the env file's standard variables in the environment. Call it
