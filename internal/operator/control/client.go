@@ -14,12 +14,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
@@ -49,76 +48,61 @@ func (r *Refusal) Error() string { return r.Reason }
 
 // Client calls the console's routes of a running daemon.
 type Client struct {
-	http     http.Client
-	settings config.Settings
-	host     string
-	where    string // the socket or the address, for errors
+	game    config.Game
+	socket  string        // the daemon's, if it answers there
+	address string        // otherwise its host and port, if it has a fixed one
+	token   config.Secret // for the address
+	where   string        // the places that were tried, for errors
 }
 
 // Find returns a client of the daemon that runs from these settings: at its
 // socket in the data folder if one answers, and otherwise at HTTP_ADDR.
 func Find(ctx context.Context, settings config.Settings) (*Client, error) {
-	live, err := liveSockets(ctx, settings)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(live) > 1:
-		return nil, fmt.Errorf("the daemons of %d games share %s; set GAME_BASE_URL and TEAM_ID to choose one", len(live), settings.DataDir)
-	case len(live) == 0:
-		return AtAddress(settings), nil
-	}
-	return newClient(settings, "localhost", live[0], func(ctx context.Context) (net.Conn, error) { return dialSocket(ctx, live[0]) }), nil
-}
-
-func liveSockets(ctx context.Context, settings config.Settings) (live []string, err error) {
 	tag := settings.Game.Tag()
 	if settings.Game.TeamID == 0 {
 		tag = "*"
 	} else if settings.Game.BaseURL == "" {
 		tag = fmt.Sprintf("%d-*", settings.Game.TeamID)
 	}
-	names, err := fs.Glob(os.DirFS(settings.DataDir), socketPath("", tag))
-	for _, name := range names {
-		path := filepath.Join(settings.DataDir, name)
-		if conn, err := dialSocket(ctx, path); err == nil && conn.Close() == nil {
-			live = append(live, path)
-		}
+	names, _ := fs.Glob(os.DirFS(settings.DataDir), socketPath("", tag)) // it fails only for a bad pattern
+	names = slices.DeleteFunc(names, func(name string) bool { return !answers(ctx, filepath.Join(settings.DataDir, name)) })
+	switch len(names) {
+	case 0:
+		return AtAddress(settings), nil
+	case 1:
+		socket := filepath.Join(settings.DataDir, names[0])
+		return &Client{game: settings.Game, socket: socket, where: socket}, nil
 	}
-	return live, err
+	return nil, fmt.Errorf("the daemons of %d games share %s; set GAME_BASE_URL and TEAM_ID to choose one", len(names), settings.DataDir)
 }
 
 // AtAddress returns a client of the daemon at HTTP_ADDR.
 func AtAddress(settings config.Settings) *Client {
+	c := &Client{game: settings.Game, token: settings.HTTPToken, where: "the socket in " + settings.DataDir}
 	host, port, _ := net.SplitHostPort(settings.HTTPAddr)
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "localhost"
 	}
-	address := net.JoinHostPort(host, port)
-	if config.IsLoopback(address) {
-		settings.WriteToken = heldToken(settings.DataDir)
+	if port != "" && port != "0" {
+		c.address = net.JoinHostPort(host, port)
+		c.where = c.address + " or " + c.where
 	}
-	where := "the socket in " + settings.DataDir
-	if port == "" || port == "0" {
-		return newClient(settings, "localhost", where, func(context.Context) (net.Conn, error) { return nil, fs.ErrNotExist })
+	if c.token == "" && config.IsLoopback(c.address) {
+		c.token = heldToken(settings.DataDir)
 	}
-	return newClient(settings, address, address+" or "+where, func(ctx context.Context) (net.Conn, error) {
-		return (&net.Dialer{Timeout: dialPatience}).DialContext(ctx, "tcp", address)
-	})
+	return c
 }
 
-// newClient follows no redirect and uses no proxy: the token is for the daemon alone.
-func newClient(settings config.Settings, host, where string, dial func(context.Context) (net.Conn, error)) *Client {
-	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		conn, err := dial(ctx)
-		if err != nil {
-			return nil, ErrNoDaemon
-		}
-		return conn, nil
-	}}
-	return &Client{settings: settings, host: host, where: where, http: http.Client{
-		Transport: transport, Timeout: callPatience,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+func (c *Client) dial(ctx context.Context, _, _ string) (conn net.Conn, err error) {
+	if c.socket != "" {
+		conn, err = dialSocket(ctx, c.socket)
+	} else if c.address != "" {
+		conn, err = (&net.Dialer{Timeout: dialPatience}).DialContext(ctx, "tcp", c.address)
+	}
+	if conn == nil || err != nil {
+		return nil, fmt.Errorf("%w: nothing answers at %s; start `cucina run`, or give this command the daemon's settings, such as --service", ErrNoDaemon, c.where)
+	}
+	return conn, nil
 }
 
 // Get reads a route's JSON into out.
@@ -142,7 +126,7 @@ func (c *Client) Link(ctx context.Context) string {
 	return link.URL
 }
 
-// Post sends in as JSON, and reads the answer into out, which may be nil.
+// Post sends in as JSON, and reads the answer into out.
 func (c *Client) Post(ctx context.Context, path string, in, out any) error {
 	body, err := json.Marshal(in)
 	if err != nil {
@@ -152,40 +136,34 @@ func (c *Client) Post(ctx context.Context, path string, in, out any) error {
 }
 
 func (c *Client) call(ctx context.Context, method, path string, body []byte, out any) error {
-	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.host+path, bytes.NewReader(body))
+	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+cmp.Or(c.address, "localhost")+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if token := c.settings.HTTPToken.Reveal(); token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token.Reveal())
 	}
-	if token := c.settings.WriteToken.Reveal(); token != "" && method != http.MethodGet {
-		request.Header.Set(access.TokenHeader, token)
+	if c.game.TeamID != 0 {
+		request.Header.Set(SiteHeader, url.PathEscape(game.Site(c.game.BaseURL)))
+		request.Header.Set(TeamHeader, strconv.Itoa(c.game.TeamID))
 	}
-	if team := c.settings.Game.TeamID; team != 0 {
-		request.Header.Set(SiteHeader, url.PathEscape(game.Site(c.settings.Game.BaseURL)))
-		request.Header.Set(TeamHeader, strconv.Itoa(team))
-	}
-	response, err := c.http.Do(request)
-	if errors.Is(err, ErrNoDaemon) {
-		return fmt.Errorf("%w: nothing answers at %s; start `cucina run`, or give this command the daemon's settings, such as --service", ErrNoDaemon, c.where)
-	} else if err != nil {
+	// A bare transport follows no redirect and uses no proxy: the token is for the daemon alone.
+	response, err := (&http.Transport{DisableKeepAlives: true, DialContext: c.dial}).RoundTrip(request)
+	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	answer := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
 	if response.StatusCode >= http.StatusMultipleChoices {
-		refusal := &Refusal{Status: response.StatusCode}
-		_ = answer.Decode(refusal) // whatever answered may not be a daemon of ours
-		refusal.Reason = cmp.Or(refusal.Reason, fmt.Sprintf("%s answered %s: it is an older release, or another program", c.host, strings.ToLower(http.StatusText(refusal.Status))))
+		refusal := &Refusal{response.StatusCode, fmt.Sprintf("%s answered %s: it is an older release, or another program", request.Host, response.Status)}
+		_ = answer.Decode(refusal) // a daemon of ours gives its own reason
 		return refusal
 	}
-	if out == nil || response.StatusCode == http.StatusNoContent {
-		return nil
-	}
 	if err := answer.Decode(out); err != nil {
-		return fmt.Errorf("the answer from %s is not the daemon's JSON: %w", c.host, err)
+		return fmt.Errorf("the answer from %s is not the daemon's JSON: %w", request.Host, err)
 	}
 	return nil
 }

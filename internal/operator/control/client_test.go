@@ -54,7 +54,7 @@ func TestTheDaemonIsFoundAtItsSocketAndThenAtItsAddress(t *testing.T) {
 	}
 	first := serve(1)
 	serve(2)
-	want(1, "team 1 Bearer token")
+	want(1, "team 1 <nil>") // the socket needs no secret
 	want(0, "TEAM_ID to choose one")
 	settings.Game.BaseURL = "http://practice.test"
 	want(1, "no daemon is running")
@@ -71,7 +71,9 @@ func TestTheDaemonIsFoundAtItsSocketAndThenAtItsAddress(t *testing.T) {
 }
 
 func TestTheMadeSecretIsSentOnlyWhileADaemonOfOursHoldsIt(t *testing.T) {
-	port := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, "%q", r.Header.Get("Cucina-Token")) }))
+	port := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "%q", strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	}))
 	defer port.Close()
 	settings := config.Settings{DataDir: t.TempDir(), HTTPAddr: port.Listener.Addr().String()}
 	sent := func() (token string) {

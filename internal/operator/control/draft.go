@@ -1,7 +1,6 @@
 package control
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -91,10 +90,8 @@ func (d *draft) check() error {
 func (e Edit) names() (set config.Overrides, unset []string, problems []config.Problem) {
 	set, named := config.Overrides{}, map[string]bool{}
 	resolve := func(written string) string {
-		name, err := config.Steerable(written)
-		if invalid, bad := errors.AsType[*config.Error](err); bad {
-			problems = append(problems, invalid.Problems...)
-		} else if named[name] {
+		name, bad := config.Steerable(written)
+		if problems = append(problems, bad...); bad == nil && named[name] {
 			problems = append(problems, config.Problem{Setting: name, Text: "it is named twice"})
 		}
 		named[name] = true
@@ -114,8 +111,8 @@ func (e Edit) names() (set config.Overrides, unset []string, problems []config.P
 	switch {
 	case len(named) == 0:
 		problems = append(problems, config.Problem{Text: "name a setting to set or unset"})
-	case e.Turns < 0 || e.Turns > MaxTurns:
-		problems = append(problems, config.Problem{Text: fmt.Sprintf("the number of turns must be from 1 to %d", MaxTurns)})
+	case e.Turns < 0 || e.Turns > maxTurns:
+		problems = append(problems, config.Problem{Text: fmt.Sprintf("the number of turns must be from 1 to %d", maxTurns)})
 	case e.Turns > 0 && len(unset) > 0:
 		problems = append(problems, config.Problem{Text: "only a value that is set can be counted in turns; what is unset stays so"})
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
-// MaxTurns is the most turns that a change can be counted in.
-const MaxTurns = 100_000
+// maxTurns is the most turns that a change can be counted in.
+const maxTurns = 100_000
 
 // ErrStandby refuses what only the daemon that is playing can do.
 var ErrStandby = errors.New("this daemon is standing by; ask the one that is playing")

@@ -17,7 +17,7 @@ func (c *Control) Reload() (Result, error) {
 	next, needRestart, err := c.reread(before)
 	if err != nil {
 		c.log.Error("reload_refused", zap.Error(err))
-		if c.options.Loaded.Reloadable() {
+		if config.Problems(err) != nil {
 			before.refused = err
 			c.replace(before)
 		}

@@ -39,7 +39,11 @@ func dialSocket(ctx context.Context, path string) (net.Conn, error) {
 
 // SocketAnswers reports whether a daemon is listening on the game's socket.
 func SocketAnswers(ctx context.Context, s config.Settings) bool {
-	conn, err := dialSocket(ctx, socketPath(s.DataDir, s.Game.Tag()))
+	return answers(ctx, socketPath(s.DataDir, s.Game.Tag()))
+}
+
+func answers(ctx context.Context, path string) bool {
+	conn, err := dialSocket(ctx, path)
 	return err == nil && conn.Close() == nil
 }
 

@@ -4,9 +4,8 @@ package notices
 
 import (
 	"context"
-	"fmt"
 	"net/http"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -16,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Event is the kind of a notice.
@@ -43,10 +43,6 @@ type Notice struct {
 const HealthPart = "notices"
 
 const (
-	// Of one event, burst notices in a stormWindow are sent one by one, and the
-	// rest as one at its end.
-	burst       = 3
-	stormWindow = time.Minute
 	// backlog is how many notices may wait for a slow webhook before more are summed up.
 	backlog = 16
 	// retryFor is how long one notice is tried, and lastChance how long a stop waits for all.
@@ -68,108 +64,73 @@ type Options struct {
 // Notifier is safe for concurrent use.
 type Notifier struct {
 	options Options
+	records chan record.Record // for the watcher
 	outbox  chan Notice
-	wake    chan struct{} // has the watcher look now
-
-	mu     sync.Mutex
-	storms map[Event]*storm
-	ended  []endedTurn // for the watcher to judge
-	fault  error
-}
-
-// storm counts one event's notices in the present window.
-type storm struct {
-	until      time.Time
-	sent, held int
-	latest     Notice // of those held
+	fault   atomic.Pointer[error]
 }
 
 // New returns a Notifier. Give Observe to the journal, and run its Service.
 func New(options Options) *Notifier {
-	return &Notifier{options: options, outbox: make(chan Notice, backlog), wake: make(chan struct{}, 1), storms: map[Event]*storm{}}
+	n := &Notifier{options: options, records: make(chan record.Record, 1024), outbox: make(chan Notice, backlog)}
+	n.fault.Store(new(error))
+	return n
 }
 
 // Fault says why the latest notice was not sent, if it was not.
-func (n *Notifier) Fault() error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.fault
-}
+func (n *Notifier) Fault() error { return *n.fault.Load() }
 
-// span shortens a time to the game's speed, but not below what a chat can follow.
-func (n *Notifier) span(atRealSpeed time.Duration) time.Duration {
-	return max(n.options.Settings.Get().Game.Scale(atRealSpeed), atRealSpeed/10)
-}
-
-// send queues a notice, or holds it back to be summed up. It never blocks.
-func (n *Notifier) send(notice Notice) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	s := n.storms[notice.Event]
-	if s == nil || s.held == 0 && time.Now().After(s.until) {
-		s = &storm{until: time.Now().Add(n.span(stormWindow))}
-		n.storms[notice.Event] = s
-	}
-	if s.sent < burst && s.held == 0 && n.offer(notice) {
-		s.sent++
-	} else {
-		s.held, s.latest = s.held+1, notice
-	}
-}
-
-func (n *Notifier) offer(notice Notice) bool {
-	select {
-	case n.outbox <- notice:
-		return true
-	default:
-		return false
-	}
-}
-
-// sumUp sends one notice for each storm whose window has ended, or for all of them.
-// A storm that goes on then has one notice in each window.
-func (n *Notifier) sumUp(all bool) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, s := range n.storms {
-		if s.held == 0 || !all && time.Now().Before(s.until) {
-			continue
-		}
-		summary := s.latest
-		if s.held > 1 {
-			summary.Text = fmt.Sprintf("%d more notices of this kind came close together. The latest: %s", s.held, summary.Text)
-		}
-		if n.offer(summary) {
-			*s = storm{until: time.Now().Add(n.span(stormWindow)), sent: burst}
+// Observe picks announcements, their rules and the ends of turns from the journal's records. It never blocks.
+func (n *Notifier) Observe(r record.Record) {
+	message, _ := r.(record.Message)
+	step, _ := r.(record.Step)
+	if _, turnEnded := r.(record.Summary); turnEnded || message.Route == record.AnnouncementRoute || step.Action == record.RulesAction {
+		select {
+		case n.records <- r:
+		default:
 		}
 	}
 }
 
-// deliverAll posts the notices in order until ctx ends, and then gives those that
-// are left a last chance.
-func (n *Notifier) deliverAll(ctx context.Context) error {
+// Service returns what watches and delivers until its context ends. Call it
+// before play begins, while the board still shows where the last run stopped.
+func (n *Notifier) Service() func(context.Context) error {
+	w := &watcher{
+		Notifier: n, lastSure: n.options.Board.Moment(), away: true,
+		failed: map[string]bool{}, differs: map[string]time.Time{}, storms: map[Event]*storm{},
+	}
+	return func(ctx context.Context) error {
+		watched := make(chan struct{})
+		go func() {
+			defer close(watched)
+			w.watch(ctx)
+		}()
+		n.deliverAll(ctx, watched)
+		return ctx.Err()
+	}
+}
+
+// deliverAll posts the notices in order until the watcher has ended and none is
+// left. Once ctx has ended, all that are left share a last chance.
+func (n *Notifier) deliverAll(ctx context.Context, watched <-chan struct{}) {
 	posting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	context.AfterFunc(ctx, func() { _ = wait.Sleep(posting, lastChance); stop() })
-	for ctx.Err() == nil {
+	for {
 		select {
 		case notice := <-n.outbox:
 			n.deliver(posting, notice)
-		case <-ctx.Done():
+		case <-watched:
+			if len(n.outbox) == 0 {
+				return
+			}
 		}
 	}
-	for n.sumUp(true); len(n.outbox) > 0; {
-		n.deliver(posting, <-n.outbox)
-	}
-	return ctx.Err()
 }
 
 func (n *Notifier) deliver(ctx context.Context, notice Notice) {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := Post(ctx, n.options.Transport, n.options.Settings.Get(), notice)
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.fault = err
+		n.fault.Store(&err)
 		return struct{}{}, err
 	}, backoff.WithMaxElapsedTime(retryFor))
 	if err != nil {

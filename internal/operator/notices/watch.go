@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -29,61 +28,7 @@ type turn struct {
 	number int
 }
 
-type endedTurn struct {
-	turn
-	summary game.Summary
-}
-
-// Observe takes the journal's records. It never blocks.
-func (n *Notifier) Observe(r record.Record) {
-	switch r := r.(type) {
-	case record.Message:
-		if r.Route == record.AnnouncementRoute {
-			n.send(Notice{"The organisers announce: " + r.Text, Announcement, r.Match, r.Turn})
-		}
-	case record.Step:
-		if r.Action == record.RulesAction {
-			n.send(Notice{r.Detail, Announcement, r.Match, r.Turn})
-		}
-	case record.Summary:
-		n.mu.Lock()
-		n.ended = append(n.ended, endedTurn{turn{r.Match, r.Summary.Turn}, r.Summary})
-		n.mu.Unlock()
-		select {
-		case n.wake <- struct{}{}:
-		default:
-		}
-	}
-}
-
-// Service returns what watches and delivers until its context ends. Call it
-// before play begins, while the board still shows where the last run stopped.
-func (n *Notifier) Service() func(context.Context) error {
-	w := &watcher{Notifier: n, lastSure: n.options.Board.Moment(), away: true, failed: map[string]bool{}, differs: map[string]time.Time{}}
-	return func(ctx context.Context) error {
-		var watching sync.WaitGroup
-		defer watching.Wait()
-		watching.Go(func() { w.watch(ctx) })
-		return n.deliverAll(ctx)
-	}
-}
-
-func (w *watcher) watch(ctx context.Context) {
-	ticks := time.NewTicker(w.span(lookEvery))
-	defer ticks.Stop()
-	for {
-		w.look()
-		select {
-		case <-ticks.C:
-		case <-w.wake:
-		case <-ctx.Done():
-			w.judgeEndedTurns()
-			return
-		}
-	}
-}
-
-// watcher remembers what the operator has been told.
+// watcher remembers what the operator has been told. It alone writes to the outbox.
 type watcher struct {
 	*Notifier
 	view     state.View  // at the latest look
@@ -93,20 +38,39 @@ type watcher struct {
 	failed  map[string]bool      // the parts of health that were last told as failed
 	differs map[string]time.Time // since when a part has not been as it was told
 	waiting map[string]string
+	storms  map[Event]*storm
 
 	// A failed step, a lost turn and a collapse of its profit are one event.
 	// badTurn is the latest turn of which one has been told.
 	badTurn, pausedTurn, lastEnded turn
 }
 
-func (w *watcher) look() {
+func (w *watcher) watch(ctx context.Context) {
+	ticks := time.NewTicker(w.span(lookEvery))
+	defer ticks.Stop()
+	for w.look(nil); ctx.Err() == nil; {
+		select {
+		case <-ticks.C:
+			w.look(nil)
+		case r := <-w.records:
+			w.look(r)
+		case <-ctx.Done():
+		}
+	}
+	w.judgeRecords()
+	w.sumUp(true)
+}
+
+// look tells what is new. The record that has just come, if any, is judged ahead of those that wait.
+func (w *watcher) look(come record.Record) {
 	if w.view = w.options.Board.View(); w.view.Operator.Paused {
 		w.pausedTurn = w.now()
 	}
 	if !w.view.Standby { // the daemon that plays does the calling
-		health := w.options.Health() // first, so that the turn behind its profit is among those ended
+		health := w.options.Health() // first, so that the turn behind its profit is among the records
 		w.judgeMissedTurns()
-		w.judgeEndedTurns()
+		w.judgeRecord(come)
+		w.judgeRecords()
 		w.judgeHealth(health)
 		w.judgeWaiting()
 	}
@@ -114,10 +78,6 @@ func (w *watcher) look() {
 }
 
 func (w *watcher) now() turn { return turn{w.view.Match, w.view.Turn} }
-
-func (w *watcher) tell(event Event, about turn, format string, args ...any) {
-	w.send(Notice{fmt.Sprintf(format, args...), event, about.match, about.number})
-}
 
 // judgeMissedTurns finds the turns that passed while the daemon was stopped or cut off.
 func (w *watcher) judgeMissedTurns() {
@@ -146,20 +106,26 @@ func (w *watcher) judgeMissedTurns() {
 	w.tell(TurnLost, w.badTurn, "%s lost while the daemon was stopped or cut off from the game.", turns)
 }
 
-func (w *watcher) judgeEndedTurns() {
-	w.mu.Lock()
-	ended := w.ended
-	w.ended = nil
-	w.mu.Unlock()
-	for _, e := range ended {
-		if e.match == w.lastEnded.match && e.number <= w.lastEnded.number {
-			continue // a summary may be written again
+func (w *watcher) judgeRecords() {
+	for range len(w.records) {
+		w.judgeRecord(<-w.records)
+	}
+}
+
+func (w *watcher) judgeRecord(r record.Record) {
+	switch r := r.(type) {
+	case record.Message:
+		w.tell(Announcement, turn{r.Match, r.Turn}, "The organisers announce: %s", r.Text)
+	case record.Step:
+		w.tell(Announcement, turn{r.Match, r.Turn}, "%s", r.Detail)
+	case record.Summary:
+		ended, s := turn{r.Match, r.Summary.Turn}, r.Summary
+		if ended.match == w.lastEnded.match && ended.number <= w.lastEnded.number {
+			return // a summary may be written again
 		}
-		w.lastEnded = e.turn
-		if e.summary.Served == 0 && !w.toldOf(e.turn) && e.turn != w.pausedTurn {
-			w.badTurn = e.turn
-			w.tell(TurnLost, e.turn, "Turn %d was lost: nobody was served, of %d orders, and the profit was %d. 'cucina explain' says why.",
-				e.number, e.summary.Orders, e.summary.Profit)
+		if w.lastEnded = ended; s.Served == 0 && !w.toldOf(ended) && ended != w.pausedTurn {
+			w.badTurn = ended
+			w.tell(TurnLost, ended, "Turn %d was lost: nobody was served, of %d orders, and the profit was %d. 'cucina explain' says why.", s.Turn, s.Orders, s.Profit)
 		}
 	}
 }
