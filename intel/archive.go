@@ -30,6 +30,7 @@ type Archive struct {
 	earlier  []strategy.TurnRecord // the warm start
 	facts    []record.Fact
 	profiles map[string]game.Profile
+	blogRead game.Moment // in which the latest whole reading of the blog began
 	changed  chan struct{}
 }
 
@@ -235,4 +236,15 @@ func (a *Archive) addProfile(profile record.Profile) {
 	if profile.Match == a.match {
 		a.profiles[name] = profile.Profile
 	}
+}
+
+// BlogReadIn is the moment in which the latest whole reading of the blog began.
+func (a *Archive) BlogReadIn() game.Moment {
+	a.mu.RLock()
+	defer a.mu.RUnlock()
+	return a.blogRead
+}
+
+func (a *Archive) noteBlogRead(began game.Moment) {
+	a.edit(began.Match, func() { a.blogRead = began })
 }

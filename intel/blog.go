@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -71,6 +72,7 @@ type Blog struct {
 	shelf   *blogShelf
 
 	fetchDue, readDue, saveDue bell
+	fetchedIn                  atomic.Pointer[game.Moment] // in which the latest cycle began that was not cut short
 
 	// These belong to the fetching loop.
 	match  string
@@ -128,6 +130,9 @@ func (b *Blog) loop(due bell, cycle func(context.Context)) func(context.Context)
 
 // readAll gives the model each post that waits for it, latest first.
 func (b *Blog) readAll(ctx context.Context) {
+	if fetchedIn := b.fetchedIn.Load(); fetchedIn != nil {
+		defer b.options.Archive.noteBlogRead(*fetchedIn)
+	}
 	for ctx.Err() == nil && b.options.Extractor.HasModel() {
 		page, ok := b.shelf.toRead()
 		if !ok {

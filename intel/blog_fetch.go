@@ -35,7 +35,13 @@ func (b *Blog) fetchAll(ctx context.Context) {
 		b.shelf.startMatch(match)
 	}
 	b.load(ctx)
-	defer b.readDue.ring() // a new turn has new tokens
+	began := b.options.Board.Moment()
+	defer func() {
+		if len(b.fetchDue) == 0 {
+			b.fetchedIn.Store(&began)
+		}
+		b.readDue.ring() // a new turn has new tokens
+	}()
 	for _, kind := range []store.BlogKind{store.BlogNews, store.BlogBio} {
 		err := b.walk(ctx, kind)
 		if err != nil && ctx.Err() == nil {

@@ -39,6 +39,18 @@ func (b Base) Record(step record.Step) {
 // Scale turns a length of time in the real game into one at this game's speed.
 func (b Base) Scale(d time.Duration) time.Duration { return b.Settings.Get().Game.Scale(d) }
 
+// lockstepPatience is as long as the arena waits for a phase by default.
+const lockstepPatience = 5 * time.Minute
+
+// ModelPatience is how long to wait for a model whose answer is of use for d in the
+// real game. A game in lockstep waits too, so there a slow model races no clock.
+func (b Base) ModelPatience(d time.Duration) time.Duration {
+	if b.Board.View().Lockstep {
+		return lockstepPatience
+	}
+	return b.Scale(d)
+}
+
 // Pauses returns the growing pauses between the tries of one call.
 func (b Base) Pauses() *backoff.ExponentialBackOff {
 	return &backoff.ExponentialBackOff{InitialInterval: b.Scale(100 * time.Millisecond), Multiplier: 1.6, MaxInterval: b.Scale(2 * time.Second)}

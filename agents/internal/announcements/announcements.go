@@ -56,7 +56,7 @@ type Reader struct {
 // New returns the reader's actor.
 func New(r Reader) *actor.Actor[game.Announcement] {
 	return actor.New(Name, func(self *actor.Life) func(game.Announcement) {
-		self.Go(func() {
+		self.Watch(func() {
 			for r.Board.Await(self.Ctx, func(v state.View) bool { return v.Playing && v.HasRecipes() && len(v.Announced.Unread) > 0 }) {
 				pauses := &backoff.ExponentialBackOff{InitialInterval: r.Scale(time.Second), Multiplier: 2, MaxInterval: r.Scale(15 * time.Second)}
 				_, _ = backoff.Retry(self.Ctx, func() (struct{}, error) { return struct{}{}, r.ReadUnread(self.Ctx) }, backoff.WithBackOff(pauses))

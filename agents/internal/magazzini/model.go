@@ -51,7 +51,7 @@ func (s *shift) consult(ctx context.Context, deals []trading.Deal) {
 func mayBeDeclined(deal trading.Deal) bool { return deal.Purpose != guard.Selling }
 
 func (s *shift) askModel(ctx context.Context, deals []trading.Deal) (declined []int, err error) {
-	ctx, cancel := context.WithTimeout(ctx, s.Scale(modelPatience))
+	ctx, cancel := context.WithTimeout(ctx, s.ModelPatience(modelPatience))
 	defer cancel()
 
 	view := s.Board.View()

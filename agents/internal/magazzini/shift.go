@@ -49,14 +49,14 @@ func (s *shift) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case proposal := <-s.proposals:
-			s.answer(proposal, s.consider(ctx, proposal))
+			s.self.Work(func() { s.answer(proposal, s.consider(ctx, proposal)) })
 		case <-s.Settings.Changed():
 			if s.visitFlags != s.flags() {
-				s.visit(ctx)
+				s.self.Work(func() { s.visit(ctx) })
 			}
 		case <-tick.C:
 			if s.stale || len(s.moved) > 0 || s.visitFlags != s.flags() {
-				s.visit(ctx)
+				s.self.Work(func() { s.visit(ctx) })
 			}
 		}
 	}
@@ -84,7 +84,8 @@ func (s *shift) visit(ctx context.Context) {
 	if listed { // someone may have taken a lot of ours
 		s.readStock(ctx)
 	}
-	for range maxDeals {
+	// In lockstep the phase may end before the next visit, so this one makes every deal.
+	for tries := 0; tries < maxDeals || s.Board.View().Lockstep; tries++ {
 		deals := s.deals()
 		if slices.ContainsFunc(deals, mayBeDeclined) && s.sources == nil && s.Model.EnabledFor(s.Name) {
 			s.consult(ctx, deals)
@@ -105,7 +106,11 @@ func (s *shift) tellChef(ctx context.Context, before state.View) {
 		return
 	}
 	s.StockChanged()
-	ctx, cancel := context.WithTimeout(ctx, s.Scale(menuPatience))
+	patience := menuPatience
+	if !before.Lockstep {
+		patience = s.Scale(patience)
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	s.Board.Await(ctx, func(view state.View) bool { return view.Forecast != before.Forecast })
 }

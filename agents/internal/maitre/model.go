@@ -36,7 +36,7 @@ type modelAnswer struct {
 func (m maitre) readByModel(ctx context.Context, ticket game.Ticket, reading brigata.Reading) brigata.Reading {
 	view := m.Board.View()
 	shortlist := candidates(view.Catalogue, view.Me.Menu, ticket.Order)
-	ctx, cancel := context.WithTimeout(ctx, max(m.Scale(modelPatience), time.Second))
+	ctx, cancel := context.WithTimeout(ctx, max(m.ModelPatience(modelPatience), time.Second))
 	defer cancel()
 	var answer modelAnswer
 	err := m.Model.JSON(ctx, game.Maitre, m.Soul(), m.prompt(ticket, shortlist), &answer)

@@ -42,7 +42,9 @@ func (p *patron) planIfDue() {
 		return
 	}
 	if view.Policy == nil {
-		p.startPlanning(view, "")
+		if !p.awaitsBlog(view) {
+			p.startPlanning(view, "")
+		}
 		return
 	}
 	if !view.Phase.Before(game.Serving) {
@@ -59,6 +61,12 @@ func (p *patron) planIfDue() {
 	if why != "" {
 		p.startPlanning(view, "planned again, "+why+"; ")
 	}
+}
+
+// awaitsBlog holds a match's first plan until the blog has been read, if the game
+// waits for us. The plan would otherwise depend on how far the reader had got.
+func (p *patron) awaitsBlog(view state.View) bool {
+	return view.Lockstep && view.Phase == game.Speaking && p.Settings.Get().BlogURL != "" && p.Intel.BlogReadIn().Match != view.Match
 }
 
 const intelChanged = "as new history or news arrived"
@@ -107,7 +115,7 @@ func (p *patron) plan(ctx context.Context, round int, name string, balance int, 
 	fitting, done := context.WithCancel(ctx)
 	defer done()
 	deadline, patience := max(p.Scale(policy.Deadline), leastPolicyDeadline), leastPolicyTime
-	if p.Game.Lockstep() {
+	if view.Lockstep {
 		deadline = lockstepPolicyDeadline
 	}
 	if view.Phase != game.Speaking {

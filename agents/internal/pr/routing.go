@@ -69,7 +69,7 @@ func (c *correspondent) distrusted(turn int) bool {
 // classify shows the model the conversation and the public list of ingredients,
 // and nothing of our money, stock, bids or settings. It gives it no tool.
 func (c *correspondent) classify(ctx context.Context, catalogue *game.Catalogue, text string) (negotiation.Reading, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Scale(modelPatience))
+	ctx, cancel := context.WithTimeout(ctx, c.ModelPatience(modelPatience))
 	defer cancel()
 
 	var question strings.Builder

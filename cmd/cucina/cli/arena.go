@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,20 +10,23 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
+	"github.com/brigata-di-cucina/cucina/internal/arena/contest"
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/scoreboard"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
+
+const lockstepLimit = 5 * time.Minute
 
 type arenaFlags struct {
 	match                   matchFlags
@@ -61,7 +65,7 @@ Faults for --chaos:` + faultList(),
 	f.match.add(cmd, 0, 1)
 	flags, match := cmd.Flags(), &f.match.config
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8780", "serve the game on this `address`")
-	flags.StringVar(&f.blogAddr, "blog-addr", anyPort, "serve the blog on this `address`; port 0 is any free one")
+	flags.StringVar(&f.blogAddr, "blog-addr", "", "serve the blog on this `address` (default: a free port on the game's host)")
 	flags.IntVar(&f.clients, "clients", 1, "how many seats are played from outside")
 	flags.IntVar(&f.resetAfter, "reset-after", 0, "reset the game each time the `turn` with this id is over")
 	flags.IntVar(&match.Seats, "seats", arena.FieldSize, "how many restaurants there are, clients included")
@@ -74,7 +78,7 @@ Faults for --chaos:` + faultList(),
 	flags.Var(config.PathValue(&f.results), "results", "write the standings and each turn's balances to this `file`, as JSON")
 	flags.BoolVar(&f.stay, "stay", false, "keep the scoreboard up after the match, until Ctrl-C")
 	flags.BoolVar(&f.lockstep, "lockstep", false, "end each phase as soon as every client has said that it is done")
-	flags.DurationVar(&f.lockstepLimit, "lockstep-limit", 5*time.Minute, "the longest that a phase in lockstep waits for a client that takes part")
+	flags.DurationVar(&f.lockstepLimit, "lockstep-limit", lockstepLimit, "the longest that a phase in lockstep waits for a client that takes part")
 	f.json = addJSONFlag(cmd)
 	return cmd
 }
@@ -93,7 +97,9 @@ type host struct {
 	flags  arenaFlags
 	out    io.Writer // for people; with --json, standard error
 	config server.Config
-	files  contestFiles
+
+	teams   []contest.Team // of --contest
+	resumed contest.State  // of --state, if it held a match
 
 	game, blog net.Listener
 	match      *server.Server
@@ -107,11 +113,12 @@ func runArena(cmd *cobra.Command, f arenaFlags) (err error) {
 	if err := h.configure(); err != nil {
 		return err
 	}
-	if h.game, err = listenAgain(f.addr, h.files.state.Addr); err != nil {
+	if h.game, err = listenAgain(f.addr, h.resumed.Addr); err != nil {
 		return fmt.Errorf("%w: choose another --addr", err)
 	}
 	defer h.game.Close()
-	if h.blog, err = listenAgain(f.blogAddr, h.files.state.BlogAddr); err != nil {
+	gameHost, _, _ := net.SplitHostPort(f.addr) // it has just been listened on
+	if h.blog, err = listenAgain(cmp.Or(f.blogAddr, net.JoinHostPort(gameHost, "0")), h.resumed.BlogAddr); err != nil {
 		return fmt.Errorf("%w: choose another --blog-addr", err)
 	}
 	defer h.blog.Close()
@@ -175,7 +182,7 @@ func (h *host) play(ctx context.Context) error {
 		served <- serveMatch(ctx, scoreboard.Handler(h.match, h.config, h.flags.contest != ""), h.match.Blog(), h.game, h.blog)
 	}()
 	_ = h.match.Play(ctx) // it fails only when ctx ends
-	err := errors.Join(h.writeResults(), printStandings(h.out, h.match.Standings()))
+	err := errors.Join(h.writeResults(), printStandings(h.out, h.match))
 	if h.flags.stay && ctx.Err() == nil {
 		fmt.Fprintln(h.out, "\nThe scoreboard stays up. Press Ctrl-C to end.")
 		<-ctx.Done()
@@ -209,8 +216,8 @@ type invitation struct {
 }
 
 func (h *host) invite() error {
-	url := "http://" + h.game.Addr().String()
-	i := invitation{url, "http://" + h.blog.Addr().String(), url + scoreboard.Path, h.config.World, h.config.Seed, h.config.Speed, h.config.Clients}
+	url := publicURL(h.game.Addr())
+	i := invitation{url, publicURL(h.blog.Addr()), url + scoreboard.Path, h.config.World, h.config.Seed, h.config.Speed, h.config.Clients}
 	if *h.flags.json {
 		if err := printJSON(h.cmd, i); err != nil {
 			return err
@@ -218,35 +225,32 @@ func (h *host) invite() error {
 	} else {
 		i.print(h.out)
 	}
-	if o := h.match.Overview(); h.config.Resume != nil {
-		fmt.Fprintf(h.out, "Going on from %s, after %d finished turns.\n", h.flags.state, o.Round)
-		if o.Paused {
-			fmt.Fprintln(h.out, "The match is paused. Type resume to go on.")
-		}
+	if h.config.Resume != nil {
+		fmt.Fprintln(h.out, h.describeResume())
 	}
 	return nil
+}
+
+// publicURL names this machine in place of 0.0.0.0, which other machines cannot call.
+func publicURL(addr net.Addr) string {
+	tcp := addr.(*net.TCPAddr)
+	if name, err := os.Hostname(); err == nil && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("http://%s:%d", name, tcp.Port)
+	}
+	return "http://" + addr.String()
 }
 
 func (i invitation) print(out io.Writer) {
 	fmt.Fprintf(out, "The arena is at %s: world %s, seed %d, speed %g.\nScoreboard: %s\n\n", i.URL, i.World, i.Seed, i.Speed, i.ScoreboardURL)
 	for _, client := range i.Clients {
 		fmt.Fprintf(out, "%s:\n  GAME_BASE_URL=%s TEAM_ID=%d TEAM_API_KEY=%s GAME_SPEED=%g BLOG_URL=%s\n\n",
-			client.Title(), i.URL, client.ID, shellWord(client.Key), i.Speed, i.BlogURL)
+			client.Title(), i.URL, client.ID, shellquote.Join(client.Key), i.Speed, i.BlogURL)
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w.-]+$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // turnEnded names the leader, and says how the clients did. They have the lowest ids.
 func (h *host) turnEnded(standings []rules.Tally) {
-	h.warn(h.writeResults())
+	warnAbout(h.cmd, h.writeResults())
 	fmt.Fprintf(h.out, "turn %d: %s leads with %d\n", standings[0].Turn, standings[0].Name, standings[0].Balance)
 	for _, t := range standings {
 		if t.ID <= len(h.config.Clients) {
@@ -254,7 +258,6 @@ func (h *host) turnEnded(standings []rules.Tally) {
 				t.Name, t.Served, t.Orders, t.Coverable, t.Wrong, t.Refused, fined(t), t.Profit(), t.Balance)
 		}
 	}
-	warnOfRivalFault(h.cmd, h.match)
 	if standings[0].Turn == h.flags.resetAfter {
 		h.match.Reset()
 	}

@@ -4,22 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/contest"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 )
 
-// contestFiles is what the arena holds of --contest and --state.
-type contestFiles struct {
-	teams []contest.Team
-	state contest.State
-}
-
 func (h *host) readContest() error {
 	f, given := &h.flags, h.cmd.Flags().Changed
-	if sameFile(f.results, f.contest) || sameFile(f.results, f.state) {
+	if slices.ContainsFunc([]string{f.contest, f.state, f.match.config.World, f.match.recipes}, func(other string) bool { return sameFile(f.results, other) }) {
 		return usageErrorf("--results would overwrite %s: give it a file of its own", f.results)
 	}
 	if f.contest == "" {
@@ -40,7 +38,11 @@ func (h *host) readContest() error {
 	if f.clients = len(c.Teams); !given("seats") {
 		h.config.Seats = max(h.config.Seats, f.clients)
 	}
-	h.files.teams, h.config.Clients, h.config.Rulebook = c.Teams, c.Clients(), c.Rulebook
+	if !given("seed") {
+		// A team could find a short seed by trying each against the recipes. JSON holds 53 bits exactly.
+		h.config.Seed = rand.Uint64N(1 << 53)
+	}
+	h.teams, h.config.Clients, h.config.Rulebook = c.Teams, c.Clients(), c.Rulebook
 	return nil
 }
 
@@ -60,36 +62,53 @@ func (h *host) readState() error {
 	if err == nil && !h.cmd.Flags().Changed("seed") {
 		h.config.Seed = saved.Seed
 	}
-	h.files.state = contest.NewState(h.config.Setup, h.files.teams, h.flags.clients)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err == nil {
-		err = saved.CheckSame(h.files.state)
+		err = saved.CheckSame(h.stateOf(saved.Match))
 	}
 	if err != nil {
 		return usageErrorf("cannot go on from %s: %w. To start a new match, give --state another file", path, err)
 	}
-	h.files.state, h.config.Clients, h.config.Resume = saved, saved.Clients, &saved.Match
+	h.resumed, h.config.Clients, h.config.Resume = saved, saved.Clients, &saved.Match
 	return nil
+}
+
+func (h *host) stateOf(match server.Saved) contest.State {
+	return contest.NewState(h.config.Setup, h.teams, h.flags.clients, match)
+}
+
+func (h *host) describeResume() string {
+	o := h.match.Overview()
+	if h.config.Turns > 0 && o.Round >= h.config.Turns {
+		return fmt.Sprintf("The match in %s is over. To play on, raise --turns above %d.", h.flags.state, o.Round)
+	}
+	text := fmt.Sprintf("Going on from %s, after %s.", h.flags.state, english.Plural(o.Round, "finished turn", ""))
+	if o.Turn > 0 && !slices.Contains(o.Turns, o.Turn) {
+		text += fmt.Sprintf(" Turn %d was cut short and does not count, so the next is turn %d.", o.Turn, o.Turn+1)
+	}
+	if o.Paused {
+		text += " The match is paused. Type resume to go on."
+	}
+	return text
 }
 
 // openFiles writes the state and the results once, so that a bad path shows before the match begins.
 func (h *host) openFiles() error {
 	if h.flags.state != "" {
-		state := &h.files.state
-		state.Clients, state.Addr, state.BlogAddr = h.config.Clients, h.game.Addr().String(), h.blog.Addr().String()
 		if err := h.writeState(h.match.Saved()); err != nil {
 			return err
 		}
-		h.match.OnSave(func(saved server.Saved) { h.warn(h.writeState(saved)) })
+		h.match.OnSave(func(saved server.Saved) { warnAbout(h.cmd, h.writeState(saved)) })
 	}
 	return h.writeResults()
 }
 
 func (h *host) writeState(saved server.Saved) error {
-	h.files.state.Match = saved
-	if err := h.files.state.Write(h.flags.state); err != nil {
+	state := h.stateOf(saved)
+	state.Clients, state.Addr, state.BlogAddr = h.config.Clients, h.game.Addr().String(), h.blog.Addr().String()
+	if err := state.Write(h.flags.state); err != nil {
 		return fmt.Errorf("cannot save the game to %s: %w", h.flags.state, err)
 	}
 	return nil
@@ -103,11 +122,4 @@ func (h *host) writeResults() error {
 		return fmt.Errorf("cannot write the results to %s: %w", h.flags.results, err)
 	}
 	return nil
-}
-
-// warn reports a fault that must not end a match in which clients are playing.
-func (h *host) warn(err error) {
-	if err != nil {
-		fmt.Fprintln(h.cmd.ErrOrStderr(), "cucina: warning:", err)
-	}
 }

@@ -165,7 +165,7 @@ func readResults(t *testing.T, path string) (results contest.Results, text strin
 	if err := json.Unmarshal(data, &results); err != nil {
 		t.Fatal(err)
 	}
-	slices.SortFunc(results.Standings, func(a, b contest.Standing) int { return a.ID - b.ID })
+	slices.SortFunc(results.Standings, func(a, b server.Standing) int { return a.ID - b.ID })
 	return results, string(data)
 }
 

@@ -15,13 +15,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
 	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -48,6 +48,9 @@ func newDemoCommand() *cobra.Command {
 		Long: `Demo runs the arena and the daemon in one process, over loopback HTTP. It prints
 the dashboard's address, a line for each turn, and the final standings.
 
+The game waits for the daemon in each phase, so without a model or --chaos one
+seed gives one result, however busy the machine is.
+
 It needs no settings, but follows those that say how to play: the strategy, the
 flags and the model. It never uses the real game or DATABASE_URL. Its records
 replace the last demo's, and 'cucina report --demo' reads them.`,
@@ -72,6 +75,7 @@ type demo struct {
 	restaurant   *daemon.Daemon
 	hasDashboard bool
 	score        demoScore
+	policyFault  error     // why a stand-in first played
 	out          io.Writer // for people; with --json, standard error
 }
 
@@ -104,14 +108,19 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	log, stopLog := logging.New(logging.Options{Settings: live, Moment: whiteboard.Moment, Out: cmd.ErrOrStderr()})
 	defer stopLog()
 	defer startTracing(settings, log)()
-	if d.restaurant, err = daemon.New(daemon.Options{Settings: live, Board: whiteboard, Log: log, Version: buildVersion()}); err != nil {
+	setup := record.Setup{World: d.score.World, Seed: d.score.Seed, Strategy: settings.Strategy}
+	if model, on := settings.LLM.ModelFor(game.Chef); on {
+		setup.Model = model
+	}
+	if d.restaurant, err = daemon.New(daemon.Options{Settings: live, Board: whiteboard, Log: log, Version: buildVersion(), Setup: setup}); err != nil {
 		return err
 	}
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	return d.play(ctx, func() error {
-		err := printStandings(d.out, d.match.Standings())
+		err := printStandings(d.out, d.match)
+		d.printStandIns()
 		if *f.json {
 			err = errors.Join(err, printJSON(cmd, d.score))
 		}
@@ -131,9 +140,9 @@ func (d *demo) openArena(cmd *cobra.Command, f demoFlags) (speed float64, err er
 	d.score = demoScore{World: match.World, Seed: match.Seed}
 	match.Clients, match.WaitForClients = []server.Client{demoSeat}, true
 	match.Phases = arena.Lengths{game.Stopped: config.Game{Speed: match.Speed}.Scale(demoBreak)}
-	match.OnTurn = func(standings []rules.Tally) {
-		d.turnEnded(standings)
-		warnOfRivalFault(cmd, d.match)
+	match.OnTurn = d.turnEnded
+	if len(match.Faults) == 0 { // faults are there to be met against the clock
+		match.Lockstep = &server.Lockstep{Limit: lockstepLimit, KeepPace: true}
 	}
 	if d.match, err = server.New(match); err != nil {
 		return 0, usageErrorf("%w", err)

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
+	"github.com/brigata-di-cucina/cucina/internal/platform/table"
 )
 
 // demoScore is what `demo --json` prints. The figures are the arena's, not the
@@ -20,6 +24,8 @@ type demoScore struct {
 	Refused   int    `json:"refused"` // tool calls
 	Balance   int    `json:"balance"`
 	Rank      int    `json:"rank"`
+	// StandIns is the turns in which the policy failed, and another played for it.
+	StandIns []int `json:"stand_in_turns,omitempty"`
 }
 
 // turnEnded takes every seat's tally, richest first.
@@ -37,6 +43,18 @@ func (d *demo) turnEnded(standings []rules.Tally) {
 	if s.Turns == 1 {
 		fmt.Fprintln(d.out)
 	}
-	fmt.Fprintf(d.out, "turn %2d  menu %3d  served %3d of %3d  spent %5d  took %6d  balance %7d  rank %2d of %d\n",
-		own.Turn, own.MenuSize, own.Served, own.Orders, own.Spend, own.Revenue, own.Balance, s.Rank, len(standings))
+	note := ""
+	if fault := d.restaurant.PolicyFault(); fault != nil {
+		s.StandIns, d.policyFault, note = append(s.StandIns, own.Turn), cmp.Or(d.policyFault, fault), "  (stand-in)"
+	}
+	fmt.Fprintf(d.out, "turn %2d  menu %3d  served %3d of %3d  spent %5d  took %6d  balance %7d  rank %2d of %d%s\n",
+		own.Turn, own.MenuSize, own.Served, own.Orders, own.Spend, own.Revenue, own.Balance, s.Rank, len(standings), note)
+}
+
+// printStandIns keeps a stand-in's balance from passing for the policy's.
+func (d *demo) printStandIns() {
+	if d.policyFault != nil {
+		fmt.Fprintf(d.out, "\nThis is not the policy's own result: a stand-in played %d of %s. The first fault:\n%s\n",
+			len(d.score.StandIns), english.Plural(d.score.Turns, "turn", ""), table.Lines(d.policyFault.Error()))
+	}
 }

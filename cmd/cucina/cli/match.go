@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -52,6 +51,7 @@ func (f *matchFlags) add(cmd *cobra.Command, turns int, speed float64) {
 // resolve turns the flags into a server's config, with no clients yet.
 func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err error) {
 	config = f.config
+	config.OnWarning = func(err error) { warnAbout(cmd, err) }
 	if !cmd.Flags().Changed("seed") {
 		config.Seed = rand.Uint64N(1_000_000) // short enough to type again
 	}
@@ -95,23 +95,18 @@ func serveMatch(ctx context.Context, gameHandler, blog http.Handler, gameListene
 	return nil
 }
 
-// warnOfRivalFault says why a policy among the rivals sat out a turn. A served
-// match goes on, since its clients are still playing.
-func warnOfRivalFault(cmd *cobra.Command, match *server.Server) {
-	if err := match.RivalFault(); err != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning: a rival sat out the turn:", err)
+// warnAbout reports a fault that must not end a match in which clients are playing.
+func warnAbout(cmd *cobra.Command, err error) {
+	if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", err)
 	}
 }
 
-// printStandings prints tallies that are sorted richest first. Equal balances share a rank.
-func printStandings(out io.Writer, standings []rules.Tally) error {
+// printStandings prints the standings after the last finished turn.
+func printStandings(out io.Writer, match *server.Server) error {
 	rows := table.Table{Columns: []string{"rank", "restaurant", "balance", "reputation"}}
-	rank := 0
-	for i, t := range standings {
-		if i == 0 || t.Balance < standings[i-1].Balance {
-			rank = i + 1
-		}
-		rows.Add(rank, t.Name, t.Balance, t.Reputation)
+	for _, s := range match.Overview().Settled() {
+		rows.Add(s.Rank, s.Name, s.Balance, s.Reputation)
 	}
 	_, err := fmt.Fprint(out, "\n", rows)
 	return err

@@ -65,7 +65,9 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 func TestAStateIsPrivateAndBelongsToOneContest(t *testing.T) {
 	state := func(file string, seed uint64) contest.State {
 		c := read(t, file)
-		return contest.NewState(arena.Setup{Seed: seed, Rulebook: c.Rulebook}, c.Teams, len(c.Teams))
+		var match server.Saved
+		match.Game.Turn = 2
+		return contest.NewState(arena.Setup{Seed: seed, Rulebook: c.Rulebook}, c.Teams, len(c.Teams), match)
 	}
 	path := filepath.Join(t.TempDir(), "state.json")
 	if err := os.WriteFile(path, nil, 0o644); err != nil {
@@ -78,7 +80,7 @@ func TestAStateIsPrivateAndBelongsToOneContest(t *testing.T) {
 	if info, _ := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 		t.Fatalf("%v, with mode %v", err, info.Mode())
 	}
-	if err := saved.CheckSame(state("# a comment\n"+sample, 1)); err != nil {
+	if err := saved.CheckSame(state("# a comment\n"+sample+"  - {turn: 3, announce: A step still to come}\n", 1)); err != nil {
 		t.Error(err)
 	}
 	for want, other := range map[string]contest.State{
@@ -104,7 +106,7 @@ func TestAStateOfVersionOneOpensWhole(t *testing.T) {
 		World: "contest", Seed: 1, Seats: 3, Customers: 2, FirstTurn: 1, Rulebook: c.Rulebook,
 		Recipes: []game.Recipe{{Name: "Toast", PreparationTimeMs: 3000, Ingredients: game.Stock{"Bread": 1}, Prestige: 40}},
 	}
-	if err := saved.CheckSame(contest.NewState(setup, c.Teams, 1)); err != nil {
+	if err := saved.CheckSame(contest.NewState(setup, c.Teams, 1, saved.Match)); err != nil {
 		t.Error(err)
 	}
 	match, err := server.New(server.Config{Setup: setup, Clients: saved.Clients, Resume: &saved.Match})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 )
 
 const stateVersion = 1
@@ -32,17 +33,20 @@ type State struct {
 	Match    server.Saved `json:"match"`
 }
 
-// NewState describes a match that has yet to start.
-func NewState(setup arena.Setup, teams []Team, clients int) State {
-	var world any = setup.World
+// NewState describes a match as far as it has been played. It leaves out the script's
+// later steps, so that an organiser can stop the arena, change those, and go on.
+func NewState(setup arena.Setup, teams []Team, clients int, match server.Saved) State {
+	played := setup.Rulebook
+	played.Script = slices.DeleteFunc(slices.Clone(played.Script), func(step world.Step) bool { return step.Turn > match.Game.Turn })
+	var spec any = setup.World
 	if setup.Spec != nil { // a file's name may be spelt in many ways
-		world = setup.Spec
+		spec = setup.Spec
 	}
 	parts := map[string]any{
-		"teams": []any{teams, clients}, "rules or script": setup.Rulebook, "world": world, "rivals": setup.Rivals, "recipes": setup.Recipes,
+		"teams": []any{teams, clients}, "rules or script": played, "world": spec, "rivals": setup.Rivals, "recipes": setup.Recipes,
 		"seats": setup.Seats, "customers": setup.Customers, "first turn": setup.FirstTurn,
 	}
-	s := State{Version: stateVersion, Seed: setup.Seed, Fingerprints: map[string]string{}}
+	s := State{Version: stateVersion, Seed: setup.Seed, Fingerprints: map[string]string{}, Match: match}
 	for name, part := range parts {
 		text, _ := yaml.Marshal(part) // it is plain data
 		s.Fingerprints[name] = fmt.Sprintf("%x", sha256.Sum256(text))
@@ -75,7 +79,7 @@ func (s State) CheckSame(asked State) error {
 	}
 	for _, part := range slices.Sorted(maps.Keys(s.Fingerprints)) {
 		if s.Fingerprints[part] != asked.Fingerprints[part] {
-			return fmt.Errorf("it was saved by another contest, which differs in its %s", part)
+			return fmt.Errorf("it was saved by another contest, which differs in its %s (only the script after turn %d may change)", part, s.Match.Game.Turn)
 		}
 	}
 	return nil

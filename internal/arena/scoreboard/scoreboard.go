@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/web"
@@ -38,26 +37,10 @@ type board struct {
 // state is the page's JSON. It holds nothing that the game hides from a player,
 // but for the reasons of refusals.
 type state struct {
-	World         string               `json:"world"`
-	Seed          *uint64              `json:"seed,omitempty"`
-	Turn          int                  `json:"turn"`
-	Phase         game.Phase           `json:"phase"`
-	Paused        bool                 `json:"paused"`
-	Over          bool                 `json:"over"`
-	Missing       []string             `json:"missing,omitempty"`
-	Announcements []rules.Announcement `json:"announcements,omitempty"`
-	Turns         []int                `json:"turns"` // those charted, from the one before the first
-	Standings     []standing           `json:"standings"`
-	Callers       []caller             `json:"callers"`
-}
-
-type standing struct {
-	ID         int    `json:"id"`
-	Name       string `json:"name"`
-	Client     bool   `json:"client"`
-	Balance    int    `json:"balance"`
-	Reputation int    `json:"reputation"`
-	Balances   []int  `json:"balances"`
+	World string  `json:"world"`
+	Seed  *uint64 `json:"seed,omitempty"`
+	server.Overview
+	Callers []caller `json:"callers"`
 }
 
 // Handler serves the page at Path, and the match everywhere else. The seed
@@ -90,40 +73,14 @@ func Handler(match *server.Server, config server.Config, hideSeed bool) http.Han
 
 func (b *board) state() state {
 	o := b.match.Overview()
-	s := state{
-		World: b.world, Seed: b.seed, Turn: o.Turn, Paused: o.Paused, Over: o.Over,
-		Missing: o.Missing, Announcements: o.Announcements, Turns: []int{},
-	}
-	if o.Turn > 0 {
-		s.Phase = o.Phase
-	}
-	charted := chartedTurns(o)
-	for _, turn := range charted {
-		s.Turns = append(s.Turns, turn.Turn)
-	}
-	for _, t := range o.Standings {
-		row := standing{ID: t.ID, Name: t.Name, Balance: t.Balance, Reputation: t.Reputation, Balances: []int{}}
-		row.Client = slices.ContainsFunc(b.clients, func(c server.Client) bool { return c.ID == t.ID })
-		for _, turn := range charted {
-			row.Balances = append(row.Balances, turn.Balances[t.ID])
+	if len(o.Turns) > 0 { // the chart starts from the opening balances, or shows the latest turns
+		from := max(0, len(o.Turns)-turnsCharted)
+		o.Turns = slices.Insert(o.Turns, 0, o.Turns[0]-1)[from:]
+		for i, s := range o.Standings {
+			o.Standings[i].Balances = slices.Insert(s.Balances, 0, game.OpeningBalance)[from:]
 		}
-		s.Standings = append(s.Standings, row)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s.Callers = slices.Clone(b.callers)
-	return s
-}
-
-// chartedTurns is the latest turns, with the opening balances before the first.
-func chartedTurns(o server.Overview) []rules.TurnBalances {
-	if len(o.Balances) == 0 {
-		return nil
-	}
-	opening := rules.TurnBalances{Turn: o.Balances[0].Turn - 1, Balances: map[int]int{}}
-	for _, t := range o.Standings {
-		opening.Balances[t.ID] = game.OpeningBalance
-	}
-	all := append([]rules.TurnBalances{opening}, o.Balances...)
-	return all[max(0, len(all)-1-turnsCharted):]
+	return state{b.world, b.seed, o, slices.Clone(b.callers)}
 }

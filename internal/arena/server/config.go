@@ -52,8 +52,10 @@ type Config struct {
 	// may call the Server.
 	OnPhase func(turn int, phase game.Phase)
 	OnTurn  func(standings []rules.Tally)
-	// OnWaiting is called in the same way before the start, whenever others are missing.
+	// OnWaiting is called in the same way before the start, whenever others are missing,
+	// and OnWarning when a rival's policy fails or a client misses the lockstep's limit.
 	OnWaiting func(missing []string)
+	OnWarning func(error)
 }
 
 // Client is a seat that is played from outside.
@@ -61,8 +63,6 @@ type Client struct {
 	ID   int    `json:"id"`
 	Key  string `json:"key"`
 	Name string `json:"name,omitempty"`
-	// InStep has a game in lockstep wait for the client up to its limit.
-	InStep bool `json:"-"`
 }
 
 // Title is the name that the game shows for the client.

@@ -20,7 +20,8 @@ type Lockstep struct {
 }
 
 // lockstepHeader is on every reply of a server in lockstep, so that a client
-// learns of it without asking other servers for a route that they lack.
+// learns of it without asking other servers for a route that they lack. A client
+// that sends it as it opens its stream is waited for from the first phase.
 const lockstepHeader = "X-Lockstep"
 
 type positionJSON struct {
@@ -42,7 +43,7 @@ func (s *Server) lockstep(w http.ResponseWriter, r *http.Request, c *client) {
 	s.locked(func(time.Time) {
 		inPlay = positionJSON{s.game.Turn(), s.game.Phase()}
 		orders = len(s.game.Meals(inPlay.Turn, c.ID))
-		c.InStep, c.done = true, c.done || saysDone && named == inPlay
+		c.inStep, c.done = true, c.done || saysDone && named == inPlay
 	})
 	signal(s.wake)
 	if saysDone && named != inPlay {
@@ -64,8 +65,8 @@ func (s *Server) phaseEnd() time.Time {
 	var wait time.Duration
 	for _, c := range s.clients {
 		switch {
-		case !c.done && c.InStep:
-			wait = max(wait, length, lockstep.Limit)
+		case !c.done && c.inStep:
+			wait = max(wait, lockstep.Limit)
 		case !c.done || lockstep.KeepPace:
 			wait = max(wait, length)
 		}
@@ -74,23 +75,15 @@ func (s *Server) phaseEnd() time.Time {
 }
 
 // giveUpOnLaggards keeps a client that has died from holding up every later phase.
-func (s *Server) giveUpOnLaggards() {
+func (s *Server) giveUpOnLaggards() (warnings []error) {
 	for _, c := range s.clients {
-		if c.InStep && !c.done && s.game.Turn() > 0 {
-			c.InStep = false
-			c.missedLimits++
+		if s.config.Lockstep != nil && c.inStep && !c.done && s.game.Turn() > 0 {
+			c.inStep = false
+			warnings = append(warnings, fmt.Errorf("%s was not done with %s in turn %d after %v, so the game went on",
+				c.Title(), s.game.Phase(), s.game.Turn(), s.config.Lockstep.Limit))
 		}
 	}
-}
-
-// MissedLimits is how many phases have ended at the lockstep's limit, with a client still at work.
-func (s *Server) MissedLimits() (missed int) {
-	s.locked(func(time.Time) {
-		for _, c := range s.clients {
-			missed += c.missedLimits
-		}
-	})
-	return missed
+	return warnings
 }
 
 func (s *Server) busy() (names []string) {

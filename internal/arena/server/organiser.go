@@ -1,14 +1,11 @@
 package server
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
-	"github.com/brigata-di-cucina/cucina/internal/arena/rules"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
@@ -61,34 +58,6 @@ func (s *Server) organise(change func() error) (err error) {
 	signal(s.wake)
 	return err
 }
-
-// Overview is the match as anyone may see it.
-type Overview struct {
-	Round, Turn  int
-	Phase        game.Phase
-	Paused, Over bool
-	// Missing names the clients that have yet to connect, and Busy those that
-	// have yet to say that they are done, in lockstep.
-	Missing, Busy []string
-	Standings     []rules.Tally // of the turn so far, richest first
-	Balances      []rules.TurnBalances
-	Announcements []rules.Announcement
-}
-
-// Overview returns the match as it stands.
-func (s *Server) Overview() (o Overview) {
-	s.locked(func(time.Time) {
-		o = Overview{
-			Round: s.game.Round(), Turn: s.game.Turn(), Phase: s.game.Phase(), Paused: s.game.Paused(), Over: s.over, Missing: s.missing(), Busy: s.busy(),
-			Standings: s.game.Tallies(), Balances: s.game.Balances(), Announcements: s.game.Announcements(),
-		}
-	})
-	slices.SortStableFunc(o.Standings, func(a, b rules.Tally) int { return cmp.Compare(b.Balance, a.Balance) })
-	return o
-}
-
-// Standings is every seat's tally for the current turn so far, richest first.
-func (s *Server) Standings() []rules.Tally { return s.Overview().Standings }
 
 // Saved is what a match goes on from after a crash: its last finished turn.
 type Saved struct {

@@ -86,7 +86,7 @@ func TestASavedMatchGoesOnWithItsHistoryAndSkipsTheTurnThatWasCutShort(t *testin
 			tb.until(game.Stopped)
 			equal(tb.t, "the start", strings.Join(ear.take("game_started"), ""), fmt.Sprintf(`{"type":"game_started","data":{"turn_id":%d}}`, turn))
 			time.Sleep(time.Hour)
-			equal(tb.t, "over after three finished turns", ear.over() && len(tb.server.Overview().Balances) == 3, true)
+			equal(tb.t, "over after three finished turns", ear.over() && len(tb.server.Overview().Turns) == 3, true)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -84,6 +85,7 @@ func (s *Server) missing() (names []string) {
 
 func (s *Server) begin(phase game.Phase) {
 	var turn int
+	var rivalFault error
 	s.locked(func(now time.Time) {
 		if phase == game.Speaking {
 			s.auditTurn()
@@ -98,6 +100,7 @@ func (s *Server) begin(phase game.Phase) {
 		if phase == game.Stopped {
 			s.dispatch() // this turn's last event keeps this turn's differences
 			s.drawDifferences(now)
+			rivalFault = s.match.Err()
 		}
 		turn = s.game.Turn()
 		s.startClock()
@@ -108,6 +111,17 @@ func (s *Server) begin(phase game.Phase) {
 	}
 	if s.config.OnTurn != nil && phase == game.Stopped {
 		s.config.OnTurn(s.Standings())
+	}
+	if rivalFault != nil {
+		s.warn(fmt.Errorf("a rival sat out the turn: %w", rivalFault))
+	}
+}
+
+func (s *Server) warn(warnings ...error) {
+	for _, warning := range warnings {
+		if s.config.OnWarning != nil {
+			s.config.OnWarning(warning)
+		}
 	}
 }
 
@@ -126,6 +140,7 @@ func (s *Server) awaitPhaseEnd(ctx context.Context) error {
 	for {
 		var next time.Time
 		var ended bool
+		var laggards []error
 		s.locked(func(now time.Time) {
 			s.tasks.Run(now)
 			end := s.phaseEnd()
@@ -133,11 +148,12 @@ func (s *Server) awaitPhaseEnd(ctx context.Context) error {
 				end = now.Add(idle)
 			}
 			if ended = !now.Before(end); ended {
-				s.giveUpOnLaggards()
+				laggards = s.giveUpOnLaggards()
 			}
 			next = s.tasks.Soonest(s.game.NextDue(end))
 		})
 		if ended {
+			s.warn(laggards...)
 			return ctx.Err()
 		}
 		timer.Reset(time.Until(next))
@@ -183,12 +199,6 @@ func (s *Server) resetIfDue() (done bool) {
 		s.reset = ""
 	})
 	return done
-}
-
-// RivalFault is why policies among the rivals sat out the turn in play, if any did.
-func (s *Server) RivalFault() (err error) {
-	s.locked(func(time.Time) { err = s.match.Err() })
-	return err
 }
 
 // Close stops the processes of the rivals that have one.

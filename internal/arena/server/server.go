@@ -55,8 +55,8 @@ type client struct {
 	audit      Audit
 	finalAudit *Audit // once the match is over
 
-	done         bool // with the phase in play
-	missedLimits int
+	inStep bool // a game in lockstep waits for the client up to its limit
+	done   bool // with the phase in play
 
 	differences []*inForce
 	sentEarly   []game.Event // announced early, and so not when they happen

@@ -39,7 +39,7 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request, c *client) {
 			refusal = &problem{http.StatusConflict, "A stream is already open for this restaurant"}
 			return
 		}
-		c.stream = st
+		c.stream, c.inStep = st, c.inStep || r.Header.Get(lockstepHeader) != ""
 		c.write("data: connected\n\n")
 	})
 	if refusal != nil {

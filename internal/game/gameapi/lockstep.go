@@ -10,7 +10,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// lockstepHeader is on every reply of an arena that waits for its clients.
+// lockstepHeader is on every reply of an arena that waits for its clients. On the
+// request for the stream, it asks such an arena to wait for us from the first phase.
 const lockstepHeader = "X-Lockstep"
 
 // Step is the phase in play on a server in lockstep.

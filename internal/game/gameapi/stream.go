@@ -107,6 +107,7 @@ func (c *Client) listenOnce(ctx context.Context, listener Listener) (connected b
 	err = subscribe(ctx, url, listener, func(request *http.Request) (*http.Response, error) {
 		// A proxy that compresses holds events back until it has a block's worth.
 		request.Header.Set("Accept-Encoding", "identity")
+		request.Header.Set(lockstepHeader, "yes")
 		response, err := c.do(request)
 		if err != nil {
 			return nil, err

@@ -65,7 +65,7 @@ func (l *Life) Post(run func()) {
 	}, l.Ctx.Done())
 }
 
-// After posts a function later, unless ctx ends first.
+// After posts a function later, unless ctx ends first. The actor is not Idle meanwhile.
 func (l *Life) After(ctx context.Context, delay time.Duration, run func()) {
 	l.Go(func() {
 		select {

@@ -74,6 +74,7 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 		actor.Service("archive", d.keepArchive),
 		actor.Service("scraper", d.scraper.Serve),
 		actor.Service("blog", d.blog.Serve),
+		actor.Service("lockstep", d.keepInStep),
 		actor.Service("console", d.console.Serve),
 		actor.Service("seat", func(ctx context.Context) error {
 			err := d.keepSeat(ctx, lock)
@@ -144,3 +145,6 @@ func (d *Daemon) flush() {
 		d.log.Error("records_not_saved", zap.Error(err))
 	}
 }
+
+// PolicyFault says why a stand-in is playing the latest turn. It is nil if none is.
+func (d *Daemon) PolicyFault() error { return d.policies.Fault() }

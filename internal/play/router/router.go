@@ -18,6 +18,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
@@ -150,7 +151,12 @@ func (r *router) step(in input) {
 		r.ask(q)
 	}
 	for _, pause := range out.wake {
-		r.self.After(r.self.Ctx, pause, func() { r.step(tick{}) })
+		// A tick is always on its way, so waiting for one must not count as work.
+		r.self.Watch(func() {
+			if wait.Sleep(r.self.Ctx, pause) == nil {
+				r.self.Post(func() { r.step(tick{}) })
+			}
+		})
 	}
 	for _, event := range out.release {
 		r.step(event)
@@ -186,6 +192,7 @@ func (r *router) publish(before state.View, newMatch bool, out effects) {
 	m, now := &r.machine, before.Position
 	now.Turn, now.Phase, now.Round, now.Unsure = m.turn, m.phase, m.round, m.unsure()
 	now.Playing, now.Connected, now.Standby, now.StandingIn = m.playing, m.connected, m.standby, m.standingIn
+	now.Lockstep = m.facts.lockstep
 	if newMatch {
 		now.Match = r.openMatch()
 	} else if now.Round != before.Round && !out.unplayed {

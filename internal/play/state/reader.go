@@ -154,6 +154,3 @@ func (r *Reader) MarketEntriesExcept(ctx context.Context, unwanted func(game.Mar
 	})
 	return entries, nil
 }
-
-// Lockstep reports whether the game waits for us to finish each phase.
-func (r *Reader) Lockstep() bool { return r.client.Lockstep() }

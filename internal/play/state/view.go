@@ -47,6 +47,8 @@ type Position struct {
 	Standby bool
 	// StandingIn means that we play although the stream is taken, since nobody else was seen to.
 	StandingIn bool
+	// Lockstep means that the server waits for us to finish each phase.
+	Lockstep bool
 
 	Connected     bool
 	LastHeartbeat time.Time // or any other sign of life on the stream

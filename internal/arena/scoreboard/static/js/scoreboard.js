@@ -5,7 +5,7 @@ import { byId, h, onPick, show } from "../shared/dom.js";
 import { clock, count, number, words } from "../shared/format.js";
 import { badge, clipped, dot, empty, faint, foreign, pick, table } from "../shared/parts.js";
 
-/** @typedef {{id: number, name: string, client: boolean, balance: number, reputation: number, balances: number[]}} Standing */
+/** @typedef {{rank: number, id: number, name: string, client: boolean, balance: number, reputation: number, balances: number[]}} Standing */
 /** @typedef {{at: string, turn: number, phase: string, call: string, reason: string, times: number}} Refusal */
 /** @typedef {{id: number, name: string, refused: number, latest: Refusal[]}} Caller */
 /**
@@ -83,7 +83,7 @@ function draw() {
   colourTeams(standings);
   drawMoment(state);
   show("standings", table(standings, [
-    ["#", "number", (row) => 1 + standings.findIndex(({ balance }) => balance === row.balance)],
+    ["#", "number", (row) => row.rank],
     ["Restaurant", "grow", (row) => pick(row.id === followed, clipped(row.name))],
     ["Reputation", "number", (row) => row.reputation],
     ["Balance", "number", (row) => number(row.balance)],
