@@ -250,7 +250,9 @@ func (i invitation) print(out io.Writer) {
 
 // turnEnded names the leader, and says how the clients did. They have the lowest ids.
 func (h *host) turnEnded(standings []rules.Tally) {
-	warnAbout(h.cmd, h.writeResults())
+	if err := h.writeResults(); err != nil {
+		warn(err)
+	}
 	fmt.Fprintf(h.out, "turn %d: %s leads with %d\n", standings[0].Turn, standings[0].Name, standings[0].Balance)
 	for _, t := range standings {
 		if t.ID <= len(h.config.Clients) {

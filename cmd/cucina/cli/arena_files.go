@@ -100,7 +100,11 @@ func (h *host) openFiles() error {
 		if err := h.writeState(h.match.Saved()); err != nil {
 			return err
 		}
-		h.match.OnSave(func(saved server.Saved) { warnAbout(h.cmd, h.writeState(saved)) })
+		h.match.OnSave(func(saved server.Saved) {
+			if err := h.writeState(saved); err != nil {
+				warn(err) // a match in which clients are playing goes on
+			}
+		})
 	}
 	return h.writeResults()
 }

@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/service"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
 	"github.com/brigata-di-cucina/cucina/internal/play/daemon"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -95,19 +95,18 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 	defer d.match.Close()
 	defer d.game.Close()
 	defer d.blog.Close()
-	dir, release, err := claimDemoDir(cmd, demoDir(settings))
+	dir, release, err := claimDemoDir(demoDir(settings))
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	token, releaseToken, _ := holdToken(settings) // without it, the link alone can make changes
+	releaseToken, _ := control.HoldToken(&settings) // without it, the link alone can make changes
 	defer releaseToken()
-	settings.WriteToken, settings.NotifyURL = token, "" // a demo calls nobody
+	settings.NotifyURL = "" // a demo calls nobody
 	live, whiteboard := config.NewLive(d.seat(settings, speed, dir, f.logs)), state.New(demoSeat.ID)
-	log, stopLog := logging.New(logging.Options{Settings: live, Moment: whiteboard.Moment, Out: cmd.ErrOrStderr()})
-	defer stopLog()
-	defer startTracing(settings, log)()
+	log, stopLogs := service.Logs(live, whiteboard, buildVersion())
+	defer stopLogs()
 	setup := record.Setup{World: d.score.World, Seed: d.score.Seed, Strategy: settings.Strategy}
 	if model, on := settings.LLM.ModelFor(game.Chef); on {
 		setup.Model = model
@@ -118,6 +117,7 @@ func runDemo(cmd *cobra.Command, f demoFlags) error {
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	service.ServeSocket(ctx, d.restaurant, live.Get(), log)
 	return d.play(ctx, func() error {
 		err := printStandings(d.out, d.match)
 		d.printStandIns()
@@ -139,7 +139,7 @@ func (d *demo) openArena(cmd *cobra.Command, f demoFlags) (speed float64, err er
 	}
 	d.score = demoScore{World: match.World, Seed: match.Seed}
 	match.Clients, match.WaitForClients = []server.Client{demoSeat}, true
-	match.Phases = arena.Lengths{game.Stopped: config.Game{Speed: match.Speed}.Scale(demoBreak)}
+	match.Rulebook.Rules.Phases.Stopped = demoBreak
 	match.OnTurn = d.turnEnded
 	if len(match.Faults) == 0 { // faults are there to be met against the clock
 		match.Lockstep = &server.Lockstep{Limit: lockstepLimit, KeepPace: true}

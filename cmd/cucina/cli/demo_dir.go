@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/spf13/cobra"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -17,13 +16,13 @@ import (
 // claimDemoDir empties the demos' folder for this one: another demo's
 // checkpoint and blog would pass for its own. If the folder cannot be had, the
 // demo plays in a temporary one.
-func claimDemoDir(cmd *cobra.Command, dir string) (claimed string, release func(), err error) {
+func claimDemoDir(dir string) (claimed string, release func(), err error) {
 	lock := flock.New(filepath.Join(dir, "demo.lock"))
 	if err = emptyDemoDir(dir, lock); err == nil {
 		return dir, func() { _ = lock.Close() }, nil
 	}
 	_ = lock.Close()
-	fmt.Fprintf(cmd.ErrOrStderr(), "cucina: warning: this demo's records will not be kept: %v\n", err)
+	warn(fmt.Errorf("this demo's records will not be kept: %w", err))
 	dir, err = os.MkdirTemp("", "cucina-demo-")
 	return dir, func() { _ = os.RemoveAll(dir) }, err
 }

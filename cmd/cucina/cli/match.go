@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -51,7 +50,7 @@ func (f *matchFlags) add(cmd *cobra.Command, turns int, speed float64) {
 // resolve turns the flags into a server's config, with no clients yet.
 func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err error) {
 	config = f.config
-	config.OnWarning = func(err error) { warnAbout(cmd, err) }
+	config.OnWarning = func(err error) { warn(err) }
 	if !cmd.Flags().Changed("seed") {
 		config.Seed = rand.Uint64N(1_000_000) // short enough to type again
 	}
@@ -72,7 +71,7 @@ func (f *matchFlags) resolve(cmd *cobra.Command) (config server.Config, err erro
 }
 
 func readRecipes(path string) ([]game.Recipe, error) {
-	file, err := os.Open(path)
+	file, err := openPath(path)
 	if err != nil {
 		return nil, fmt.Errorf("--recipes: %w", err)
 	}
@@ -93,13 +92,6 @@ func serveMatch(ctx context.Context, gameHandler, blog http.Handler, gameListene
 		return err
 	}
 	return nil
-}
-
-// warnAbout reports a fault that must not end a match in which clients are playing.
-func warnAbout(cmd *cobra.Command, err error) {
-	if err != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "cucina: warning:", err)
-	}
 }
 
 // printStandings prints the standings after the last finished turn.
