@@ -11,10 +11,12 @@ import (
 	"github.com/brigata-di-cucina/cucina/brigata"
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.
@@ -69,8 +71,8 @@ func (m maitre) readFreeOrder(ctx context.Context, ticket game.Ticket) brigata.R
 	if order := catalogue.ReadOrder(ticket.Order); order.Settled() { // it only came before the recipes did
 		return brigata.Reading{Dish: order.Dish, Intolerances: order.Intolerances, Source: game.FromRules}
 	}
-	loose := catalogue.ReadLoosely(ticket.Order)
-	reading := brigata.Reading{Dish: loose.Dish, Intolerances: loose.Intolerances, Source: game.FromRules}
+	guess := catalogue.ReadLoosely(ticket.Order)
+	reading := brigata.Reading{Dish: guess.Dish, Intolerances: guess.Intolerances, Source: game.FromRules}
 	if reading.Dish == "" && m.Model.EnabledFor(m.Name) {
 		reading = m.readByModel(ctx, ticket, reading)
 	}
@@ -78,6 +80,7 @@ func (m maitre) readFreeOrder(ctx context.Context, ticket game.Ticket) brigata.R
 	if reading.Dish != "" {
 		detail = "read as " + reading.Dish
 	}
-	m.Decided("read_order", reading.Source, detail)
+	// The order's words let a trace tell apart two that were read at once.
+	m.Record(record.Step{Action: "read_order", Source: reading.Source, Outcome: record.Done, Detail: detail, Arguments: loose.JSON(map[string]string{"read": ticket.Order})})
 	return reading
 }

@@ -1,9 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // Account explains the gap between two profits. Its causes add up to To less From.
@@ -27,7 +28,7 @@ type Cause struct {
 // Kind is a kind of cause.
 type Kind string
 
-// The kinds of cause. The last five take over the parts that they brought about.
+// The kinds of cause. Those from ByLimit to ByFailedCall take over the parts that they brought about.
 const (
 	ByPlan      Kind = "plan"
 	ByStock     Kind = "stock"
@@ -43,22 +44,26 @@ const (
 	ByPause      Kind = "pause"
 	ByOutage     Kind = "outage"
 	ByFailedCall Kind = "failed_call"
+
+	// ByFine is money that left the balance outside the profit, so it is in no Account.
+	ByFine Kind = "fine"
 )
 
 // part is one step on the way from the first profit to the second.
 type part struct {
 	kind    Kind
 	credits int
-	clause  string     // what changed, with the figures that give the credits
+	subject string     // what its sentence starts with
+	figures string     // a clause with the figures that give the credits
 	behind  *influence // what brought it about, if that is known
 }
 
 // influence is something that can stand behind several parts, such as a limit or a pause.
 type influence struct {
-	kind   Kind
-	limit  string
-	clause string
-	over   []Kind // the parts that it can bring about
+	kind    Kind
+	fact    string // a sentence without its full stop
+	figures string // a clause to quote before those of its parts
+	over    []Kind // the parts that it can bring about
 }
 
 // walk goes from one profit to another in parts, so they always add up to the gap.
@@ -67,8 +72,8 @@ type walk struct {
 	parts []part
 }
 
-func (w *walk) to(profit float64, kind Kind, clause string) *part {
-	w.parts = append(w.parts, part{kind: kind, credits: round(profit) - w.at, clause: clause})
+func (w *walk) to(profit float64, kind Kind, subject, format string, figures ...any) *part {
+	w.parts = append(w.parts, part{kind: kind, credits: round(profit) - w.at, subject: subject, figures: sprintf(format, figures...)})
 	w.at = round(profit)
 	return &w.parts[len(w.parts)-1]
 }
@@ -76,100 +81,117 @@ func (w *walk) to(profit float64, kind Kind, clause string) *part {
 // blame puts an influence behind the parts that it can bring about, if together
 // they are a cost. A trial answers for its gains too.
 func (w *walk) blame(by *influence) {
-	var open []*part
+	free := func(p part) bool { return p.behind == nil && slices.Contains(by.over, p.kind) }
 	sum := 0
-	for i := range w.parts {
-		if p := &w.parts[i]; p.behind == nil && slices.Contains(by.over, p.kind) {
-			open, sum = append(open, p), sum+p.credits
-		}
+	for _, p := range w.parts {
+		sum += pick(free(p), p.credits, 0)
 	}
-	if sum < 0 || by.kind == ByTrial {
-		for _, p := range open {
-			p.behind = by
+	for i, p := range w.parts {
+		if free(p) && (sum < 0 || by.kind == ByTrial) {
+			w.parts[i].behind = by
 		}
 	}
 }
 
-// account walks from the reference turn's profit through the plan to the outcome.
-func (e evidence) account() Account {
-	var a Account
-	if e.reference != nil {
-		a.From, a.FromTurn = e.reference.report.Profit, e.reference.turn
+// account walks from the reference turn's profit, if there is one, through the plan to the outcome.
+func (p *played) account(reference *played) (a Account) {
+	if reference != nil {
+		a.From, a.FromTurn = reference.report.Profit, reference.turn
 	}
 	w := walk{at: a.From}
+	limits := slices.DeleteFunc(slices.Clone(p.binding), func(l limit) bool { return l.shared(reference) })
 	switch {
-	case e.missed != nil && e.bids != nil: // what it spent and sold is not known
-	case e.missed != nil:
-		w.to(0, ByOutage, "nothing was bought or sold")
+	case p.missed && p.bids != nil: // what it spent and sold is not known
+	case p.missed:
+		w.to(0, ByOutage, "", "nothing was bought or sold")
 	default:
-		e.walkPlan(&w)
-		if e.reference == nil {
+		if p.walkPlan(&w, reference, limits); reference == nil {
 			a.From, w.parts = w.parts[0].credits, w.parts[1:]
 		}
-		if e.report != nil {
-			e.walkOutcome(&w)
+		if p.report != nil {
+			p.walkOutcome(&w, reference)
+		} else if choice := p.menuChoice(); choice != nil {
+			p.walkMenu(&w, choice.Engine.Forecast.Profit())
 		}
 	}
-	for _, by := range e.influences() {
-		w.blame(by)
+	// The first influence that can bring a part about gets it, so what stopped play comes before what only shaped it.
+	if stop := p.stoppage(); stop != nil {
+		w.blame(stop)
 	}
-	a.To, a.Causes = w.at, causes(w.parts, e.report != nil || e.missed != nil)
+	for _, limit := range limits {
+		w.blame(limit.influence)
+	}
+	if belief := p.belief(); belief.Experiment != "" {
+		// Plans that have no usual forecast describe their trial with a cost that did not hold.
+		tried := pick(belief.Usual == nil, "something new", strings.TrimSuffix(sentence(belief.Experiment), "."))
+		w.blame(&influence{kind: ByTrial, fact: "As a trial, the plan tried " + tried, over: []Kind{ByTrial, ByCustomers, ByPrice}})
+	}
+	a.To, a.Causes = w.at, w.causes(p.report != nil || p.missed)
 	return a
 }
 
-// causes makes one cause of the parts that have the same influence behind them.
-func causes(parts []part, happened bool) []Cause {
-	parts = slices.DeleteFunc(parts, func(p part) bool { return p.credits == 0 })
+// causes makes one cause of the parts that have the same influence behind them, and quotes the largest one or two.
+func (w *walk) causes(happened bool) []Cause {
+	parts := slices.DeleteFunc(w.parts, func(p part) bool { return p.credits == 0 })
 	slices.SortStableFunc(parts, func(a, b part) int { return abs(b.credits) - abs(a.credits) })
-	all, told := []Cause{}, map[*influence]bool{}
-	for _, p := range parts {
-		switch by := p.behind; {
-		case by == nil:
-			all = append(all, Cause{Kind: p.kind, Credits: p.credits, Text: capital(p.clause) + worth(p.credits, happened) + "."})
-		case !told[by]:
-			told[by] = true
-			all = append(all, by.cause(slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.behind != by }), happened))
+	all := []Cause{}
+	for len(parts) > 0 {
+		first, by := parts[0], parts[0].behind
+		c, clauses := Cause{Kind: first.kind, Credits: first.credits}, []string{first.figures}
+		parts = slices.DeleteFunc(parts[1:], func(p part) bool {
+			if by == nil || p.behind != by {
+				return false
+			}
+			if c.Credits += p.credits; len(clauses) == 1 && 5*abs(p.credits) >= abs(first.credits) {
+				clauses = append(clauses, p.figures)
+			}
+			return true
+		})
+		if by != nil {
+			c.Kind, c.Limit, first.subject = by.kind, pick(by.kind == ByLimit, by.fact, ""), by.fact+", and that"+pick(by.kind == ByLimit, " limit", "")
+			if by.figures != "" {
+				clauses = append([]string{by.figures}, pick(by.kind == ByLimit, clauses, nil)...)
+			}
 		}
+		c.Text = first.subject + worth(c.Credits, happened) + ": " + strings.Join(clauses, "; ") + "."
+		all = append(all, c)
 	}
-	slices.SortStableFunc(all, func(a, b Cause) int { return cmp.Compare(abs(b.Credits), abs(a.Credits)) })
+	slices.SortStableFunc(all, bySize)
 	return all
 }
 
-// cause takes the influence's parts, largest first, and quotes the largest one or two.
-func (by *influence) cause(parts []part, happened bool) Cause {
-	c := Cause{Kind: by.kind, Limit: by.limit}
-	var clauses []string
-	for i, p := range parts {
-		if c.Credits += p.credits; i == 0 || i == 1 && 5*abs(p.credits) >= abs(parts[0].credits) {
-			clauses = append(clauses, p.clause)
-		}
-	}
-	c.Text = by.clause + worth(c.Credits, happened) + ": " + strings.Join(clauses, "; ") + "."
-	return c
-}
-
-// inSentence is the text as the end of another sentence. A limit's can start with a dish's name.
-func (c Cause) inSentence() string {
-	if strings.Contains(c.Limit, " is banned") {
-		return c.Text
-	}
-	return strings.ToLower(c.Text[:1]) + c.Text[1:]
-}
+func bySize(a, b Cause) int { return abs(b.Credits) - abs(a.Credits) }
 
 func worth(credits int, happened bool) string {
-	verb := "cost"
-	switch {
-	case !happened && credits < 0:
-		verb = "should cost"
-	case !happened:
-		verb = "should add"
-	case credits > 0:
-		verb = "added"
-	}
-	return sprintf(", which %s about %d", verb, abs(credits))
+	return sprintf(" %s about %d", pick(credits < 0, pick(happened, "cost", "should cost"), pick(happened, "added", "should add")), abs(credits))
 }
 
-func abs(n int) int { return max(n, -n) }
+// setbacks lists the limits, pauses, outages and failed calls that took much of what a turn's plan could have made.
+func (p *played) setbacks() (all []Cause) {
+	a := p.account(nil)
+	for _, cause := range a.Causes {
+		if cause.Kind == ByLimit && float64(-cause.Credits) > heavyShare*float64(a.From) {
+			all = append(all, cause)
+		}
+	}
+	for _, limit := range p.binding {
+		if slices.Contains(limit.over, ByPlan) { // only a comparison with another turn shows its cost
+			all = append(all, Cause{Kind: ByLimit, Limit: limit.fact})
+		}
+	}
+	if stop := p.stoppage(); stop != nil {
+		all = append(all, Cause{Kind: stop.kind})
+	}
+	return all
+}
 
-// capital is for our own clauses, which start with a digit or an ASCII letter.
-func capital(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] }
+// outsideProfit is a change of the balance that no sale or purchase accounts for. Its credits are 0 if there was none.
+func (p *played) outsideProfit() Cause {
+	accounts := game.Accounts{}
+	if p.report != nil {
+		accounts = p.report.Accounts
+	}
+	return Cause{Kind: ByFine, Credits: accounts.Unexplained, Text: sprintf(
+		"Outside the profit, the balance %s %d that no sale or purchase accounts for%s.",
+		pick(accounts.Unexplained < 0, "lost", "gained"), abs(accounts.Unexplained), pick(accounts.Unexplained < 0, ", as with a fine", ""))}
+}

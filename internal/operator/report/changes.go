@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -22,14 +21,10 @@ type Change struct {
 }
 
 func (c Change) String() string {
-	text := sprintf("In %s, by the %s: %s", cmp.Or(c.Phase, "an unknown phase"), c.By, c.What)
-	if c.Times > 1 {
-		text += sprintf(" (%d times)", c.Times)
-	}
-	return text
+	return sprintf("In %s, by the %s: %s", cmp.Or(c.Phase, "an unknown phase"), c.By, c.What) + pick(c.Times > 1, sprintf(" (%d times)", c.Times), "")
 }
 
-func (e evidence) changes() []Change {
+func (p *played) changes() []Change {
 	changes := []Change{}
 	add := func(phase game.Phase, by, what string) {
 		if i := slices.IndexFunc(changes, func(c Change) bool { return c.By == by && c.What == what }); i >= 0 {
@@ -40,7 +35,7 @@ func (e evidence) changes() []Change {
 	}
 	var last *strategy.Plan
 	refusals := map[string]string{}
-	for _, step := range e.steps {
+	for _, step := range p.steps {
 		by, what := changeBy(step)
 		if step.Outcome == record.Refused { // the search for a limit follows the first refusal with many more
 			what = cmp.Or(refusals[step.Action], what)
@@ -48,91 +43,55 @@ func (e evidence) changes() []Change {
 		}
 		if step.Action == record.PlanAction && step.Outcome == record.Done {
 			plan, _ := decode[strategy.Plan](step)
-			by, what = replanned(step, last, plan)
-			last = &plan
+			by, what, last = string(game.Patron), replanned(step, last, plan), &plan
 		}
 		add(step.Phase, by, what)
 	}
-	add(game.ClosedBid, string(game.Chef), e.modelChange(game.ToolClosedBid, "bids"))
-	add(game.Waiting, string(game.Chef), e.modelChange(game.ToolSaveMenu, "menu"))
+	choice := p.menuChoice()
+	if choice != nil {
+		add(game.Waiting, string(game.Chef), "Its model decided the menu: "+sentence(p.lastDone(record.MenuChoiceAction).Detail)+moved(choice.Engine.Forecast, choice.Model.Forecast))
+	}
+	if p.report != nil {
+		for _, edit := range p.report.Edits {
+			if bids := edit.Tool == game.ToolClosedBid; bids || choice == nil {
+				add(pick(bids, game.ClosedBid, game.Waiting), string(game.Chef), "Its model edited the "+pick(bids, "bids: ", "menu: ")+sentence(edit.Description)+moved(edit.Before, edit.After))
+			}
+		}
+	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(game.Phases, a.Phase) - slices.Index(game.Phases, b.Phase) })
 	return changes
 }
 
-// modelChange says what the Chef's model did to the bids or the menu that stood at the end, if anything.
-func (e evidence) modelChange(tool game.Tool, noun string) string {
-	if choice := e.menuChoice(); choice != nil && tool == game.ToolSaveMenu {
-		step, _ := e.lastStep(record.MenuChoiceAction, record.Done)
-		return sprintf("Its model decided the menu: %s %s", sentence(step.Detail), moved(choice.Engine.Forecast, choice.Model.Forecast))
-	}
-	if e.report == nil { // only a turn's account describes its edits
-		if step, _ := e.lastStep(string(tool), record.Done); step.Source == game.FromModel {
-			return sprintf("Its model edited the %s.", noun)
-		}
-		return ""
-	}
-	for _, edit := range slices.Backward(e.report.Edits) {
-		if edit.Tool == tool {
-			return sprintf("Its model edited the %s: %s %s", noun, sentence(edit.Description), moved(edit.Before, edit.After))
-		}
-	}
-	return ""
-}
-
-// faultOf is why a step failed, without the tool's name that a call's error starts with.
-func faultOf(step record.Step) string {
-	if start, reason, found := strings.Cut(step.Detail, ": "); found && strings.HasPrefix(start, step.Action+" ") {
-		return sentence(reason)
-	}
-	return sentence(step.Detail)
-}
-
-// changeBy says who is behind a step, or nobody if it went by the plan.
+// changeBy says who is behind a step, or nobody if it went by the plan. Failed calls count only for
+// the bids and the menu: the door is also tried to find the phase, and service has its lost orders.
 func changeBy(step record.Step) (by, what string) {
-	detail := faultOf(step)
-	switch {
+	switch tool := game.Tool(step.Action); {
 	case step.Action == record.LimitAction:
-		return "server", detail
+		return "server", faultOf(step)
 	case step.Action == record.RulesAction:
-		return "organisers", detail
+		return "organisers", faultOf(step)
 	case step.Source == game.FromPerson && !step.IsCall:
-		return "operator", detail
-	case step.Agent == game.PR, step.Agent == game.Stagista, step.Action == string(game.ToolSendMessage), step.Outcome == record.Done:
-		return "", ""
-	case step.Action == string(game.ToolSetOpen): // trying the door is how the phase is found after a reconnection
+		return "operator", faultOf(step)
+	case step.Outcome == record.Done, tool != game.ToolClosedBid && tool != game.ToolSaveMenu:
 		return "", ""
 	case step.Outcome == record.Blocked:
-		return "guard", sprintf("It stopped the %s's %s: %s", step.Agent, step.Action, detail)
-	case step.Outcome == record.Refused:
-		return "server", sprintf("It refused %s: %s", step.Action, detail)
+		return "guard", sprintf("It stopped the %s's %s: %s", step.Agent, tool, faultOf(step))
 	}
-	return "server", sprintf("It gave no clear answer to %s: %s", step.Action, detail)
+	return "server", sprintf("It %s %s: %s", pick(step.Outcome == record.Refused, "refused", "gave no clear answer to"), step.Action, faultOf(step))
 }
 
-func replanned(step record.Step, last *strategy.Plan, plan strategy.Plan) (by, what string) {
+func replanned(step record.Step, last *strategy.Plan, plan strategy.Plan) string {
 	switch {
-	case last != nil && last.Forecast == plan.Forecast && last.Limits.Equal(plan.Limits): // as after a restart
-	case last != nil:
-		return string(game.Patron), sprintf("It planned again, %s. %s", whyAgain(*last, plan), moved(last.Forecast, plan.Forecast))
-	case step.Source == game.FromFallback:
-		return string(game.Patron), "It fell back on another policy: " + sentence(step.Detail)
-	}
-	return "", ""
-}
-
-func whyAgain(last, plan strategy.Plan) string {
-	switch {
+	case last == nil:
+		return pick(step.Source == game.FromFallback, "It fell back on another policy: "+sentence(step.Detail), "")
+	case last.Forecast == plan.Forecast: // the plan stood, as after a restart or once the auction is over
+		return ""
 	case !last.Limits.Equal(plan.Limits):
-		return "as the limits had changed"
-	case last.Policy != plan.Policy:
-		return "with the policy " + plan.Policy
+		return "It planned again, as the limits had changed." + moved(last.Forecast, plan.Forecast)
 	}
-	return "as the settings or what it knew had changed"
+	return "It planned again, " + pick(last.Policy != plan.Policy, "with the policy "+plan.Policy+".", "as the settings or what it knew had changed.") + moved(last.Forecast, plan.Forecast)
 }
 
 func moved(before, after game.Forecast) string {
-	if round(before.Profit()) == round(after.Profit()) {
-		return "The forecast profit stayed the same."
-	}
-	return sprintf("The forecast profit went from %d to %d.", round(before.Profit()), round(after.Profit()))
+	return sprintf(" The forecast profit went from %d to %d.", round(before.Profit()), round(after.Profit()))
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/play/tally"
@@ -17,7 +16,6 @@ type Detail struct {
 	Auction     []game.AuctionLine         `json:"auction"`
 	Menu        []game.DishLine            `json:"menu"`
 	Tickets     []game.Ticket              `json:"tickets"`
-	Lost        store.Page[game.Ticket]    `json:"lost"`
 	Problems    store.Page[store.Decision] `json:"problems"`
 	Trades      []store.Decision           `json:"trades"` // the entries that we posted or took
 
@@ -27,38 +25,31 @@ type Detail struct {
 }
 
 // ReadDetail gathers a turn. Turn 0 is the last finished one.
-func ReadDetail(ctx context.Context, q store.Query, turn int) (Detail, error) {
-	e, err := newReader(q).explained(ctx, turn)
+func ReadDetail(ctx context.Context, q store.Query, turn int) (d Detail, err error) {
+	r, err := newReader(ctx, q)
 	if err != nil {
-		return Detail{}, err
+		return d, err
 	}
-	tickets, err := q.Tickets(ctx, e.turn)
-	if err != nil {
-		return Detail{}, err
+	if d.Explanation, err = r.explain(ctx, turn); err != nil {
+		return d, err
 	}
-	explanation, err := e.explain(ctx, q)
-	if err != nil {
-		return Detail{}, err
+	p := r.turns[d.Explanation.Turn]
+	d.Tickets, err = q.Tickets(ctx, p.turn)
+	counted := tally.Turn{Catalogue: game.NewCatalogue(nil), Bids: p.bids, Menu: p.menu, Tickets: d.Tickets}.Count()
+	if d.Report = p.report; p.report != nil {
+		counted = p.report.Summary
 	}
-	var counted game.Summary
-	if e.report != nil {
-		counted = e.report.Summary
-	} else {
-		counted = tally.Turn{Catalogue: game.NewCatalogue(nil), Bids: e.bids, Menu: e.menu, Tickets: tickets}.Count()
-	}
-	d := Detail{Explanation: explanation, Report: e.report, Tickets: tickets, Auction: tally.ShortestFirst(counted.Auction), Menu: tally.MenuLines(e.menu, counted)}
-	page := store.Paging{Limit: store.MaxPageSize}
-	d.Lost = store.PageOf(slices.DeleteFunc(slices.Clone(tickets), func(t game.Ticket) bool { return t.State != game.TicketFailed }), page)
-	for _, step := range e.steps {
-		if tool := game.Tool(step.Action); step.Outcome == record.Done && (tool == game.ToolCreateEntry || tool == game.ToolTakeEntry) {
+	var problems []store.Decision
+	for _, step := range p.steps {
+		if tool := game.Tool(step.Action); step.Outcome != record.Done {
+			problems = append(problems, store.NewDecision(step))
+		} else if tool == game.ToolCreateEntry || tool == game.ToolTakeEntry {
 			d.Trades = append(d.Trades, store.NewDecision(step))
 		}
 	}
-	problems := slices.DeleteFunc(e.steps, func(step record.Step) bool { return step.Outcome == record.Done })
-	d.Problems = store.PageOf(mapped(problems, store.NewDecision), page)
-	if len(e.earlier) > 0 {
-		d.Previous = e.earlier[0].Turn
+	d.Auction, d.Menu, d.Problems = tally.ShortestFirst(counted.Auction), tally.MenuLines(p.menu, counted), store.PageOf(problems, store.Paging{Limit: store.MaxPageSize})
+	for _, line := range r.finished {
+		d.Previous, d.Next = max(d.Previous, pick(line.Turn < p.turn, line.Turn, 0)), pick(line.Turn > p.turn, line.Turn, d.Next)
 	}
-	d.Next, err = q.TurnAfter(ctx, e.turn)
 	return d, err
 }

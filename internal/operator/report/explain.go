@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 
@@ -17,7 +16,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
-const announcementsShown = 3
+const announcementsShown, dishesCompared = 3, 20
 
 // Explanation says why a turn was planned as it was, and why it earned what it did.
 type Explanation struct {
@@ -66,31 +65,41 @@ var lossMeanings = map[game.Failure]string{
 
 // Explain accounts for a stored turn, finished or not. Turn 0 is the last finished one.
 func Explain(ctx context.Context, q store.Query, turn int) (Explanation, error) {
-	e, err := newReader(q).explained(ctx, turn)
+	r, err := newReader(ctx, q)
 	if err != nil {
 		return Explanation{}, err
 	}
-	return e.explain(ctx, q)
+	return r.explain(ctx, turn)
 }
 
-func (e evidence) explain(ctx context.Context, q store.Query) (Explanation, error) {
-	rivals, err := e.rivalsShifts(ctx, q)
+func (r reader) explain(ctx context.Context, turn int) (x Explanation, err error) {
+	p, err := r.played(ctx, turn)
 	if err != nil {
-		return Explanation{}, err
+		return x, err
 	}
-	announcements, err := q.Announcements(ctx, e.turn, store.Paging{Limit: announcementsShown})
-	x := Explanation{
-		Match: q.Match.ID, Turn: e.turn, Finished: e.report != nil, Down: e.missed != nil, Forecast: e.forecast(), Menus: e.menuChoice(),
-		Limits: e.limits, LimitsText: append([]string{}, e.limits.Describe()...), Account: e.account(), Details: append(e.facts(), rivals...),
-		Warnings: []string{}, Changes: e.changes(), Lost: []Loss{}, Announcements: announcements.Items,
+	reference, err := r.reference(ctx, p.turn)
+	if err != nil {
+		return x, err
 	}
-	x.Reasons = e.reasons(x.Account, rivals)
-	if e.plan != nil {
-		x.Policy, x.Belief, x.Warnings = e.plan.Policy, e.plan.Belief, append(x.Warnings, trusted(e.plan.Warnings)...)
-		x.Details = append(x.Details, trusted(e.plan.Reasons)...)
+	rivals, err := r.rivalsShifts(ctx, p, reference)
+	if err != nil {
+		return x, err
 	}
-	if e.report != nil {
-		x.Outcome, x.Lost, x.Warnings = new(tally.Outcome(e.report.Summary)), losses(e.report.Failures), append(x.Warnings, e.report.Caveats...)
+	announcements, err := r.Announcements(ctx, p.turn, store.Paging{Limit: announcementsShown})
+	x = Explanation{
+		Match: r.Match.ID, Turn: p.turn, Finished: p.report != nil, Down: p.missed, Forecast: p.forecast(), Menus: p.menuChoice(),
+		Limits: p.limits, LimitsText: append([]string{}, p.limits.Describe()...), Account: p.account(reference), Details: append(p.facts(), rivals...),
+		Warnings: []string{}, Changes: p.changes(), Lost: []Loss{}, Announcements: announcements.Items,
+	}
+	if x.Reasons = p.reasons(x.Account, r.result(p, x.Account), rivals); p.plan != nil {
+		x.Policy, x.Belief, x.Warnings = p.plan.Policy, p.plan.Belief, append(x.Warnings, trusted(p.plan.Warnings)...)
+		x.Details = append(x.Details, "The policy "+p.plan.Policy+" made the plan"+pick(p.plan.ForecastBy != "", ", and "+p.plan.ForecastBy+" its forecast.", "."))
+		x.Details = append(x.Details, trusted(p.plan.Reasons)...)
+	} else if step := p.lastDone(record.PlanAction); step.Detail != "" {
+		x.Details = append(x.Details, "The plan was stored in one line, without its reasons or limits: "+sentence(step.Detail))
+	}
+	if p.report != nil {
+		x.Outcome, x.Lost, x.Warnings = new(tally.Outcome(p.report.Summary)), losses(p.report.Failures), append(x.Warnings, p.report.Caveats...)
 	}
 	return x, err
 }
@@ -114,81 +123,61 @@ func losses(failures map[game.Failure]int) []Loss {
 }
 
 // Text is the reasons for a terminal.
-func (x Explanation) Text() string {
-	page := x.heading()
-	page.Announcements(x.Announcements)
-	return page.String()
-}
+func (x Explanation) Text() string { return x.text(func(*Screen) {}) }
 
-func (x Explanation) heading() *Screen {
+func (x Explanation) text(more func(*Screen)) string {
 	var page Screen
 	page.Line(fmt.Sprintf("Turn %d of match %s", x.Turn, x.Match))
 	page.List("Why", x.Reasons, "")
-	return &page
+	more(&page)
+	page.Announcements(x.Announcements)
+	return page.String()
 }
 
 // FullText is the whole explanation for a terminal.
 func (x Explanation) FullText() string {
-	page := x.heading()
-	page.Table(x.Account.table())
-	page.List("Details", slices.DeleteFunc(slices.Clone(x.Details), func(detail string) bool { return slices.Contains(x.Reasons, detail) }), "")
-	page.List("Warnings", x.Warnings, "")
-	page.Table(x.forecastTable())
-	if x.Menus != nil {
-		page.Table(menusTable(*x.Menus))
-	}
-	page.List("Limits", x.LimitsText, "None on record.")
-	page.List("Changes to the plan", mapped(x.Changes, Change.String), "Nobody changed it.")
-	if x.Finished {
-		page.List("Lost orders", mapped(x.Lost, func(l Loss) string { return sprintf("%d: %s", l.Orders, l.Why) }), "None.")
-	}
-	page.Announcements(x.Announcements)
-	return page.String()
+	return x.text(func(page *Screen) {
+		account := table.Table{Title: "From one profit to the other", Columns: []string{"line", "credits", ""}}
+		account.Add(pick(x.Account.FromTurn == 0, "first forecast", turnName(x.Account.FromTurn)), x.Account.From, "")
+		for _, cause := range x.Account.Causes {
+			account.Add(string(cause.Kind), cause.Credits, cause.Text)
+		}
+		account.Add("this turn", x.Account.To, "")
+		page.Table(account)
+		page.List("Details", slices.DeleteFunc(slices.Clone(x.Details), func(detail string) bool { return slices.Contains(x.Reasons, detail) }), "")
+		page.List("Warnings", x.Warnings, "")
+		page.Table(compared("Forecast and outcome", "forecast", "outcome", x.Forecast, *cmp.Or(x.Outcome, &game.Forecast{})))
+		if x.Menus != nil {
+			page.Table(menusTable(x.Menus.Engine, x.Menus.Model))
+		}
+		page.List("Limits", x.LimitsText, "None on record.")
+		page.List("Changes to the plan", mapped(x.Changes, Change.String), "Nobody changed it.")
+		page.List("Lost orders", mapped(x.Lost, func(l Loss) string { return sprintf("%d: %s", l.Orders, l.Why) }), pick(x.Finished, "None.", ""))
+	})
 }
 
-func (a Account) table() table.Table {
-	t := table.Table{Title: "From one profit to the other", Columns: []string{"line", "credits", ""}}
-	if a.FromTurn == 0 {
-		t.Add("first forecast", a.From, "")
-	} else {
-		t.Add(turnName(a.FromTurn), a.From, "")
+// compared sets two forecasts side by side. One that is empty shows as dashes.
+func compared(title, left, right string, a, b game.Forecast) table.Table {
+	t := table.Table{Title: title, Columns: []string{"figure", left, right}}
+	figures := func(f game.Forecast) []float64 {
+		return []float64{f.Customers, f.Served, f.Revenue, f.Spend, f.Profit(), f.Waste}
 	}
-	for _, cause := range a.Causes {
-		t.Add(string(cause.Kind), cause.Credits, cause.Text)
+	for i, name := range []string{"customers", "served", "dish revenue", "auction spend", "revenue less spend", "units left over"} {
+		t.Add(name, cell(round(figures(a)[i]), a != game.Forecast{}), cell(round(figures(b)[i]), b != game.Forecast{}))
 	}
-	t.Add("this turn", a.To, "")
 	return t
 }
 
-func (x Explanation) forecastTable() table.Table {
-	t := table.Table{Title: "Forecast and outcome", Columns: []string{"figure", "forecast", "outcome"}}
-	outcome := *cmp.Or(x.Outcome, &game.Forecast{})
-	add := func(figure string, forecast, outcome float64) {
-		t.Add(figure, cell(forecast, x.Forecast != game.Forecast{}), cell(outcome, x.Finished))
+func menusTable(engine, model record.ForecastMenu) table.Table {
+	t := compared("The engine's menu, and the model's that replaced it", "engine", "model", engine.Forecast, model.Forecast)
+	t.Add("dishes", len(engine.Menu), len(model.Menu))
+	dishes := slices.Concat(model.Menu, slices.DeleteFunc(slices.Clone(engine.Menu), func(item game.MenuItem) bool { return model.Menu.Price(item.Name) > 0 }))
+	for _, dish := range firstOf(dishes, dishesCompared) {
+		advised, chosen := engine.Menu.Price(dish.Name), model.Menu.Price(dish.Name)
+		t.Add(dish.Name, cell(advised, advised > 0), cell(chosen, chosen > 0))
 	}
-	add("customers", x.Forecast.Customers, outcome.Customers)
-	add("served", x.Forecast.Served, outcome.Served)
-	add("dish revenue", x.Forecast.Revenue, outcome.Revenue)
-	add("auction spend", x.Forecast.Spend, outcome.Spend)
-	add("revenue less spend", x.Forecast.Profit(), outcome.Profit())
-	add("units left over", x.Forecast.Waste, outcome.Waste)
+	if more := len(dishes) - dishesCompared; more > 0 {
+		t.Add(sprintf("and %d more, in --json", more), "", "")
+	}
 	return t
-}
-
-// cell is a figure for a table, or a dash if it is not known.
-func cell(figure float64, known bool) any {
-	if !known {
-		return "-"
-	}
-	return round(figure)
-}
-
-func round(x float64) int { return int(math.Round(x)) }
-
-func mapped[T, U any](items []T, of func(T) U) []U {
-	all := make([]U, len(items))
-	for i, item := range items {
-		all[i] = of(item)
-	}
-	return all
 }

@@ -82,8 +82,8 @@ func explainThirdTurn(t *testing.T, policy string, trouble func(t *testing.T, r 
 func TestTheFirstCauseOfACollapseIsTheLimit(t *testing.T) {
 	t.Parallel()
 	for setting, cause := range map[string]string{
-		"MAX_PRICE=20":            `^A dish costs at most 20, by the operator's settings, and that limit held \d+ of \d+ dishes, which cost about`,
-		"MAX_AUCTION_SHARE=0.001": `^The bids may take only MAX_AUCTION_SHARE of the balance, .* which cost about`,
+		"MAX_PRICE=20":            `^A dish costs at most 20, by the operator's settings, and that limit cost about [\d,]+: it held \d+ of \d+ dishes`,
+		"MAX_AUCTION_SHARE=0.001": `^The bids may take only MAX_AUCTION_SHARE of the balance, and that limit cost about`,
 	} {
 		for _, policy := range []string{"adaptive", "classic"} {
 			t.Run(policy+" "+setting, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestTheFirstCauseOfACollapseIsTheLimit(t *testing.T) {
 func TestExplainSaysWhatALearntLimitCost(t *testing.T) {
 	t.Parallel()
 	explainThirdTurn(t, "classic", func(_ *testing.T, r *rig.Rig) { r.Arena.Differ(server.Limit{Limits: game.Limits{MaxPrice: 60}}) },
-		`^A dish costs at most 60, .*refus.* held \d+ of \d+ dishes, which cost about [\d,]+: the plan expected [\d,]+ with it and [\d,]+ without`,
+		`^A dish costs at most 60, .*refus.* cost about [\d,]+: it held \d+ of \d+ dishes; the plan expected [\d,]+ with it and [\d,]+ without`,
 		`by the server: It refused save_menu: [^:]*60`)
 }
 
@@ -108,7 +108,7 @@ func TestExplainSaysWhatALimitSetAfterTheAuctionCost(t *testing.T) {
 	explainThirdTurn(t, "adaptive", func(t *testing.T, r *rig.Rig) {
 		r.Until(3, game.Waiting)
 		set(t, r, "MAX_PRICE=20")
-	}, `^A dish costs at most 20, .* which cost about`)
+	}, `^A dish costs at most 20, .* cost about`)
 }
 
 func TestExplainSaysThatFewerCameAndWhoGainedThem(t *testing.T) {
@@ -125,14 +125,14 @@ func TestExplainSaysThatFewerCameAndWhoGainedThem(t *testing.T) {
 			}
 		}
 	}
-	explainThirdTurn(t, "classic", undercut, `\d+ customers? came.*, where the forecast had \d+.*, which cost about [\d,]+\.`,
-		`"Restaurant 2" gained the most customers since turn 2, from 0 to \d+: its menu had 20 dishes at a median of 20, and before that no dishes\.`)
+	explainThirdTurn(t, "classic", undercut, `^Fewer customers cost about [\d,]+: \d+ customers? came.*, where the forecast had \d+`,
+		`"Restaurant 2" gained the most customers: it had \d+ customers for 20 dishes at a median of 20, and in turn 2 it had 0 customers for no dishes\.`)
 }
 
 func TestExplainSaysThatATurnWasPaused(t *testing.T) {
 	t.Parallel()
 	explainThirdTurn(t, "classic", func(t *testing.T, r *rig.Rig) { set(t, r, "PAUSED=on") },
-		`^The turn began with the restaurant paused by the operator, which cost about`, `No bids are on record`)
+		`^The turn began with the restaurant paused by the operator, and that cost about`, `No bids are on record`)
 }
 
 func TestAMatchIsToldWithItsLimitItsOutageAndItsTurningPoints(t *testing.T) {
@@ -164,18 +164,41 @@ func TestAMatchIsToldWithItsLimitItsOutageAndItsTurningPoints(t *testing.T) {
 		r.Play()
 
 		q := stored(t, r)
-		mustMatch(t, checkedExplanation(t, q, 6).Reasons[1], `^The daemon was down or cut off from the game for the whole turn, which cost about`)
-		story, err := report.ExplainMatch(t.Context(), q)
-		if err != nil {
-			t.Fatal(err)
-		}
-		mustMatch(t, story.Text(), `In turn 3 the profit fell from [\d,]+ to -?[\d,]+; a dish costs at most 20`, `In turn 4 the profit rose .* with a limit lifted`)
-		mustMatch(t, strings.Join(story.Reasons, " "), `at most 20, .* bound in turn 3, which cost about`, `down or cut off from the game in turns 5 and 6, which cost about`)
+		mustMatch(t, checkedExplanation(t, q, 6).Reasons[1], `^The daemon was down or cut off from the game for the whole turn, and that cost about`)
+		story := checkedStory(t, q, 7)
+		mustMatch(t, story.Text(), `In turn 3 the profit fell from [\d,]+ to -?[\d,]+; a dish costs at most 20`, `In turn 4 the profit rose .* after a limit had held turn 3 back`)
+		mustMatch(t, strings.Join(story.Reasons, " "), `at most 20, .* in turn 3 that limit cost about`, `In turns 5 and 6 an outage cost about`)
 		match, err := report.ReadMatch(t.Context(), q)
 		if err != nil {
 			t.Fatal(err)
 		}
 		mustMatch(t, write(t, match, report.Table), ` 6 daemon down `)
+	})
+}
+
+// The turn before an outage may have been a bad one. It must not make the outage look cheap, or hide it behind a recovery.
+func TestATurnIsComparedWithOneThatNothingHeldBackAndAFineIsTold(t *testing.T) {
+	t.Parallel()
+	c := duel("classic", 5)
+	c.Arena.Rulebook.Script = []world.Step{{Turn: 5, Rules: world.Rules{MaxPrice: new(100), Fine: 3000}}}
+	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		r.Until(2, game.Stopped)
+		set(t, r, "MAX_PRICE=20")
+		r.Until(3, game.Stopped)
+		set(t, r, "MAX_PRICE")
+		r.Until(4, game.Waiting)
+		r.AwaitView(func(v state.View) bool { return v.Turn == 4 && v.MenuFinal })
+		r.Kill()
+		r.Await(4, game.Stopped)
+		r.Start()
+		r.Play()
+
+		q := stored(t, r)
+		outage := checkedExplanation(t, q, 4)
+		mustMatch(t, outage.Reasons[0], `of turn 2 \(the turns since had setbacks\)`)
+		mustMatch(t, outage.Reasons[1], `^The daemon was down or cut off from the game during service, and that cost about`)
+		mustMatch(t, checkedExplanation(t, q, 5).Reasons[1], `^Outside the profit, the balance lost 3,000 .* as with a fine`)
+		mustMatch(t, checkedStory(t, q, 5).Text(), `In turn 5 a fine or another loss outside the profit cost about 3,000`)
 	})
 }
 
@@ -191,7 +214,7 @@ func TestAMissedAuctionIsAnOutageAndASkippedNumberIsNot(t *testing.T) {
 		r.Start()
 		r.Play()
 		x := checkedExplanation(t, stored(t, r), 42)
-		mustMatch(t, x.Reasons[1], `^The daemon was down or cut off from the game during the auction, which cost about`)
+		mustMatch(t, x.Reasons[1], `^The daemon was down, cut off from the game or too late for the auction, and that cost about`)
 		if strings.Contains(x.FullText(), string(game.ToolSetOpen)) {
 			t.Errorf("finding the phase again is listed as a change: %v", x.Changes)
 		}

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
@@ -32,11 +35,14 @@ func TestEveryFigureIsTheStoredOne(t *testing.T) {
 		seeds = n
 	}
 	const turns = 6
-	troubles := []string{"", "", "MAX_PRICE=60", "MIN_PRICE=950", "MAX_BID=1", "MAX_MENU_SIZE=2", "MAX_AUCTION_SHARE=0.01", "PAUSED=on", "kill"}
+	troubles := []string{"", "", "MAX_PRICE=60", "MIN_PRICE=950", "MAX_BID=1", "MAX_MENU_SIZE=2", "MAX_AUCTION_SHARE=0.01", "PAUSED=on", "kill", "ban"}
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			setup := arena.Setup{World: "contest", Seed: seed, Seats: 5, Customers: 60, Recipes: world.Recipes(seed, 30)}
+			if seed%2 == 1 {
+				setup.Rulebook.Script = []world.Step{{Turn: turns - 1, Rules: world.Rules{MaxPrice: new(100), Fine: 700}}}
+			}
 			rig.Simulate(t, rig.Config{Database: true, Arena: server.Config{Turns: turns, Setup: setup}}, func(t *testing.T, r *rig.Rig) {
 				draw := rand.New(rand.NewPCG(seed, 0))
 				for turn := 2; turn < turns; turn++ {
@@ -47,6 +53,10 @@ func TestEveryFigureIsTheStoredOne(t *testing.T) {
 						r.Kill()
 						r.Await(turn, game.Stopped)
 						r.Start().AwaitStream()
+					case "ban":
+						set(t, r, "BANNED_INGREDIENTS="+strings.Join(r.Arena.Catalogue().Ingredients()[:8], ";"), "MAX_PRICE=200")
+						r.Until(turn, game.Stopped)
+						set(t, r, "BANNED_INGREDIENTS", "MAX_PRICE")
 					default:
 						set(t, r, trouble)
 						r.Until(turn, game.Stopped)
@@ -54,20 +64,93 @@ func TestEveryFigureIsTheStoredOne(t *testing.T) {
 					}
 				}
 				r.Play()
-				for turn := 1; turn <= turns; turn++ {
-					checkedExplanation(t, stored(t, r), turn)
-				}
-				story, err := report.ExplainMatch(t.Context(), stored(t, r))
-				if t.Log(story.Text()); err != nil || len(story.Reasons) > 6 {
-					t.Error(err, story.Reasons)
-				}
+				checkedStory(t, stored(t, r), turns)
 			})
 		})
 	}
 }
 
+// checkedStory checks each turn's explanation, and then the figures of the match's.
+func checkedStory(t *testing.T, q store.Query, turns int) report.Story {
+	t.Helper()
+	story, err := report.ExplainMatch(t.Context(), q)
+	if t.Log(story.Text()); err != nil || len(story.Reasons) > 6 {
+		t.Fatal(err, story.Reasons)
+	}
+	reports, explanations, profit, last := map[int]store.Report{}, map[int]report.Explanation{}, 0, store.Report{}
+	for turn := 1; turn <= turns; turn++ {
+		explanations[turn] = checkedExplanation(t, q, turn)
+		if r, err := q.Report(t.Context(), turn); err == nil {
+			reports[turn], profit, last = r, profit+r.Profit, r
+		}
+	}
+	mustHold(t, story.Reasons[0], say("In # turns on record we made a (?:profit|loss) of #, and came to a balance of # and rank #", len(reports), max(profit, -profit), last.Balance, last.Rank))
+	for _, point := range story.TurningPoints {
+		before, _ := q.TurnsBefore(t.Context(), point.Turn, 1)
+		x := explanations[point.Turn]
+		x.Account.FromTurn = before[0].Turn
+		mustHold(t, point.Text, append(storedClaims(t, q, x), claim{words: `(?:cost|added) about [\d,]+`}, say("held turn # back", before[0].Turn),
+			say("In turn # the profit (?:fell|rose) from # to #", point.Turn, before[0].Profit, reports[point.Turn].Profit))...)
+	}
+	for _, cost := range story.Costs {
+		sum, shared := 0, false
+		for _, turn := range cost.Turns {
+			causes := explanations[turn].Account.Causes
+			if i := slices.IndexFunc(causes, func(c report.Cause) bool { return c.Kind == cost.Kind && c.Limit == cost.Limit }); i >= 0 {
+				sum += causes[i].Credits
+			} else if cost.Kind == report.ByFine {
+				sum += reports[turn].Accounts.Unexplained
+			} else {
+				shared = shared || cost.Kind == report.ByLimit // with its reference turn, so the turn's own account lacks it
+			}
+		}
+		if !shared && sum != 0 && !strings.HasSuffix(cost.Text, " about "+humanize.Comma(int64(max(sum, -sum)))+".") {
+			t.Errorf("the turns' own accounts come to %d, not to: %s", sum, cost.Text)
+		}
+	}
+	for _, g := range story.Gainers {
+		lead := func(turn int) int {
+			if turn == 0 {
+				return 0
+			}
+			return reports[turn].Balance - standing(t, q, turn, g.ID).Balance
+		}
+		mustHold(t, g.Text, append(slices.Concat(tradeClaims("with", standing(t, q, g.BestTurn, g.ID)), tradeClaims("we had", standing(t, q, g.BestTurn, q.Match.TeamID))),
+			say("gained # on us", lead(g.Since)-lead(turns)), say("since turn #", g.Since), say("is # behind", lead(turns)), say("is # ahead", -lead(turns)), say("most in turn #", g.BestTurn))...)
+	}
+	return story
+}
+
+func standing(t *testing.T, q store.Query, turn, id int) store.Standing {
+	all, _ := q.Standings(t.Context(), turn, store.Paging{})
+	return all.Items[slices.IndexFunc(all.Items, func(s store.Standing) bool { return s.ID == id })]
+}
+
+func tradeClaims(lead string, s store.Standing) []claim {
+	customers := *cmp.Or(s.Customers, new(-1))
+	return []claim{
+		say(lead+" # customers? for # dish(?:es)? at a median of #", customers, s.Dishes, s.MedianPrice),
+		say(lead+" # customers? for no dishes", customers), say(lead+" # dish(?:es)? at a median of #", s.Dishes, s.MedianPrice),
+	}
+}
+
+func say(words string, figures ...int) claim {
+	c := claim{words: words}
+	for _, figure := range figures {
+		c.figures = append(c.figures, float64(figure))
+	}
+	return c
+}
+
+func mustHold(t *testing.T, sentence string, claims ...claim) {
+	t.Helper()
+	if rest := strike(quoted.ReplaceAllString(sentence, ""), claims...); strings.ContainsAny(rest, "0123456789") {
+		t.Errorf("the records do not give the figures left in %q, of %q", rest, sentence)
+	}
+}
+
 // checkedExplanation explains a turn, and fails the test unless the account adds up
-// and every figure in the reasons is one that the records give for those words.
+// and every figure in its sentences is one that the records give for those words.
 func checkedExplanation(t *testing.T, q store.Query, turn int) report.Explanation {
 	t.Helper()
 	x, err := report.Explain(t.Context(), q, turn)
@@ -85,22 +168,23 @@ func checkedExplanation(t *testing.T, q store.Query, turn int) report.Explanatio
 		t.Errorf("turn %d: the causes come to %d in %+v, with %d reasons", turn, sum, x.Account, len(x.Reasons))
 	}
 	claims := storedClaims(t, q, x)
-	for i, reason := range x.Reasons {
-		if i > 0 && i <= len(x.Account.Causes) && reason == x.Account.Causes[i-1].Text {
-			credits := x.Account.Causes[i-1].Credits
-			sum -= credits
-			reason = strike(reason, claim{map[bool]string{true: "cost", false: "added"}[credits < 0] + " about #", []float64{math.Abs(float64(credits))}})
+	for _, cause := range x.Account.Causes {
+		mustHold(t, cause.Text, append(claims, say("cost about #", -cause.Credits), say("added about #", cause.Credits))...)
+		if slices.Contains(x.Reasons, cause.Text) {
+			sum -= cause.Credits
 		}
-		reason = strike(reason, claim{"Smaller causes come to a gain of #", []float64{float64(sum)}}, claim{"Smaller causes come to a cost of #", []float64{-float64(sum)}})
-		if rest := strike(quoted.ReplaceAllString(reason, ""), claims...); strings.ContainsAny(rest, "0123456789") {
-			t.Errorf("turn %d: the records do not give the figures left in %q, of %q", turn, rest, x.Reasons[i])
+	}
+	policysOwn := slices.IndexFunc(append(x.Details, "The policy "), func(detail string) bool { return strings.HasPrefix(detail, "The policy ") })
+	for _, reason := range slices.Concat(x.Reasons, x.Details[:policysOwn]) {
+		if !slices.ContainsFunc(x.Account.Causes, func(c report.Cause) bool { return c.Text == reason }) {
+			mustHold(t, reason, append(claims, say("Smaller causes come to a gain of #", sum), say("Smaller causes come to a cost of #", -sum))...)
 		}
 	}
 	return x
 }
 
 // quoted is the words of others: a rival's name, a refusal, or the planner's trial.
-var quoted = regexp.MustCompile(`"[^"]*"|\(the last try .*\)|made a trial \(.*\), which|^.* is banned`)
+var quoted = regexp.MustCompile(`"[^"]*"|\(the last try .*\)|the plan tried .*?, and that|(?:^|; )[^;]* is banned|with \d+ other names?`)
 
 // claim is a pattern with a # for each of its figures.
 type claim struct {
@@ -154,26 +238,28 @@ func storedClaims(t *testing.T, q store.Query, x report.Explanation) (claims []c
 	say("made a loss of #", -n(now.Profit))
 	say("the forecast was #", f.Profit())
 	say("# (?:more|less) than the # of turn #", math.Abs(n(now.Profit-then.Profit)), n(then.Profit), n(then.Turn))
-	usual, frees := plan.Forecast, []game.Forecast{plan.Forecast}
+	say("the balance lost #", -n(now.Accounts.Unexplained))
+	say("the balance gained #", n(now.Accounts.Unexplained))
+	starts := []game.Forecast{plan.Forecast}
+	if len(plans) == 0 {
+		starts[0] = f
+	}
 	if plan.Belief != nil && plan.Belief.Usual != nil {
-		usual = *plan.Belief.Usual
+		say("it expected #, where its usual menu had #", plan.Forecast.Profit(), plan.Belief.Usual.Profit())
+		starts = append(starts, *plan.Belief.Usual)
 	}
-	if plan.Unlimited != nil {
-		frees = append(frees, *plan.Unlimited)
+	for _, limit := range plan.LimitCosts {
+		say("without it the plan would expect # more", limit.Cost)
+		starts = append(starts, *plan.Unlimited, game.Forecast{Revenue: plan.Forecast.Profit() + limit.Cost})
 	}
-	if len(plans) > 1 {
-		frees = append(frees, plans[0].Forecast)
+	for _, start := range starts {
+		say("expected # with (?:it|the limits) and # without", plan.Forecast.Profit(), start.Profit())
+		say("# (?:more|less) than the # that the plan could expect", math.Abs(n(now.Profit)-math.Round(start.Profit())), start.Profit())
+		say("the mean price from # to #", was, start.Revenue/start.Served)
+		say("expected # from # dish(?:es)?, where turn # had made # from #", start.Profit(), start.Served, n(then.Turn), n(then.Profit), n(then.Served))
+		say("expected #, where turn # had made # from #", start.Profit(), n(then.Turn), n(then.Profit), n(then.Served))
 	}
-	for i, free := range frees {
-		first := usual.Profit() + free.Profit() - plan.Forecast.Profit()
-		if say("expected # with (?:it|all its limits) and # without", plan.Forecast.Profit(), free.Profit()); i == 0 {
-			free = usual
-		}
-		say("# (?:more|less) than the # that the plan began with", math.Abs(n(now.Profit)-math.Round(first)), first)
-		say("the mean price from # to #", was, free.Revenue/free.Served)
-		say("expected # from # dish(?:es)?, where turn # had made # from #", first, free.Served, n(then.Turn), n(then.Profit), n(then.Served))
-	}
-	say("it expected #, where its usual menu had #", plan.Forecast.Profit(), usual.Profit())
+	say("we served #, where the plan had expected # and a profit of #", n(now.Served), plan.Forecast.Served, plan.Forecast.Profit())
 
 	wanted, won := 0, 0
 	for _, line := range now.Auction {
@@ -181,7 +267,7 @@ func storedClaims(t *testing.T, q store.Query, x report.Explanation) (claims []c
 	}
 	say("won # of the # units? that we bid for", n(won), n(wanted))
 	say("the forecast went from # to #", plan.Forecast.Profit(), f.Profit())
-	say("won # of # units? for #, and # units?", n(won), n(wanted), n(now.Accounts.AuctionCost), n(now.Waste.Units()))
+	say("won # of # units? for #, and had # left", n(won), n(wanted), n(now.Accounts.AuctionCost), n(now.Waste.Units()))
 	say("at a mean price of #, against # in turn #", price, was, n(then.Turn))
 	say("# customers? came, where the forecast had #", n(now.Orders), f.Customers)
 	say("# customers? came and we served #, where the forecast had # and #", n(now.Orders), n(now.Served), f.Customers, f.Served)
@@ -189,8 +275,7 @@ func storedClaims(t *testing.T, q store.Query, x report.Explanation) (claims []c
 	say("sold for # on average, where the forecast had #", n(now.Accounts.DishRevenue)/n(now.Served), price)
 	say("sold # dish(?:es)?, where the forecast had none", n(now.Served))
 	say("the auction took #, where the forecast had #", n(now.Accounts.AuctionCost), f.Spend)
-	say("market we sold for # and paid #", n(now.Accounts.MarketRevenue), n(now.Accounts.MarketCost+now.Accounts.Fees))
-	say("planned # dish(?:es)? from # units?, with a budget of #", n(len(plan.RecipePool)), n(plan.IngredientNeeds.Units()), n(plan.MaxAuctionBudget))
+	say("we sold for # there and paid #", n(now.Accounts.MarketRevenue), n(now.Accounts.MarketCost+now.Accounts.Fees))
 	say("left a budget of #", n(plan.MaxAuctionBudget))
 	return slices.Concat(claims, limitClaims(t, q, x), rivalClaims(t, q, x))
 }
@@ -206,18 +291,19 @@ func limitClaims(t *testing.T, q store.Query, x report.Explanation) (claims []cl
 	for _, bid := range placed.Bids {
 		bids = append(bids, bid.Price)
 	}
-	held := func(words string, limit int, values []int) {
+	claims = append(claims, say("bid for # ingredients?, at a cost of up to #", len(bids), game.BidCost(placed.Bids)))
+	held := func(words string, limit int, values []int, noun string) {
 		at := slices.DeleteFunc(slices.Clone(values), func(v int) bool { return v != limit })
-		claims = append(claims, claim{words + `\D* held # of #`, []float64{float64(limit), float64(len(at)), float64(len(values))}})
+		claims = append(claims, say(words, limit), say("it held # of # "+noun, len(at), len(values)))
 	}
 	if prices = saved.Items.Prices(); len(prices) > 0 {
 		least, size := float64(slices.Min(prices)), float64(len(prices))
 		claims = append(claims, claim{"had # dish(?:es)?, priced at #", []float64{size, least}},
 			claim{"had # dishes, priced from # to #, with a median of #", []float64{size, least, float64(slices.Max(prices)), float64(game.Median(prices))}})
 	}
-	held("costs at most #", x.Limits.MaxPrice, prices)
-	held("costs at least #", x.Limits.MinPrice, prices)
-	held("bid is at most #", x.Limits.MaxBid, bids)
+	held("costs at most #", x.Limits.MaxPrice, prices, "dish")
+	held("costs at least #", x.Limits.MinPrice, prices, "dish")
+	held("bid is at most #", x.Limits.MaxBid, bids, "bid")
 	for _, rule := range x.LimitsText {
 		claims = append(claims, claim{words: regexp.QuoteMeta(strings.TrimSuffix(rule, "."))})
 	}
@@ -235,10 +321,7 @@ func rivalClaims(t *testing.T, q store.Query, x report.Explanation) (claims []cl
 				claims = append(claims, claim{"reputation fell from # to #", []float64{float64(was.Reputation), float64(is.Reputation)}})
 			} else if was.ID == is.ID && was.Customers != nil && is.Customers != nil {
 				all.figures[0], all.figures[1] = all.figures[0]+float64(*is.Customers), all.figures[1]+float64(*was.Customers)
-				claims = append(claims,
-					claim{"since turn #, from # to #: its menu had # dish(?:es)? at a median of #", []float64{
-						float64(x.Account.FromTurn), float64(*was.Customers), float64(*is.Customers), float64(is.Dishes), float64(is.MedianPrice)}},
-					claim{"before that # dish(?:es)? at a median of #", []float64{float64(was.Dishes), float64(was.MedianPrice)}})
+				claims = slices.Concat(claims, tradeClaims("most customers: it had", is), tradeClaims(fmt.Sprintf("in turn %d it had", x.Account.FromTurn), was))
 			}
 		}
 	}

@@ -2,156 +2,111 @@ package report
 
 import (
 	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
 	fewestReasons, mostReasons = 3, 6
-	// noticeable is the share of the larger profit that a cause must move to be named.
-	noticeable = 0.05
+	// A cause is named if it is a twentieth of the turn's profit, and a hundredth of the one that it is compared with.
+	shareOfProfit, shareOfReference = 0.05, 0.01
 )
 
 // reasons is the result, then its causes by size, and then what there is room for.
-func (e evidence) reasons(a Account, rivals []string) []string {
-	named := a.named()
-	reasons := append([]string{e.result(a)}, mapped(named, func(c Cause) string { return c.Text })...)
-	rest := 0
-	for _, cause := range a.Causes[len(named):] {
-		rest += cause.Credits
-	}
-	if len(named) > 0 && rest != 0 {
-		reasons = append(reasons, sprintf("Smaller causes come to %s of %d in all.", map[bool]string{true: "a gain", false: "a cost"}[rest > 0], abs(rest)))
-	}
-	reasons = append(reasons, e.untold(named)...)
-	if slices.ContainsFunc(named, func(c Cause) bool { return c.Credits < 0 && (c.Kind == ByCustomers || c.Kind == ByTrial) }) {
-		reasons = append(reasons, rivals[:min(len(rivals), 1)]...)
-	}
-	facts := e.facts()
-	reasons = append(reasons, facts[:max(fewestReasons-len(reasons), 0)]...)
-	return reasons[:min(len(reasons), mostReasons)]
-}
-
-// named is the causes that get a sentence, which leaves room for the result and for the rest.
-func (a Account) named() []Cause {
-	n := 0
-	for n < min(len(a.Causes), mostReasons-2) && float64(abs(a.Causes[n].Credits)) >= noticeable*float64(max(abs(a.From), abs(a.To))) {
-		n++
-	}
-	return a.Causes[:n]
-}
-
-func (e evidence) result(a Account) string {
-	var text string
-	switch forecast := e.forecast(); {
-	case e.missed != nil:
-		return "The turn has no account, because the daemon was down when it ended."
-	case e.report == nil:
-		text = sprintf("The turn has no account yet, and its plan expects a profit of %d", a.To)
-		if e.plan != nil && e.plan.Belief != nil && e.plan.Belief.Profit != [2]float64{} {
-			text += sprintf(" (80%% range %d to %d)", round(e.plan.Belief.Profit[0]), round(e.plan.Belief.Profit[1]))
+func (p *played) reasons(a Account, result string, rivals []string) []string {
+	outside := p.outsideProfit()
+	least, room, rest := max(shareOfProfit*float64(abs(a.To)), shareOfReference*float64(abs(a.From))), mostReasons-pick(outside.Credits == 0, 2, 3), 0
+	var named []Cause
+	for i, cause := range a.Causes {
+		// The last one is named if it is the only one left, since a sum of it would be no shorter.
+		if i == len(named) && (i == 0 || i == len(a.Causes)-1 || i < room && float64(abs(cause.Credits)) >= least) {
+			named = append(named, cause)
+		} else {
+			rest += cause.Credits
 		}
-	case forecast == game.Forecast{}:
-		text = "The turn made " + profitOrLoss(a.To)
-	default:
-		text = sprintf("The turn made %s (the forecast was %d)", profitOrLoss(a.To), round(forecast.Profit()))
 	}
-	gap := sprintf("%d %s than", abs(a.To-a.From), map[bool]string{true: "less", false: "more"}[a.To < a.From])
+	if outside.Credits != 0 {
+		named = append(named, outside)
+		slices.SortStableFunc(named, bySize)
+	}
+	reasons := append([]string{result}, mapped(named, func(c Cause) string { return c.Text })...)
+	if rest != 0 {
+		reasons = append(reasons, sprintf("Smaller causes come to %s of %d in all.", pick(rest > 0, "a gain", "a cost"), abs(rest)))
+	}
+	reasons = append(reasons, p.untold(named)...)
+	if slices.ContainsFunc(named, func(c Cause) bool {
+		return float64(-c.Credits) >= least && (c.Kind == ByCustomers || c.Kind == ByTrial)
+	}) {
+		reasons = append(reasons, firstOf(rivals, 1)...)
+	}
+	return firstOf(append(reasons, firstOf(p.facts(), max(fewestReasons-len(reasons), 0))...), mostReasons)
+}
+
+// result sets the profit against the account's first figure.
+func (r reader) result(p *played, a Account) string {
+	var text string
+	switch forecast, interval := p.forecast(), p.belief().Profit; {
+	case p.missed:
+		return "The turn has no account, because the daemon was down when it ended" + pick(p.turn > r.overview.LastTurn && p.bids == nil, ", unless the game skipped its number.", ".")
+	case p.report == nil:
+		text = sprintf("The turn has no account yet, and its plan expects a profit of %d", a.To) +
+			pick(interval != [2]float64{}, sprintf(" (80%% range %d to %d)", round(interval[0]), round(interval[1])), "")
+	default:
+		text = "The turn made " + profitOrLoss(a.To) + pick(forecast != game.Forecast{}, sprintf(" (the forecast was %d)", round(forecast.Profit())), "")
+	}
+	gap := sprintf(", which is %d %s than", abs(a.To-a.From), pick(a.To < a.From, "less", "more"))
 	switch {
 	case a.FromTurn != 0:
-		text += sprintf(", which is %s the %d of %s", gap, a.From, turnName(a.FromTurn))
-	case a.From != round(e.forecast().Profit()):
-		text += sprintf(", which is %s the %d that the plan began with", gap, a.From)
+		text += sprintf("%s the %d of %s", gap, a.From, turnName(a.FromTurn)) + pick(a.FromTurn != r.before(p.turn)[0].Turn, " (the turns since had setbacks)", "")
+	case a.From != round(p.forecast().Profit()):
+		text += sprintf("%s the %d that the plan could expect at first", gap, a.From)
 	}
 	return text + "."
 }
 
 func profitOrLoss(profit int) string {
-	if profit < 0 {
-		return sprintf("a loss of %d", -profit)
-	}
-	return sprintf("a profit of %d", profit)
+	return sprintf("a %s of %d", pick(profit < 0, "loss", "profit"), abs(profit))
 }
 
-// untold is what the operator should know of even if no cost can be put on it.
-func (e evidence) untold(named []Cause) (sentences []string) {
-	told := func(kind Kind, limit string) bool {
-		return slices.ContainsFunc(named, func(c Cause) bool { return c.Kind == kind && c.Limit == limit })
-	}
-	if stop := e.stoppage(); stop != nil && !told(stop.kind, "") {
-		sentences = append(sentences, stop.clause+".")
-	} else if pause := e.pauseClause(); stop == nil && pause != "" {
-		sentences = append(sentences, pause+".")
-	}
-	if step, _ := e.lastStep(record.PlanAction, record.Done); step.Source == game.FromFallback && e.plan != nil {
-		sentences = append(sentences, sprintf("The chosen policy failed, so %s made the plan.", e.plan.Policy))
-	}
-	for _, limit := range e.binding {
-		if limit.clause != limit.limit && !told(ByLimit, limit.limit) {
-			sentences = append(sentences, limit.clause+".")
+// untold is what the operator should know of although it is no named cause.
+func (p *played) untold(named []Cause) (sentences []string) {
+	tell := func(kind Kind, limit, sentence string) {
+		if !slices.ContainsFunc(named, func(c Cause) bool { return c.Kind == kind && c.Limit == limit }) {
+			sentences = append(sentences, sentence+".")
 		}
 	}
-	if choice := e.menuChoice(); choice != nil && !told(ByModel, "") {
-		sentences = append(sentences, sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d.",
+	if stop := p.stoppage(); stop != nil {
+		tell(stop.kind, "", stop.fact)
+	} else if pause := p.pause(); pause != "" {
+		tell(ByPause, "", pause)
+	}
+	if p.lastDone(record.PlanAction).Source == game.FromFallback && p.plan != nil {
+		sentences = append(sentences, sprintf("The chosen policy failed, so %s made the plan.", p.plan.Policy))
+	}
+	for _, limit := range p.binding {
+		tell(ByLimit, limit.fact, limit.fact+pick(limit.figures != "", "; "+limit.figures, "")+
+			pick(limit.cost > 1, sprintf("; without it the plan would expect %d more", round(limit.cost)), ""))
+	}
+	if choice := p.menuChoice(); choice != nil {
+		tell(ByModel, "", sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d",
 			round(choice.Model.Forecast.Profit()), round(choice.Engine.Forecast.Profit())))
 	}
 	return sentences
 }
 
-// facts tells of the auction, the menu and the plan, in a sentence each.
-func (e evidence) facts() []string { return []string{e.auction(), e.menuSummary(), e.planSummary()} }
-
-func (e evidence) auction() string {
-	if e.report == nil && len(e.bids) > 0 {
-		return sprintf("We bid for %s, at a cost of up to %d.", count(len(e.bids), "ingredient"), game.BidCost(e.bids))
+// facts tells of the auction and the menu, in a sentence each.
+func (p *played) facts() []string {
+	auction, menu := "No bids are on record.", "No menu is on record."
+	if wanted, won := p.unitsBidFor(); wanted > 0 {
+		auction = sprintf("At the auction we won %d of %s for %d, and had %d left over.", won, count(wanted, "unit"), p.report.Accounts.AuctionCost, p.report.Waste.Units())
+	} else if len(p.bids) > 0 {
+		auction = sprintf("We bid for %s, at a cost of up to %d.", count(len(p.bids), "ingredient"), game.BidCost(p.bids))
 	}
-	if e.report == nil || len(e.report.Auction) == 0 {
-		return "No bids are on record."
+	if prices := p.menu.Prices(); len(prices) > 0 {
+		least, most := slices.Min(prices), slices.Max(prices)
+		menu = sprintf("The menu had %s, priced %s.", count(len(prices), "dish"),
+			pick(least == most, sprintf("at %d", least), sprintf("from %d to %d, with a median of %d", least, most, game.Median(prices))))
 	}
-	wanted, won := unitsBidFor(e.report.Auction)
-	left := e.report.Waste.Units()
-	return sprintf("At the auction we won %d of %s for %d, and %s %s left over.",
-		won, count(wanted, "unit"), e.report.Accounts.AuctionCost, count(left, "unit"), english.PluralWord(left, "was", "were"))
+	return []string{auction, menu}
 }
-
-func (e evidence) menuSummary() string {
-	if len(e.menu) == 0 {
-		return "No menu is on record."
-	}
-	prices := e.menu.Prices()
-	if slices.Min(prices) == slices.Max(prices) {
-		return sprintf("The menu had %s, priced at %d.", count(len(e.menu), "dish"), prices[0])
-	}
-	return sprintf("The menu had %s, priced from %d to %d, with a median of %d.",
-		count(len(e.menu), "dish"), slices.Min(prices), slices.Max(prices), game.Median(prices))
-}
-
-func (e evidence) planSummary() string {
-	step, planned := e.lastStep(record.PlanAction, record.Done)
-	switch {
-	case !planned:
-		return "No plan is on record for this turn."
-	case e.plan == nil:
-		return "The plan was stored in one line, without its reasons or limits: " + sentence(step.Detail)
-	}
-	text := sprintf("The policy %s planned %s from %s, with a budget of %d", e.plan.Policy,
-		count(len(e.plan.RecipePool), "dish"), count(e.plan.IngredientNeeds.Units(), "unit"), e.plan.MaxAuctionBudget)
-	if e.plan.ForecastBy != "" {
-		text += ", and " + e.plan.ForecastBy + " made its forecast"
-	}
-	return text + "."
-}
-
-// sentence shortens others' words, and ends them with one full stop.
-func sentence(text string) string {
-	return strings.TrimRight(store.Shorten(strings.TrimSpace(text), 300), ".") + "."
-}
-
-// turnName keeps a turn's number from being marked off in thousands.
-func turnName(turn int) string { return "turn " + strconv.Itoa(turn) }

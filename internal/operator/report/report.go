@@ -71,15 +71,15 @@ type document struct {
 }
 
 func (d document) terminal() string {
-	var out strings.Builder
-	fmt.Fprintln(&out, table.Line(d.title))
+	var page Screen
+	page.Line(d.title)
 	for _, note := range d.notes {
-		fmt.Fprintln(&out, "Note:", table.Line(note))
+		page.Line("Note: " + note)
 	}
 	for _, t := range d.tables {
-		fmt.Fprint(&out, "\n", t.Terminal())
+		page.Table(t)
 	}
-	return out.String()
+	return page.String()
 }
 
 func markdown(r Report) string {

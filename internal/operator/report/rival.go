@@ -49,15 +49,10 @@ func Compare(ctx context.Context, q store.Query, restaurant string) (Comparison,
 	}
 	c := Comparison{Match: all.Match, Turn: all.Turn, AuctionTurn: all.AuctionTurn, Menu: []ComparedDish{}, Bids: []ComparedBid{}}
 	for _, rival := range all.Rivals {
-		if rival.ID == named.ID {
-			c.Rival = rival
-		}
-		if rival.Us {
-			c.Ours = rival
-		}
+		c.Rival, c.Ours = pick(rival.ID == named.ID, rival, c.Rival), pick(rival.Us, rival, c.Ours)
 	}
-	for _, item := range all.menus[named.ID] {
-		c.Menu = append(c.Menu, ComparedDish{Name: item.Name, Price: item.Price, OurPrice: all.menus[q.Match.TeamID].Price(item.Name)})
+	for _, item := range c.menu {
+		c.Menu = append(c.Menu, ComparedDish{Name: item.Name, Price: item.Price, OurPrice: c.Ours.menu.Price(item.Name)})
 	}
 	slices.SortFunc(c.Menu, func(a, b ComparedDish) int { return cmp.Or(b.Price-a.Price, cmp.Compare(a.Name, b.Name)) })
 	offered, err := q.OwnBids(ctx, all.AuctionTurn)
@@ -65,10 +60,10 @@ func Compare(ctx context.Context, q store.Query, restaurant string) (Comparison,
 	for _, bid := range offered { // the server does not show the bids that lost
 		ours[bid.Ingredient] = ComparedBid{OurBid: bid.Price}
 	}
-	for _, p := range all.purchasesOf(q.Match.TeamID) {
+	for _, p := range c.Ours.purchases {
 		ours[p.Ingredient] = ComparedBid{OurBid: p.HighestBid, OurUnits: ours[p.Ingredient].OurUnits + p.Units}
 	}
-	for _, p := range all.purchasesOf(named.ID) {
+	for _, p := range c.purchases {
 		bid := ours[p.Ingredient]
 		bid.Ingredient, bid.Bid, bid.Units = p.Ingredient, p.HighestBid, p.Units
 		c.Bids = append(c.Bids, bid)
@@ -82,11 +77,11 @@ func (c Comparison) Text() string {
 		Title: fmt.Sprintf("Bids won in turn %d", c.AuctionTurn), Columns: []string{"ingredient", "units", "bid", "our bid", "we won"}, None: "None on record.",
 	}
 	for _, bid := range c.Bids {
-		bids.Add(bid.Ingredient, bid.Units, bid.Bid, cell(float64(bid.OurBid), bid.OurBid > 0), bid.OurUnits)
+		bids.Add(bid.Ingredient, bid.Units, bid.Bid, cell(bid.OurBid, bid.OurBid > 0), bid.OurUnits)
 	}
 	menu := table.Table{Title: "Menu", Columns: []string{"dish", "price", "our price"}, None: "It lists nothing."}
 	for _, dish := range c.Menu {
-		menu.Add(dish.Name, dish.Price, cell(float64(dish.OurPrice), dish.OurPrice > 0))
+		menu.Add(dish.Name, dish.Price, cell(dish.OurPrice, dish.OurPrice > 0))
 	}
 	var page Screen
 	page.Line(fmt.Sprintf("Restaurant %d in match %s, as read in turn %d", c.ID, c.Match, c.Turn))

@@ -21,9 +21,6 @@ type Rivals struct {
 	Turn        int     `json:"turn"`         // of the balances and menus
 	AuctionTurn int     `json:"auction_turn"` // of the bids
 	Rivals      []Rival `json:"rivals"`
-
-	purchases []store.Purchase
-	menus     map[int]game.Menu
 }
 
 // Rival is a restaurant at the latest reading. Its customers are those of the last finished turn.
@@ -35,31 +32,42 @@ type Rival struct {
 	LowestPrice  int            `json:"menu_lowest_price"`
 	HighestPrice int            `json:"menu_highest_price"`
 	Auction      store.Purchase `json:"auction"`
+
+	menu      game.Menu
+	purchases []store.Purchase
 }
 
 // ReadRivals gathers what is known of every restaurant.
-func ReadRivals(ctx context.Context, q store.Query) (r Rivals, err error) {
-	r = Rivals{Match: q.Match.ID, Rivals: []Rival{}, menus: map[int]game.Menu{}}
-	standings, err := everyPage(func(paging store.Paging) (store.Page[store.Standing], error) {
-		page, err := q.Standings(ctx, r.Turn, paging)
-		r.Turn = page.Turn
-		return page, err
-	})
+func ReadRivals(ctx context.Context, q store.Query) (Rivals, error) {
+	standings, turn, err := readStandings(ctx, q, 0)
+	r := Rivals{Match: q.Match.ID, Turn: turn, Rivals: []Rival{}}
 	if err != nil {
 		return r, err
 	}
-	if r.AuctionTurn, r.purchases, err = q.Purchases(ctx); err != nil {
+	auctionTurn, purchases, err := q.Purchases(ctx)
+	if r.AuctionTurn = auctionTurn; err != nil {
 		return r, err
 	}
-	past, err := readPast(ctx, q)
+	last, trends, err := readTrends(ctx, q)
 	if err != nil {
 		return r, err
 	}
 	for _, standing := range standings {
-		if r.menus[standing.ID], err = menuOf(ctx, q, standing.ID, r.Turn); err != nil {
+		rival := Rival{Standing: standing, Trend: trends[standing.ID]}
+		if rival.menu, err = menuOf(ctx, q, standing.ID, turn); err != nil {
 			return r, err
 		}
-		r.Rivals = append(r.Rivals, r.newRival(standing, past))
+		rival.Customers, rival.Served = last[standing.ID].Customers, last[standing.ID].Served
+		if prices := rival.menu.Prices(); len(prices) > 0 {
+			rival.Dishes, rival.LowestPrice, rival.MedianPrice, rival.HighestPrice = len(prices), slices.Min(prices), game.Median(prices), slices.Max(prices)
+		}
+		for _, p := range purchases {
+			if total := rival.Auction; p.RestaurantID == standing.ID {
+				rival.purchases = append(rival.purchases, p)
+				rival.Auction = store.Purchase{Units: total.Units + p.Units, Paid: total.Paid + p.Paid, HighestBid: max(total.HighestBid, p.HighestBid)}
+			}
+		}
+		r.Rivals = append(r.Rivals, rival)
 	}
 	return r, nil
 }
@@ -76,65 +84,47 @@ func menuOf(ctx context.Context, q store.Query, id, turn int) (game.Menu, error)
 	return q.WholeMenu(ctx, id, turn)
 }
 
-func (r Rivals) newRival(standing store.Standing, past past) Rival {
-	rival := Rival{Standing: standing, Trend: past.trend(standing.ID)}
-	rival.Customers, rival.Served = past.last[standing.ID].Customers, past.last[standing.ID].Served
-	if prices := r.menus[standing.ID].Prices(); len(prices) > 0 {
-		rival.Dishes, rival.LowestPrice, rival.MedianPrice, rival.HighestPrice = len(prices), slices.Min(prices), game.Median(prices), slices.Max(prices)
-	}
-	for _, p := range r.purchasesOf(standing.ID) {
-		total := rival.Auction
-		rival.Auction = store.Purchase{Units: total.Units + p.Units, Paid: total.Paid + p.Paid, HighestBid: max(total.HighestBid, p.HighestBid)}
-	}
-	return rival
-}
-
-func (r Rivals) purchasesOf(id int) []store.Purchase {
-	return slices.DeleteFunc(append([]store.Purchase{}, r.purchases...), func(p store.Purchase) bool { return p.RestaurantID != id })
-}
-
-// past is the standings at both ends of the latest finished turns.
-type past struct {
-	first, last map[int]store.Standing
-	turns       int
-}
-
-func readPast(ctx context.Context, q store.Query) (p past, err error) {
+// readTrends returns the standings of the last finished turn, and each balance's mean change up to it.
+func readTrends(ctx context.Context, q store.Query) (last map[int]store.Standing, trends map[int]*int, err error) {
 	lines, err := q.TurnsBefore(ctx, math.MaxInt32, trendTurns+1)
 	if err != nil || len(lines) == 0 {
-		return p, err
+		return nil, nil, err
 	}
-	if p.last, err = standingsByID(ctx, q, lines[0].Turn); err != nil {
-		return p, err
+	if last, err = standingsByID(ctx, q, lines[0].Turn); err != nil {
+		return nil, nil, err
 	}
-	first := lines[len(lines)-1].Turn
-	if p.turns = lines[0].Turn - first; first > 1 || len(lines) > trendTurns {
-		p.first, err = standingsByID(ctx, q, first)
-		return p, err
+	since := lines[len(lines)-1].Turn
+	first, err := standingsByID(ctx, q, since)
+	if since == 1 && len(lines) <= trendTurns { // the opening balances are in reach
+		since = 0
 	}
-	p.turns, p.first = lines[0].Turn, map[int]store.Standing{} // since the opening balances
-	for id := range p.last {
-		p.first[id] = store.Standing{Balance: game.OpeningBalance}
+	trends = map[int]*int{}
+	for id, now := range last {
+		if then, seen := first[id]; since < lines[0].Turn && (seen || since == 0) {
+			trends[id] = new((now.Balance - pick(since == 0, game.OpeningBalance, then.Balance)) / (lines[0].Turn - since))
+		}
 	}
-	return p, nil
+	return last, trends, err
+}
+
+// readStandings lists every restaurant in a turn or, for 0, the latest, and says which that was.
+func readStandings(ctx context.Context, q store.Query, turn int) ([]store.Standing, int, error) {
+	all := []store.Standing{}
+	for {
+		page, err := q.Standings(ctx, turn, store.Paging{Offset: len(all), Limit: store.MaxPageSize})
+		if all, turn = append(all, page.Items...), page.Turn; err != nil || page.NextOffset == 0 {
+			return all, turn, err
+		}
+	}
 }
 
 func standingsByID(ctx context.Context, q store.Query, turn int) (map[int]store.Standing, error) {
-	standings, err := everyPage(func(paging store.Paging) (store.Page[store.Standing], error) { return q.Standings(ctx, turn, paging) })
+	standings, _, err := readStandings(ctx, q, turn)
 	byID := map[int]store.Standing{}
 	for _, standing := range standings {
 		byID[standing.ID] = standing
 	}
 	return byID, err
-}
-
-func (p past) trend(id int) *int {
-	first, seenFirst := p.first[id]
-	last, seenLast := p.last[id]
-	if !seenFirst || !seenLast || p.turns == 0 {
-		return nil
-	}
-	return new((last.Balance - first.Balance) / p.turns)
 }
 
 // Text is the rivals for a terminal.
@@ -153,13 +143,10 @@ func rivalsTable(title string, rivals []Rival) table.Table {
 		Columns: []string{"rank", "id", "restaurant", "balance", "trend", "dishes", "cheapest", "median", "dearest", "units", "paid", "mean bid", "top bid"},
 	}
 	for _, r := range rivals {
-		name, menu, bids := store.Shorten(r.Name, 30), r.Dishes > 0, r.Auction.Units > 0
-		if r.Us {
-			name += " (us)"
-		}
-		t.Add(r.Rank, r.ID, name, r.Balance, cell(float64(*cmp.Or(r.Trend, new(0))), r.Trend != nil),
-			r.Dishes, cell(float64(r.LowestPrice), menu), cell(float64(r.MedianPrice), menu), cell(float64(r.HighestPrice), menu),
-			r.Auction.Units, r.Auction.Paid, cell(float64(r.Auction.Paid)/float64(max(r.Auction.Units, 1)), bids), cell(float64(r.Auction.HighestBid), bids))
+		name, menu, bids := store.Shorten(r.Name, 30)+pick(r.Us, " (us)", ""), r.Dishes > 0, r.Auction.Units > 0
+		t.Add(r.Rank, r.ID, name, r.Balance, cell(*cmp.Or(r.Trend, new(0)), r.Trend != nil),
+			r.Dishes, cell(r.LowestPrice, menu), cell(r.MedianPrice, menu), cell(r.HighestPrice, menu),
+			r.Auction.Units, r.Auction.Paid, cell(round(float64(r.Auction.Paid)/float64(max(r.Auction.Units, 1))), bids), cell(r.Auction.HighestBid, bids))
 	}
 	return t
 }

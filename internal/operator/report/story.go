@@ -1,11 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	turningPointsTold = 3
-	// sharpChange is the share of the larger of two profits by which they differ at a turning point.
+	turningPointsTold = 5
+	// sharpChange is by how much two profits differ at a turning point, as a share of the larger, or of the match's mean.
 	sharpChange = 0.3
 )
 
@@ -28,7 +28,7 @@ type Story struct {
 	Gainers       []Gainer       `json:"gainers"`        // largest first
 }
 
-// Cost is what one limit, or all the pauses, outages or failed calls, cost over a match.
+// Cost is what one limit, or all the pauses, outages, failed calls or fines, cost over a match.
 type Cost struct {
 	Cause
 	Turns []int `json:"turns"`
@@ -44,80 +44,87 @@ type TurningPoint struct {
 
 // ExplainMatch adds up the accounts of a match's turns.
 func ExplainMatch(ctx context.Context, q store.Query) (Story, error) {
-	match, err := ReadMatch(ctx, q)
+	r, err := newReader(ctx, q)
 	if err != nil {
 		return Story{}, err
 	}
-	s, r := Story{Overview: match.Overview, Costs: []Cost{}, TurningPoints: []TurningPoint{}}, newReader(q)
-	turns := append(mapped(match.ByTurn, func(line store.TurnLine) int { return line.Turn }), match.Missed...)
-	slices.Sort(turns)
-	for _, turn := range turns {
-		var missed *missedTurn
-		if slices.Contains(match.Missed, turn) {
-			missed = &missedTurn{turn: turn}
-		}
-		e, err := r.gather(ctx, turn, missed)
+	s := Story{Overview: r.overview, Costs: []Cost{}, TurningPoints: []TurningPoint{}}
+	var last *played
+	for _, turn := range slices.Sorted(slices.Values(append(mapped(r.finished, func(line store.TurnLine) int { return line.Turn }), r.missed...))) {
+		p, err := r.played(ctx, turn)
 		if err != nil {
-			return Story{}, err
+			return s, err
 		}
-		s.add(e)
+		reference, err := r.reference(ctx, turn)
+		if err != nil {
+			return s, err
+		}
+		if s.addCosts(p, p.account(reference)); p.report != nil {
+			s.addTurningPoint(last, p)
+			last = p
+		}
 	}
-	if s.Gainers, err = readGainers(ctx, q); err != nil {
-		return Story{}, err
-	}
+	s.Gainers, err = readGainers(ctx, q)
 	s.tell()
-	return s, nil
+	return s, err
 }
 
-func (s *Story) add(e evidence) {
-	a := e.account()
-	costs := slices.DeleteFunc(slices.Clone(a.Causes), func(c Cause) bool { return c.Kind != ByLimit && setbacks[c.Kind] == "" })
-	if stop := e.stoppage(); stop != nil && !slices.ContainsFunc(costs, func(c Cause) bool { return c.Kind == stop.kind }) {
-		costs = append(costs, Cause{Kind: stop.kind}) // it happened, though no cost can be put on it
-	}
-	for _, cause := range costs {
+// setbackNames has the kinds of cause that a story adds up.
+var setbackNames = map[Kind]string{
+	ByLimit: "a limit", ByPause: "a pause", ByOutage: "an outage", ByFailedCall: "a failed call", ByFine: "a fine or another loss outside the profit",
+}
+
+// addCosts counts each setback once, from the first source that has it. The turn's own account has
+// the limits that its reference shared, and the list of setbacks those on which no cost can be put.
+func (s *Story) addCosts(p *played, a Account) {
+	for _, cause := range slices.Concat(a.Causes, p.account(nil).Causes, p.setbacks(), []Cause{p.outsideProfit()}) {
+		if setbackNames[cause.Kind] == "" || cause.Kind == ByFine && cause.Credits >= 0 {
+			continue
+		}
 		i := slices.IndexFunc(s.Costs, func(c Cost) bool { return c.Kind == cause.Kind && c.Limit == cause.Limit })
 		if i < 0 {
 			i, s.Costs = len(s.Costs), append(s.Costs, Cost{Cause: Cause{Kind: cause.Kind, Limit: cause.Limit}})
 		}
-		s.Costs[i].Credits, s.Costs[i].Turns = s.Costs[i].Credits+cause.Credits, append(s.Costs[i].Turns, e.turn)
+		if cost := &s.Costs[i]; !slices.Contains(cost.Turns, p.turn) {
+			cost.Credits, cost.Turns = cost.Credits+cause.Credits, append(cost.Turns, p.turn)
+		}
 	}
-	if e.report == nil || len(e.earlier) == 0 || e.earlier[0].Turn != a.FromTurn || float64(abs(a.To-a.From)) <= sharpChange*float64(max(abs(a.From), abs(a.To))) {
+}
+
+func (s *Story) addTurningPoint(last, p *played) {
+	if last == nil {
+		return
+	}
+	from, to := last.report.Profit, p.report.Profit
+	if float64(abs(to-from)) <= sharpChange*float64(max(abs(from), abs(to), s.Profit/s.Turns)) {
 		return
 	}
 	// The causes add up to the change, so one of them goes its way.
-	main := a.Causes[slices.IndexFunc(a.Causes, func(c Cause) bool { return c.Credits < 0 == (a.To < a.From) })]
-	s.TurningPoints = append(s.TurningPoints, TurningPoint{Turn: e.turn, From: a.From, To: a.To, Text: sprintf(
-		"In %s the profit %s from %d to %d; %s", turnName(e.turn), map[bool]string{true: "fell", false: "rose"}[a.To < a.From], a.From, a.To, main.inSentence())})
-}
-
-var setbacks = map[Kind]string{
-	ByPause:      "The operator paused the restaurant",
-	ByOutage:     "The daemon was down or cut off from the game",
-	ByFailedCall: "A call that the turn needs did not go through",
+	causes := p.account(last).Causes
+	main := causes[slices.IndexFunc(causes, func(c Cause) bool { return c.Credits < 0 == (to < from) })]
+	why := "; " + pick(strings.Contains(main.Limit, " is banned"), main.Text, strings.ToLower(main.Text[:1])+main.Text[1:]) // a name keeps its capital
+	for _, ended := range last.setbacks() {
+		if to > from && !slices.ContainsFunc(p.setbacks(), func(c Cause) bool { return c.Kind == ended.Kind && c.Limit == ended.Limit }) {
+			why = sprintf(", after %s had held %s back.", setbackNames[ended.Kind], turnName(last.turn))
+		}
+	}
+	s.TurningPoints = append(s.TurningPoints, TurningPoint{
+		Turn: p.turn, From: from, To: to, Text: sprintf("In %s the profit %s from %d to %d%s", turnName(p.turn), pick(to < from, "fell", "rose"), from, to, why),
+	})
 }
 
 // tell orders the lists, and writes the reasons.
 func (s *Story) tell() {
 	slices.SortStableFunc(s.Costs, func(a, b Cost) int { return a.Credits - b.Credits })
 	for i, c := range s.Costs {
-		text := setbacks[c.Kind] + " in " + turnRanges(c.Turns)
-		if c.Kind == ByLimit {
-			text = c.Limit + ", and that limit bound in " + turnRanges(c.Turns)
-		}
-		if c.Credits != 0 {
-			text += worth(c.Credits, true)
-		}
-		s.Costs[i].Text = text + "."
+		s.Costs[i].Text = pick(c.Kind == ByLimit, c.Limit+", and in ", "In ") + turnRanges(c.Turns) + " " + pick(c.Kind == ByLimit, "that limit", setbackNames[c.Kind]) +
+			pick(c.Credits == 0, " held us back, at a cost that is not known", worth(c.Credits, true)) + "."
 	}
 	slices.SortStableFunc(s.TurningPoints, func(a, b TurningPoint) int { return abs(b.To-b.From) - abs(a.To-a.From) })
-	s.TurningPoints = s.TurningPoints[:min(len(s.TurningPoints), turningPointsTold)]
-
+	s.TurningPoints = firstOf(s.TurningPoints, turningPointsTold)
 	costs, points, gainers := s.sentences()
-	s.Reasons = slices.Concat([]string{s.result()}, costs[:min(len(costs), 3)], points[:min(len(points), 1)], gainers[:min(len(gainers), 1)])
-	s.Reasons = append(s.Reasons, points[min(len(points), 1):]...)
-	s.Reasons = s.Reasons[:min(len(s.Reasons), mostReasons)]
-	slices.SortFunc(s.TurningPoints, func(a, b TurningPoint) int { return cmp.Compare(a.Turn, b.Turn) })
+	s.Reasons = firstOf(slices.Concat([]string{s.result()}, firstOf(costs, 3), firstOf(points, 1), firstOf(gainers, 1), points[min(len(points), 1):]), mostReasons)
+	slices.SortFunc(s.TurningPoints, func(a, b TurningPoint) int { return a.Turn - b.Turn })
 }
 
 func (s Story) sentences() (costs, points, gainers []string) {
@@ -127,10 +134,8 @@ func (s Story) sentences() (costs, points, gainers []string) {
 }
 
 func (s Story) result() string {
-	if s.Turns == 0 {
-		return "No turn has finished yet."
-	}
-	return sprintf("In %s we made %s, and came to a balance of %d and rank %d.", count(s.Turns, "turn"), profitOrLoss(s.Profit), s.Balance, s.Rank)
+	return pick(s.Turns == 0, "No turn has finished yet.",
+		sprintf("In %s on record we made %s, and came to a balance of %d and rank %d.", count(s.Turns, "turn"), profitOrLoss(s.Profit), s.Balance, s.Rank))
 }
 
 // turnRanges words rising numbers as in "turns 2 and 5 to 9".
@@ -157,7 +162,7 @@ func (s Story) Text() string {
 	page.Line(s.result())
 	costs, points, gainers := s.sentences()
 	page.List("Turning points", points, "The profit never changed sharply.")
-	page.List("Limits and outages", costs, "None cost anything.")
+	page.List("Limits, outages and fines", costs, "None cost anything.")
 	page.List("Who gained on us", gainers, "Nobody did.")
 	return page.String()
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -62,6 +64,7 @@ type Request struct {
 	Steps            []store.Decision `json:"steps"` // what the agent did next
 
 	ended time.Time
+	rival int // whose message it was about, if anyone's
 }
 
 // ToolCall is a call that the model asked for.
@@ -95,6 +98,7 @@ func ReadTrace(ctx context.Context, q store.Query, filter TraceFilter) (trace Tr
 		return Trace{}, err
 	}
 	all := conversations(calls)
+	slices.SortStableFunc(steps, func(a, b record.Step) int { return a.At.Add(a.Took).Compare(b.At.Add(b.Took)) }) // a call begins before its approval
 	for _, step := range steps {
 		attach(all, step)
 	}
@@ -181,26 +185,46 @@ func toolCalls(stored json.RawMessage) []ToolCall {
 	return tools
 }
 
-// attach files a step under its agent's request that ended last before it.
+// attach files a step under the request that it follows from: the latest of its
+// agent's that fits what the step's arguments tell, and had ended by then.
 func attach(all []Conversation, step record.Step) {
-	var latest *Request
+	about, _ := decode[struct {
+		Read  string `json:"read"`         // the order or the message that was read
+		Rival int    `json:"recipient_id"` // who wrote it, or is written to
+	}](step)
+	decision := store.NewDecision(step)
+	var best *Request
 	for _, c := range all {
 		for i := range c.Requests {
-			if r := &c.Requests[i]; c.Agent == step.Agent && !r.ended.After(step.At) && (latest == nil || r.ended.After(latest.ended)) {
-				latest = r
+			r, fits := &c.Requests[i], false
+			switch recent := step.At.Sub(r.ended) <= followWithin; {
+			case c.Agent != step.Agent || r.ended.After(step.At):
+			case about.Read != "": // the prompt may hold only the start of it
+				fits = recent && len(r.Steps) == 0 && strings.Contains(r.Prompt, strings.TrimSuffix(llm.Quote(fmt.Sprintf("%.60s", about.Read)), `"</data>`))
+			case about.Rival != 0 && len(r.Steps) > 0 && r.rival == about.Rival:
+				if last := r.Steps[len(r.Steps)-1]; !last.IsCall && last.Arguments == decision.Arguments { // this call was waiting for approval
+					r.Steps = append(r.Steps, decision)
+					return
+				}
+				fits = true
+			default:
+				fits = recent && r.rival == 0
+			}
+			if fits && (best == nil || r.ended.After(best.ended)) {
+				best = r
 			}
 		}
 	}
-	if latest != nil && step.At.Sub(latest.ended) <= followWithin {
-		latest.Steps = append(latest.Steps, store.NewDecision(step))
+	if best != nil {
+		best.Steps, best.rival = append(best.Steps, decision), cmp.Or(best.rival, about.Rival)
 	}
 }
 
 func (c Conversation) use() Use {
-	var followed, fellBack bool
+	var acted, followed, fellBack bool
 	for _, request := range c.Requests {
 		for _, step := range request.Steps {
-			followed = followed || step.Source == game.FromModel && step.Outcome == record.Done
+			acted, followed = true, followed || step.Source == game.FromModel && step.Outcome == record.Done
 			fellBack = fellBack || step.Source == game.FromFallback
 		}
 	}
@@ -209,7 +233,7 @@ func (c Conversation) use() Use {
 		return PartlyUsed
 	case followed:
 		return Used
-	case fellBack, c.Requests[len(c.Requests)-1].Error != "":
+	case acted, c.Requests[len(c.Requests)-1].Error != "":
 		return NotUsed
 	}
 	return UseUnknown

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -75,5 +76,36 @@ func TestATraceGroupsRequestsAndSaysWhatWasUsed(t *testing.T) {
 	}
 	if none, err := report.ReadTrace(t.Context(), q, report.TraceFilter{Agent: game.PR}); err != nil || !strings.Contains(none.Text(), "no such conversation") {
 		t.Errorf("%v: %s", err, none.Text())
+	}
+}
+
+func TestStepsAreFiledUnderTheRivalThatTheyAreAbout(t *testing.T) {
+	t.Parallel()
+	start, moment := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), game.Moment{Match: "m1", Turn: 4}
+	call := func(text string) record.Record {
+		return record.ModelCall{Moment: moment, At: start, Took: time.Second, Agent: game.PR, Prompt: "[user]\nClassify: " + llm.Quote(text)}
+	}
+	step := func(from, to time.Duration, action, arguments string) record.Record {
+		return record.Step{Moment: moment, At: start.Add(from * time.Second), Took: (to - from) * time.Second, Agent: game.PR, Source: game.FromModel,
+			Action: action, IsCall: action == "send_message", Arguments: []byte(arguments), Outcome: record.Done}
+	}
+	const toTwo, toSeven = `{"recipient_id":2,"text":"Salve"}`, `{"recipient_id":7,"text":"Salve"}`
+	s := storetest.New(t)
+	if err := s.Write(t.Context(), call("Ciao <3"), call("Buonasera"),
+		step(1, 1, "message_read", `{"read":"Buonasera","recipient_id":7}`), step(1, 1, "message_read", `{"read":"Ciao <3","recipient_id":2}`),
+		step(2, 2, "approval_requested", toTwo), step(2, 2, "approval_requested", toSeven),
+		step(2, 41, "send_message", toSeven), step(40, 40, "approval_confirmed", toSeven), step(90, 90, "approval_rejected", toTwo)); err != nil {
+		t.Fatal(err)
+	}
+	trace, err := report.ReadTrace(t.Context(), s.Query(store.Match{ID: "m1"}), report.TraceFilter{})
+	var got []string
+	for _, c := range trace.Conversations {
+		for _, step := range c.Requests[0].Steps {
+			got = append(got, fmt.Sprint(c.Number, " ", step.Action))
+		}
+	}
+	want := []string{"1 message_read", "1 approval_requested", "1 approval_rejected", "2 message_read", "2 approval_requested", "2 approval_confirmed", "2 send_message"}
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Error(diff, err)
 	}
 }

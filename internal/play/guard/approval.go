@@ -105,7 +105,7 @@ func (g *Guard) announce(event string, w *waiter) {
 	g.log.Info(event, zap.Int("approval", w.ID), zap.String("by", string(w.Agent)), zap.String("call", w.Preview.Description))
 	g.journal.Add(record.Step{
 		Moment: w.Moment, At: time.Now(), Agent: w.Agent, Source: w.Source,
-		Action: event, Outcome: record.Done, Detail: w.Preview.Description,
+		Action: event, Arguments: g.propose(w.request).publicArguments(), Outcome: record.Done, Detail: w.Preview.Description,
 	})
 }
 

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -50,3 +52,36 @@ func sprintf(format string, args ...any) string {
 
 // count is a number with its noun.
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+// sentence shortens others' words, and ends them with one full stop.
+func sentence(text string) string {
+	return strings.TrimRight(store.Shorten(strings.TrimSpace(text), 300), ".") + "."
+}
+
+// turnName keeps a turn's number from being marked off in thousands.
+func turnName(turn int) string { return "turn " + strconv.Itoa(turn) }
+
+// cell is a figure for a table, or a dash if it is not known.
+func cell(figure int, known bool) any { return pick[any](known, figure, "-") }
+
+// pick chooses between two wordings or values.
+func pick[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
+
+func round(x float64) int { return int(math.Round(x)) }
+
+func abs(n int) int { return max(n, -n) }
+
+func firstOf[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
+func mapped[T, U any](items []T, of func(T) U) []U {
+	all := make([]U, len(items))
+	for i, item := range items {
+		all[i] = of(item)
+	}
+	return all
+}

@@ -6,8 +6,40 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/table"
+	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
+
+// Turn is the report on one turn.
+type Turn store.Report
+
+func (t Turn) document() document {
+	result := table.Table{Title: "Result", Columns: []string{"figure", "value"}, Rows: [][]any{
+		{"orders", t.Orders}, {"served", t.Served}, {"failed", t.Failed},
+		{"revenue", t.Revenue}, {"costs", t.Costs}, {"profit", t.Profit}, {"rank", t.Rank},
+		{"dishes never ordered", len(t.NeverOrdered)},
+	}}
+	result.Rows = append(result.Rows, modelRows(t.ModelUse)...)
+	return document{
+		title:  fmt.Sprintf("Turn %d of match %s", t.Turn, t.Match),
+		notes:  t.Caveats,
+		tables: append([]table.Table{result}, tally.Tables(t.Summary)...),
+	}
+}
+
+// sheet holds every figure of the turn's tables in one, since a CSV file has
+// room for no more. Each table's first column names its items.
+func (t Turn) sheet() table.Table {
+	flat := table.Table{Columns: []string{"turn", "section", "item", "measure", "value"}}
+	for _, section := range t.document().tables {
+		for _, row := range section.Rows {
+			for i := 1; i < len(row); i++ {
+				flat.Add(t.Turn, section.Title, row[0], section.Columns[i], row[i])
+			}
+		}
+	}
+	return flat
+}
 
 // Match is the report on a whole match.
 type Match struct {
@@ -19,36 +51,17 @@ type Match struct {
 }
 
 // ReadMatch gathers the report on a whole match.
-func ReadMatch(ctx context.Context, q store.Query) (m Match, err error) {
-	if m.Overview, err = q.Overview(ctx); err != nil {
-		return Match{}, err
-	}
-	m.ByTurn, err = everyPage(func(paging store.Paging) (store.Page[store.TurnLine], error) {
-		return q.Turns(ctx, store.OldestFirst, paging)
-	})
-	if err != nil {
-		return Match{}, err
+func ReadMatch(ctx context.Context, q store.Query) (Match, error) {
+	r, err := newReader(ctx, q)
+	m := Match{Overview: r.overview, ByTurn: append([]store.TurnLine{}, r.finished...), Missed: r.missed}
+	if slices.Reverse(m.ByTurn); err != nil {
+		return m, err
 	}
 	if m.ModelUse, err = q.ModelUse(ctx, 0); err != nil {
-		return Match{}, err
+		return m, err
 	}
-	if m.Missed, err = MissedTurns(ctx, q); err != nil {
-		return Match{}, err
-	}
-	m.Standings, err = everyPage(func(paging store.Paging) (store.Page[store.Standing], error) {
-		return q.Standings(ctx, 0, paging)
-	})
+	m.Standings, _, err = readStandings(ctx, q, 0)
 	return m, err
-}
-
-func everyPage[T any](read func(store.Paging) (store.Page[T], error)) ([]T, error) {
-	all := []T{}
-	for {
-		page, err := read(store.Paging{Offset: len(all), Limit: store.MaxPageSize})
-		if all = append(all, page.Items...); err != nil || page.NextOffset == 0 {
-			return all, err
-		}
-	}
 }
 
 func (m Match) sheet() table.Table {
