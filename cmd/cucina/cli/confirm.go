@@ -63,6 +63,6 @@ func listProposals(cmd *cobra.Command, desk proposals.Remote) error {
 
 func verdictText(p proposals.Proposal) string {
 	return map[proposals.State]string{
-		proposals.Confirmed: "It is done.", proposals.Applying: "It is being done.", proposals.Rejected: "It is rejected.", proposals.Failed: "It failed.",
+		proposals.Confirmed: "It is done.", proposals.Rejected: "It is rejected.", proposals.Failed: "It failed.",
 	}[p.State] + "\n" + lines("  ", p.Result...)
 }

@@ -139,7 +139,7 @@ func (s *Session) verdicts(ctx context.Context) string {
 	var news strings.Builder
 	all, _ := s.options.Desk.List(ctx) // with the daemon away, they are told later
 	for _, p := range all {
-		if s.undecided[p.ID] && p.State != proposals.Pending && p.State != proposals.Applying {
+		if s.undecided[p.ID] && p.State != proposals.Pending {
 			delete(s.undecided, p.ID)
 			fmt.Fprintf(&news, "(Your proposal %s: %s.)\n", p.Effect, p.State)
 		}

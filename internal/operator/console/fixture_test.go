@@ -70,7 +70,7 @@ func newKitchen(t testing.TB, s *store.Store, edits ...func(*config.Settings)) *
 		return k.agents
 	}
 	k.Faults = map[string]func() error{}
-	k.Proposals = proposals.New(proposals.Options{Settings: k.Settings, Board: k.Board.Board, Store: s, Journal: k.Journal})
+	k.Proposals = proposals.New(proposals.Options{Settings: k.Settings, Board: k.Board.Board, Journal: k.Journal})
 	k.console = console.New(k.Options)
 	return k
 }

@@ -8,16 +8,15 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/access"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
-
-const listenAgainAfter = time.Second
 
 // processToken stands in when the data folder could not keep a secret.
 var processToken = config.Secret(rand.Text())
@@ -26,15 +25,25 @@ var processToken = config.Secret(rand.Text())
 // waits. A port that cannot be had is a warning, and is tried again: whoever
 // holds it may be the daemon that this one is about to replace.
 func (c *Console) Serve(ctx context.Context) error {
-	c.recall(ctx)
+	if q := c.currentMatch(); q.Match.ID != "" {
+		recalling, cancel := context.WithTimeout(ctx, queryTimeout)
+		c.monitor.Recall(recalling, q)
+		cancel()
+	}
 	settings := c.options.Settings.Get()
 	if settings.HTTPAddr == "" {
 		<-ctx.Done()
 		return nil
 	}
-	listener := c.listen(ctx, settings.HTTPAddr)
-	if listener == nil {
-		return nil
+	var warning sync.Once
+	listener, err := backoff.Retry(ctx, func() (net.Listener, error) { return new(net.ListenConfig).Listen(ctx, "tcp", settings.HTTPAddr) },
+		backoff.WithBackOff(backoff.NewConstantBackOff(time.Second)), backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, _ time.Duration) {
+			warning.Do(func() {
+				c.log.Warn("console_unavailable", zap.Error(err), zap.String("fix", "play goes on, and the address is tried until it is free; or change HTTP_ADDR"))
+			})
+		}))
+	if err != nil {
+		return nil //nolint:nilerr // only the end of ctx stops the tries
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	rules := access.Rules{Remote: !address.IP.IsLoopback(), Token: settings.HTTPToken, WriteToken: cmp.Or(settings.WriteToken, processToken)}
@@ -62,23 +71,6 @@ func (c *Console) Serve(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-// listen returns nil if ctx ends first.
-func (c *Console) listen(ctx context.Context, address string) net.Listener {
-	for warned := false; ; warned = true {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-		if err == nil {
-			return listener
-		}
-		if !warned && ctx.Err() == nil {
-			c.log.Warn("console_unavailable", zap.Error(err),
-				zap.String("fix", "play goes on, and the address is tried until it is free; or change HTTP_ADDR"))
-		}
-		if wait.Sleep(ctx, listenAgainAfter) != nil {
-			return nil
-		}
-	}
 }
 
 // URL waits until the console is listening, and returns the dashboard's link, which

@@ -47,7 +47,7 @@ func testANight(t *testing.T, chromium context.Context) {
 	m.warnsOfTheChatsAnswers()
 	m.pausesAndResumes()
 	m.answersARival()
-	// m.holdsTwoConversations()
+	m.holdsTwoConversations()
 	m.showsTheModelsMenu()
 	m.comparesARival()
 	m.outlivesTheGame()

@@ -73,13 +73,13 @@ func (m *liveMatch) holdsTwoConversations() {
 		_, err := m.Arena.Do(id, game.SendMessage{RecipientID: rig.Team.ID, Text: fmt.Sprintf("%s, qui parla il numero %d", greeting, id)})
 		check(m.t, err)
 	}
-	m.page.Visit("#/messages")
+	sent := m.page.Count("#messages .message.outgoing")
 	replyTo := func(id int) string { return fmt.Sprintf("to restaurant %d", id) }
 	m.page.Await("#approvals", replyTo(champion))
 	m.page.Await("#approvals", replyTo(trader))
 
 	m.hearFromTheChampion("Siete ancora lì?")
-	m.page.Await("#messages", "Siete ancora lì?It has not been read.")
+	m.page.Await("#messages", "Siete ancora lì?")
 	eventually(m.t, "it is stored while our reply waits", func() bool {
 		return strings.Contains(m.get("/api/messages").body, "Siete ancora lì?")
 	})
@@ -91,7 +91,7 @@ func (m *liveMatch) holdsTwoConversations() {
 		m.page.Type(fmt.Sprintf(`[data-pick="%s/reject"][aria-disabled="false"]`, key), kb.Enter)
 		eventually(m.t, "the call goes", func() bool { return m.page.Count(fmt.Sprintf(`.approval[data-key="%s"]`, key)) == 0 })
 	}
-	m.page.Visit(fmt.Sprint("#/turns/", m.Tally().Turn))
+	equal(m.t, m.page.Count("#messages .message.outgoing"), sent)
 	for _, id := range []int{champion, trader} {
 		m.page.Visit(fmt.Sprintf("#/turns/%d/%d", m.Tally().Turn, m.conversationWith(fmt.Sprintf("il numero %d", id))))
 		m.page.Await("#conversation", fmt.Sprintf("il numero %d", id))

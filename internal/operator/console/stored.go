@@ -1,9 +1,9 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -14,26 +14,57 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-const (
-	// maxQueries leaves a processor, and most of the store's connections, to those who play.
-	maxQueries   = 1
-	queryTimeout = 3 * time.Second
-)
+const queryTimeout = 3 * time.Second
 
-var errBadParameter = errors.New("bad parameter")
+// question is a request for stored data, with its parameters read.
+type question struct {
+	store.Query
+	ctx          context.Context
+	request      *http.Request
+	paging       store.Paging
+	turn, number int
+}
 
-// reading answers a request from the database.
-type reading func(context.Context, store.Query, *http.Request) (any, error)
+// routeStored adds the routes that read the database. Each is about the match
+// that the parameter "match" names, or else the current one.
+func (c *Console) routeStored(mux *http.ServeMux) {
+	for route, read := range map[string]func(question) (any, error){
+		"balances":      func(q question) (any, error) { return report.ReadRace(q.ctx, q.Query) },
+		"rivals":        func(q question) (any, error) { return report.ReadRivals(q.ctx, q.Query) },
+		"rivals/{id}":   func(q question) (any, error) { return report.Compare(q.ctx, q.Query, q.request.PathValue("id")) },
+		"announcements": func(q question) (any, error) { return q.Announcements(q.ctx, 0, q.paging) },
+		"matches":       func(q question) (any, error) { return c.options.Store.Matches(q.ctx) },
+		"messages": func(q question) (any, error) {
+			return report.ReadMessages(q.ctx, q.Query, store.LetterFilter{Flagged: q.request.FormValue("flagged") == "true"}, q.paging)
+		},
+		"problems": func(q question) (any, error) {
+			return q.Decisions(q.ctx, store.DecisionFilter{Problems: true, Agent: game.Agent(q.request.FormValue("agent"))}, q.paging)
+		},
+		"turns":                               readTurns,
+		"turns/{turn}":                        func(q question) (any, error) { return report.ReadDetail(q.ctx, q.Query, q.turn) },
+		"turns/{turn}/conversations":          readConversations,
+		"turns/{turn}/conversations/{number}": readConversations,
+	} {
+		mux.Handle("GET /api/"+route, c.stored(read))
+	}
+}
 
-// stored serves a reading of the match that the parameter "match" names, or else of the current one.
-func (c *Console) stored(read reading) http.HandlerFunc {
+func (c *Console) stored(read func(question) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		answer, err := c.query(r, read)
+		ctx, cancel := context.WithTimeout(r.Context(), queryTimeout)
+		defer cancel()
+		q := question{Query: c.currentMatch(), ctx: ctx, request: r}
+		for name, into := range map[string]*int{"turn": &q.turn, "number": &q.number, "offset": &q.paging.Offset, "limit": &q.paging.Limit} {
+			n, err := strconv.ParseUint(cmp.Or(r.PathValue(name), r.FormValue(name), "0"), 10, 31)
+			if *into = int(n); err != nil {
+				access.Refuse(w, http.StatusBadRequest, name+" must be a whole number, 0 or more")
+				return
+			}
+		}
+		answer, err := c.query(q, read)
 		switch _, unknown := errors.AsType[*store.NameError](err); {
 		case err == nil:
-			writeJSON(w, http.StatusOK, answer)
-		case errors.Is(err, errBadParameter):
-			access.Refuse(w, http.StatusBadRequest, err.Error())
+			access.WriteJSON(w, http.StatusOK, answer)
 		case unknown, errors.Is(err, store.ErrNotFound):
 			access.Refuse(w, http.StatusNotFound, err.Error())
 		default:
@@ -42,145 +73,45 @@ func (c *Console) stored(read reading) http.HandlerFunc {
 	}
 }
 
-func (c *Console) query(r *http.Request, read reading) (any, error) {
-	ctx, cancel := context.WithTimeout(r.Context(), queryTimeout)
-	defer cancel()
+func (c *Console) query(q question, read func(question) (any, error)) (_ any, err error) {
 	select {
-	case c.queries <- struct{}{}:
-		defer func() { <-c.queries }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	case c.querying <- struct{}{}:
+		defer func() { <-c.querying }()
+	case <-q.ctx.Done():
+		return nil, q.ctx.Err()
 	}
-	q := c.currentMatch()
-	if id := r.FormValue("match"); id != "" && id != q.Match.ID {
-		match, err := c.options.Store.FindMatch(ctx, id)
-		if err != nil {
+	if id := q.request.FormValue("match"); id != "" && id != q.Match.ID {
+		if q.Match, err = c.options.Store.FindMatch(q.ctx, id); err != nil {
 			return nil, err
 		}
-		q.Match = match
 	}
-	return read(ctx, report.Priced(q, c.options.Settings.Get().LLM), r)
+	return read(q)
 }
 
 func (c *Console) currentMatch() store.Query {
 	view := c.options.Board.View()
-	return c.options.Store.Query(store.Match{ID: view.Match, TeamID: view.Me.ID})
+	return report.Priced(c.options.Store.Query(store.Match{ID: view.Match, TeamID: view.Me.ID}), c.options.Settings.Get().LLM)
 }
 
-// recall brings back what the monitor knew before a restart. Without a database
-// it shows only what has happened since.
-func (c *Console) recall(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	if q := c.currentMatch(); q.Match.ID != "" {
-		_ = c.monitor.Recall(ctx, q)
-	}
-}
-
-func readBalances(ctx context.Context, q store.Query, _ *http.Request) (any, error) {
-	return report.ReadRace(ctx, q)
-}
-
-func readTurns(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	paging, err := pagingOf(r)
-	if err != nil {
-		return nil, err
-	}
+func readTurns(q question) (_ any, err error) {
 	var list struct {
 		store.Page[store.TurnLine]
 		Missed []int `json:"missed_turns"` // of the whole match
 	}
-	if list.Page, err = q.Turns(ctx, store.NewestFirst, paging); err == nil {
-		list.Missed, err = report.MissedTurns(ctx, q)
+	if list.Page, err = q.Turns(q.ctx, store.NewestFirst, q.paging); err == nil {
+		list.Missed, err = report.MissedTurns(q.ctx, q.Query)
 	}
 	return list, err
 }
 
-func (c *Console) readMatches(ctx context.Context, _ store.Query, _ *http.Request) (any, error) {
-	matches, err := c.options.Store.Matches(ctx)
-	return report.List{Matches: matches}, err
-}
-
-func readProblems(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	paging, err := pagingOf(r)
-	if err != nil {
-		return nil, err
+// readConversations gives one whole, or else all without their requests, since a turn's prompts can run to megabytes.
+func readConversations(q question) (any, error) {
+	trace, err := report.ReadTrace(q.ctx, q.Query, report.TraceFilter{Turn: q.turn, Number: q.number})
+	if err == nil && q.number > 0 {
+		return trace.Conversations[0], nil
 	}
-	return q.Decisions(ctx, store.DecisionFilter{Problems: true, Agent: game.Agent(r.FormValue("agent"))}, paging)
-}
-
-func readMessages(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	paging, err := pagingOf(r)
-	if err != nil {
-		return nil, err
-	}
-	return report.ReadMessages(ctx, q, store.LetterFilter{Flagged: r.FormValue("flagged") == "true"}, paging)
-}
-
-func readAnnouncements(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	paging, err := pagingOf(r)
-	if err != nil {
-		return nil, err
-	}
-	return q.Announcements(ctx, 0, paging)
-}
-
-func readTurn(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	turn, err := wholeNumber("turn", r.PathValue("turn"))
-	if err != nil {
-		return nil, err
-	}
-	return report.ReadDetail(ctx, q, turn)
-}
-
-// readConversations leaves out the requests, since a turn's prompts can run to megabytes.
-func readConversations(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	turn, err := wholeNumber("turn", r.PathValue("turn"))
-	if err != nil {
-		return nil, err
-	}
-	trace, err := report.ReadTrace(ctx, q, report.TraceFilter{Turn: turn})
 	for i := range trace.Conversations {
 		trace.Conversations[i].Requests = nil
 	}
 	return trace.Conversations, err
-}
-
-func readConversation(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	turn, badTurn := wholeNumber("turn", r.PathValue("turn"))
-	number, badNumber := wholeNumber("number", r.PathValue("number"))
-	if err := errors.Join(badTurn, badNumber); err != nil {
-		return nil, err
-	}
-	trace, err := report.ReadTrace(ctx, q, report.TraceFilter{Turn: turn, Number: max(number, 1)})
-	if err != nil {
-		return nil, err
-	}
-	return trace.Conversations[0], nil
-}
-
-func readRivals(ctx context.Context, q store.Query, _ *http.Request) (any, error) {
-	return report.ReadRivals(ctx, q)
-}
-
-func readRival(ctx context.Context, q store.Query, r *http.Request) (any, error) {
-	return report.Compare(ctx, q, r.PathValue("id"))
-}
-
-func pagingOf(r *http.Request) (store.Paging, error) {
-	offset, badOffset := wholeNumber("offset", r.FormValue("offset"))
-	limit, badLimit := wholeNumber("limit", r.FormValue("limit"))
-	return store.Paging{Offset: offset, Limit: limit}, errors.Join(badOffset, badLimit)
-}
-
-// wholeNumber reads a parameter, of which the default is 0.
-func wholeNumber(name, text string) (int, error) {
-	if text == "" {
-		return 0, nil
-	}
-	n, err := strconv.ParseUint(text, 10, 31)
-	if err != nil {
-		return 0, fmt.Errorf("%w: %s must be a whole number, 0 or more", errBadParameter, name)
-	}
-	return int(n), nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -41,7 +41,6 @@ type State string
 // The states of a proposal.
 const (
 	Pending   State = "pending"
-	Applying  State = "applying"
 	Confirmed State = "confirmed"
 	Rejected  State = "rejected"
 	Lapsed    State = "lapsed"
@@ -72,122 +71,116 @@ type Options struct {
 	Control   *control.Control
 	Board     *state.Board
 	Announced state.Writer[state.Announced]
-	Store     *store.Store
-	Journal   *store.Journal
+	Journal   record.Sink
 }
 
 // Desk is the daemon's proposals. It is safe for concurrent use.
 type Desk struct {
 	options Options
+	// acting lets one proposal be made or decided at a time. That can take seconds, so List does not wait for it.
+	acting sync.Mutex
 
-	mu     sync.Mutex
-	all    []*Proposal // by id
-	lastID int64
+	mu  sync.Mutex
+	all []Proposal // by id
 }
 
-// New returns an empty desk. Serve reads back what an earlier run left.
+// New returns an empty desk.
 func New(options Options) *Desk { return &Desk{options: options} }
 
-// Propose lays a change before the operator.
+// Propose lays a change before the operator. If the same one waits already, that one gets the new preview.
 func (d *Desk) Propose(ctx context.Context, request Request) (Proposal, error) {
+	d.acting.Lock()
+	defer d.acting.Unlock()
+	return d.propose(ctx, request)
+}
+
+func (d *Desk) propose(ctx context.Context, request Request) (Proposal, error) {
 	preview, err := d.Preview(ctx, request)
 	if err != nil {
 		return Proposal{}, err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.lapse()
-	waiting := slices.DeleteFunc(slices.Clone(d.all), func(p *Proposal) bool { return p.State != Pending || p.From != request.From })
-	if i := slices.IndexFunc(waiting, func(p *Proposal) bool { return p.Effect == preview.Effect }); i >= 0 {
-		return *waiting[i], nil
-	}
-	// Ids follow the clock, so that a page left open across a restart cannot confirm a proposal that it never showed.
-	d.lastID = max(d.lastID+1, time.Now().UnixMilli())
-	proposal := &Proposal{ID: d.lastID, Match: d.options.Board.Moment().Match, Request: request, Outcome: preview, State: Pending}
-	if request.From != FromAnnouncement {
+	waiting := slices.DeleteFunc(d.Waiting(), func(p Proposal) bool { return p.From != request.From })
+	proposal := Proposal{Match: d.options.Board.Moment().Match, Request: request, State: Pending}
+	if i := slices.IndexFunc(waiting, func(p Proposal) bool { return p.Effect == preview.Effect }); i >= 0 {
+		proposal = waiting[i]
+	} else if request.From != FromAnnouncement {
 		if proposal.Lapses = time.Now().Add(Life); len(waiting) >= MaxWaiting {
 			return Proposal{}, fmt.Errorf("%d proposals are waiting already", MaxWaiting)
 		}
 	}
-	if settled := slices.IndexFunc(d.all, func(p *Proposal) bool { return p.State != Pending }); len(d.all) >= kept && settled >= 0 {
+	proposal.Outcome = preview
+	return d.put(proposal), nil
+}
+
+// put replaces the proposal that has the same id, or adds one that has none.
+func (d *Desk) put(proposal Proposal) Proposal {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if i := slices.IndexFunc(d.all, func(p Proposal) bool { return p.ID == proposal.ID }); i >= 0 {
+		d.all[i] = proposal
+		return proposal
+	}
+	// Ids follow the clock, so that a page left open across a restart cannot confirm a proposal that it never showed.
+	if proposal.ID = time.Now().UnixMilli(); len(d.all) > 0 {
+		proposal.ID = max(proposal.ID, d.all[len(d.all)-1].ID+1)
+	}
+	if settled := slices.IndexFunc(d.all, func(p Proposal) bool { return p.State != Pending }); len(d.all) >= kept && settled >= 0 {
 		d.all = slices.Delete(d.all, settled, settled+1)
 	}
 	d.all = append(d.all, proposal)
-	d.save(proposal)
-	return *proposal, nil
+	return proposal
 }
 
-// List returns the latest proposals, oldest first.
-func (d *Desk) List(context.Context) ([]Proposal, error) {
+// List returns the latest proposals, oldest first. It has an error only so that it is called like Remote.List.
+func (d *Desk) List(context.Context) ([]Proposal, error) { return d.All(), nil }
+
+// All returns the latest proposals, oldest first. Those whose time or whose match is over have lapsed.
+func (d *Desk) All() []Proposal {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.lapse()
-	all := make([]Proposal, len(d.all))
-	for i, proposal := range d.all {
-		all[i] = *proposal
-	}
-	return all, nil
-}
-
-// lapse ends the wait of proposals whose time or whose match is over. The caller holds d.mu.
-func (d *Desk) lapse() {
 	match := d.options.Board.Moment().Match
-	for _, p := range d.all {
+	for i, p := range d.all {
 		if p.State == Pending && (!p.Lapses.IsZero() && time.Now().After(p.Lapses) || p.Match != "" && match != "" && p.Match != match) {
-			p.State = Lapsed
+			d.all[i].State = Lapsed
 		}
 	}
+	return append([]Proposal{}, d.all...)
+}
+
+// Waiting returns the proposals that wait for Confirm.
+func (d *Desk) Waiting() []Proposal {
+	return slices.DeleteFunc(d.All(), func(p Proposal) bool { return p.State != Pending })
 }
 
 // Decide carries out or rejects a proposal, at most once. Giving the same verdict
 // again, as a double click does, changes nothing and is no error.
 func (d *Desk) Decide(ctx context.Context, verdict Verdict) (Proposal, error) {
-	next := Rejected
-	if verdict.Confirm {
-		next = Applying
+	d.acting.Lock()
+	defer d.acting.Unlock()
+	all := d.All()
+	i := slices.IndexFunc(all, func(p Proposal) bool { return p.ID == verdict.Proposal })
+	if i < 0 {
+		return Proposal{}, fmt.Errorf("there is no proposal %d", verdict.Proposal)
 	}
-	proposal, claimed := d.move(verdict.Proposal, Pending, func(p *Proposal) {
-		if p.State = next; !verdict.Confirm {
-			p.Result = []string{"Nothing has changed."}
-		}
-	})
+	p := all[i]
 	switch {
-	case proposal.ID == 0:
-		return proposal, fmt.Errorf("there is no proposal %d", verdict.Proposal)
-	case proposal.State == Lapsed:
-		return proposal, errors.New("that proposal has lapsed, and nothing has changed")
-	case verdict.Confirm == (proposal.State == Rejected):
-		return proposal, fmt.Errorf("that proposal is no longer waiting: it is %s", proposal.State)
-	case !claimed:
-		return proposal, nil
-	}
-	ctx = context.WithoutCancel(ctx) // a page that is closed now must not leave it half done
-	if d.flush(ctx); !verdict.Confirm {
-		return proposal, nil
-	}
-	done, err := d.carryOut(ctx, proposal)
-	proposal, _ = d.move(proposal.ID, Applying, func(p *Proposal) {
+	case p.State == Lapsed:
+		return p, errors.New("that proposal has lapsed, and nothing has changed")
+	case p.State != Pending && verdict.Confirm == (p.State == Rejected):
+		return p, fmt.Errorf("that proposal is no longer waiting: it is %s", p.State)
+	case p.State != Pending:
+		return p, nil
+	case verdict.Confirm:
+		// A page that is closed now must not leave the change half done.
+		done, err := d.carryOut(context.WithoutCancel(ctx), p)
 		if p.State, p.Result = Confirmed, done.Preview; err != nil {
 			p.State, p.Result = Failed, []string{d.options.Settings.Get().Redactor().Replace(err.Error())}
 		}
-	})
-	return proposal, nil
-}
-
-// move edits and saves a proposal, if it is in the given state. It returns the proposal either way.
-func (d *Desk) move(id int64, from State, edit func(*Proposal)) (_ Proposal, moved bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.lapse()
-	i := slices.IndexFunc(d.all, func(p *Proposal) bool { return p.ID == id })
-	if i < 0 {
-		return Proposal{}, false
+	default:
+		p.State, p.Result = Rejected, []string{"Nothing has changed."}
 	}
-	if moved = d.all[i].State == from; moved {
-		edit(d.all[i])
-		d.save(d.all[i])
-	}
-	return *d.all[i], moved
+	d.withdraw(p.Rules)
+	return d.put(p), nil
 }
 
 // carryOut previews a proposal again, and fails if it would no longer do what was shown.

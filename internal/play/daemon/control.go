@@ -68,7 +68,7 @@ func (d *Daemon) unsetRules(settings []string, commit bool) (sentences []string)
 
 // operatorServices keep what was set current, and call the operator.
 func (d *Daemon) operatorServices() []suture.Service {
-	services := []suture.Service{actor.Service("overrides", d.control.Serve), actor.Service("schedule", d.followTurns)}
+	services := []suture.Service{actor.Service("overrides", d.control.Serve), actor.Service("schedule", d.followTurns), actor.Service("proposals", d.proposals.Serve)}
 	if notifier := d.console.Notifier(); notifier != nil {
 		services = append(services, actor.Service("notices", notifier.Service()))
 	}

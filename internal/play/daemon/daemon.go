@@ -13,12 +13,13 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents"
 	"github.com/brigata-di-cucina/cucina/intel"
-	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console"
 	"github.com/brigata-di-cucina/cucina/internal/operator/console/metrics"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
@@ -52,20 +53,21 @@ type Daemon struct {
 	root, log *zap.Logger
 	dryRun    bool
 
-	client   *gameapi.Client
-	store    *store.Store
-	journal  *store.Journal
-	archive  *intel.Archive
-	scraper  *intel.Scraper
-	blog     *intel.Blog
-	console  *console.Console
-	control  *control.Control
-	guard    *guard.Guard
-	souls    *agents.Souls
-	crew     *agents.Crew
-	policies *policy.Runner
-	router   *router.Router
-	recorder *recorder // nil unless the stream is being recorded
+	client    *gameapi.Client
+	store     *store.Store
+	journal   *store.Journal
+	archive   *intel.Archive
+	scraper   *intel.Scraper
+	blog      *intel.Blog
+	console   *console.Console
+	control   *control.Control
+	proposals *proposals.Desk
+	guard     *guard.Guard
+	souls     *agents.Souls
+	crew      *agents.Crew
+	policies  *policy.Runner
+	router    *router.Router
+	recorder  *recorder // nil unless the stream is being recorded
 
 	pulse            pulse
 	standby, playing atomic.Bool
@@ -97,11 +99,12 @@ func New(o Options) (*Daemon, error) {
 		Settings: o.Settings, Transport: o.Transport, Journal: d.journal, Moment: o.Board.Moment, StoredTokens: d.store.ModelTokens, Log: o.Log,
 	})
 	d.policies = policy.NewRunner(o.Log.Named("policy"))
+	d.proposals = proposals.New(proposals.Options{Settings: o.Settings, Control: d.control, Board: o.Board.Board, Announced: o.Board.Announced, Journal: d.journal})
 	kitchen := &agents.Kitchen{
 		Settings: o.Settings, Board: o.Board, Game: reader, Guard: d.guard, Model: model, Souls: d.souls,
 		Intel: d.archive, Policies: d.policies, Journal: d.journal, Log: o.Log,
 		NewGame: func(round int) { d.router.AccountReset(round) },
-		Propose: func(game.Rules) {},
+		Propose: d.proposals.Announce,
 	}
 	d.crew = agents.NewCrew(kitchen)
 	d.scraper = intel.NewScraper(intel.ScraperOptions{
@@ -112,10 +115,12 @@ func New(o Options) (*Daemon, error) {
 		Extractor: agents.NewStagista(kitchen), Log: o.Log,
 	})
 	d.console = console.New(console.Options{
-		Settings: o.Settings, Board: o.Board.Board, Store: d.store, Journal: d.journal, Guard: d.guard, Metrics: counters,
-		Health: d.Health, Scraped: d.scraper.LastSuccess, Log: o.Log, Version: o.Version, DryRun: o.DryRun,
-		Transport: o.Transport, Control: d.control,
-		Faults: map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
+		Store: d.store, Metrics: counters, Transport: o.Transport, Log: o.Log,
+		Sources: live.Sources{
+			Settings: o.Settings, Board: o.Board.Board, Journal: d.journal, Guard: d.guard, Control: d.control, Proposals: d.proposals,
+			Health: d.Health, Scraped: d.scraper.LastSuccess, Version: o.Version, DryRun: o.DryRun,
+			Faults: map[string]func() error{"settings": d.control.Fault, "policy": d.policies.Fault, "database": d.journal.Damage},
+		},
 	})
 	d.router = router.New(router.Options{
 		Settings: o.Settings, Board: o.Board.Board, Position: o.Board.Position, Calls: o.Board.Calls, Crew: d.crew, Client: d.client, Reader: reader,

@@ -138,6 +138,8 @@ type Review struct {
 type Announced struct {
 	Rules  game.Rules          `json:"rules,omitempty"`  // those that we follow
 	Unread []game.Announcement `json:"unread,omitempty"` // these wait for the model, oldest first
+	// Waiting has the rules of each announcement that the operator has neither confirmed nor rejected.
+	Waiting []game.Rules `json:"waiting,omitempty"`
 }
 
 // Operator is what the operator's settings say about play.

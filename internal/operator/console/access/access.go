@@ -67,9 +67,14 @@ func (rules Rules) Protect(next http.Handler) http.Handler {
 
 // Refuse answers with an error, in the form that every route uses.
 func Refuse(w http.ResponseWriter, status int, reason string) {
+	WriteJSON(w, status, map[string]string{"error": reason})
+}
+
+// WriteJSON answers with a value.
+func WriteJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]string{"error": reason}) // the client may have gone
+	_ = json.NewEncoder(w).Encode(body) // the client may have gone
 }
 
 func isLoopbackHost(hostPort string) bool {

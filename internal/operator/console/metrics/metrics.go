@@ -95,8 +95,7 @@ func (m *Metrics) CountLog(entry zapcore.Entry) error {
 	return nil
 }
 
-// Observe counts a record.
-func (m *Metrics) Observe(r record.Record) {
+func (m *Metrics) observe(r record.Record) {
 	switch r := r.(type) {
 	case record.Step:
 		m.decisions.WithLabelValues(string(r.Agent), string(r.Source)).Inc()

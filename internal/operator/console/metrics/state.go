@@ -1,46 +1,35 @@
 package metrics
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
-	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/store"
 )
 
-// Sources are read at each scrape.
-type Sources struct {
-	Board   *state.Board
-	Health  func() []actor.Health
-	Journal func() store.JournalStats
-	Monitor *live.Monitor
+// Watch has the metrics follow the journal, and adds those that tell how things stand. Call it once.
+func (m *Metrics) Watch(sources live.Sources, monitor *live.Monitor) {
+	m.registry.MustRegister(gauges{sources, monitor})
+	sources.Journal.Observe(m.observe)
 }
 
-// Watch adds the metrics that tell how things stand. Call it once.
-func (m *Metrics) Watch(sources Sources) {
-	m.registry.MustRegister(gauges{Sources: sources, since: time.Now()})
-}
-
+// gauges reads its sources at each scrape.
 type gauges struct {
-	Sources
-	since time.Time
+	live.Sources
+	monitor *live.Monitor
 }
 
 // Describe says nothing, so that no source is read before the first scrape.
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
 func (s gauges) Collect(out chan<- prometheus.Metric) {
-	status, view, journal, all := s.Monitor.Status(), s.Board.View(), s.Journal(), series{out: out}
+	status, view, journal, all := s.monitor.Status(), s.Board.View(), s.Journal.Stats(), series{out: out}
 	play, profit := view.Play, 0
 	if view.LastSummary != nil {
 		profit = view.LastSummary.Profit
-	}
-	heard := status.LastHeartbeat
-	if heard.IsZero() {
-		heard = s.since
 	}
 	all.gauge("cucina_balance", "Our balance, in credits.", float64(status.Balance))
 	all.gauge("cucina_turn_profit", "The profit of the last finished turn, without the stipend.", float64(profit))
@@ -48,7 +37,7 @@ func (s gauges) Collect(out chan<- prometheus.Metric) {
 	all.gauge("cucina_reputation", "Our reputation, from 0 to 100.", float64(status.Reputation))
 	all.gauge("cucina_turn", "The id of the turn in play.", float64(status.Turn))
 	all.gauge("cucina_connected", "1 while the game's stream is open.", oneIf(status.Connected))
-	all.gauge("cucina_heartbeat_age_seconds", "Time since the stream's last sign of life.", time.Since(heard).Seconds())
+	all.gauge("cucina_heartbeat_age_seconds", "Time since the stream's last sign of life.", time.Since(cmp.Or(status.LastHeartbeat, status.StartedAt)).Seconds())
 	all.gauge("cucina_database_up", "0 while writes are failing.", oneIf(journal.Error == ""))
 	all.gauge("cucina_records_queued", "Records that wait for the database.", float64(journal.Queued))
 	all.counter("cucina_records_lost_total", "Records that will never be written.", journal.Lost)

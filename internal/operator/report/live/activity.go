@@ -2,11 +2,11 @@ package live
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"slices"
-	"sync"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -19,13 +19,10 @@ const (
 	announcementsKept = 3
 )
 
-// activity is the recent past of the current match, in bounded memory.
+// activity is the recent past of one match, in bounded memory.
 type activity struct {
-	mu     sync.Mutex
-	model  modelUse
-	match  string
-	agents map[game.Agent]*agentLog
-
+	match      string
+	agents     map[game.Agent]*agentLog
 	profits    profits
 	pausedTurn int // the latest that was planned during a pause
 
@@ -33,55 +30,57 @@ type activity struct {
 }
 
 type agentLog struct {
-	tally    agentTally
-	done     []store.Decision
-	problems []store.Decision
+	Name     game.Agent      `json:"name"`
+	Rules    int             `json:"rules"`
+	Model    int             `json:"model"`
+	Fallback int             `json:"fallback"`
+	Calls    int             `json:"calls"`
+	Blocked  int             `json:"blocked"`
+	Tokens   int             `json:"tokens"`
+	Last     *store.Decision `json:"last,omitempty"`
+
+	done, problems []store.Decision
 }
 
-type agentTally struct {
-	Name     game.Agent `json:"name"`
-	Rules    int        `json:"rules"`
-	Model    int        `json:"model"`
-	Fallback int        `json:"fallback"`
-	Calls    int        `json:"calls"`
-	Blocked  int        `json:"blocked"`
-	Tokens   int        `json:"tokens"`
-
-	Last *store.Decision `json:"last,omitempty"`
+// in returns the activity of a match, and forgets that of any other. The caller holds m.mu.
+func (m *Monitor) in(match string) *activity {
+	if m.activity.agents == nil || match != m.activity.match && match != "" {
+		m.activity = activity{match: match, agents: map[game.Agent]*agentLog{}}
+	}
+	return &m.activity
 }
 
-func (a *activity) observe(r record.Record) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+func (a *activity) agent(agent game.Agent) *agentLog {
+	if a.agents[agent] == nil {
+		a.agents[agent] = &agentLog{Name: agent}
+	}
+	return a.agents[agent]
+}
+
+func (m *Monitor) observe(r record.Record) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	switch r := r.(type) {
 	case record.Step:
-		a.enter(r.Match)
-		a.agent(r.Agent).add(store.NewDecision(r))
-		a.model.stepped(r)
-		if r.Action == record.PausedAction {
-			a.pausedTurn = r.Turn
+		m.in(r.Match).agent(r.Agent).add(store.NewDecision(r))
+		if m.model.stepped(r); r.Action == record.PausedAction {
+			m.activity.pausedTurn = r.Turn
 		}
 	case record.Summary:
-		if a.match == "" {
-			a.enter(r.Match)
-		}
-		if r.Match == a.match && (r.Summary.Turn != a.pausedTurn || r.Summary.Orders > 0) {
-			a.profits = a.profits.with(store.NewTurnLine(r.Summary))
+		// A match's last summary can come after the next match has begun.
+		if a := m.in(cmp.Or(m.activity.match, r.Match)); a.match == r.Match && (r.Summary.Turn != a.pausedTurn || r.Summary.Orders > 0) {
+			a.profits = a.profits.with(r.Summary)
 		}
 	case record.ModelCall:
-		a.enter(r.Match)
-		a.agent(r.Agent).tally.Tokens += r.PromptTokens + r.CompletionTokens
-		a.model.called(r)
+		m.in(r.Match).agent(r.Agent).Tokens += r.PromptTokens + r.CompletionTokens
+		m.model.called(r)
 	case record.Service:
-		// An order that the rules read leaves a ticket, and no step.
 		if r.Ticket.State.Closed() && r.Ticket.Source == game.FromRules {
-			a.enter(r.Match)
-			maitre := &a.agent(game.Maitre).tally
+			maitre := m.in(r.Match).agent(game.Maitre)
 			maitre.Rules, maitre.Last = maitre.Rules+1, new(orderRead(r.Turn, r.Ticket))
 		}
 	case record.Message:
-		a.enter(r.Match)
-		switch letter := store.NewLetter(r); {
+		switch a, letter := m.in(r.Match), store.NewLetter(r); {
 		case r.Route == record.AnnouncementRoute:
 			a.announced = keep(a.announced, letter, announcementsKept)
 		case r.Flagged:
@@ -92,22 +91,7 @@ func (a *activity) observe(r record.Record) {
 	}
 }
 
-// enter forgets the last match when a record of another comes.
-func (a *activity) enter(match string) {
-	if a.agents == nil || match != a.match && match != "" {
-		a.match, a.agents, a.ordinary, a.flagged, a.announced = match, map[game.Agent]*agentLog{}, nil, nil, nil
-		a.profits, a.pausedTurn = nil, 0
-	}
-}
-
-func (a *activity) agent(agent game.Agent) *agentLog {
-	if a.agents[agent] == nil {
-		a.agents[agent] = &agentLog{}
-	}
-	return a.agents[agent]
-}
-
-// orderRead shows a ticket as the Maitre's step.
+// orderRead shows a ticket as the Maitre's step, since an order that the rules read leaves none.
 func orderRead(turn int, ticket game.Ticket) store.Decision {
 	return store.Decision{
 		At: ticket.OrderedAt, Turn: turn, Phase: game.Serving, Agent: game.Maitre, Source: ticket.Source,
@@ -116,20 +100,19 @@ func orderRead(turn int, ticket game.Ticket) store.Decision {
 }
 
 func (d *agentLog) add(step store.Decision) {
-	d.tally.Last = &step
-	switch step.Source {
+	switch d.Last = &step; step.Source {
 	case game.FromRules:
-		d.tally.Rules++
+		d.Rules++
 	case game.FromModel:
-		d.tally.Model++
+		d.Model++
 	case game.FromFallback:
-		d.tally.Fallback++
+		d.Fallback++
 	}
 	if step.IsCall {
-		d.tally.Calls++
+		d.Calls++
 	}
 	if step.Outcome == record.Blocked {
-		d.tally.Blocked++
+		d.Blocked++
 	}
 	if step.Outcome == record.Done {
 		d.done = keep(d.done, step, stepsKept)
@@ -143,53 +126,51 @@ func keep[T any](list []T, item T, most int) []T {
 	return append(list[max(len(list)+1-most, 0):], item)
 }
 
-func (a *activity) modelPart() Part {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.model.part()
-}
-
-func (a *activity) profitPart(match string) Part {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.enter(match)
-	return a.profits.part()
-}
-
-// announcements lists the latest first.
-func (a *activity) announcements(match string) []store.Letter {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.enter(match)
-	letters := append([]store.Letter{}, a.announced...)
-	slices.Reverse(letters)
-	return letters
-}
-
-// recent is a copy of the activity, latest first.
-type recent struct {
-	Agents   []agentTally     `json:"agents"`
-	Steps    []store.Decision `json:"steps,omitempty"`
-	Messages []report.Message `json:"messages,omitempty"`
-}
-
-func (a *activity) recent(match string) recent {
-	var r recent
-	a.mu.Lock()
-	a.enter(match)
-	for _, agent := range game.Crew {
-		d := a.agent(agent)
-		d.tally.Name = agent
-		r.Agents = append(r.Agents, d.tally)
-		r.Steps = append(append(r.Steps, d.done...), d.problems...)
+// Recall reads back what a restart has wiped from memory: the announcements, the
+// latest profits, and what each agent last did. What cannot be read stays forgotten.
+func (m *Monitor) Recall(ctx context.Context, q store.Query) {
+	announcements, _ := q.Announcements(ctx, 0, store.Paging{Limit: announcementsKept})
+	finished, _ := q.TurnsBefore(ctx, math.MaxInt32, profitsKept)
+	var steps []store.Decision
+	for i, line := range finished {
+		if report, err := q.Report(ctx, line.Turn); err == nil && line.Orders+line.Costs > 0 { // or else it was paused or missed
+			m.observe(record.Summary{Match: q.Match.ID, Summary: report.Summary})
+		}
+		if i == 0 {
+			steps = stepsOf(ctx, q, line.Turn)
+		}
 	}
-	letters := slices.Concat(a.ordinary, a.flagged, a.announced)
-	a.mu.Unlock()
+	steps = append(steps, stepsOf(ctx, q, m.sources.Board.Moment().Turn)...)
 
-	for _, letter := range letters {
-		r.Messages = append(r.Messages, report.NewMessage(letter))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	a := m.in(cmp.Or(m.activity.match, q.Match.ID))
+	if a.match != q.Match.ID {
+		return
 	}
-	slices.SortStableFunc(r.Steps, func(a, b store.Decision) int { return b.At.Compare(a.At) })
-	slices.SortStableFunc(r.Messages, func(a, b report.Message) int { return b.At.Compare(a.At) })
-	return r
+	for _, letter := range announcements.Items {
+		known := slices.ContainsFunc(a.announced, func(l store.Letter) bool { return l.Turn == letter.Turn && l.Text == letter.Text })
+		if !known && len(a.announced) < announcementsKept {
+			a.announced = slices.Insert(a.announced, 0, letter)
+		}
+	}
+	for _, step := range steps {
+		if agent := a.agent(step.Agent); agent.Last == nil || !step.At.Before(agent.Last.At) {
+			agent.Last = &step
+		}
+	}
+}
+
+// stepsOf is a turn's steps, with the orders read and the dishes served that Steps leaves out.
+func stepsOf(ctx context.Context, q store.Query, turn int) (all []store.Decision) {
+	steps, _ := q.Steps(ctx, turn)
+	served, _ := q.StepsOf(ctx, turn, string(game.ToolServeDish))
+	tickets, _ := q.Tickets(ctx, turn)
+	for _, step := range slices.Concat(steps, served) {
+		all = append(all, store.NewDecision(step))
+	}
+	for _, ticket := range tickets {
+		all = append(all, orderRead(turn, ticket))
+	}
+	return all
 }

@@ -44,11 +44,12 @@ func (m *Monitor) Health() Health { return m.health(m.sources.Board.View()) }
 
 func (m *Monitor) health(view state.View) Health {
 	settings := m.sources.Settings.Get()
-	parts := []Part{
-		streamPart(view), playPart(view.Play), m.activity.profitPart(view.Match), databasePart(m.sources.Journal.Stats()), m.scraperPart(settings),
-	}
+	m.mu.Lock()
+	profit, model := m.in(view.Match).profits.part(), m.model.part()
+	m.mu.Unlock()
+	parts := []Part{streamPart(view), playPart(view.Play), profit, databasePart(m.sources.Journal.Stats()), m.scraperPart(settings)}
 	if settings.LLM.Live {
-		parts = append(parts, m.activity.modelPart())
+		parts = append(parts, model)
 	}
 	parts = m.addFaults(parts)
 	for _, agent := range m.sources.Health() {
@@ -84,11 +85,7 @@ func (m *Monitor) addFaults(parts []Part) []Part {
 
 // playPart is not essential, since restarting the daemon would not mend it.
 func playPart(play state.Play) Part {
-	p := Part{Name: "play", OK: play.OK, LastSuccess: play.LastSuccess, Step: string(play.Step), Detail: play.Detail}
-	if !p.OK {
-		p.Detail = p.Step + ": " + p.Detail
-	}
-	return p
+	return Part{Name: "play", OK: play.OK, LastSuccess: play.LastSuccess, Step: string(play.Step), Detail: when(!play.OK, string(play.Step)+": ") + play.Detail}
 }
 
 func streamPart(view state.View) Part {

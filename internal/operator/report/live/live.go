@@ -4,9 +4,14 @@
 package live
 
 import (
+	"cmp"
+	"slices"
+	"sync"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
@@ -21,7 +26,7 @@ type Sources struct {
 	Journal   *store.Journal
 	Guard     *guard.Guard
 	Control   *control.Control
-	Proposals func() int // how many wait for Confirm
+	Proposals *proposals.Desk
 	Health    func() []actor.Health
 	Scraped   func() time.Time // when the scraper last succeeded
 	// Faults names further parts of health, each with a check that is nil when all
@@ -33,39 +38,42 @@ type Sources struct {
 
 // Monitor is safe for concurrent use.
 type Monitor struct {
-	sources  Sources
-	started  time.Time
+	sources Sources
+	started time.Time
+
+	mu       sync.Mutex
 	activity activity
+	model    modelUse
 }
 
 // New returns a monitor, which follows the journal from then on.
 func New(sources Sources) *Monitor {
 	m := &Monitor{sources: sources, started: time.Now()}
-	sources.Journal.Observe(m.activity.observe)
+	sources.Journal.Observe(m.observe)
 	return m
 }
 
-// Frame is all that the dashboard shows of the present. Its figures are taken
-// from one view of the board, so they agree with each other.
-type Frame struct {
-	Status    Status           `json:"status"`
-	Health    Health           `json:"health"`
-	Approvals []guard.Approval `json:"approvals,omitempty"`
-	Standings []standing       `json:"standings,omitempty"`
-	LastTurn  *store.TurnLine  `json:"last_turn,omitempty"`
-	turnInPlay
-	recent
-}
-
-// Frame returns the present.
-func (m *Monitor) Frame() Frame {
-	view := m.view()
-	f := Frame{
-		Status: m.status(view), Approvals: m.sources.Guard.Pending(), Standings: newStandings(view),
-		turnInPlay: newTurnInPlay(view, m.sources.Board.Tickets()), recent: m.activity.recent(view.Match),
+// view is the board with one balance of ours. The server gives it in two
+// replies, which are read at different times.
+func (m *Monitor) view() state.View {
+	view := m.sources.Board.View()
+	ours := slices.IndexFunc(view.Restaurants, func(r game.Restaurant) bool { return r.ID == view.Me.ID })
+	if unread := view.Me.Name == "" && view.Me.Balance == 0; unread && ours >= 0 {
+		view.Me = view.Restaurants[ours]
+		return view
 	}
-	if f.Health = f.Status.Health; view.LastSummary != nil {
-		f.LastTurn = new(store.NewTurnLine(*view.LastSummary))
+	if view.Me.Balance = m.sources.Board.Balance(); ours < 0 {
+		return view
 	}
-	return f
+	view.Restaurants = slices.Clone(view.Restaurants)
+	// The standings are read as a turn ends, and next after the auction. In between, only
+	// our balance has the new stipend, and we would seem that much further ahead.
+	closing := cmp.Or(view.LastSummary, &game.Summary{Balance: game.OpeningBalance}).Balance
+	if (view.Phase == game.Speaking || view.Phase == game.ClosedBid) && view.Restaurants[ours].Balance == closing && view.Me.Balance > closing {
+		for i := range view.Restaurants {
+			view.Restaurants[i].Balance += view.Me.Balance - closing
+		}
+	}
+	view.Restaurants[ours].Balance = view.Me.Balance
+	return view
 }

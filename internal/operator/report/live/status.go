@@ -3,10 +3,9 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
@@ -61,11 +60,12 @@ func (m *Monitor) status(view state.View) Status {
 		Reputation: view.Me.Reputation, Open: view.Me.Open, Paused: settings.Paused,
 		Strategy: settings.Strategy, Approvals: settings.Approvals, DryRun: m.sources.DryRun, Flags: settings.Flags,
 		Health: m.health(view), Limits: view.Limits, LimitsText: append([]string{}, view.Limits.Describe()...), Warnings: []string{},
-		Waiting: len(m.sources.Guard.Pending()), Proposals: m.sources.Proposals(), Announcements: m.activity.announcements(view.Match),
+		Waiting: len(m.sources.Guard.Pending()), Proposals: len(m.sources.Proposals.Waiting()), Model: when(settings.LLM.Live, settings.LLM.Model),
 	}
-	if settings.LLM.Live {
-		s.Model = settings.LLM.Model
-	}
+	m.mu.Lock()
+	s.Announcements = append([]store.Letter{}, m.in(view.Match).announced...)
+	m.mu.Unlock()
+	slices.Reverse(s.Announcements)
 	if m.sources.Control != nil {
 		s.Settings = m.sources.Control.Settings()
 	}
@@ -82,7 +82,7 @@ func (s Status) Text() string {
 		page.Line(fmt.Sprintf("%-9s", name) + fmt.Sprintf(format, args...))
 	}
 	row("Turn", "%s", s.moment())
-	row("Balance", "%s", humanize.Comma(int64(s.Balance)))
+	row("Balance", "%s", comma(s.Balance))
 	if s.Rank > 0 {
 		row("Rank", "%d of %d, reputation %d", s.Rank, s.Restaurants, s.Reputation)
 	} else {

@@ -26,9 +26,9 @@ let pickedAgent = "";
  * @param {Live} live
  * @returns {void}
  */
-export function draw({ status, health, agents, steps = [] }) {
+export function draw({ status, agents, steps = [] }) {
   show("version", [status.version && `cucina ${status.version}`, status.match && `match ${status.match}`].filter(Boolean).join(" · "));
-  show("health", pairs(health.parts.map(({ name, ok, essential, detail }) =>
+  show("health", pairs(status.health.parts.map(({ name, ok, essential, detail }) =>
     [dot(ok ? "good" : essential ? "bad" : "warn", title(name)), h("span", { class: ok && "faint" }, foreign(detail))])));
 
   const onlyProblems = isChecked("only-problems");

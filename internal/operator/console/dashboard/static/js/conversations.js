@@ -49,7 +49,7 @@ export function showConversations(turn, subject) {
  */
 function showList(turn, lines, picked) {
   const unused = lines.filter(({ used }) => used === "no").length;
-  show("talk-note", `${number(lines.length)} in turn ${number(turn)}, ${number(unused)} of them not used`);
+  show("talk-note", `${number(lines.length)} in turn ${number(turn)}${unused ? `, ${number(unused)} not used` : ""}`);
   show("conversations", table(lines, [
     ["Agent", "grow", (row) => h("a", { href: href("turns", turn, row.number), "aria-current": row.number === picked && "page" }, `${row.number} · ${title(row.agent)}`)],
     ["Tokens", "number", (row) => number(row.tokens)],

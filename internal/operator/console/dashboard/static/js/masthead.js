@@ -17,7 +17,7 @@ const phases = ["speaking", "closed_bid", "waiting", "serving", "stopped"];
  * @returns {void}
  */
 export function showMasthead(live, lost, over) {
-  show("connection", over ? dot("plain", "Play has ended") : lost ? dot("bad", "The daemon is not answering") : live && connection(live));
+  show("connection", over ? dot("plain", lost ? "The daemon has stopped" : "Play has ended") : lost ? dot("bad", "The daemon is not answering") : live && connection(live));
   if (!live) return;
   const { status, approvals = [] } = live;
   const waiting = approvals.length + status.proposals;
@@ -34,10 +34,10 @@ export function showMasthead(live, lost, over) {
  * @param {Live} live
  * @returns {Element}
  */
-function connection({ status, health }) {
+function connection({ status }) {
   if (!status.connected) return dot("bad", "Not connected to the game");
   if (status.unsure) return dot("warn", "Finding its place in the game");
-  const troubled = health.parts.find((part) => !part.ok);
+  const troubled = status.health.parts.find((part) => !part.ok);
   const connected = status.dry_run ? "Connected, dry run" : "Connected";
   return troubled ? dot("warn", `${connected} · check ${troubled.name}`) : dot("good", connected);
 }

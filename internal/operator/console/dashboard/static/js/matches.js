@@ -8,7 +8,7 @@ import { changed } from "./panel.js";
 
 /** @import { Live, Match } from "./types.js" */
 
-/** @type {Stored<{matches: Match[] | null}>} */
+/** @type {Stored<Match[] | null>} */
 const stored = new Stored();
 const choice = /** @type {HTMLSelectElement} */ (byId("match"));
 
@@ -18,7 +18,7 @@ const choice = /** @type {HTMLSelectElement} */ (byId("match"));
  * @returns {Live}
  */
 export function chooseMatch(live) {
-  const matches = (storedViews.includes(address().view) && stored.follow("/api/matches", { match: "" })?.matches) || [];
+  const matches = (storedViews.includes(address().view) && stored.follow("/api/matches", { match: "" })) || [];
   const shown = shownMatch();
   byId("match-choice").hidden = !matches.some(({ id }) => id !== shown);
   if (changed("matches", matches, shown, epoch.match)) {

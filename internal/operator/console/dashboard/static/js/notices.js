@@ -47,11 +47,12 @@ export function showNotices(live, lostAt, earlierMatch) {
  * @param {boolean} daemonGone
  * @returns {Element}
  */
-function result({ status: { turn, rank, restaurants, balance }, standings = [] }, daemonGone) {
+function result({ status: { turn, rank, restaurants, balance, connected }, standings = [] }, daemonGone) {
   const place = rank > 0 ? `in place ${outOf(rank, restaurants)}, ` : "";
   const leader = rank > 1 && standings[0] ? ` ${standings[0].name} is first, with ${number(standings[0].balance)}.` : "";
   const next = daemonGone ? "The daemon has stopped; the page recovers if it starts again." : "The game has gone; if it comes back, play goes on.";
-  return notice(rank === 1 ? "good" : "info", `Play ended after turn ${number(turn)}.`, `We are ${place}with ${number(balance)}.${leader} ${next}`);
+  // If the game was still there when the daemon went, the match may be going on without us.
+  return notice(connected ? "warn" : rank === 1 ? "good" : "info", `${connected ? "Our play" : "Play"} ended after turn ${number(turn)}.`, `We are ${place}with ${number(balance)}.${leader} ${next}`);
 }
 
 /**
@@ -80,8 +81,8 @@ function otherMatch(earlierMatch) {
  * @param {Live} live
  * @returns {Child[]}
  */
-function troubles({ status, health }) {
-  const failing = health.parts.filter(({ ok, name }) => !ok && (status.connected || !["stream", "scraper"].includes(name)));
+function troubles({ status }) {
+  const failing = status.health.parts.filter(({ ok, name }) => !ok && (status.connected || !["stream", "scraper"].includes(name)));
   return [
     records.failing && notice("warn", "The records cannot be read.", "What this page shows of them may be old or incomplete. It keeps trying."),
     status.paused && notice("warn", "Paused.", "The door is closed, and nothing is bid or traded."),

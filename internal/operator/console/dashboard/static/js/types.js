@@ -3,7 +3,6 @@
 /**
  * @typedef {object} Live
  * @property {Status} status
- * @property {Health} health
  * @property {Standing[]} [standings]
  * @property {Service} service
  * @property {Plan} [plan]
@@ -42,6 +41,7 @@
  * @property {boolean} dry_run
  * @property {boolean} paused
  * @property {number} proposals
+ * @property {Health} health
  * @property {string[]} limits_text
  * @property {string[]} warnings
  * @property {Setting[] | null} settings
