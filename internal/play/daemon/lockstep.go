@@ -22,7 +22,7 @@ const (
 
 // keepInStep tells a server in lockstep each time that we have finished a phase.
 func (d *Daemon) keepInStep(ctx context.Context) error {
-	for d.board.Await(ctx, func(v state.View) bool { return v.Lockstep && v.Playing }) {
+	for ctx.Err() == nil && d.board.Await(ctx, func(v state.View) bool { return v.Lockstep && v.Playing }) {
 		view := d.board.View()
 		if !d.finished(view) {
 			_ = wait.Sleep(ctx, idleCheckPeriod)
