@@ -39,7 +39,7 @@ const (
 // private matches the variables that hold somebody's secret or that speak for the daemon.
 var private = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|CREDENTIAL|(^|_)AUTH(_|$)|^(PG|OTEL_|WATCHDOG_|NOTIFY_SOCKET$)`)
 
-// parseCommand splits exec:COMMAND into words as a shell would, but expands nothing.
+// parseCommand splits exec:COMMAND into words as a shell would, but expands only a leading ~/.
 func parseCommand(name string) ([]string, error) {
 	words, err := shellquote.Split(strings.TrimPrefix(name, execPrefix))
 	if err != nil {
@@ -47,6 +47,13 @@ func parseCommand(name string) ([]string, error) {
 	}
 	if len(words) == 0 {
 		return nil, errors.New("write a command after exec:, as in exec:python3 policy.py")
+	}
+	for i, word := range words {
+		if strings.HasPrefix(word, "~/") {
+			if words[i], err = config.ReadPath(word); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
 		return nil, fmt.Errorf("cannot run %q: %w; name a program, as in exec:python3 policy.py or exec:./policy", words[0], errors.Unwrap(err))

@@ -149,8 +149,8 @@ func TestAReloadRestartsAPolicyWhoseFileWasEdited(t *testing.T) {
 		return func() bool { _, err := os.Stat(script + "." + word); return err == nil }
 	}
 	write("first")
-	e := newEvening(t, "STRATEGY=exec:/bin/sh "+script)
-	e.run().systemd.Await(t, "READY=1")
+	e := newEvening(t, "STRATEGY=exec:/bin/sh ~/policy.sh")
+	startProcess(t, []string{"HOME=" + filepath.Dir(script)}, "--env-file", e.envFile).systemd.Await(t, "READY=1")
 	e.Begin()
 	eventually(t, "the policy starts", started("first"))
 	e.command(0, []string{"reload"}, "No setting changes")

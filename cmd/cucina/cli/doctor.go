@@ -38,9 +38,9 @@ It exits 0 when nothing failed, 78 when the settings did, and otherwise 1.`,
 		if err := show(cmd, diagnosis, diagnosisText(diagnosis, *verbose)); err != nil || diagnosis.OK {
 			return err
 		}
-		exit := &exitError{error: errors.New("a check failed"), code: service.ExitFailure, reported: true}
+		exit := service.Exit{Err: errors.New("a check failed"), Code: service.ExitFailure}
 		if diagnosis.BadSettings() {
-			exit.code = exitSettings
+			exit.Code = exitSettings
 		}
 		return exit
 	}

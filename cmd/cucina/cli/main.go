@@ -34,8 +34,7 @@ func Main(programVersion string) {
 		return
 	}
 	code := exitCode(err)
-	_, logged := errors.AsType[service.Exit](err)
-	if exit, ok := errors.AsType[*exitError](err); !logged && (!ok || !exit.reported) {
+	if _, told := errors.AsType[service.Exit](err); !told {
 		fmt.Fprintln(os.Stderr, "cucina:", table.Lines(redactor.Replace(err.Error())))
 	}
 	if code == exitUsage {
@@ -44,11 +43,10 @@ func Main(programVersion string) {
 	os.Exit(code)
 }
 
-// exitError is an error with an exit code of its own.
+// exitError is an error with an exit code of its own. Unlike a service.Exit, it is yet to be printed.
 type exitError struct {
 	error
-	code     int
-	reported bool // the user has been told already
+	code int
 }
 
 func (e *exitError) Unwrap() error { return e.error }

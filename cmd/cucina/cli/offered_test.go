@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -25,7 +24,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
-	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
@@ -160,11 +158,9 @@ func (n names) addReports(t *testing.T) {
 
 // addLiveDaemon plays until a turn has been served and summed up.
 func (n names) addLiveDaemon(t *testing.T) {
-	const brief = 300 * time.Millisecond
 	r := rig.Loopback(t, rig.Config{Database: true, Arena: server.Config{
 		Setup: arena.Setup{Seed: 1, Seats: 1, Customers: 10, Recipes: world.Recipes(1, 20)},
-		Turns: 100, Speed: 100, WaitForClients: true,
-		Phases: arena.Lengths{game.Speaking: brief, game.ClosedBid: brief, game.Waiting: brief, game.Stopped: brief},
+		Turns: 1, Speed: 100, WaitForClients: true, Lockstep: &server.Lockstep{Limit: patience},
 	}})
 	environment := []string{
 		"GAME_BASE_URL=" + r.Settings.Game.BaseURL, fmt.Sprint("TEAM_ID=", rig.Team.ID), "TEAM_API_KEY=" + rig.Team.Key,

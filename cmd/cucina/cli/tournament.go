@@ -109,7 +109,7 @@ func (f *tournamentFlags) run(cmd *cobra.Command) error {
 	case interrupted && len(series.Worlds) == 0:
 		return &exitError{error: errors.New("interrupted before all had played a match"), code: exitInterrupted}
 	case interrupted:
-		err = &exitError{error: err, code: exitInterrupted, reported: true}
+		err = service.Exit{Err: err, Code: exitInterrupted}
 	case err != nil:
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/otlptest"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
@@ -23,7 +22,6 @@ func TestTheChefsTurnAndEachOrderAreOneTrace(t *testing.T) {
 	})
 	collector := otlptest.New(t)
 	e := newEvening(t, "LLM_BASE_URL="+model.Start(t).BaseURL, "LLM_MODEL=scripted", "LLM_API_KEY="+modelKey, "LOG_LEVEL=debug")
-	e.planned = func() bool { return len(model.Requests(game.Chef)) > 0 }
 	e.holdWaiting.Store(true)
 	daemon := startProcess(t, []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + collector.URL, "OTEL_BSP_SCHEDULE_DELAY=10"}, "--env-file", e.envFile)
 	// traces lists the spans of each trace whose root has this name.

@@ -36,6 +36,10 @@ func apply(t *testing.T, p *rig.Process, e control.Edit) control.Result {
 func TestACapForTwoTurnsHoldsThroughARestartAndCostsWhatWasForecast(t *testing.T) {
 	t.Parallel()
 	rig.Simulate(t, rig.Config{Arena: smallMatch(4), Database: true}, func(t *testing.T, r *rig.Rig) {
+		r.Start().AwaitView(func(v state.View) bool { return len(v.Catalogue.Recipes()) > 0 })
+		if early, err := r.Daemon.Control().Preview(edit("MAX_PRICE=20")); err != nil || *early.ProfitAfter >= *early.ProfitBefore {
+			t.Errorf("before the match, the preview says %v (%v)", early.Sentences(), err)
+		}
 		r.Until(1, game.Waiting)
 		planned := int(math.Round(r.Board.View().Plan.Forecast.Profit()))
 		r.Until(1, game.Serving)

@@ -20,7 +20,7 @@ type Result struct {
 	Lifted          []string        `json:"lifted,omitempty"` // a sentence for each of the organisers' rules that was dropped
 	PolicyRestarted bool            `json:"policy_restarted,omitempty"`
 	// ProfitBefore and ProfitAfter are the forecast for one turn, without the edit
-	// and with it. They are absent until a turn has been planned.
+	// and with it. They are absent while there is nothing to forecast from.
 	ProfitBefore *int `json:"profit_before,omitempty"`
 	ProfitAfter  *int `json:"profit_after,omitempty"`
 }

@@ -9,18 +9,14 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
-	"github.com/brigata-di-cucina/cucina/strategy"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
 )
 
 // checkPolicy starts the policy, and asks for a first turn's plan and menu.
 func checkPolicy(ctx context.Context, settings config.Settings) Check {
 	const fix = "mend the policy, or choose another STRATEGY; " + policy.Default + " would play each turn in which it fails"
-	snapshot := strategy.Snapshot{
-		Self: max(settings.Game.TeamID, 1), Turn: 1, Seed: uint64(settings.Game.TeamID), Balance: game.OpeningBalance + game.Stipend,
-		MaxAuctionShare: settings.Limits.AuctionShare, Limits: settings.Bounds,
-	}
 	recipes, whose := madeUpRecipes(), "made-up"
 	askGame(ctx, settings.Game, func(ctx context.Context, client *gameapi.Client) (Check, error) {
 		if served, err := client.Recipes(ctx); err == nil { // the game's own check reports a failure
@@ -28,7 +24,7 @@ func checkPolicy(ctx context.Context, settings config.Settings) Check {
 		}
 		return Check{}, nil
 	})
-	snapshot.Catalogue = game.NewCatalogue(recipes)
+	snapshot := control.FirstTurn(settings, game.NewCatalogue(recipes))
 
 	runner := policy.NewRunner(zap.NewNop())
 	defer runner.Close()

@@ -43,9 +43,11 @@ type Options struct {
 
 // Exit is a failure that the user has been told of, and its exit code.
 type Exit struct {
-	error
+	Err  error
 	Code int
 }
+
+func (e Exit) Error() string { return e.Err.Error() }
 
 // ExitCode tells what a restart may cure from what somebody must fix first.
 func ExitCode(err error) int {

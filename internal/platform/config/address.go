@@ -11,16 +11,25 @@ import (
 )
 
 func parseWebURL(text string) (string, error) {
-	u, err := url.Parse(text)
+	u, err := parseURL(text)
 	switch {
-	case err != nil || strings.Contains(text, " ") || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
-		return "", errors.New("write a URL that starts with http:// or https://, such as https://example.org")
+	case err != nil:
+		return "", err
 	case u.User != nil:
 		return "", errors.New("take the user and password out of the URL; keys have their own settings")
 	case strings.ContainsAny(text, "?#"):
 		return "", errors.New("take out the ? or # and all that follows it")
 	}
-	return parseText(strings.TrimRight(text, "/"))
+	return strings.TrimRight(text, "/"), nil
+}
+
+func parseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || strings.Contains(text, " ") || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return nil, errors.New("write a URL that starts with http:// or https://, such as https://example.org")
+	}
+	_, err = parseText(text)
+	return u, err
 }
 
 // APIVersionQuery starts the one query that LLM_BASE_URL may have, which Azure needs.
@@ -37,11 +46,7 @@ func parseModelURL(text string) (string, error) {
 
 // parseWebhook keeps the path and the query as they are, since they hold the secret.
 func parseWebhook(text string) (Secret, error) {
-	u, err := url.Parse(text)
-	if err != nil || strings.Contains(text, " ") || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
-		return "", errors.New("write the webhook's whole URL, which starts with https:// or http://")
-	}
-	text, err = parseText(text)
+	_, err := parseURL(text)
 	return Secret(text), err
 }
 
