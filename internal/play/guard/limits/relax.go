@@ -85,7 +85,29 @@ func (s *search) widest(c candidate, d dimension) int {
 	if s.accepts(c.with(d, bad)) {
 		return s.widest(c.with(d, bad), d)
 	}
+	s.refusedCost[d] = cost(s.form.fit(c.with(d, bad)))
 	return good
+}
+
+// explainByCost drops the bounds on bids that a cap on their total would explain.
+// More rows, a higher price and a larger quantity all cost more, so a bound stays
+// only if a call that breaks it is refused at a cost that the server has accepted.
+func (s *search) explainByCost(c candidate) candidate {
+	if s.form.menu {
+		return c
+	}
+	before := c.bounds
+	for _, d := range []dimension{maxRows, maxPrice, maxQuantity} {
+		if c.bounds[d] > 0 && s.refusedCost[d] > s.dearest {
+			if free := c.with(d, 0).with(maxSpend, s.dearest); s.accepts(free) {
+				c = free
+			}
+		}
+	}
+	if c.bounds == before {
+		return c
+	}
+	return s.relax(c, maxSpend)
 }
 
 // between picks the next value to try: a number that the server mentioned, the

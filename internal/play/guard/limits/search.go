@@ -75,6 +75,9 @@ type search struct {
 	taken   int       // of the probes
 	guess   candidate // the latest that was taken as a whole call
 	over    bool      // the probes ran out, or one failed
+
+	dearest     int             // the highest cost of a call that was taken
+	refusedCost [dimensions]int // of the call whose refusal set each bound
 }
 
 // Search returns the limits that it found. They are zero if the refusal
@@ -91,6 +94,9 @@ func Search(p Problem) game.Limits {
 		if accepted = s.relax(accepted, d); !s.over {
 			proven = proven.with(d, accepted.bounds[d])
 		}
+	}
+	if fewer := s.explainByCost(accepted); !s.over {
+		accepted, proven = fewer, fewer
 	}
 	accepted = s.liftBans(accepted)
 	proven.bans = accepted.bans
@@ -117,7 +123,7 @@ func (s *search) acceptsRows(rows []row) bool {
 	if s.over = err != nil; refusal != "" {
 		s.hear(refusal)
 	} else if err == nil {
-		s.taken++
+		s.taken, s.dearest = s.taken+1, max(s.dearest, cost(rows))
 	}
 	return refusal == "" && err == nil
 }

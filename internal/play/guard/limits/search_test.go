@@ -116,6 +116,18 @@ func TestALimitIsFoundExactlyWhateverTheServerSays(t *testing.T) {
 	}
 }
 
+func TestACapOnSpendingIsNotTakenForOtherLimits(t *testing.T) {
+	for _, most := range []int{9, 20, 45, 59, 61, 100, 150, 239, 400, 1000, 2000} {
+		for _, words := range []string{"No", "Error 4", "Error 12 (code 5)", fmt.Sprint("Over ", most)} {
+			r := &referee{limits: game.Limits{MaxSpend: most}, words: words}
+			// Whole units may leave the dearest accepted call a little under the cap.
+			if found := r.search(game.ToolClosedBid, game.Limits{}, game.Limits{}); len(found.Describe()) != 1 || found.MaxSpend > most || found.MaxSpend < most-8 {
+				t.Errorf("%d, %q, after %d calls: %v", most, words, r.calls, found.Describe())
+			}
+		}
+	}
+}
+
 func TestAnIngredientNamedInAMenusRefusalIsBannedOnce(t *testing.T) {
 	name := dishes[5].Ingredients.Names()[0]
 	r := &referee{limits: game.Limits{BannedIngredients: []string{name}}, words: "Vietato: " + name}
