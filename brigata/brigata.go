@@ -60,7 +60,7 @@ type Shortage struct {
 	Ctx     context.Context
 	Ticket  game.Ticket
 	Missing game.Stock
-	Answer  func(bought bool)
+	Answer  func() // called when the buying is over, whatever came of it
 }
 
 // SoldOut tells the Maitre that nothing on the menu can be cooked any more.

@@ -104,7 +104,7 @@ func (l *ledger) missing(recipe game.Recipe, claimed game.Stock) game.Stock {
 
 func (l *ledger) startServing(t *ticket, s *station) {
 	s.ready--
-	t.sharedTable, t.rechecks = len(l.otherOrders(t)) > 0, 0
+	t.hadOtherOrder, t.rechecks = len(l.otherOrders(t)) > 0, 0
 	s.calls.begin(l.step)
 	l.emit(serve{t.Ticket})
 	l.move(t, game.TicketServing)

@@ -29,15 +29,15 @@ func (l *ledger) remember(t *ticket, ingredients []string) {
 		if t.CustomerID == 0 && !t.stray {
 			stated.statedBy = t
 		}
-		if !slices.Contains(l.avoid[t.Customer], stated) {
-			l.avoid[t.Customer] = append(l.avoid[t.Customer], stated)
+		if !slices.Contains(l.avoid[t.key.customer], stated) {
+			l.avoid[t.key.customer] = append(l.avoid[t.key.customer], stated)
 			if stated.statedBy == nil {
 				l.emit(learned{t.Ticket, ingredient})
 			}
 		}
 	}
 	var all []string
-	for _, i := range l.avoid[t.Customer] {
+	for _, i := range l.avoid[t.key.customer] {
 		if applies, _ := i.appliesTo(t); applies && !slices.Contains(all, i.ingredient) {
 			all = append(all, i.ingredient)
 		}
@@ -51,7 +51,7 @@ func (l *ledger) remember(t *ticket, ingredients []string) {
 // has come. For an order that never gets one, the name has to do.
 func (l *ledger) identified(t *ticket) {
 	var stated []string
-	l.avoid[t.Customer] = slices.DeleteFunc(l.avoid[t.Customer], func(i intolerance) bool {
+	l.avoid[t.key.customer] = slices.DeleteFunc(l.avoid[t.key.customer], func(i intolerance) bool {
 		if i.statedBy == t {
 			stated = append(stated, i.ingredient)
 		}
@@ -64,7 +64,7 @@ func (l *ledger) identified(t *ticket) {
 // before serving. It names what in the dish its customer cannot have. Unsure means
 // that someone of that name cannot have the dish, and /meals has yet to say who.
 func (l *ledger) harm(t *ticket) (culprit string, unsure bool) {
-	for _, i := range l.avoid[t.Customer] {
+	for _, i := range l.avoid[t.key.customer] {
 		if t.recipe.Ingredients[i.ingredient] > 0 || i.ingredient == t.Dish {
 			applies, known := i.appliesTo(t)
 			if applies {

@@ -28,12 +28,11 @@ type ledger struct {
 
 	tickets []*ticket
 	open    []*ticket
-	seated  map[string][]*ticket // by the customer's name: meals that the server has as waiting
 	byMeal  map[int]*ticket
 
 	stations map[string]*station // by dish
 	pantry   pantry
-	avoid    map[string][]intolerance // by the customer's name
+	avoid    map[string][]intolerance // by the customer's folded name
 
 	meals, kitchen readings
 	readTimes      []time.Duration // how long the latest few readings of /meals took
@@ -46,7 +45,7 @@ type ledger struct {
 	habits        habits
 	// heldBack is the orders that were announced while habits.strayOrders held.
 	heldBack map[orderID]bool
-	// lostAt is the step at which we lost track of the room, or 0. Nothing is
+	// lostAt is the step at which the stream broke or we restarted, or 0. Nothing is
 	// cooked or served until the meals, and then the kitchen, are read again.
 	lostAt         int
 	canShop        bool
@@ -61,6 +60,7 @@ type ticket struct {
 	game.Ticket
 	recipe    game.Recipe
 	key       orderID
+	waiting   bool // the server still has its meal as waiting, even if we have given it up
 	announced bool // its event has come, and not only its row in /meals
 	row       int  // its place in /meals, from 1
 	nameless  bool // it came from a row that does not name the customer
@@ -72,11 +72,11 @@ type ticket struct {
 	recheckAt, rechecks int
 
 	// What came of serving it.
-	failedAt    int // the step at which the call failed, until /meals shows what it did
-	retry       retry
-	notFound    int  // how often a portion that the kitchen listed was not there
-	sharedTable bool // the customer had another order waiting
-	wrong       bool // the server said that the customer had not ordered the dish
+	failedAt      int // the step at which the call failed, until /meals shows what it did
+	retry         retry
+	notFound      int  // how often a portion that the kitchen listed was not there
+	hadOtherOrder bool // the customer had another order waiting
+	wrong         bool // the server said that the customer had not ordered the dish
 }
 
 // station is the portions of one dish that are in the kitchen.
@@ -89,7 +89,7 @@ type station struct {
 	retry   retry
 	// refusedWith is how many other dishes were cooking when this one was last refused.
 	refusedWith int
-	spoiled     int // listed as ready, but the game will not serve them
+	unservable  int // listed as ready, but the game will not serve them
 }
 
 // pantry is the stock that is left.
@@ -116,10 +116,9 @@ func newLedger(catalogue *game.Catalogue, menu game.Menu, stock game.Stock, timi
 		menu:      menu,
 		timing:    timing,
 		step:      1,
-		seated:    map[string][]*ticket{},
 		byMeal:    map[int]*ticket{},
 		stations:  map[string]*station{},
-		// The stock was last read before service, so trust it only as far as it goes.
+		// The stock was last read before service, so it is read again before any order fails for lack of it.
 		pantry:   pantry{stock: stock.Clone(), stale: true},
 		avoid:    map[string][]intolerance{},
 		heldBack: map[orderID]bool{},
@@ -148,12 +147,9 @@ func (l *ledger) enter(record game.Ticket) *ticket {
 }
 
 func (l *ledger) file(record game.Ticket) *ticket {
-	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order)}
+	t := &ticket{Ticket: record, key: orderKey(record.Customer, record.Order), waiting: record.State != game.TicketServed}
 	t.recipe, _ = l.catalogue.Recipe(record.Dish)
 	l.tickets, l.open = append(l.tickets, t), append(l.open, t)
-	if t.State != game.TicketServed {
-		l.seated[t.Customer] = append(l.seated[t.Customer], t)
-	}
 	if t.MealID != 0 {
 		l.byMeal[t.MealID] = t
 	}
@@ -193,7 +189,7 @@ func (l *ledger) dishReady(name string) (expected bool) {
 		s.stale = true
 		return false
 	}
-	s.cooking, s.ready, s.listed, l.habits.quietKitchen = s.cooking[1:], s.ready+1, false, false
+	s.cooking, s.ready, s.listed, l.habits.dishEventsLag = s.cooking[1:], s.ready+1, false, false
 	return slices.ContainsFunc(l.open, func(t *ticket) bool {
 		return t.Dish == recipe.Name && t.State == game.TicketCooking
 	})

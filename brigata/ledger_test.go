@@ -190,6 +190,16 @@ func TestAnIntoleranceLearntWhileCookingStopsTheDish(t *testing.T) {
 	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"}, "11 avoids Meat", "#1 failed intolerance")
 }
 
+func TestACustomerIsOneHoweverTheirNameIsWritten(t *testing.T) {
+	p := newPass(t, plenty())
+	p.cooks("ADA", "Stew")
+	p.cooks("Ada", "Soup")
+	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"})
+	p.ready("Soup")
+	p.read([]string{"Ada Stew waiting", "Ada Soup waiting"})
+	p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "#1 failed customer_left", "serve Soup to 11")
+}
+
 func TestCustomersWhoShareANameDoNotWaitForEachOther(t *testing.T) {
 	p := newPass(t, plenty())
 	p.order("Ada", "I want to eat Soup. I'm intolerant to Meat", "cook Soup")

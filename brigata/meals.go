@@ -86,7 +86,7 @@ func (l *ledger) dropStrays(unmatched []*ticket, readAt time.Time) {
 			continue
 		}
 		t.stray, l.habits.strayOrders = true, true
-		l.unseat(t)
+		t.waiting = false
 		l.identified(t)
 		if !t.State.Closed() {
 			l.fail(t, game.CustomerLeft)
@@ -160,7 +160,7 @@ func (l *ledger) follow(t *ticket, meal game.Meal, began mark) {
 	if meal.Status == game.MealWaiting {
 		return
 	}
-	l.unseat(t)
+	t.waiting = false
 	switch {
 	case t.State == game.TicketServed && meal.Status == game.MealCancelled: // the call was answered, and did nothing
 		l.fail(t, game.CustomerLeft)

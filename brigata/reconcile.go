@@ -132,7 +132,7 @@ func (l *ledger) kitchenDue() (due time.Time, needed bool) {
 
 // overdueAt is when to stop waiting for the event of a station's next portion.
 func (l *ledger) overdueAt(s *station) time.Time {
-	if l.habits.quietKitchen {
+	if l.habits.dishEventsLag {
 		return s.cooking[0].Add(l.timing.firstLook)
 	}
 	return s.cooking[0].Add(l.timing.lag)
@@ -204,7 +204,7 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 		overdue := len(s.cooking) > 0 && !began.at.Before(l.overdueAt(s))
 		if (s.stale || overdue) && s.calls.quietSince(began.step) {
 			if overdue && seen[dish].cooking < len(s.cooking) { // its event is late, and so may an order's be
-				l.habits.quietKitchen = true
+				l.habits.dishEventsLag = true
 				l.noteGap()
 			}
 			s.recount(seen[dish].cooking, seen[dish].ready, l.now)
@@ -225,7 +225,7 @@ func (s *station) recount(cooking, ready int, now time.Time) {
 	for i := range due {
 		due[i] = later(due[i], now)
 	}
-	s.cooking, s.ready, s.stale, s.listed = due, max(ready-s.spoiled, 0), false, true
+	s.cooking, s.ready, s.stale, s.listed = due, max(ready-s.unservable, 0), false, true
 }
 
 func (s *station) notDue(now time.Time) (count int) {

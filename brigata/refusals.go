@@ -87,7 +87,7 @@ func (l *ledger) served(number int, result outcome) {
 	t := l.ticket(number)
 	if result.done {
 		l.station(t.Dish).calls.end(l.step)
-		l.unseat(t)
+		t.waiting = false
 		l.move(t, game.TicketServed)
 		return
 	}
@@ -114,7 +114,7 @@ func (l *ledger) learnFromRefusal(t *ticket, result outcome) {
 	// A portion that we cooked gets longer, since the refusal may be a passing one.
 	if s := l.station(t.Dish); s.listed && result.says("not found in kitchen") {
 		if t.notFound++; t.notFound > 1 && !t.cookedFor || t.notFound > 5 {
-			s.spoiled, s.ready, t.retry = s.spoiled+s.ready+1, 0, retry{}
+			s.unservable, s.ready, t.retry = s.unservable+s.ready+1, 0, retry{}
 		}
 	}
 	if !game.MentionsIntolerance(result.refusal) {
@@ -135,7 +135,7 @@ func (l *ledger) settleFailedServe(t *ticket, meal game.Meal) {
 	s.calls.end(l.step)
 	t.failedAt = 0
 	switch {
-	case t.wrong && meal.Status == game.MealWaiting && t.sharedTable && t.retry.failures == 1:
+	case t.wrong && meal.Status == game.MealWaiting && t.hadOtherOrder && t.retry.failures == 1:
 		l.habits.newestFirst = !l.habits.newestFirst // the dish went to the other order
 	case t.wrong:
 		l.fail(t, game.WrongDish)

@@ -13,8 +13,8 @@ type habits struct {
 	// strayOrders means that events announce orders that /meals never shows, so
 	// nothing is cooked before its row. A turn without such an event ends it.
 	strayOrders bool
-	// quietKitchen means that the last dish was seen to be ready before its event came.
-	quietKitchen bool
+	// dishEventsLag means that the last dish was seen to be ready before its event came.
+	dishEventsLag bool
 }
 
 // maxRechecks bounds the readings that one dish waits for. A machine that is
@@ -63,8 +63,8 @@ func (l *ledger) ordersAreLate() bool {
 // otherOrders lists the waiting orders that are, or may be, from a ticket's customer.
 // Different customers can share a name, and only their rows tell them apart.
 func (l *ledger) otherOrders(t *ticket) (others []*ticket) {
-	for _, other := range l.seated[t.Customer] {
-		if other != t && (other.MealID == 0 || other.CustomerID == t.CustomerID) {
+	for _, other := range l.tickets {
+		if other.waiting && other != t && (other.CustomerID == t.CustomerID || other.MealID == 0 && other.key.customer == t.key.customer) {
 			others = append(others, other)
 		}
 	}
@@ -77,10 +77,6 @@ func (l *ledger) comesBefore(other, t *ticket) bool {
 	}
 	// An order whose row never comes must not hold up the customer for ever.
 	return other.Number < t.Number != l.habits.newestFirst && l.meals.at.Sub(other.OrderedAt) < l.timing.lag
-}
-
-func (l *ledger) unseat(t *ticket) {
-	l.seated[t.Customer] = slices.DeleteFunc(l.seated[t.Customer], func(other *ticket) bool { return other == t })
 }
 
 // gotAnothersDish reports whether a meal was settled by a dish meant for another of its customer's.

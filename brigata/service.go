@@ -40,7 +40,8 @@ func (b *brigata) newService(phase Phase) *service {
 	s.spans = map[int]tracing.Span{}
 	s.ledger = newLedger(view.Catalogue, view.Me.Menu, view.Me.Inventory, newTiming(b.Settings.Get().Game.Scale))
 	for _, known := range view.Intolerances {
-		s.ledger.avoid[known.Customer] = append(s.ledger.avoid[known.Customer], intolerance{ingredient: known.Ingredient, customerID: known.CustomerID})
+		name := game.Fold(known.Customer)
+		s.ledger.avoid[name] = append(s.ledger.avoid[name], intolerance{ingredient: known.Ingredient, customerID: known.CustomerID})
 	}
 	s.ledger.habits = b.habits
 	s.alarm = time.AfterFunc(time.Hour, func() { s.report(func(*ledger) {}) })
@@ -88,7 +89,7 @@ func (s *service) end() {
 	s.habits = s.ledger.habits
 }
 
-// perform makes the calls first, so that no customer waits for the paperwork.
+// perform makes the calls first, so that no customer waits for records and logs.
 func (s *service) perform(effects []effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
@@ -106,7 +107,7 @@ func (s *service) perform(effects []effect) {
 				s.report(func(l *ledger) { l.understood(e.ticket.Number, reading) })
 			}})
 		case shop:
-			s.Shop(Shortage{s.within(e.ticket), e.ticket, e.missing, func(bool) {
+			s.Shop(Shortage{s.within(e.ticket), e.ticket, e.missing, func() {
 				s.report(func(l *ledger) { l.shopped(e.ticket.Number) })
 			}})
 		case changed:

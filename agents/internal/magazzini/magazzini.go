@@ -73,7 +73,7 @@ func (n Notice) deliver(m *magazzini) {
 
 func (s Shortage) deliver(m *magazzini) {
 	if !agent.TrySend(m.shortages, s) {
-		m.self.Go(func() { s.Answer(false) })
+		m.self.Go(s.Answer)
 	}
 }
 

@@ -26,17 +26,18 @@ func (m *magazzini) answerShortages() {
 	for {
 		select {
 		case shortage := <-m.shortages:
-			shortage.Answer(rescue.buy(shortage))
+			rescue.buy(shortage)
+			shortage.Answer()
 		case <-m.self.Ctx.Done():
 			return
 		}
 	}
 }
 
-func (r *rescuer) buy(shortage Shortage) bool {
+func (r *rescuer) buy(shortage Shortage) {
 	ctx, round := r.self.Within(shortage.Ctx), r.Board.View().Round
 	if ctx.Err() != nil || !r.flags().EmergencyBuy {
-		return false
+		return
 	}
 	if shortage.Ticket.OrderedAt.After(r.boughtAt) {
 		r.leftover = game.Stock{}
@@ -48,15 +49,15 @@ func (r *rescuer) buy(shortage Shortage) bool {
 		}
 		desk, ok := r.desk(round)
 		if !ok {
-			return false
+			return
 		}
 		deal, ok := desk.Rescue(shortage.Ticket.Price, missing)
 		if !ok {
-			return false
+			return
 		}
 		if !r.trade(ctx, deal, game.FromRules) {
 			r.readAt = time.Time{} // the reading was out of date
-			return false
+			return
 		}
 		for _, trade := range deal.Trades {
 			r.leftover[trade.Ingredient] += trade.Quantity
@@ -64,5 +65,4 @@ func (r *rescuer) buy(shortage Shortage) bool {
 		r.boughtAt = time.Now()
 	}
 	r.leftover.Add(shortage.Missing, -1)
-	return true
 }
