@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -164,8 +165,12 @@ const (
 
 // postpone leaves a post that failed for a later cycle.
 func (b *Blog) postpone(page store.BlogPage, cause error) {
-	pause := min(blogFirstRetry<<min(page.Attempts, 16), blogLongestRetry)
 	page.Attempts++
+	pauses := backoff.ExponentialBackOff{InitialInterval: blogFirstRetry, Multiplier: 2, MaxInterval: blogLongestRetry}
+	var pause time.Duration
+	for range page.Attempts { // only the count outlasts a restart
+		pause = pauses.NextBackOff()
+	}
 	page.NextAttempt, page.LastError = time.Now().Add(b.options.Settings.Get().Game.Scale(pause)), cause.Error()
 	b.shelf.put(store.BlogPost{BlogPage: page})
 	b.saveDue.ring()

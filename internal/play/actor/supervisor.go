@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/thejerf/suture/v4"
 	"go.uber.org/zap"
 
@@ -35,17 +36,19 @@ func Supervise(ctx context.Context, log *zap.Logger, parts ...suture.Service) <-
 }
 
 func withPauses(part suture.Service) suture.Service {
-	var pause time.Duration
+	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, Multiplier: 2, MaxInterval: longestPause}
+	var pause time.Duration // the first restart is at once
 	var began time.Time
 	return Service(fmt.Sprint(part), func(ctx context.Context) error {
 		if time.Since(began) > calmSpell {
 			pause = 0
+			pauses.Reset()
 		}
 		if err := wait.Sleep(ctx, pause); err != nil {
 			return err
 		}
 		if !began.IsZero() {
-			pause = min(max(2*pause, firstPause), longestPause)
+			pause = pauses.NextBackOff()
 		}
 		began = time.Now()
 		return part.Serve(ctx)
