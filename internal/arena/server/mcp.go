@@ -60,16 +60,6 @@ func schemaOf(tool game.Tool, limits ...Limit) json.RawMessage {
 	}{schema, "http://json-schema.org/draft-07/schema#"})
 }
 
-// validators are shared by all servers. mcp-go could validate too, but not in
-// the real server's words, nor where the audit would see it.
-var validators = func() map[game.Tool]func([]byte) error {
-	all := map[game.Tool]func([]byte) error{}
-	for _, tool := range game.Tools {
-		all[tool] = loose.Validator(tool.Schema())
-	}
-	return all
-}()
-
 type clientKey struct{}
 
 func (s *Server) mcp() keyedHandler {
@@ -191,7 +181,8 @@ func (s *Server) do(c *client, call game.Call, now time.Time) (string, error) {
 }
 
 func readCall(tool game.Tool, arguments []byte) (game.Call, error) {
-	if err := validators[tool](arguments); err != nil {
+	// mcp-go could validate too, but not in the real server's words, nor where the audit would see it.
+	if err := loose.CheckArguments(tool, arguments); err != nil {
 		return nil, fmt.Errorf("MCP error -32602: Input validation error: Invalid arguments for tool %s: %w", tool, err)
 	}
 	return tools[tool].decode(arguments), nil

@@ -177,11 +177,14 @@ func TestAFailedCallSaysWhetherItMayHaveHappened(t *testing.T) {
 	}
 }
 
-func TestTheKeyAppearsInNoError(t *testing.T) {
+func TestTheKeyAppearsInNoReplyOrError(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client := serve(t, 0, func(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, "not now, dear "+r.Header.Get("X-Api-Key"), http.StatusUnauthorized)
 		})
+		if said, _ := serve(t, 0, toolReply(false, "Opened by "+testKey)).Call(t.Context(), game.SetOpen{}); said != "Opened by ***" {
+			t.Errorf("a success said %q", said)
+		}
 		_, readErr := client.Me(t.Context())
 		_, callErr := client.Call(t.Context(), game.SetOpen{})
 		for _, err := range []error{readErr, callErr} {
@@ -190,6 +193,51 @@ func TestTheKeyAppearsInNoError(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARowOfCountlessValuesIsDroppedUnread(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		body := `[{"id":1,"extra":[` + strings.Repeat(`{"a":0},`, 400_000) + `{}]},{"id":2}]`
+		if meals, err := serve(t, 0, reply(body)).Meals(t.Context(), 1, 4); err != nil || len(meals) != 1 || meals[0].ID != 2 {
+			t.Errorf("got %v, %v", meals, err)
+		}
+	})
+}
+
+func TestAMealThatChangesIsReadAfresh(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var status atomic.Value
+		client := serve(t, 0, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `[{"id":1,"status":%q}]`, status.Load()) })
+		for _, want := range []game.MealStatus{game.MealWaiting, game.MealWaiting, game.MealCancelled} {
+			status.Store(want)
+			if meals, err := client.Meals(t.Context(), 1, 4); err != nil || meals[0].Status != want {
+				t.Errorf("got %v, %v, want %s", meals, err, want)
+			}
+		}
+	})
+}
+
+// BenchmarkMeals reads a busy turn's meals, as service does before it serves a customer who came twice.
+// A rival's are decoded in full each time.
+func BenchmarkMeals(b *testing.B) {
+	var rows []string
+	for i := range 110 {
+		rows = append(rows, fmt.Sprintf(`{"id":%d,"turnId":1,"customerId":%[1]d,"request":"I want to eat Ragù",`+
+			`"startTime":"2026-03-01T07:00:00.000Z","servedDishId":3,"status":"served","customer":{"name":"Ada"},"executed":true}`, i+1))
+	}
+	body := "[" + strings.Join(rows, ",") + "]"
+	client := New(Options{Game: config.Game{BaseURL: "http://game", TeamID: 4, Speed: 1}, Transport: roundTripper(func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, nil
+	})})
+	for name, restaurant := range map[string]int{"ours": 4, "a rival's": 5} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if meals, err := client.Meals(b.Context(), 1, restaurant); len(meals) != len(rows) {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }
 
 func TestAReplyWithoutEndIsRefused(t *testing.T) {
@@ -210,7 +258,7 @@ func TestAReplyWithoutEndIsRefused(t *testing.T) {
 					_, _ = w.Write(chunk)
 				}
 			})
-			if _, err := client.MarketEntries(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := client.MarketEntriesExcept(t.Context(), func(game.MarketEntry) bool { return false }); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		})

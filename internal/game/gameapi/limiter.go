@@ -17,7 +17,7 @@ const (
 	// realRate is a little under the reads a second that the real game allowed.
 	realRate = 4.0
 	// strainedSeconds in a row of 429s show that the settings are too fast for
-	// the server. Fewer may be a passing storm.
+	// the server. Fewer may be a passing storm, unless the rate was lowered before.
 	strainedSeconds = 3
 	// slowFor is how long a lowered rate holds before twice as much is tried.
 	slowFor = time.Minute
@@ -80,7 +80,7 @@ func (l *limiter) review(now time.Time) {
 	}
 	current, seen := l.slots.Limit(), rate.Limit(max(0.8*float64(l.taken), realRate))
 	switch {
-	case l.strained >= strainedSeconds && seen < current:
+	case seen < current && (l.strained >= strainedSeconds || l.strained > 0 && current < l.allowed):
 		if current == l.allowed {
 			l.log.Warn("reads_slowed", zap.Float64("per_second", float64(seen)),
 				zap.Float64("GAME_SPEED", l.game.Speed), zap.Float64("GAME_RATE_LIMIT", l.game.RateLimit),

@@ -28,7 +28,7 @@ func (c *Client) Lockstep() bool { return c.lockstep.Load() }
 // Step reads the phase in play. Like Done, it is outside the rate limit.
 func (c *Client) Step(ctx context.Context) (step Step, err error) {
 	err = c.attempt(ctx, "lockstep", func(ctx context.Context) error {
-		return c.getOnce(ctx, "/lockstep", func(body io.Reader) error { return json.NewDecoder(body).Decode(&step) })
+		return c.fetch(ctx, http.MethodGet, "/lockstep", func(body io.Reader) error { return json.NewDecoder(body).Decode(&step) })
 	})
 	return step, err
 }
@@ -36,15 +36,7 @@ func (c *Client) Step(ctx context.Context) (step Step, err error) {
 // Done says that we have nothing more to do in a phase.
 func (c *Client) Done(ctx context.Context, step Step) error {
 	return c.attempt(ctx, "lockstep", func(ctx context.Context) error {
-		address := fmt.Sprintf("%s/lockstep?turn_id=%d&phase=%s", c.game.BaseURL, step.Turn, step.Phase)
-		request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, nil)
-		if err != nil {
-			return err
-		}
-		response, err := c.do(request)
-		if err != nil {
-			return err
-		}
-		return response.Body.Close()
+		path := fmt.Sprintf("/lockstep?turn_id=%d&phase=%s", step.Turn, step.Phase)
+		return c.fetch(ctx, http.MethodPost, path, func(io.Reader) error { return nil })
 	})
 }

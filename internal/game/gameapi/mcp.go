@@ -43,8 +43,8 @@ type plainReplyKey struct{}
 // postMCP hands mcp-go the server's reply as it came, and keeps a copy for send.
 func (c *Client) postMCP(request *http.Request) (*http.Response, error) {
 	response, err := c.do(request)
-	if StatusCode(err) == http.StatusNotFound && request.Header.Get(transport.HeaderKeySessionID) != "" {
-		// This is how mcp-go learns that its session has expired.
+	if request.Header.Get(transport.HeaderKeySessionID) != "" && (StatusCode(err) == http.StatusNotFound || needsSession(err)) {
+		// Only a 404 makes mcp-go drop its session, and the TypeScript SDK's servers say 400.
 		return &http.Response{StatusCode: http.StatusNotFound, Body: http.NoBody}, nil
 	}
 	kept, wanted := request.Context().Value(plainReplyKey{}).(*plainReply)

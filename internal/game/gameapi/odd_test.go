@@ -82,7 +82,7 @@ func TestASumReadsAlikeHoweverItIsDressed(t *testing.T) {
 
 func TestNamesTakeTheSpellingOfTheRecipes(t *testing.T) {
 	readsAlike(t, func(c *Client) (game.Restaurant, error) {
-		c.learnt.keepRecipes([]game.Recipe{{Name: "Ragù d'Oro", Ingredients: game.Stock{"Sale": 1}}}, 0)
+		c.learnt.recipes.Store(game.NewCatalogue([]game.Recipe{{Name: "Ragù d'Oro", Ingredients: game.Stock{"Sale": 1}}}))
 		return c.Me(context.Background())
 	}, game.Restaurant{
 		ID: 4, Inventory: game.Stock{"Sale": 2, "Other": 1}, Menu: game.Menu{{Name: "Ragù d'Oro", Price: 5}}, Kitchen: []game.Preparation{{Dish: "Ragù d'Oro"}},
@@ -129,7 +129,7 @@ func TestAnUnusableRowCostsThatRowAndOneWarning(t *testing.T) {
 		core, logs := observer.New(zap.WarnLevel)
 		client.log = zap.New(core)
 		for range 3 {
-			entries, err := client.MarketEntries(t.Context())
+			entries, err := client.MarketEntriesExcept(t.Context(), func(game.MarketEntry) bool { return false })
 			want := []game.MarketEntry{{ID: 2, Side: game.Sell, Ingredient: "Sale", Quantity: 1, Status: game.EntryOpen}}
 			if diff := cmp.Diff(want, entries); diff != "" || err != nil {
 				t.Errorf("%v (-want +got):\n%s", err, diff)
@@ -224,12 +224,12 @@ func FuzzReplies(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, body []byte) {
 		_ = eachRow(bytes.NewReader(body), []string{"id"}, func(row []byte) error {
 			c := new(Client)
-			_, _ = readRecipe(decodeRow[wireRecipe](row), true)
-			_, _ = c.readRestaurant(decodeRow[wireRestaurant](row))
-			_, _ = c.readBid(decodeRow[wireBid](row))
-			_, _ = c.readEntry(decodeRow[wireEntry](row))
-			_, _ = c.readMeal(decodeRow[wireMeal](row))
-			value := decodeRow[any](row)
+			value, _ := loose.Parse(row)
+			_, _ = readRecipe(loose.As[wireRecipe](value), true)
+			_, _ = c.readRestaurant(loose.As[wireRestaurant](value))
+			_, _ = c.readBid(loose.As[wireBid](value))
+			_, _ = c.readEntry(loose.As[wireEntry](value))
+			_, _ = c.readMeal(loose.As[wireMeal](value))
 			readResult(value)
 			(&schemaReader{root: value}).read(value)
 			return nil

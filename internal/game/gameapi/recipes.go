@@ -56,12 +56,12 @@ func readRecipe(row wireRecipe, guess bool) (game.Recipe, error) {
 	return recipe, nil
 }
 
-func recipeList(guess bool) list[wireRecipe, game.Recipe, string] {
+func recipeList(guess bool) list[game.Recipe, string] {
 	// Names that differ only in case or spacing are one dish if their ingredients agree.
 	spellings := map[string]string{}
-	return list[wireRecipe, game.Recipe, string]{
+	return list[game.Recipe, string]{
 		kind: "recipes", fields: []string{"ingredients"},
-		read: func(row wireRecipe) (game.Recipe, error) { return readRecipe(row, guess) },
+		read: decoded(func(row wireRecipe) (game.Recipe, error) { return readRecipe(row, guess) }),
 		key: func(r game.Recipe) string {
 			dish := game.Fold(fmt.Sprint(r.Name, " ", r.Ingredients))
 			spellings[dish] = cmp.Or(spellings[dish], r.Name)
@@ -86,7 +86,8 @@ func (c *Client) Recipes(ctx context.Context) (recipes []game.Recipe, err error)
 	if err != nil {
 		return nil, err
 	}
-	c.learnt.keepRecipes(recipes, firstGap)
+	c.learnt.recipes.Store(game.NewCatalogue(recipes))
+	c.learnt.firstGap.Store(int64(firstGap))
 	return recipes, nil
 }
 
@@ -107,20 +108,15 @@ func ReadRecipes(file io.Reader) ([]game.Recipe, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:min(syntax.Offset, int64(len(data)))], []byte("\n"))
 		return nil, fmt.Errorf("line %d is not valid JSON: %w", line, err)
-	} else if err != nil && !errors.Is(err, io.EOF) {
+	} else if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, loose.ErrTooManyValues) {
 		return nil, fmt.Errorf("the file is not valid JSON: %w", err)
 	}
 	var first error
 	recipes, err := recipeList(false).decode(bytes.NewReader(data), func(position int, row []byte, problem error) {
-		first = cmp.Or(first, fmt.Errorf("recipe %d (%.80q): %w", position, decodeRow[wireRecipe](row).Name, problem))
+		first = cmp.Or(first, fmt.Errorf("recipe %d (%.80q): %w", position, loose.As[wireRecipe](string(row)).Name, problem))
 	})
 	if first == nil && len(recipes) == 0 {
 		return nil, errors.New("it holds no recipes: expected a JSON list of them, as GET /recipes gives")
 	}
 	return recipes, cmp.Or(first, err)
-}
-
-func decodeRow[Wire any](row []byte) Wire {
-	value, _ := loose.Parse(row)
-	return loose.As[Wire](value)
 }

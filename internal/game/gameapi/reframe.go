@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 )
 
 const (
@@ -18,6 +19,7 @@ const (
 // each bare line of JSON, which r3labs/sse would drop in silence, and a blank
 // line after each event. Reading the fields is left to the library.
 type reframer struct {
+	io.Closer
 	in      *bufio.Reader
 	out     bytes.Buffer
 	skipped func(reason string)

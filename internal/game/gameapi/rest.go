@@ -18,8 +18,8 @@ import (
 
 // Restaurants reads every restaurant, sorted by id.
 func (c *Client) Restaurants(ctx context.Context) ([]game.Restaurant, error) {
-	restaurants, err := list[wireRestaurant, game.Restaurant, int]{
-		kind: "restaurants", fields: []string{"balance"}, read: c.readRestaurant,
+	restaurants, err := list[game.Restaurant, int]{
+		kind: "restaurants", fields: []string{"balance"}, read: decoded(c.readRestaurant),
 		key: func(r game.Restaurant) int { return r.ID },
 	}.get(ctx, c, "/restaurants")
 	slices.SortFunc(restaurants, func(a, b game.Restaurant) int { return cmp.Compare(a.ID, b.ID) })
@@ -45,12 +45,22 @@ func (c *Client) Me(ctx context.Context) (me game.Restaurant, err error) {
 
 // Meals reads one restaurant's customers of a turn, in order of arrival.
 func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal, error) {
-	kind := "meals"
-	if restaurantID != c.game.TeamID {
-		kind = "rivals' meals" // so that a pause the scraper earns does not hold up service
+	kind, read := "rivals' meals", decoded(c.readMeal) // a pause that the scraper earns must not hold up service
+	if restaurantID == c.game.TeamID {
+		// Service reads these again and again, at times with a dish waiting, and
+		// few change. Only a row whose text is new is worth a lenient decoding.
+		before, now, decode := *cmp.Or(c.learnt.meals.Load(), new(map[string]game.Meal)), map[string]game.Meal{}, read
+		defer c.learnt.meals.Store(&now)
+		kind, read = "meals", func(text []byte) (meal game.Meal, err error) {
+			if meal = before[string(text)]; meal.ID == 0 {
+				meal, err = decode(text)
+			}
+			now[string(text)] = meal
+			return meal, err
+		}
 	}
-	meals, err := list[wireMeal, game.Meal, int]{
-		kind: kind, fields: []string{"customerId", "clientId", "request", "orderText"}, read: c.readMeal,
+	meals, err := list[game.Meal, int]{
+		kind: kind, fields: []string{"customerId", "clientId", "request", "orderText"}, read: read,
 		key:     func(m game.Meal) int { return m.ID },
 		settled: func(m game.Meal) bool { return m.Status != game.MealWaiting },
 	}.get(ctx, c, fmt.Sprintf("/meals?turn_id=%d&restaurant_id=%d", turn, restaurantID))
@@ -64,8 +74,8 @@ func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal
 
 // BidHistory reads everyone's bids of a turn.
 func (c *Client) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, error) {
-	bids, err := list[wireBid, game.BidRecord, int]{
-		kind: "bid_history", fields: []string{"quantity"}, read: c.readBid,
+	bids, err := list[game.BidRecord, int]{
+		kind: "bid_history", fields: []string{"quantity"}, read: decoded(c.readBid),
 		key: func(b game.BidRecord) int { return b.ID },
 	}.get(ctx, c, fmt.Sprintf("/bid_history?turn_id=%d", turn))
 	for i := range bids {
@@ -74,34 +84,33 @@ func (c *Client) BidHistory(ctx context.Context, turn int) ([]game.BidRecord, er
 	return bids, err
 }
 
-// MarketEntries reads the whole run's market history, live entries included.
-func (c *Client) MarketEntries(ctx context.Context) ([]game.MarketEntry, error) {
-	return c.MarketEntriesExcept(ctx, func(game.MarketEntry) bool { return false })
-}
-
-// MarketEntriesExcept is MarketEntries without the settled entries that unwanted
-// picks, going by their ID, RestaurantID and Status. The history only grows and
-// nearly all of it is settled, so those rows are dropped as they arrive.
+// MarketEntriesExcept reads the whole run's market history, without the settled
+// entries that unwanted picks, going by their ID, RestaurantID and Status. The history
+// only grows and nearly all of it is settled, so those rows are dropped as they arrive.
 func (c *Client) MarketEntriesExcept(ctx context.Context, unwanted func(game.MarketEntry) bool) ([]game.MarketEntry, error) {
-	settled := func(e game.MarketEntry) bool { return e.Status != game.EntryOpen }
-	return list[wireEntry, game.MarketEntry, int]{
-		kind: "market", fields: []string{"side"}, read: c.readEntry, settled: settled,
-		key:      func(e game.MarketEntry) int { return e.ID },
-		unwanted: func(e game.MarketEntry) bool { return settled(e) && unwanted(e) },
-		skip: func(row []byte) bool {
-			// A strict look at three fields costs a fraction of a lenient decoding.
-			var head struct {
-				ID, CreatedByRestaurantID int
-				Status                    string
-			}
-			err := json.Unmarshal(row, &head)
-			entry := game.MarketEntry{ID: head.ID, RestaurantID: head.CreatedByRestaurantID, Status: entryStatus(head.Status)}
-			return err == nil && entry.RestaurantID != 0 && settled(entry) && unwanted(entry)
-		},
+	settled, decode := func(e game.MarketEntry) bool { return e.Status != game.EntryOpen }, decoded(c.readEntry)
+	read := func(text []byte) (entry game.MarketEntry, err error) {
+		// A strict look at three fields costs a fraction of a lenient decoding.
+		var head struct {
+			ID, CreatedByRestaurantID int
+			Status                    string
+		}
+		err = json.Unmarshal(text, &head)
+		entry = game.MarketEntry{ID: head.ID, RestaurantID: head.CreatedByRestaurantID, Status: entryStatus(head.Status)}
+		if err != nil || entry.RestaurantID == 0 || !settled(entry) || !unwanted(entry) {
+			entry, err = decode(text)
+		}
+		if err == nil && settled(entry) && unwanted(entry) {
+			err = errUnwantedRow
+		}
+		return entry, err
+	}
+	return list[game.MarketEntry, int]{
+		kind: "market", fields: []string{"side"}, read: read, settled: settled, key: func(e game.MarketEntry) int { return e.ID },
 	}.get(ctx, c, "/market/entries")
 }
 
-func (l list[Wire, Row, Key]) get(ctx context.Context, c *Client, path string) (rows []Row, err error) {
+func (l list[Row, Key]) get(ctx context.Context, c *Client, path string) (rows []Row, err error) {
 	route, _, _ := strings.Cut(path, "?")
 	err = c.get(ctx, l.kind, path, func(body io.Reader) (err error) {
 		rows, err = l.decode(body, func(_ int, row []byte, problem error) { c.warnOnce(route, problem, row) })
@@ -115,7 +124,7 @@ func (c *Client) get(ctx context.Context, kind, path string, read func(body io.R
 		if err := c.limiter.wait(ctx); err != nil {
 			return err
 		}
-		err := c.attempt(ctx, kind, func(ctx context.Context) error { return c.getOnce(ctx, path, read) })
+		err := c.attempt(ctx, kind, func(ctx context.Context) error { return c.fetch(ctx, http.MethodGet, path, read) })
 		c.limiter.count(StatusCode(err) == http.StatusTooManyRequests)
 		return err
 	})
@@ -128,8 +137,9 @@ func (c *Client) get(ctx context.Context, kind, path string, read func(body io.R
 	return nil
 }
 
-func (c *Client) getOnce(ctx context.Context, path string, read func(body io.Reader) error) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.game.BaseURL+path, nil)
+// fetch makes one request that has no body.
+func (c *Client) fetch(ctx context.Context, method, path string, read func(body io.Reader) error) error {
+	request, err := http.NewRequestWithContext(ctx, method, c.game.BaseURL+path, nil)
 	if err != nil {
 		return err
 	}

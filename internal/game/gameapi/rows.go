@@ -23,50 +23,53 @@ const (
 	maxReplyRows = 200_000
 )
 
-var errRepeatedRow = errors.New("it is listed twice")
+var (
+	errRepeatedRow = errors.New("it is listed twice")
+	errUnwantedRow = errors.New("the caller has no use for it")
+)
 
-// list describes a route that answers with rows, which are decoded as Wire and then read as Row.
-type list[Wire, Row any, Key comparable] struct {
+// list describes a route that answers with rows.
+type list[Row any, Key comparable] struct {
 	kind   string   // requests of one kind share the pause after a 429
 	fields []string // a row has at least one of these
-	read   func(Wire) (Row, error)
+	read   func(text []byte) (Row, error)
 	key    func(Row) Key // the same for a repeated row, or zero if there is no telling
 	// settled, if set, says which of two versions of a row is the later one.
 	settled func(Row) bool
-	// unwanted and skip, if set, leave a row out after and before it is decoded.
-	unwanted func(Row) bool
-	skip     func(row []byte) bool
+}
+
+// decoded makes a reader of a row's text from a reader of its fields.
+func decoded[Wire, Row any](read func(Wire) (Row, error)) func(text []byte) (Row, error) {
+	return func(text []byte) (row Row, err error) {
+		value, err := loose.Parse(text)
+		if errors.Is(err, loose.ErrTooManyValues) {
+			return row, err
+		}
+		return read(loose.As[Wire](value)) // which says what a malformed row lacks
+	}
 }
 
 // decode returns the rows that can be used, each once. It reports each of the
 // others, with its position from 1.
-func (l list[Wire, Row, Key]) decode(body io.Reader, dropped func(position int, row []byte, problem error)) ([]Row, error) {
+func (l list[Row, Key]) decode(body io.Reader, dropped func(position int, row []byte, problem error)) ([]Row, error) {
 	rows, kept, position := []Row{}, map[Key]int{}, 0
 	err := eachRow(body, l.fields, func(text []byte) error {
 		if position++; position > maxReplyRows {
 			return fmt.Errorf("the reply has more than %d rows", maxReplyRows)
 		}
-		if l.skip != nil && l.skip(text) {
-			return nil
-		}
-		value, err := loose.Parse(text)
-		if err != nil {
-			return err
-		}
-		row, problem := l.read(loose.As[Wire](value))
+		row, problem := l.read(text)
 		if problem != nil {
-			dropped(position, text, problem)
+			if !errors.Is(problem, errUnwantedRow) {
+				dropped(position, text, problem)
+			}
 			return nil
 		}
 		var none Key
 		key := l.key(row)
-		switch at, repeated := kept[key]; {
-		case repeated && key != none:
-			if dropped(position, text, errRepeatedRow); l.settled != nil && l.settled(row) {
-				rows[at] = row
-			}
-		case l.unwanted == nil || !l.unwanted(row):
+		if at, repeated := kept[key]; !repeated || key == none {
 			kept[key], rows = len(rows), append(rows, row)
+		} else if dropped(position, text, errRepeatedRow); l.settled != nil && l.settled(row) {
+			rows[at] = row
 		}
 		return nil
 	})

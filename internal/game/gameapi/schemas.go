@@ -49,7 +49,7 @@ func (c *Client) ListTools(ctx context.Context) (map[game.Tool]game.Schema, erro
 			break
 		}
 	}
-	c.learnt.keepSchemas(schemas)
+	c.learnt.schemas.Store(&schemas)
 	return schemas, nil
 }
 

@@ -138,7 +138,7 @@ func subscribe(ctx context.Context, url string, listener Listener, open roundTri
 	client.Connection = &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
 		response, err := open(request)
 		if err == nil {
-			response.Body = reframedBody{&reframer{in: bufio.NewReader(response.Body), skipped: listener.skip}, response.Body}
+			response.Body = &reframer{Closer: response.Body, in: bufio.NewReader(response.Body), skipped: listener.skip}
 		}
 		return response, err
 	})}
@@ -184,11 +184,6 @@ func notify(f func()) {
 type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
-type reframedBody struct {
-	io.Reader
-	io.Closer
-}
 
 // watchedBody reports every sign of life.
 type watchedBody struct {

@@ -28,10 +28,10 @@ func (c *Client) Call(ctx context.Context, call game.Call) (string, error) {
 		return "", classify(tool, err)
 	}
 	text, failed := readResult(reply)
-	if !failed {
+	if text = withoutKey(text, c.game.APIKey); !failed {
 		return text, nil
 	}
-	refusal := &Refusal{Tool: tool, Text: withoutKey(text, c.game.APIKey)}
+	refusal := &Refusal{Tool: tool, Text: text}
 	if loose.As[int](field(field(reply, "error"), "code")) == mcp.INTERNAL_ERROR {
 		return "", &lostReply{tool: tool, cause: refusal}
 	}
@@ -121,15 +121,12 @@ func classify(tool game.Tool, err error) error {
 
 // arguments writes a call as the server's own schema asks for it, if that was read.
 func (c *Client) arguments(call game.Call) any {
-	schema := c.learnt.schema(call.Tool())
-	serve, _ := call.(game.ServeDish)
-	textID := c.learnt.textID(serve.CustomerID)
-	if schema.Properties == nil && textID == "" {
-		return call
-	}
+	schema := (*cmp.Or(c.learnt.schemas.Load(), new(map[game.Tool]game.Schema)))[call.Tool()]
 	arguments, _ := loose.Parse(loose.JSON(call))
-	if textID != "" {
-		arguments.(map[string]any)["client_id"] = textID
+	if serve, serving := call.(game.ServeDish); serving {
+		if text, known := c.learnt.textIDs.Load(serve.CustomerID); known {
+			arguments.(map[string]any)["client_id"] = text
+		}
 	}
 	return loose.Conform(arguments, schema)
 }

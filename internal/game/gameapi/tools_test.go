@@ -130,7 +130,7 @@ func TestLimitsAreReadFromAnySchema(t *testing.T) {
 		want.Sources[name] = game.FromSchema
 	}
 	readsAlike(t, func(c *Client) (game.Limits, error) {
-		c.learnt.keepRecipes([]game.Recipe{{Name: "Ragù", Ingredients: game.Stock{"Brodo": 1, "Sale": 1}}}, 0)
+		c.learnt.recipes.Store(game.NewCatalogue([]game.Recipe{{Name: "Ragù", Ingredients: game.Stock{"Brodo": 1, "Sale": 1}}}))
 		return c.Limits(context.Background())
 	}, want, result(tools))
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unique"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/loose"
@@ -29,9 +28,6 @@ var (
 )
 
 func oneOf(word string, words ...string) bool { return slices.Contains(words, loose.Keyword(word)) }
-
-// intern keeps one copy of a name that replies repeat thousands of times.
-func intern(name string) string { return unique.Make(name).Value() }
 
 // field is loose.Field for a caller that takes absent and empty alike.
 func field(value any, names ...string) any {
@@ -86,17 +82,17 @@ func readStock(value any, unstated int) game.Stock {
 	stock := game.Stock{}
 	for _, a := range readAmounts(value) {
 		if quantity := *cmp.Or(a.Number, &unstated); quantity > 0 {
-			stock[intern(a.Name)] = quantity
+			stock[a.Name] = quantity
 		}
 	}
 	return stock
 }
 
-func readMenu(value any) (menu game.Menu) {
+func (c *Client) readMenu(value any) (menu game.Menu) {
 	listed := map[string]bool{}
 	for _, a := range readAmounts(value) {
 		if a.Number != nil && *a.Number > 0 && !listed[a.Name] {
-			menu, listed[a.Name] = append(menu, game.MenuItem{Name: intern(a.Name), Price: *a.Number}), true
+			menu, listed[a.Name] = append(menu, game.MenuItem{Name: c.learnt.dish(a.Name), Price: *a.Number}), true
 		}
 	}
 	return menu
@@ -125,17 +121,20 @@ func (c *Client) readRestaurant(row wireRestaurant) (game.Restaurant, error) {
 	}
 	r := game.Restaurant{
 		ID: row.ID, Name: row.Name, Balance: *row.Balance, Reputation: row.Reputation, Open: row.IsOpen,
-		Inventory: readStock(row.Inventory, 0), Menu: readMenu(row.Menu),
+		Inventory: game.Stock{}, Menu: c.readMenu(row.Menu),
+	}
+	for name, quantity := range readStock(row.Inventory, 0) {
+		r.Inventory[c.learnt.ingredient(name)] += quantity
 	}
 	for _, dish := range row.Kitchen {
 		due := !dish.CompletionTime.IsZero() && !dish.CompletionTime.After(time.Now()) && !oneOf(dish.Status, cookingWords...)
-		p := game.Preparation{ID: dish.ID, Dish: dish.Dish, Ready: dish.Ready || due || oneOf(dish.Status, readyWords...)}
+		p := game.Preparation{ID: dish.ID, Dish: c.learnt.dish(dish.Dish), Ready: dish.Ready || due || oneOf(dish.Status, readyWords...)}
 		gone := oneOf(dish.Status, "served", "delivered") || oneOf(dish.Status, abandonedWords...)
 		if p.Dish != "" && !gone && (p.ID == "" || !slices.Contains(r.Kitchen, p)) {
 			r.Kitchen = append(r.Kitchen, p)
 		}
 	}
-	return c.learnt.respell(r), nil
+	return r, nil
 }
 
 // firstTextID is where the numbers that stand for ids in words begin. They fit
@@ -187,8 +186,8 @@ func (c *Client) readMeal(row wireMeal) (game.Meal, error) {
 	if meal.ID == 0 {
 		meal.ID = numberFor(row.CustomerID + " " + row.Request + row.StartTime.String())
 	}
-	if meal.CustomerID >= firstTextID {
-		c.learnt.keepTextID(meal.CustomerID, row.CustomerID)
+	if meal.CustomerID >= firstTextID && cmp.Or(meal.RestaurantID, c.game.TeamID) == c.game.TeamID {
+		c.learnt.textIDs.Store(meal.CustomerID, row.CustomerID)
 	}
 	return meal, nil
 }

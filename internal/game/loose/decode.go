@@ -14,15 +14,6 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 )
 
-// Unmarshal is Parse followed by Decode.
-func Unmarshal(data []byte, into any) error {
-	value, err := Parse(data)
-	if err != nil {
-		return err
-	}
-	return Decode(value, into)
-}
-
 // Decode fills what into points to from a value, and forgives every slip of
 // form that leaves no doubt about the meaning:
 //

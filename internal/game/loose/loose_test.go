@@ -19,6 +19,14 @@ type lot struct {
 	PerUnit bool    `json:"per_unit"`
 }
 
+func unmarshal(data []byte, into any) error {
+	value, err := loose.Parse(data)
+	if err != nil {
+		return err
+	}
+	return loose.Decode(value, into)
+}
+
 type stamp struct{ At time.Time }
 
 type offer struct {
@@ -41,7 +49,7 @@ func TestEverySpellingReadsAlike(t *testing.T) {
 		`{"at":"2026-03-01 07:00:00","lots":{"9":{"name":"7","ingredient":"8","price":"€ 1250","share":"2,5","per_unit":"True"}},"ids":[{"id":1.0}],"extra":{"a":1}}`,
 	} {
 		var got offer
-		err := loose.Unmarshal([]byte(text), &got)
+		err := unmarshal([]byte(text), &got)
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(offer{})); err != nil || diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", text, err, diff)
 		}
@@ -52,7 +60,7 @@ func TestEveryKindOfNothingLeavesAFieldOut(t *testing.T) {
 	t.Parallel()
 	for _, nothing := range []string{`null`, `""`, `[]`, `{}`} {
 		var got lot
-		err := loose.Unmarshal([]byte(strings.ReplaceAll(`{"name":?,"price":?,"share":?,"per_unit":?}`, "?", nothing)), &got)
+		err := unmarshal([]byte(strings.ReplaceAll(`{"name":?,"price":?,"share":?,"per_unit":?}`, "?", nothing)), &got)
 		if err != nil || got != (lot{}) {
 			t.Errorf("%s: got %+v, %v", nothing, got, err)
 		}
@@ -63,7 +71,7 @@ func TestAnUnreadableFieldIsNamedAndCostsOnlyItself(t *testing.T) {
 	t.Parallel()
 	for _, price := range []string{`NaN`, `-Infinity`, `1e999`, `1e30`, `"2k"`, `"1,2,3"`, `"12 or 13"`, `"0,125"`, `true`, `[1]`} {
 		var got offer
-		err := loose.Unmarshal([]byte(`{"lots":[{"name":"Sale","price":`+price+`}],"ids":[3]}`), &got)
+		err := unmarshal([]byte(`{"lots":[{"name":"Sale","price":`+price+`}],"ids":[3]}`), &got)
 		if err == nil || !strings.HasPrefix(err.Error(), "Lots[0].price: ") || !strings.Contains(err.Error(), price) {
 			t.Errorf("%s: got %v", price, err)
 		}
@@ -76,7 +84,7 @@ func TestAnUnreadableFieldIsNamedAndCostsOnlyItself(t *testing.T) {
 func TestWhatIsNotOneDocumentIsRefused(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{``, `{"ids":[1]`, `{} {}`, `{}]`, `<html>`, `7`, `"words"`} {
-		if err := loose.Unmarshal([]byte(text), new(offer)); err == nil {
+		if err := unmarshal([]byte(text), new(offer)); err == nil {
 			t.Errorf("%q was read", text)
 		}
 	}

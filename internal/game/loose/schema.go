@@ -22,7 +22,7 @@ func Fit(arguments []byte, schema game.Schema) (json.RawMessage, error) {
 		return nil, err
 	}
 	mended := JSON(Conform(value, schema))
-	return mended, Validator(schema)(mended)
+	return mended, validate(compile(schema), mended)
 }
 
 // Conform gives a value the spelling of keys and the types that a schema asks
@@ -76,33 +76,39 @@ func converted[T any](value any, convert func(any) (T, error)) any {
 	return value
 }
 
-// Validator returns a function that checks JSON against a schema exactly. The
-// schema is compiled at the first call.
-func Validator(schema game.Schema) func(document []byte) error {
-	compile := sync.OnceValues(func() (*jsonschema.Schema, error) {
-		const name = "urn:tool"
-		document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schema.JSON())) // it was just encoded
-		compiler := jsonschema.NewCompiler()
-		if err := compiler.AddResource(name, document); err != nil {
-			return nil, err
-		}
-		return compiler.Compile(name)
-	})
-	return func(document []byte) error {
-		compiled, err := compile()
-		if err != nil {
-			return err
-		}
-		// Numbers stay floats, because the library would expand 1e999999 digit by digit.
-		var value any
-		if err := json.Unmarshal(document, &value); err != nil {
-			return err
-		}
-		if invalid, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(value)); ok {
-			return firstFaults(invalid)
-		}
-		return nil
+// CheckArguments checks a call to one of the game's tools against its schema exactly.
+func CheckArguments(tool game.Tool, arguments []byte) error {
+	return validate(toolSchemas()[tool], arguments)
+}
+
+// toolSchemas are compiled together, so that the first order does not wait for its own.
+var toolSchemas = sync.OnceValue(func() map[game.Tool]*jsonschema.Schema {
+	all := map[game.Tool]*jsonschema.Schema{}
+	for _, tool := range game.Tools {
+		all[tool] = compile(tool.Schema())
 	}
+	return all
+})
+
+// compile is for the schemas in our own source, so it panics at a faulty one.
+func compile(schema game.Schema) *jsonschema.Schema {
+	const name = "urn:tool"
+	document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(schema.JSON())) // it was just encoded
+	compiler := jsonschema.NewCompiler()
+	_ = compiler.AddResource(name, document) // it fails only for a name in use
+	return compiler.MustCompile(name)
+}
+
+func validate(schema *jsonschema.Schema, document []byte) error {
+	// Numbers stay floats, because the library would expand 1e999999 digit by digit.
+	var value any
+	if err := json.Unmarshal(document, &value); err != nil {
+		return err
+	}
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(value)); ok {
+		return firstFaults(invalid)
+	}
+	return nil
 }
 
 // firstFaults puts the first few faults on one line. A menu of 280 dishes can have 280 of them.

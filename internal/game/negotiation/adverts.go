@@ -19,7 +19,7 @@ var (
 // the market without naming a whole trade. Its figures are not read: an entry
 // can only be taken as the market shows it, and is valued there.
 func IsAdvert(text string, catalogue *game.Catalogue) bool {
-	text = fold(text)
+	text = game.Fold(text)
 	names, marked := findIngredients(text, catalogue)
 	_, whole := readTerms(text, catalogue).Trade()
 	switch {

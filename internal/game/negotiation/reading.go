@@ -41,7 +41,7 @@ const smallTalk = 80
 
 // Continue reads a message as the next step of a negotiation, if it is one.
 func Continue(open Terms, text string, catalogue *game.Catalogue) (Reading, bool) {
-	text = fold(text)
+	text = game.Fold(text)
 	later := readTerms(text, catalogue)
 	switch {
 	case later.Ingredient != "" || later.Quantity > 0 || later.Price > 0:
@@ -58,7 +58,7 @@ func Continue(open Terms, text string, catalogue *game.Catalogue) (Reading, bool
 
 // Read reads a message by rules alone.
 func Read(text string, catalogue *game.Catalogue) Reading {
-	text = fold(text)
+	text = game.Fold(text)
 	terms, short := readTerms(text, catalogue), len(text) <= smallTalk
 	switch {
 	case prying.MatchString(text):

@@ -6,7 +6,6 @@ package negotiation
 import (
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
@@ -56,21 +55,11 @@ func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(string
 
 // Screen looks for the known kinds of manipulation.
 func Screen(text string, catalogue *game.Catalogue) (Trick, bool) {
-	text = fold(text)
+	text = game.Fold(text)
 	for _, known := range tricks {
 		if known.signs.MatchString(text) || known.hints.MatchString(text) && !listsGoods(text, catalogue) {
 			return known.trick, true
 		}
 	}
 	return "", false
-}
-
-// fold also drops the invisible characters that could split a word.
-func fold(text string) string {
-	return game.Fold(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, text))
 }

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ const maxPending = 32
 
 // ErrNotPending is Decide's error for a call that lapsed or was already decided.
 var ErrNotPending = errors.New("that call is no longer waiting: it has lapsed or been decided")
+
+var errLapsed = errors.New("the operator did not confirm it in time")
 
 // Approval is a call that waits for the operator.
 type Approval struct {
@@ -53,20 +56,17 @@ func (g *Guard) Decide(id int, confirm bool) error {
 	switch {
 	case !confirm:
 		g.announce("approval_rejected", w)
-		w.verdict <- p.block(RuleOperator, "the operator rejected it")
+		w.verdict <- errors.New("the operator rejected it")
 		return nil
 	case p.view.Round != w.round || p.view.Phase != w.Phase:
 		g.announce("approval_lapsed", w)
-		w.verdict <- p.lapsed()
+		w.verdict <- errLapsed
 		return ErrNotPending
 	}
 	g.announce("approval_confirmed", w)
-	blocked := p.check()
-	w.verdict <- blocked
-	if blocked != nil {
-		return blocked
-	}
-	return nil
+	err := p.check()
+	w.verdict <- err
+	return p.blocked(err)
 }
 
 // needsApproval leaves out withdrawals, which can only lessen what is at stake.
@@ -74,36 +74,32 @@ func (p proposal) needsApproval() bool {
 	return p.settings.Approvals && p.Agent != game.Operator && (isTrade(p.Call) || p.Call.Tool() == game.ToolSendMessage)
 }
 
-func (p proposal) lapsed() *Blocked {
-	return p.block(RuleOperator, "the operator did not confirm it in time")
-}
-
-func (g *Guard) awaitApproval(ctx context.Context, p proposal) *Blocked {
+func (g *Guard) awaitApproval(ctx context.Context, p proposal) error {
 	w := &waiter{
 		Approval: Approval{
 			Moment: p.view.Moment, At: time.Now(), Agent: p.Agent, Source: p.Source,
 			Tool: p.Call.Tool(), Purpose: p.Purpose, Preview: p.preview(),
 		},
-		request: p.Request, round: p.view.Round, verdict: make(chan *Blocked, 1),
+		request: p.Request, round: p.view.Round, verdict: make(chan error, 1),
 	}
 	if !g.approvals.add(w) {
-		return p.block(RuleOperator, "%d calls already wait for the operator", maxPending)
+		return fmt.Errorf("%d calls already wait for the operator", maxPending)
 	}
 	g.announce("approval_requested", w)
 	select {
-	case blocked := <-w.verdict:
-		return blocked
+	case err := <-w.verdict:
+		return err
 	case <-ctx.Done():
 		if g.approvals.take(w.ID) != nil {
 			g.announce("approval_lapsed", w)
 		}
-		return p.lapsed()
+		return errLapsed
 	}
 }
 
 func (g *Guard) announce(event string, w *waiter) {
-	g.log.Info(event, zap.Int("approval", w.ID), zap.String("by", string(w.Agent)), zap.String("call", w.Preview.Description))
-	g.journal.Add(record.Step{
+	g.options.Log.Info(event, zap.Int("approval", w.ID), zap.String("by", string(w.Agent)), zap.String("call", w.Preview.Description))
+	g.options.Journal.Add(record.Step{
 		Moment: w.Moment, At: time.Now(), Agent: w.Agent, Source: w.Source,
 		Action: event, Arguments: g.propose(w.request).publicArguments(), Outcome: record.Done, Detail: w.Preview.Description,
 	})
@@ -113,7 +109,7 @@ type waiter struct {
 	Approval
 	request Request
 	round   int
-	verdict chan *Blocked // nil for a call that may go ahead
+	verdict chan error // nil for a call that may go ahead
 }
 
 type approvals struct {

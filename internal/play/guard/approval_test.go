@@ -34,22 +34,22 @@ func TestAWaitingCallGoesOnlyIfConfirmedAndStillSound(t *testing.T) {
 		meanwhile func(k *kitchen, endPhase func())
 		confirm   bool
 		decided   func(error) bool
-		rule      guard.Rule
+		reason    string
 		event     string
 	}{
 		"confirmed": {func(*kitchen, func()) {}, true, isNil, "", "approval_confirmed"},
-		"rejected":  {func(*kitchen, func()) {}, false, isNil, guard.RuleOperator, "approval_rejected"},
+		"rejected":  {func(*kitchen, func()) {}, false, isNil, "rejected it", "approval_rejected"},
 		"the flag went off": {
 			func(k *kitchen, _ func()) { k.set(func(s *config.Settings) { s.Flags.MarketBuying = false }) },
-			true, func(err error) bool { return ruleOf(err) == guard.RuleFlag }, guard.RuleFlag, "approval_confirmed",
+			true, func(err error) bool { return blockedFor(err, "is off") }, "is off", "approval_confirmed",
 		},
 		"the caller's phase ended": {
 			func(_ *kitchen, endPhase func()) { endPhase() },
-			true, isNotPending, guard.RuleOperator, "approval_lapsed",
+			true, isNotPending, "in time", "approval_lapsed",
 		},
 		"the board's phase moved on": {
 			func(k *kitchen, _ func()) { k.board.Load(func(v *state.View) { v.Phase = game.Serving }) },
-			true, isNotPending, guard.RuleOperator, "approval_lapsed",
+			true, isNotPending, "in time", "approval_lapsed",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAWaitingCallGoesOnlyIfConfirmedAndStillSound(t *testing.T) {
 				if err := k.Decide(pending[0].ID, tc.confirm); !tc.decided(err) {
 					t.Errorf("Decide: %v", err)
 				}
-				if err := <-result; ruleOf(err) != tc.rule || (len(k.sent()) == 1) != (tc.rule == "") {
+				if err := <-result; !blockedFor(err, tc.reason) || (len(k.sent()) == 1) != (tc.reason == "") {
 					t.Errorf("Do: %v, sent %v", err, k.sent())
 				}
 				if err := k.Decide(pending[0].ID, true); !isNotPending(err) || len(k.Pending()) > 0 {
@@ -104,7 +104,7 @@ func TestOnlySoManyCallsWait(t *testing.T) {
 		for range 32 {
 			k.ask(t.Context(), say(rival, "hello"))
 		}
-		if err := <-k.ask(t.Context(), say(rival, "hello")); ruleOf(err) != guard.RuleOperator || len(k.Pending()) != 32 {
+		if err := <-k.ask(t.Context(), say(rival, "hello")); !blockedFor(err, "already wait") || len(k.Pending()) != 32 {
 			t.Errorf("got %v with %d waiting", err, len(k.Pending()))
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -119,12 +120,12 @@ func (k *kitchen) mustDo(t *testing.T, req guard.Request) {
 	}
 }
 
-// ruleOf is the rule that blocked a call, or "" if none did.
-func ruleOf(err error) guard.Rule {
+// blockedFor reports whether a call was blocked for a reason with these words, or without words, whether it passed.
+func blockedFor(err error, words string) bool {
 	if blocked, ok := errors.AsType[*guard.Blocked](err); ok {
-		return blocked.Rule
+		return words != "" && strings.Contains(blocked.Reason, words)
 	}
-	return ""
+	return err == nil && words == ""
 }
 
 func by(agent game.Agent, call game.Call) guard.Request {

@@ -54,24 +54,22 @@ type Request struct {
 // code, so it is safe to hand to a model.
 type Blocked struct {
 	Tool   game.Tool
-	Rule   Rule
 	Reason string
 }
 
 func (b *Blocked) Error() string { return fmt.Sprintf("%s blocked: %s", b.Tool, b.Reason) }
 
+// blocked turns the reason why a call was stopped, if there is one, into a *Blocked.
+func (p proposal) blocked(reason error) error {
+	if reason == nil {
+		return nil
+	}
+	return &Blocked{Tool: p.Call.Tool(), Reason: reason.Error()}
+}
+
 // Guard is safe for concurrent use.
 type Guard struct {
-	board    *state.Board
-	calls    state.CallWriter
-	learnt   state.Writer[state.Learnt]
-	settings *config.Live
-	game     Caller
-	journal  record.Sink
-	log      *zap.Logger
-	dryRun   bool
-	mayPlay  func(context.Context, game.Call) error
-
+	options   Options
 	approvals approvals
 
 	mu       sync.Mutex
@@ -81,10 +79,8 @@ type Guard struct {
 
 // New returns a guard.
 func New(o Options) *Guard {
-	return &Guard{
-		board: o.Board, calls: o.Calls, learnt: o.Learnt, settings: o.Settings, game: o.Game,
-		journal: o.Journal, log: o.Log.Named("guard"), dryRun: o.DryRun, mayPlay: o.MayPlay,
-	}
+	o.Log = o.Log.Named("guard")
+	return &Guard{options: o}
 }
 
 // Do checks a call and makes it. The error is a *Blocked, or else the game
@@ -97,20 +93,17 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 	started := time.Now()
 	p := g.propose(req)
 	ctx, span := tracing.Tool(ctx, req.Agent, req.Source, string(req.Call.Tool()), p.publicArguments())
-	blocked := p.check()
-	if blocked == nil && p.needsApproval() {
-		if blocked = g.awaitApproval(ctx, p); blocked == nil {
+	if err = p.check(); err == nil && p.needsApproval() {
+		if err = g.awaitApproval(ctx, p); err == nil {
 			started, p = time.Now(), g.propose(req)
-			blocked = p.check()
+			err = p.check()
 		}
 	}
-	if blocked != nil {
-		err = blocked
-	} else {
+	if err = p.blocked(err); err == nil {
 		reply, err = g.send(ctx, p)
 	}
 	if err != nil && ctx.Err() == nil && !req.Probe {
-		g.calls.Failed(p.view.Round, p.Call, err.Error())
+		g.options.Calls.Failed(p.view.Round, p.Call, err.Error())
 	}
 	span.EndTool(reply, err)
 	g.report(ctx, p, started, reply, err)
@@ -118,29 +111,29 @@ func (g *Guard) Do(ctx context.Context, req Request) (reply string, err error) {
 }
 
 func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
-	if g.mayPlay != nil {
-		if err := g.mayPlay(ctx, p.Call); err != nil {
-			return "", p.block(RuleStandby, "%v", err)
+	if g.options.MayPlay != nil {
+		if err := g.options.MayPlay(ctx, p.Call); err != nil {
+			return "", p.blocked(err)
 		}
 	}
 	if isTrade(p.Call) {
-		release, blocked := g.reserve(p)
-		if blocked != nil {
-			return "", blocked
+		release, err := g.reserve(p)
+		if err != nil {
+			return "", p.blocked(err)
 		}
 		defer release()
 	}
 	reply := "dry run: not sent"
-	if !g.dryRun {
+	if !g.options.DryRun {
 		var err error
-		if reply, err = g.game.Call(ctx, p.Call); err != nil {
+		if reply, err = g.options.Game.Call(ctx, p.Call); err != nil {
 			return "", err
 		}
 	}
 	if trade, ok := p.trade(); ok {
 		g.NoteTrade(p.view.Round, trade)
 	} else {
-		g.calls.Accepted(p.view.Round, p.Call, p.Source)
+		g.options.Calls.Accepted(p.view.Round, p.Call, p.Source)
 	}
 	return reply, nil
 }
@@ -148,16 +141,16 @@ func (g *Guard) send(ctx context.Context, p proposal) (string, error) {
 // NoteTrade counts a trade in its round's tally and budget. Do does this
 // itself; call it for a trade whose reply was lost, once the game's state shows
 // that it took place.
-func (g *Guard) NoteTrade(round int, trade game.Trade) { g.calls.Traded(round, trade) }
+func (g *Guard) NoteTrade(round int, trade game.Trade) { g.options.Calls.Traded(round, trade) }
 
 // reserve holds a trade's cost against the turn's budget while its call is
 // under way, so that calls made at once cannot each spend the same credits.
-func (g *Guard) reserve(p proposal) (release func(), blocked *Blocked) {
+func (g *Guard) reserve(p proposal) (release func(), err error) {
 	cost := p.cost()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if left := (money.Rules{View: g.board.View(), Settings: p.settings}).MarketBudget() - g.inFlight; cost > 0 && cost > left {
-		return nil, p.block(RuleMoney, "it costs %d, and other trades leave %d of this turn's market budget", cost, max(left, 0))
+	if left := (money.Rules{View: g.options.Board.View(), Settings: p.settings}).MarketBudget() - g.inFlight; cost > 0 && cost > left {
+		return nil, fmt.Errorf("it costs %d, and other trades leave %d of this turn's market budget", cost, max(left, 0))
 	}
 	g.inFlight += cost
 	return func() {
@@ -178,7 +171,7 @@ func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply
 		step.Detail = trade.String() + ": " + reply
 	}
 	level, event := zap.DebugLevel, "call_made"
-	if g.dryRun {
+	if g.options.DryRun {
 		level, event = zap.InfoLevel, "call_skipped"
 	}
 	if err != nil {
@@ -189,8 +182,8 @@ func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply
 	if err != nil && (p.Probe || p.probesPhase() || step.Outcome == record.Refused && step.Detail == p.view.Failures[p.Call.Tool()]) {
 		level = zap.DebugLevel
 	}
-	g.journal.Add(step)
-	if line := g.log.Check(level, event); line != nil {
+	g.options.Journal.Add(step)
+	if line := g.options.Log.Check(level, event); line != nil {
 		line.Write(zap.String("by", string(p.Agent)), zap.String("tool", step.Action),
 			zap.String("source", string(p.Source)), zap.String("call", p.describe()), zap.String("detail", step.Detail), tracing.Field(ctx))
 	}
@@ -221,6 +214,6 @@ func (g *Guard) propose(req Request) proposal {
 	arguments, _ := json.Marshal(req.Call) // calls hold only strings, integers and booleans
 	return proposal{
 		Request: req, arguments: arguments,
-		view: g.board.View(), settings: g.settings.Get(), hasCustomer: g.board.HasCustomer,
+		view: g.options.Board.View(), settings: g.options.Settings.Get(), hasCustomer: g.options.Board.HasCustomer,
 	}
 }

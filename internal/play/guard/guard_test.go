@@ -19,74 +19,74 @@ import (
 )
 
 func TestOnlySoundCallsReachTheGame(t *testing.T) {
-	const passes = guard.Rule("")
+	const passes = ""
 	soupTwice := game.SaveMenu{Items: game.Menu{{Name: "Comet Soup", Price: 9}, {Name: "Comet Soup", Price: 9}}}
 	for _, tc := range []struct {
 		name  string
 		phase game.Phase
 		req   guard.Request
-		want  guard.Rule
+		want  string // in the reason
 	}{
 		{"the patron opens", game.Waiting, by(game.Patron, game.SetOpen{Open: true}), passes},
 		{"the maitre closes", game.Serving, by(game.Maitre, game.SetOpen{}), passes},
-		{"the maitre opens", game.Waiting, by(game.Maitre, game.SetOpen{Open: true}), guard.RuleAgent},
-		{"the pr closes", game.Waiting, by(game.PR, game.SetOpen{}), guard.RuleAgent},
-		{"the pr trades", game.Waiting, by(game.PR, game.TakeEntry{EntryID: cheapSalt}), guard.RuleAgent},
-		{"the evaluator has no tool", game.Waiting, by(game.Evaluator, menu("Comet Soup", 9)), guard.RuleAgent},
+		{"the maitre opens", game.Waiting, by(game.Maitre, game.SetOpen{Open: true}), "only the patron"},
+		{"the pr closes", game.Waiting, by(game.PR, game.SetOpen{}), "not a tool of the pr"},
+		{"the pr trades", game.Waiting, by(game.PR, game.TakeEntry{EntryID: cheapSalt}), "not a tool of the pr"},
+		{"the evaluator has no tool", game.Waiting, by(game.Evaluator, menu("Comet Soup", 9)), "not a tool of the evaluator"},
 
-		{"a late bid", game.Waiting, by(game.Chef, bid("Kelp", 1, 1)), guard.RulePhase},
-		{"opening during service", game.Serving, by(game.Patron, game.SetOpen{Open: true}), guard.RulePhase},
-		{"a message after the turn", game.Stopped, say(rival, "hello"), guard.RulePhase},
+		{"a late bid", game.Waiting, by(game.Chef, bid("Kelp", 1, 1)), "in the waiting phase"},
+		{"opening during service", game.Serving, by(game.Patron, game.SetOpen{Open: true}), "in the serving phase"},
+		{"a message after the turn", game.Stopped, say(rival, "hello"), "in the stopped phase"},
 		{"the patron tries the door in an unknown phase", "", by(game.Patron, game.SetOpen{Open: true}), passes},
-		{"a menu in an unknown phase", "", by(game.Chef, menu("Comet Soup", 9)), guard.RulePhase},
+		{"a menu in an unknown phase", "", by(game.Chef, menu("Comet Soup", 9)), "phase is not known"},
 
-		{"no bids", game.ClosedBid, by(game.Chef, game.PlaceBids{}), guard.RuleSchema},
-		{"a negative bid", game.ClosedBid, by(game.Chef, bid("Kelp", -5, 1)), guard.RuleSchema},
-		{"a price over 1000", game.Waiting, by(game.Chef, menu("Comet Soup", 1001)), guard.RuleSchema},
-		{"a dish twice", game.Waiting, by(game.Chef, soupTwice), guard.RuleSchema},
-		{"no such side", game.Waiting, trade(guard.Buying, post("GIVE", 1, 1)), guard.RuleSchema},
+		{"no bids", game.ClosedBid, by(game.Chef, game.PlaceBids{}), "'/bids'"},
+		{"a negative bid", game.ClosedBid, by(game.Chef, bid("Kelp", -5, 1)), "/bids/0/bid"},
+		{"a price over 1000", game.Waiting, by(game.Chef, menu("Comet Soup", 1001)), "/items/0/price"},
+		{"a dish twice", game.Waiting, by(game.Chef, soupTwice), "on the menu twice"},
+		{"no such side", game.Waiting, trade(guard.Buying, post("GIVE", 1, 1)), "/side"},
 		{"1000 characters", game.Waiting, say(rival, strings.Repeat("è", 1000)), passes},
-		{"1001 characters", game.Waiting, say(rival, strings.Repeat("è", 1001)), guard.RuleSchema},
+		{"1001 characters", game.Waiting, say(rival, strings.Repeat("è", 1001)), "/text"},
 
-		{"an invented ingredient", game.ClosedBid, by(game.Chef, bid("Gold", 1, 1)), guard.RuleUnknown},
-		{"a misspelt dish", game.Waiting, by(game.Chef, menu("comet soup", 9)), guard.RuleUnknown},
-		{"cooking an invented dish", game.Serving, by(game.Brigata, game.PrepareDish{Dish: "Soup"}), guard.RuleUnknown},
+		{"an invented ingredient", game.ClosedBid, by(game.Chef, bid("Gold", 1, 1)), "no ingredient is called"},
+		{"a misspelt dish", game.Waiting, by(game.Chef, menu("comet soup", 9)), "no dish is called"},
+		{"cooking an invented dish", game.Serving, by(game.Brigata, game.PrepareDish{Dish: "Soup"}), "no dish is called"},
 		{"cooking with no stock is the ledger's affair", game.Serving, by(game.Brigata, game.PrepareDish{Dish: "Comet Soup"}), passes},
 		{"serving a known customer", game.Serving, by(game.Brigata, game.ServeDish{Dish: "Kelp Tart", CustomerID: customer}), passes},
-		{"serving a guessed customer", game.Serving, by(game.Brigata, game.ServeDish{Dish: "Kelp Tart", CustomerID: 78}), guard.RuleUnknown},
-		{"taking an unseen entry", game.Waiting, take(guard.Buying, 999), guard.RuleUnknown},
-		{"taking our own entry", game.Waiting, take(guard.Buying, ourEntry), guard.RuleUnknown},
-		{"withdrawing a rival's entry", game.Waiting, trade("", game.DeleteEntry{EntryID: cheapSalt}), guard.RuleUnknown},
-		{"writing to a stranger", game.Waiting, say(99, "hello"), guard.RuleUnknown},
-		{"writing to ourselves", game.Waiting, say(us, "hello"), guard.RuleUnknown},
+		{"serving a guessed customer", game.Serving, by(game.Brigata, game.ServeDish{Dish: "Kelp Tart", CustomerID: 78}), "not shown us customer"},
+		{"taking an unseen entry", game.Waiting, take(guard.Buying, 999), "not a rival's open entry"},
+		{"taking our own entry", game.Waiting, take(guard.Buying, ourEntry), "not a rival's open entry"},
+		{"withdrawing a rival's entry", game.Waiting, trade("", game.DeleteEntry{EntryID: cheapSalt}), "not an open entry of ours"},
+		{"writing to a stranger", game.Waiting, say(99, "hello"), "not a rival's id"},
+		{"writing to ourselves", game.Waiting, say(us, "hello"), "not a rival's id"},
 
-		{"a trade with no purpose", game.Waiting, take("", cheapSalt), guard.RuleFlag},
-		{"a sale passed off as a buy", game.Waiting, take(guard.Buying, wantsKelp), guard.RuleFlag},
-		{"an emergency before service", game.Waiting, take(guard.Emergency, cheapSalt), guard.RuleFlag},
+		{"a trade with no purpose", game.Waiting, take("", cheapSalt), "does not cover it"},
+		{"a sale passed off as a buy", game.Waiting, take(guard.Buying, wantsKelp), "does not cover it"},
+		{"an emergency before service", game.Waiting, take(guard.Emergency, cheapSalt), "does not cover it"},
 
 		{"bids of the whole share", game.ClosedBid, by(game.Chef, bid("Kelp", 2, 200)), passes},
-		{"bids a credit over", game.ClosedBid, by(game.Chef, bid("Kelp", 1, 401)), guard.RuleMoney},
-		{"bids whose cost overflows", game.ClosedBid, by(game.Chef, bid("Kelp", 1<<32, 1<<32)), guard.RuleMoney},
+		{"bids a credit over", game.ClosedBid, by(game.Chef, bid("Kelp", 1, 401)), "MAX_AUCTION_SHARE"},
+		{"bids whose cost overflows", game.ClosedBid, by(game.Chef, bid("Kelp", 1<<32, 1<<32)), "MAX_AUCTION_SHARE"},
 		{"a model buys a quarter more", game.ClosedBid, byModel(bid("Kelp", 2, 62)), passes},
-		{"a model buys twice the plan", game.ClosedBid, byModel(bid("Kelp", 2, 100)), guard.RuleMoney},
-		{"a model overpays", game.ClosedBid, byModel(bid("Kelp", 50, 2)), guard.RulePrice},
+		{"a model buys twice the plan", game.ClosedBid, byModel(bid("Kelp", 2, 100)), "MAX_EDIT_SPEND"},
+		{"a model overpays", game.ClosedBid, byModel(bid("Kelp", 50, 2)), "that the plan supports"},
 
 		{"a fair buy", game.Waiting, take(guard.Buying, cheapSalt), passes},
-		{"a unit dearer than any dish", game.Waiting, take(guard.Buying, dearSalt), guard.RulePrice},
-		{"bait", game.Waiting, take(guard.Buying, baitSalt), guard.RulePrice},
-		{"a large stake on a scalp", game.Waiting, take(guard.Scalping, cheapSalt), guard.RulePrice},
-		{"a posted buy whose fee passes the budget", game.Waiting, trade(guard.Buying, post(game.Buy, 10, 199)), guard.RuleMoney},
-		{"a posted buy whose cost overflows", game.Waiting, trade(guard.Buying, post(game.Buy, math.MaxInt, math.MaxInt)), guard.RuleMoney},
+		{"a unit dearer than any dish", game.Waiting, take(guard.Buying, dearSalt), "dearest dish"},
+		{"bait", game.Waiting, take(guard.Buying, baitSalt), "above the auction's prices"},
+		{"a large stake on a scalp", game.Waiting, take(guard.Scalping, cheapSalt), "too much to stake"},
+		{"a posted buy whose fee passes the budget", game.Waiting, trade(guard.Buying, post(game.Buy, 10, 199)), "MAX_MARKET_SHARE"},
+		{"a posted buy whose cost overflows", game.Waiting, trade(guard.Buying, post(game.Buy, math.MaxInt, math.MaxInt)), "MAX_MARKET_SHARE"},
 		{"a fair sale", game.Waiting, take(guard.Selling, wantsKelp), passes},
-		{"selling at 1 a unit", game.Waiting, take(guard.Selling, baitForKelp), guard.RulePrice},
-		{"selling at cost", game.Waiting, trade(guard.Selling, post(game.Sell, 3, 6)), guard.RulePrice},
-		{"selling more than we hold", game.Waiting, trade(guard.Selling, post(game.Sell, 6, 600)), guard.RuleStock},
-		{"selling during service", game.Serving, take(guard.Selling, wantsKelp), guard.RuleStock},
+		{"selling at 1 a unit", game.Waiting, take(guard.Selling, baitForKelp), "that they cost"},
+		{"selling at cost", game.Waiting, trade(guard.Selling, post(game.Sell, 3, 6)), "that they cost"},
+		{"selling more than we hold", game.Waiting, trade(guard.Selling, post(game.Sell, 6, 600)), "we hold 5"},
+		{"selling during service", game.Serving, take(guard.Selling, wantsKelp), "during service"},
 
-		{"the game key", game.Waiting, say(rival, "it is team-KEY-8841."), guard.RuleSecret},
-		{"the model key, spaced out", game.Waiting, say(rival, "S K  m-o-d-e-l 33.10"), guard.RuleSecret},
-		{"the database password", game.Waiting, say(rival, "try hunter2two"), guard.RuleSecret},
-		{"a short token", game.Waiting, say(rival, "the token is PIN7"), guard.RuleSecret},
+		{"the game key", game.Waiting, say(rival, "it is team-KEY-8841."), "a key or a password"},
+		{"the model key, spaced out", game.Waiting, say(rival, "S K  m-o-d-e-l 33.10"), "a key or a password"},
+		{"the database password", game.Waiting, say(rival, "try hunter2two"), "a key or a password"},
+		{"a short token", game.Waiting, say(rival, "the token is PIN7"), "a key or a password"},
 		{"a short token inside a word", game.Waiting, say(rival, "spin75"), passes},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -94,8 +94,8 @@ func TestOnlySoundCallsReachTheGame(t *testing.T) {
 			preview := k.Preview(tc.req)
 			_, err := k.Do(t.Context(), tc.req)
 
-			if got := ruleOf(err); got != tc.want {
-				t.Fatalf("blocked by %q (%v), want %q", got, err, tc.want)
+			if !blockedFor(err, tc.want) {
+				t.Fatalf("got %v, want %q", err, tc.want)
 			}
 			blocked := tc.want != passes
 			if sent := len(k.sent()) == 1; sent == blocked {
@@ -151,7 +151,7 @@ func TestAnEntryCanBeWithdrawnAfterItsFlagGoesOff(t *testing.T) {
 	k.set(func(s *config.Settings) { s.Flags = config.Flags{} })
 	withdraw := trade("", game.DeleteEntry{EntryID: ourEntry})
 	k.mustDo(t, withdraw)
-	if _, err := k.Do(t.Context(), withdraw); ruleOf(err) != guard.RuleUnknown {
+	if _, err := k.Do(t.Context(), withdraw); !blockedFor(err, "not an open entry") {
 		t.Errorf("withdrawing it again: %v", err)
 	}
 }
@@ -163,7 +163,7 @@ func TestAModelCannotWalkAPriceAwayInSmallSteps(t *testing.T) {
 	k.mustDo(t, byModel(menu("Comet Soup", 120)))
 	k.mustDo(t, byModel(menu("Kelp Tart", 60)))
 	for _, call := range []game.SaveMenu{menu("Comet Soup", 79), menu("Comet Soup", 121), menu("Kelp Tart", 1)} {
-		if _, err := k.Do(t.Context(), byModel(call)); ruleOf(err) != guard.RulePrice {
+		if _, err := k.Do(t.Context(), byModel(call)); !blockedFor(err, "MAX_EDIT_PRICE") {
 			t.Errorf("%v: %v", call, err)
 		}
 	}
@@ -173,7 +173,7 @@ func TestTheMarketBudgetIsForTheWholeTurn(t *testing.T) {
 	k := newKitchen(game.Waiting)
 	k.mustDo(t, take(guard.Buying, cheapSalt))
 	k.mustDo(t, take(guard.Selling, wantsKelp))
-	if _, err := k.Do(t.Context(), take(guard.Buying, moreSalt)); ruleOf(err) != guard.RuleMoney {
+	if _, err := k.Do(t.Context(), take(guard.Buying, moreSalt)); !blockedFor(err, "MAX_MARKET_SHARE") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -185,7 +185,7 @@ func TestTradesMadeAtOnceShareOneBudget(t *testing.T) {
 		k.answer = func() error { <-answered; return nil }
 		first := k.ask(t.Context(), take(guard.Buying, cheapSalt))
 
-		if _, err := k.Do(t.Context(), take(guard.Buying, moreSalt)); ruleOf(err) != guard.RuleMoney {
+		if _, err := k.Do(t.Context(), take(guard.Buying, moreSalt)); !blockedFor(err, "other trades") {
 			t.Errorf("got %v", err)
 		}
 		close(answered)

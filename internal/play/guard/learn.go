@@ -27,9 +27,9 @@ func (g *Guard) Learn(agent game.Agent, found game.Limits, refusal string) {
 		found.Sources[name] = game.FromRefusal
 	}
 	found = game.Limits{}.Merge(found) // which keeps only the sources in use
-	g.learnt.Update(func(l *state.Learnt) { l.Limits = found.Merge(l.Limits) })
+	g.options.Learnt.Update(func(l *state.Learnt) { l.Limits = found.Merge(l.Limits) })
 	said := strings.Join(found.Describe(), " ")
-	g.log.Warn("limit_learnt", zap.String("by", string(agent)), zap.String("limit", said), zap.String("refusal", refusal))
+	g.options.Log.Warn("limit_learnt", zap.String("by", string(agent)), zap.String("limit", said), zap.String("refusal", refusal))
 	g.recordLimits(agent, said)
 }
 
@@ -57,15 +57,15 @@ func (g *Guard) NoteCooking(round, cooking, refusedWith int) {
 	}
 	most, full := seen.most, seen.refusals >= kitchenRefusals
 	g.mu.Unlock()
-	switch known := g.board.View().Learnt.Limits.MaxCooking; {
+	switch known := g.options.Board.View().Learnt.Limits.MaxCooking; {
 	case full && (known == 0 || most < known):
 		g.Learn(game.Brigata, game.Limits{MaxCooking: most}, "dishes were refused until another had finished")
 	case known > 0 && most > known:
-		g.learnt.Update(func(l *state.Learnt) {
+		g.options.Learnt.Update(func(l *state.Learnt) {
 			l.Limits.MaxCooking = 0
 			l.Limits = game.Limits{}.Merge(l.Limits) // which drops its source
 		})
-		g.log.Info("limit_lifted", zap.String("limit", "max_cooking"))
+		g.options.Log.Info("limit_lifted", zap.String("limit", "max_cooking"))
 		g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")
 	}
 }
@@ -74,7 +74,7 @@ func (g *Guard) NoteCooking(round, cooking, refusedWith int) {
 // every few turns.
 func (g *Guard) AgeLimits() {
 	due := false
-	g.learnt.Update(func(l *state.Learnt) {
+	g.options.Learnt.Update(func(l *state.Learnt) {
 		if !l.Limits.IsZero() {
 			l.Age++
 			due = l.Age >= retestTurns
@@ -88,21 +88,21 @@ func (g *Guard) AgeLimits() {
 // RetestLimits sets the learnt limits aside, because the rule may have been lifted,
 // and returns them. If it has not, the next refusal brings them back within a few calls.
 func (g *Guard) RetestLimits(by game.Agent) (tested game.Limits) {
-	g.learnt.Update(func(l *state.Learnt) {
+	g.options.Learnt.Update(func(l *state.Learnt) {
 		tested, l.Limits, l.Earlier, l.Age = l.Limits, game.Limits{}, l.Limits.Merge(l.Earlier), 0
 	})
 	if !tested.IsZero() {
 		said := strings.Join(tested.Describe(), " ")
-		g.log.Info("limit_retested", zap.String("limit", said))
+		g.options.Log.Info("limit_retested", zap.String("limit", said))
 		g.recordLimits(by, "This turn tests whether these limits still hold. "+said)
 	}
 	return tested
 }
 
 func (g *Guard) recordLimits(agent game.Agent, detail string) {
-	view := g.board.View()
+	view := g.options.Board.View()
 	limits, _ := json.Marshal(view.Limits) // only numbers and strings
-	g.journal.Add(record.Step{
+	g.options.Journal.Add(record.Step{
 		Moment: view.Moment, At: time.Now(), Agent: agent, Source: game.FromRules,
 		Action: record.LimitAction, Arguments: limits, Outcome: record.Done, Detail: detail,
 	})

@@ -19,8 +19,8 @@ type Preview struct {
 func (g *Guard) Preview(req Request) Preview {
 	p := g.propose(req)
 	preview := p.preview()
-	if blocked := p.check(); blocked != nil {
-		preview.Blocked = blocked.Reason
+	if err := p.check(); err != nil {
+		preview.Blocked = err.Error()
 	}
 	return preview
 }

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"fmt"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
@@ -43,7 +45,7 @@ func (p Purpose) flag(flags config.Flags) (on bool, name string) {
 
 // checkPurpose asks nothing of a withdrawal: an entry must be removable after
 // its flag has been turned off.
-func (p proposal) checkPurpose() *Blocked {
+func (p proposal) checkPurpose() error {
 	var fits bool
 	switch trade, trading := p.trade(); {
 	case p.Call.Tool() == game.ToolSendMessage:
@@ -61,10 +63,10 @@ func (p proposal) checkPurpose() *Blocked {
 		fits = p.Purpose == Buying || p.Purpose == Scalping
 	}
 	if !fits {
-		return p.block(RuleFlag, "the purpose %q does not cover it", p.Purpose)
+		return fmt.Errorf("the purpose %q does not cover it", p.Purpose)
 	}
 	if on, name := p.Purpose.flag(p.settings.Flags); !on {
-		return p.block(RuleFlag, "%s is off", name)
+		return fmt.Errorf("%s is off", name)
 	}
 	return nil
 }

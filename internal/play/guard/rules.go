@@ -6,30 +6,12 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
 )
 
-// Rule names the check that blocked a call.
-type Rule string
-
-// The rules.
-const (
-	RuleAgent    Rule = "agent"    // not this agent's tool
-	RulePhase    Rule = "phase"    // not now
-	RuleSecret   Rule = "secret"   // a message holds a key or a password
-	RuleSchema   Rule = "schema"   // the game would not take these arguments
-	RuleUnknown  Rule = "unknown"  // a name or an id that the game did not supply
-	RuleFlag     Rule = "flag"     // the feature is off
-	RuleStock    Rule = "stock"    // stock that we do not hold, or that orders may need
-	RulePrice    Rule = "price"    // a price out of bounds
-	RuleMoney    Rule = "money"    // over a budget
-	RuleLimit    Rule = "limit"    // outside the operator's or the server's limits
-	RuleOperator Rule = "operator" // rejected, or never confirmed
-	RuleStandby  Rule = "standby"  // this daemon is not the one that plays
-)
-
 // checks run in this order, and each relies on those before it.
-var checks = []func(proposal) *Blocked{
+var checks = []func(proposal) error{
 	proposal.checkSecrets,
 	proposal.checkAgent,
 	proposal.checkPhase,
@@ -39,17 +21,14 @@ var checks = []func(proposal) *Blocked{
 	proposal.checkMoney,
 }
 
-func (p proposal) check() *Blocked {
+// check returns the reason why the call must not be made, or nil.
+func (p proposal) check() error {
 	for _, check := range checks {
-		if blocked := check(p); blocked != nil {
-			return blocked
+		if err := check(p); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func (p proposal) block(rule Rule, format string, args ...any) *Blocked {
-	return &Blocked{Tool: p.Call.Tool(), Rule: rule, Reason: fmt.Sprintf(format, args...)}
 }
 
 var toolsOf = map[game.Agent][]game.Tool{
@@ -62,28 +41,26 @@ var toolsOf = map[game.Agent][]game.Tool{
 	game.Operator:  {game.ToolSendMessage},
 }
 
-func (p proposal) checkAgent() *Blocked {
+func (p proposal) checkAgent() error {
 	if !slices.Contains(toolsOf[p.Agent], p.Call.Tool()) {
-		return p.block(RuleAgent, "it is not a tool of the %s", p.Agent)
+		return fmt.Errorf("it is not a tool of the %s", p.Agent)
 	}
 	if door, ok := p.Call.(game.SetOpen); ok && door.Open && p.Agent != game.Patron {
-		return p.block(RuleAgent, "only the patron opens the restaurant")
+		return errors.New("only the patron opens the restaurant")
 	} else if door.Open && p.settings.Paused {
-		return p.block(RuleOperator, "PAUSED keeps the door closed")
+		return errors.New("PAUSED keeps the door closed")
 	}
 	return nil
 }
 
-func (p proposal) checkPhase() *Blocked {
+func (p proposal) checkPhase() error {
 	switch phase := p.view.Phase; {
-	case phase.Allows(p.Call):
-		return nil
-	case p.probesPhase():
+	case phase.Allows(p.Call), p.probesPhase():
 		return nil
 	case phase.Known():
-		return p.block(RulePhase, "the game does not take it in the %s phase", phase)
+		return fmt.Errorf("the game does not take it in the %s phase", phase)
 	}
-	return p.block(RulePhase, "the phase is not known yet")
+	return errors.New("the phase is not known yet")
 }
 
 // probesPhase reports whether the call is the Patron trying the door, which is how
@@ -92,34 +69,32 @@ func (p proposal) probesPhase() bool {
 	return p.Agent == game.Patron && (p.Probe || p.view.Unsure || !p.view.Phase.Known())
 }
 
+func (p proposal) checkSchema() error { return loose.CheckArguments(p.Call.Tool(), p.arguments) }
+
 // checkMoney applies the rules of package money.
-func (p proposal) checkMoney() *Blocked {
+func (p proposal) checkMoney() error {
 	rules := money.Rules{View: p.view, Settings: p.settings}
 	if p.Probe { // what the server wants now may contradict the operator, or what it wanted before
 		rules.Settings.Bounds, rules.View.Learnt.Limits = game.Limits{}, game.Limits{}
 	}
-	var err error
 	switch call := p.Call.(type) {
 	case game.PlaceBids:
-		err = rules.CheckBids(call.Bids, p.Source)
+		return rules.CheckBids(call.Bids, p.Source)
 	case game.SaveMenu:
-		err = rules.CheckMenu(call.Items, p.Source)
+		return rules.CheckMenu(call.Items, p.Source)
 	case game.CreateEntry, game.TakeEntry:
 		trade, _ := p.trade()
-		err = rules.CheckTrade(trade, p.Purpose == Scalping)
-	}
-	if broken, ok := errors.AsType[*money.Violation](err); ok {
-		return p.block(Rule(broken.Kind), "%s", broken.Reason)
+		return rules.CheckTrade(trade, p.Purpose == Scalping)
 	}
 	return nil
 }
 
-func (p proposal) checkNames() *Blocked {
+func (p proposal) checkNames() error {
 	switch call := p.Call.(type) {
 	case game.PlaceBids:
 		for _, bid := range call.Bids {
-			if blocked := p.checkIngredient(bid.Ingredient); blocked != nil {
-				return blocked
+			if err := p.checkIngredient(bid.Ingredient); err != nil {
+				return err
 			}
 		}
 	case game.SaveMenu:
@@ -128,50 +103,50 @@ func (p proposal) checkNames() *Blocked {
 		return p.checkDish(call.Dish)
 	case game.ServeDish:
 		if !p.hasCustomer(call.CustomerID) {
-			return p.block(RuleUnknown, "the game has not shown us customer %d this turn", call.CustomerID)
+			return fmt.Errorf("the game has not shown us customer %d this turn", call.CustomerID)
 		}
 		return p.checkDish(call.Dish)
 	case game.CreateEntry:
 		return p.checkIngredient(call.Ingredient)
 	case game.TakeEntry:
 		if entry, ok := p.entry(call.EntryID); !ok || entry.RestaurantID == p.view.Me.ID {
-			return p.block(RuleUnknown, "%d is not a rival's open entry", call.EntryID)
+			return fmt.Errorf("%d is not a rival's open entry", call.EntryID)
 		}
 	case game.DeleteEntry:
 		if entry, ok := p.entry(call.EntryID); !ok || entry.RestaurantID != p.view.Me.ID {
-			return p.block(RuleUnknown, "%d is not an open entry of ours", call.EntryID)
+			return fmt.Errorf("%d is not an open entry of ours", call.EntryID)
 		}
 	case game.SendMessage:
 		listed := slices.ContainsFunc(p.view.Restaurants, func(r game.Restaurant) bool { return r.ID == call.RecipientID })
 		if !listed || call.RecipientID == p.view.Me.ID {
-			return p.block(RuleUnknown, "%d is not a rival's id", call.RecipientID)
+			return fmt.Errorf("%d is not a rival's id", call.RecipientID)
 		}
 	}
 	return nil
 }
 
-func (p proposal) checkIngredient(name string) *Blocked {
+func (p proposal) checkIngredient(name string) error {
 	if !p.view.Catalogue.HasIngredient(name) {
-		return p.block(RuleUnknown, "no ingredient is called %.80q", name)
+		return fmt.Errorf("no ingredient is called %.80q", name)
 	}
 	return nil
 }
 
-func (p proposal) checkDish(name string) *Blocked {
+func (p proposal) checkDish(name string) error {
 	if _, ok := p.view.Catalogue.Recipe(name); !ok {
-		return p.block(RuleUnknown, "no dish is called %.80q", name)
+		return fmt.Errorf("no dish is called %.80q", name)
 	}
 	return nil
 }
 
-func (p proposal) checkDishes(menu game.Menu) *Blocked {
+func (p proposal) checkDishes(menu game.Menu) error {
 	listed := make(map[string]bool, len(menu))
 	for _, item := range menu {
-		if blocked := p.checkDish(item.Name); blocked != nil {
-			return blocked
+		if err := p.checkDish(item.Name); err != nil {
+			return err
 		}
 		if listed[item.Name] {
-			return p.block(RuleSchema, "%q is on the menu twice", item.Name)
+			return fmt.Errorf("%q is on the menu twice", item.Name)
 		}
 		listed[item.Name] = true
 	}

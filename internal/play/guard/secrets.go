@@ -2,6 +2,7 @@ package guard
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,9 +11,9 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 )
 
-func (p proposal) checkSecrets() *Blocked {
+func (p proposal) checkSecrets() error {
 	if p.leaks() {
-		return p.block(RuleSecret, "the text holds a key or a password")
+		return errors.New("the text holds a key or a password")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package money
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,7 +38,7 @@ func (r Rules) JudgeBidEdit(bids []game.Bid) (game.Edit, error) {
 	for _, bid := range bids {
 		change[bid.Ingredient] += bid.Price * bid.Quantity
 		if _, most := r.PriceRange(dearest); bid.Price > most {
-			return edit, violation(BadPrice, "%d a unit for %s is above the %d that the plan supports", bid.Price, bid.Ingredient, most)
+			return edit, fmt.Errorf("%d a unit for %s is above the %d that the plan supports", bid.Price, bid.Ingredient, most)
 		}
 	}
 	moved := 0
@@ -46,9 +47,9 @@ func (r Rules) JudgeBidEdit(bids []game.Bid) (game.Edit, error) {
 	}
 	switch allowed, cost := game.Share(r.Settings.Limits.EditSpend, game.BidCost(engine)), game.BidCost(bids); {
 	case moved > allowed:
-		return edit, violation(OverBudget, "that moves %d of the spend, and MAX_EDIT_SPEND allows %d", moved, allowed)
+		return edit, fmt.Errorf("that moves %d of the spend, and MAX_EDIT_SPEND allows %d", moved, allowed)
 	case cost > r.AuctionBudget():
-		return edit, violation(OverBudget, "those bids cost %d, and the budget is %d", cost, r.AuctionBudget())
+		return edit, fmt.Errorf("those bids cost %d, and the budget is %d", cost, r.AuctionBudget())
 	case r.View.Policy == nil:
 		return edit, nil
 	}
@@ -82,7 +83,7 @@ func (r Rules) checkModelsDish(item game.MenuItem, engine game.Menu) error {
 	price := engine.Price(item.Name)
 	if r.Settings.ChefDecides {
 		if recipe, _ := r.View.Catalogue.Recipe(item.Name); price == 0 && !r.View.Me.Inventory.Covers(recipe.Ingredients) {
-			return violation(OverLimit, "the stock does not cover %s", item.Name)
+			return fmt.Errorf("the stock does not cover %s", item.Name)
 		}
 		return nil
 	}
@@ -91,7 +92,7 @@ func (r Rules) checkModelsDish(item game.MenuItem, engine game.Menu) error {
 		least, most = r.PriceRange(price)
 	}
 	if item.Price < least || item.Price > most {
-		return violation(BadPrice, "%d for %s is outside the %d to %d that MAX_EDIT_PRICE allows", item.Price, item.Name, least, most)
+		return fmt.Errorf("%d for %s is outside the %d to %d that MAX_EDIT_PRICE allows", item.Price, item.Name, least, most)
 	}
 	return nil
 }
@@ -128,5 +129,5 @@ func (r Rules) checkLoss(edit game.Edit, surely float64) error {
 	if loss <= allowed+1e-6 {
 		return nil
 	}
-	return violation(OverBudget, "this turn's edits would lower the expected profit by %.0f, and MAX_EDIT_LOSS allows %.0f", loss, allowed)
+	return fmt.Errorf("this turn's edits would lower the expected profit by %.0f, and MAX_EDIT_LOSS allows %.0f", loss, allowed)
 }

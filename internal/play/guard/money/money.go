@@ -1,5 +1,6 @@
 // Package money is every rule about what may be spent, asked and risked. It is
-// pure. The guard enforces the rules, and the agents consult them beforehand.
+// pure. The guard enforces the rules, and the agents consult them beforehand. Its
+// errors hold no stranger's text, so they are safe to hand to a model.
 package money
 
 import (
@@ -14,29 +15,6 @@ import (
 // tokenShare is how much of the auction's budget is still spent while nothing
 // can be sold. It buys enough to find out when the fault has gone.
 const tokenShare = 0.05
-
-// Kind sorts violations.
-type Kind string
-
-// The kinds.
-const (
-	OverBudget Kind = "money"
-	BadPrice   Kind = "price"
-	NoStock    Kind = "stock"
-	OverLimit  Kind = "limit"
-)
-
-// Violation is a broken rule. Its text is written by code, so it is safe to hand to a model.
-type Violation struct {
-	Kind   Kind
-	Reason string
-}
-
-func (v *Violation) Error() string { return v.Reason }
-
-func violation(kind Kind, format string, args ...any) error {
-	return &Violation{Kind: kind, Reason: fmt.Sprintf(format, args...)}
-}
 
 // Rules is the rules as they apply at one instant.
 type Rules struct {
@@ -89,7 +67,7 @@ func (r Rules) CheckBids(bids []game.Bid, source game.Source) error {
 	// Bids cannot be withdrawn, only replaced, so one cheaper lot always may be.
 	retreat := len(bids) == 1 && bids[0].Quantity == max(limits.LotSize, 1) && cost < game.BidCost(r.View.Bids)
 	if budget := r.AuctionBudget(); cost > budget && !retreat {
-		return violation(OverBudget, "the bids cost %d, and %s allows %d", cost, r.budgetCause(), budget)
+		return fmt.Errorf("the bids cost %d, and %s allows %d", cost, r.budgetCause(), budget)
 	}
 	if !slices.Equal(limits.FitBids(bids, cost), bids) {
 		return outside(limits, "the bids are")
@@ -124,5 +102,5 @@ func (r Rules) CheckMenu(menu game.Menu, source game.Source) error {
 }
 
 func outside(limits game.Limits, subject string) error {
-	return violation(OverLimit, "%s outside the limits: %.400s", subject, fmt.Sprint(limits.Describe()))
+	return fmt.Errorf("%s outside the limits: %.400s", subject, fmt.Sprint(limits.Describe()))
 }

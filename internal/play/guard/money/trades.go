@@ -1,6 +1,8 @@
 package money
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -23,13 +25,13 @@ const (
 // CheckTrade judges a market call. A scalp is a purchase made only to sell again.
 func (r Rules) CheckTrade(trade game.Trade, scalp bool) error {
 	if r.Settings.Paused {
-		return violation(OverBudget, "PAUSED allows no trade")
+		return errors.New("PAUSED allows no trade")
 	}
 	if err := r.checkTerms(trade, scalp); err != nil {
 		return err
 	}
 	if cost, left := trade.Outlay(), r.MarketBudget(); cost > left {
-		return violation(OverBudget, "it costs %d, and MAX_MARKET_SHARE leaves %d this turn", cost, left)
+		return fmt.Errorf("it costs %d, and MAX_MARKET_SHARE leaves %d this turn", cost, left)
 	}
 	return nil
 }
@@ -40,13 +42,13 @@ func (r Rules) checkTerms(trade game.Trade, scalp bool) error {
 	}
 	switch unit, dearest := trade.UnitPrice(), r.dearestDish(); {
 	case !r.limits().AllowsIngredient(trade.Ingredient):
-		return violation(OverLimit, "%s is banned", trade.Ingredient)
+		return fmt.Errorf("%s is banned", trade.Ingredient)
 	case unit > float64(dearest):
-		return violation(BadPrice, "%d for %d units is more a unit than our dearest dish pays, %d", trade.Price, trade.Quantity, dearest)
+		return fmt.Errorf("%d for %d units is more a unit than our dearest dish pays, %d", trade.Price, trade.Quantity, dearest)
 	case unit > max(baitPrice, baitMarkup*r.goingPrice()):
-		return violation(BadPrice, "%d for %d units is too far above the auction's prices", trade.Price, trade.Quantity)
+		return fmt.Errorf("%d for %d units is too far above the auction's prices", trade.Price, trade.Quantity)
 	case scalp && (trade.Price > maxStake || unit > stakeMarkup*r.goingPrice()):
-		return violation(BadPrice, "%d for %d units is too much to stake on selling them again", trade.Price, trade.Quantity)
+		return fmt.Errorf("%d for %d units is too much to stake on selling them again", trade.Price, trade.Quantity)
 	}
 	return nil
 }
@@ -54,13 +56,13 @@ func (r Rules) checkTerms(trade game.Trade, scalp bool) error {
 func (r Rules) checkSale(trade game.Trade) error {
 	switch held, paid := r.View.Me.Inventory[trade.Ingredient], r.UnitCost(trade.Ingredient); {
 	case r.View.Phase == game.Serving:
-		return violation(NoStock, "nothing is sold during service, when an order may need it")
+		return errors.New("nothing is sold during service, when an order may need it")
 	case held < trade.Quantity:
-		return violation(NoStock, "we hold %d of %s, not %d", held, trade.Ingredient, trade.Quantity)
+		return fmt.Errorf("we hold %d of %s, not %d", held, trade.Ingredient, trade.Quantity)
 	case trade.UnitPrice() <= paid:
-		return violation(BadPrice, "%d for %d units is no more than the %.4g a unit that they cost", trade.Price, trade.Quantity, paid)
+		return fmt.Errorf("%d for %d units is no more than the %.4g a unit that they cost", trade.Price, trade.Quantity, paid)
 	case trade.Posted && len(r.View.Listed()) >= maxPosts:
-		return violation(OverBudget, "%d entries were posted this turn already", maxPosts)
+		return fmt.Errorf("%d entries were posted this turn already", maxPosts)
 	}
 	return nil
 }
