@@ -53,6 +53,26 @@ func TestALimitIsLearntInItsOwnPhaseAndNotBrokenAgain(t *testing.T) {
 	}
 }
 
+func TestAnUnexplainedCapOnSpendingIsOneLimitAndCanBeTestedAgainAtOnce(t *testing.T) {
+	t.Parallel()
+	rig.Simulate(t, plainGame(2), func(t *testing.T, r *rig.Rig) {
+		lift := r.Arena.Differ(server.Limit{Limits: game.Limits{MaxSpend: 40}, Wording: server.Unexplained})
+		r.Until(1, game.Stopped)
+		if known := r.Board.View().Limits; len(known.Describe()) != 1 || known.MaxSpend < 36 || known.MaxSpend > 40 {
+			t.Errorf("it knows %v", known.Describe())
+		}
+		r.Until(2, game.ClosedBid)
+		time.Sleep(10 * time.Second)
+		lift()
+		if _, err := r.Daemon.Control().Retest(); err != nil {
+			t.Fatal(err)
+		}
+		if turn := r.Play()[1]; turn.Offered <= 40 || !r.Board.View().Limits.IsZero() {
+			t.Errorf("it bid %d, within %v", turn.Offered, r.Board.View().Limits.Describe())
+		}
+	})
+}
+
 func TestALearntLimitOutlivesARestartAndIsDroppedOnceLifted(t *testing.T) {
 	t.Parallel()
 	c := plainGame(7)
