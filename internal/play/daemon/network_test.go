@@ -122,10 +122,15 @@ func TestAGameSlowerThanGameSpeedSaysIsPlayedGentlyAndTheSettingIsNamed(t *testi
 		return true
 	}).wrap
 	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		warnings := func() int { return r.Logs.FilterMessage("reads_slowed").FilterFieldKey("GAME_SPEED").Len() }
+		r.Until(1, game.Speaking)
+		for start := time.Now(); warnings() == 0 && time.Since(start) < time.Minute; {
+			time.Sleep(time.Second)
+		}
+		before := throttled.Load()
 		wantFlawless(t, r.Play()[0])
-		warnings := r.Logs.FilterMessage("reads_slowed").FilterFieldKey("GAME_SPEED").Len()
-		if warnings != 1 || throttled.Load() > 60 {
-			t.Errorf("%d warnings, and %d replies of 429 in a turn", warnings, throttled.Load())
+		if since := throttled.Load() - before; warnings() != 1 || before > 100 || since > 20 {
+			t.Errorf("%d warnings, with %d replies of 429 before the first and %d since", warnings(), before, since)
 		}
 	})
 }
