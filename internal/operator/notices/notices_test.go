@@ -19,8 +19,11 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/notices"
+	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
+	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
 )
 
 const hookPath = "/hooks/s3cret-webhook-key"
@@ -105,6 +108,10 @@ func TestALimitThatMakesTheProfitCollapseIsOneMessageWithinTheTurn(t *testing.T)
 		c.want(t)
 		r.Until(4, game.Speaking)
 		c.want(t, "profit 3: costs at most 12")
+		stored := storetest.Open(t, store.Options{Dir: r.Settings.DataDir, ReadOnly: true}).Query(store.Match{ID: r.Board.Moment().Match, TeamID: rig.Team.ID})
+		if x, err := report.Explain(t.Context(), stored, 3); err != nil || !strings.HasPrefix(x.Reasons[1], "A dish costs at most 12") {
+			t.Errorf("explain's first cause is not the limit: %q, %v", x.Reasons, err)
+		}
 		r.Until(4, game.Stopped)
 		set(t, r, "MAX_PRICE", "none", 0)
 		r.Until(6, game.Speaking)

@@ -72,7 +72,7 @@ func changeBy(step record.Step) (by, what string) {
 		return "organisers", faultOf(step)
 	case step.Source == game.FromPerson && !step.IsCall:
 		return "operator", faultOf(step)
-	case step.Outcome == record.Done, tool != game.ToolClosedBid && tool != game.ToolSaveMenu:
+	case step.Outcome == record.Done, mistimed(step), tool != game.ToolClosedBid && tool != game.ToolSaveMenu:
 		return "", ""
 	case step.Outcome == record.Blocked:
 		return "guard", sprintf("It stopped the %s's %s: %s", step.Agent, tool, faultOf(step))

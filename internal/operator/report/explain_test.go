@@ -13,14 +13,18 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report/live"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/rig"
+	"github.com/brigata-di-cucina/cucina/internal/testkit/sample"
 	"github.com/brigata-di-cucina/cucina/internal/testkit/storetest"
+	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // duel is a small match against one rival, which does nothing unless the test plays it.
@@ -222,4 +226,28 @@ func TestAMissedAuctionIsAnOutageAndASkippedNumberIsNot(t *testing.T) {
 			t.Error(missed, err)
 		}
 	})
+}
+
+// The last release stored plans that put no price on their limits, and sentences whose figures did not hold.
+func TestAnOlderPlanIsExplainedByTheTurnWithoutItsLimitAndNotByItsOwnWords(t *testing.T) {
+	t.Parallel()
+	s, match := storetest.New(t), sample.Small("old")
+	capped := game.Summary{Turn: 4, Orders: 2, Served: 2, Profit: -210, Accounts: game.Accounts{DishRevenue: 40, AuctionCost: 250}}
+	capped.Forecast = game.Forecast{Customers: 2, Served: 2, Revenue: 40, Spend: 250}
+	step := func(action string, arguments any) record.Record {
+		return record.Step{Moment: game.Moment{Match: match.ID, Turn: 4, Phase: game.Speaking}, Action: action, Outcome: record.Done, Arguments: loose.JSON(arguments)}
+	}
+	match.Write(t, s)
+	if err := s.Write(t.Context(), record.Summary{Match: match.ID, Summary: capped},
+		step(string(game.ToolSaveMenu), game.SaveMenu{Items: game.Menu{{Name: "Zuppa", Price: 20}}}),
+		step(record.PlanAction, strategy.Plan{Policy: "adaptive", Forecast: capped.Forecast, MaxAuctionBudget: 900, Limits: game.Limits{MaxPrice: 20}, Reasons: []string{
+			"In turn 3 it expected 163 customers.", "The limits probably cost nothing.", "It tries a dearer menu, which costs about 1767.", "The menu has 1 dish at 20.",
+		}})); err != nil {
+		t.Fatal(err)
+	}
+	x := checkedExplanation(t, s.Query(store.Match{ID: match.ID, TeamID: sample.TeamID}), 4)
+	mustMatch(t, x.Reasons[1], `^A dish costs at most 20, and that limit cost about 560: it held 1 of 1 dish; the plan expected -210 from 2 dishes, where turn 3 had made 350`)
+	if text := x.FullText(); regexp.MustCompile(`163|probably|1767`).MatchString(text) || !strings.Contains(text, "The menu has 1 dish at 20.") {
+		t.Error(text)
+	}
 }

@@ -81,7 +81,11 @@ func firstMissed(ctx context.Context, q store.Query, last, next int) (int, error
 		closing = min(before.Balance, before.Accounts.Opening+before.Profit) // a balance that was read late may hold a stipend
 	}
 	after, err := q.Report(ctx, next)
-	return max(next-max((after.Accounts.Opening-closing)/game.Stipend-1, 0), last+1), err
+	first := next - max((after.Accounts.Opening-closing)/game.Stipend-1, 0)
+	if last == 0 && first != 1 { // the match did not begin as usual, so nothing is known of its start
+		return next, err
+	}
+	return max(first, last+1), err
 }
 
 // MissedTurns lists the turns that ended while the daemon was down, oldest first.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -185,11 +186,16 @@ var outcomeWords = map[record.Outcome]string{
 // failedCall tells of the last call to a tool that did not go through, in brackets, or is empty.
 func (p *played) failedCall(tool game.Tool) string {
 	for _, step := range slices.Backward(p.steps) {
-		if step.Action == string(tool) && step.Outcome != record.Done {
+		if step.Action == string(tool) && step.Outcome != record.Done && !mistimed(step) {
 			return sprintf(" (the last try was %s: %s)", outcomeWords[step.Outcome], strings.TrimSuffix(faultOf(step), "."))
 		}
 	}
 	return ""
+}
+
+// mistimed reports whether a call failed only for the phase that it was made in, as calls do while the daemon finds its place again.
+func mistimed(step record.Step) bool {
+	return step.Outcome != record.Failed && (&gameapi.Refusal{Text: step.Detail}).WrongPhase()
 }
 
 // faultOf is why a step failed, without the tool's name that a call's error starts with.
