@@ -33,7 +33,7 @@ func read(t *testing.T, file string) contest.Contest {
 }
 
 func TestNamesAndKeysStayAsTypedAndAMissingKeyIsDrawn(t *testing.T) {
-	c := read(t, sample)
+	c := read(t, strings.ReplaceAll(sample, ": ", ":\u00a0")) // as copied from a web page
 	first, again := c.Clients(), c.Clients()
 	if first[0].Name != "Best" || first[0].Key != "007" || first[1].Name != "1984" || len(first[1].Key) < 20 || first[1].Key == again[1].Key {
 		t.Errorf("%+v, and then %+v", first, again)
@@ -53,6 +53,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		{"max_price: 200", "max_price: 200, fine: 5.000", `line 5: fine takes a whole number from 0 to 100000000, not "5.000"`},
 		{"max_price: 200", "phases: {serving: 90}", `line 5: serving takes a time with its unit`},
 		{"max_price: 200", "banned_dishes: Soup", `line 5: banned_dishes takes a list of names`},
+		{"  - name: 1984", "\t- name: 1984", "line 3: found character that cannot start any token (indent with spaces"},
 		{sample, "teams: []", "line 1: teams takes a list of 1 to 1000 teams"},
 	} {
 		_, err := contest.Read(strings.NewReader(strings.Replace(sample, c.old, c.new, 1)))

@@ -24,36 +24,29 @@ type Lockstep struct {
 // that sends it as it opens its stream is waited for from the first phase.
 const lockstepHeader = "X-Lockstep"
 
-type positionJSON struct {
-	Turn  int        `json:"turn_id"`
-	Phase game.Phase `json:"phase"`
-}
-
 // lockstep answers with the phase in play. A POST also says that the client is
 // done with the turn and phase that it names, so that a late one ends no other.
 func (s *Server) lockstep(w http.ResponseWriter, r *http.Request, c *client) {
-	turn, err := strconv.Atoi(r.URL.Query().Get("turn_id"))
-	named, saysDone := positionJSON{turn, game.Phase(r.URL.Query().Get("phase"))}, r.Method == http.MethodPost
-	if saysDone && (err != nil || !named.Phase.Known()) {
+	namedTurn, err := strconv.Atoi(r.URL.Query().Get("turn_id"))
+	namedPhase, saysDone := game.Phase(r.URL.Query().Get("phase")), r.Method == http.MethodPost
+	if saysDone && (err != nil || !namedPhase.Known()) {
 		(&problem{http.StatusBadRequest, fmt.Sprintf("turn_id must be an integer, and phase one of %v", game.Phases)}).write(w)
 		return
 	}
-	var inPlay positionJSON
-	var orders int
+	var status int
+	var reply any
 	s.locked(func(time.Time) {
-		inPlay = positionJSON{s.game.Turn(), s.game.Phase()}
-		orders = len(s.game.Meals(inPlay.Turn, c.ID))
-		c.inStep, c.done = true, c.done || saysDone && named == inPlay
+		turn, phase := s.game.Turn(), s.game.Phase()
+		// The count of orders lets a client tell that it has heard of them all.
+		status, reply, c.inStep = http.StatusOK, object{"turn_id": turn, "phase": phase, "orders": len(s.game.Meals(turn, c.ID))}, true
+		if saysDone && (namedTurn != turn || namedPhase != phase) {
+			status, reply = http.StatusConflict, problem{http.StatusConflict, fmt.Sprintf("The game is in turn %d, phase %s", turn, phase)}
+		} else if saysDone {
+			c.done = true
+		}
 	})
 	signal(s.wake)
-	if saysDone && named != inPlay {
-		(&problem{http.StatusConflict, fmt.Sprintf("The game is in turn %d, phase %s", inPlay.Turn, inPlay.Phase)}).write(w)
-		return
-	}
-	writeJSON(w, http.StatusOK, encode(struct {
-		positionJSON
-		Orders int `json:"orders"` // so that a client can tell that it has heard of them all
-	}{inPlay, orders}))
+	writeJSON(w, status, encode(reply))
 }
 
 // phaseEnd is when the phase in play ends, as things stand.

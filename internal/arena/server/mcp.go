@@ -102,8 +102,8 @@ func (s *Server) mcp() keyedHandler {
 // answer sends mcp-go's reply as the real server would have written it, or as
 // the client's differences have it.
 func (s *Server) answer(w http.ResponseWriter, written *httptest.ResponseRecorder, c *client) {
-	reply, _ := decodeTree(written.Body.Bytes()).(map[string]any)
-	result, _ := reply["result"].(map[string]any)
+	reply, _ := decodeTree(written.Body.Bytes()).(object)
+	result, _ := reply["result"].(object)
 	if result == nil {
 		maps.Copy(w.Header(), written.Header())
 		w.WriteHeader(written.Code)
@@ -121,11 +121,11 @@ func (s *Server) answer(w http.ResponseWriter, written *httptest.ResponseRecorde
 	status := http.StatusOK
 	if content, ok := result["content"].([]any); ok {
 		if result["isError"] = result["isError"] == true; result["isError"] == true && len(shapes) > 0 {
-			status = shapes[0].reshape(reply, fmt.Sprint(content[0].(map[string]any)["text"]))
+			status = shapes[0].reshape(reply, fmt.Sprint(content[0].(object)["text"]))
 		}
 	} else if listed, ok := result["tools"].([]any); ok {
 		for _, tool := range listed {
-			tool := tool.(map[string]any)
+			tool := tool.(object)
 			tool["inputSchema"] = schemaOf(game.Tool(tool["name"].(string)), limits...)
 		}
 		oddities = nil // most forms would leave no JSON Schema

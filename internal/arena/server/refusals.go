@@ -45,14 +45,14 @@ const (
 var RefusalShapes = []RefusalShape{AsRPCError, AsBadRequest, AsErrorText, AsJSONText}
 
 // reshape changes a JSON-RPC reply that holds a refusal, and returns its status.
-func (shape RefusalShape) reshape(reply map[string]any, text string) (status int) {
+func (shape RefusalShape) reshape(reply object, text string) (status int) {
 	success := func(text string) any {
-		return map[string]any{"isError": false, "content": []any{mcp.NewTextContent(text)}}
+		return object{"isError": false, "content": []any{mcp.NewTextContent(text)}}
 	}
 	switch shape {
 	case AsRPCError:
 		delete(reply, "result")
-		reply["error"] = map[string]any{"code": -32000, "message": text}
+		reply["error"] = object{"code": -32000, "message": text}
 	case AsBadRequest:
 		clear(reply)
 		reply["message"] = text
@@ -60,7 +60,7 @@ func (shape RefusalShape) reshape(reply map[string]any, text string) (status int
 	case AsErrorText:
 		reply["result"] = success("Error: " + text)
 	case AsJSONText:
-		reply["result"] = success(string(encode(map[string]any{"success": false, "error": text})))
+		reply["result"] = success(string(encode(object{"success": false, "error": text})))
 	}
 	return http.StatusOK
 }

@@ -76,19 +76,20 @@ func (s *Server) rest(route string, read func(*http.Request, *client) (any, *pro
 func (s *Server) recipes(*http.Request, *client) (any, *problem) { return s.Catalogue().Recipes(), nil }
 
 func (s *Server) restaurants(*http.Request, *client) (any, *problem) {
-	return each(s.game.Restaurants(), func(r game.Restaurant) restaurantJSON {
-		return restaurantOnWire(r, s.game.Kitchen(r.ID))
-	}), nil
+	return each(s.game.Restaurants(), s.restaurantOnWire), nil
 }
 
 func (s *Server) restaurant(r *http.Request, c *client) (any, *problem) {
 	own, refusal := s.ownRestaurant(r, c)
-	return restaurantOnWire(own, s.game.Kitchen(c.ID)), refusal
+	if refusal != nil {
+		return nil, refusal
+	}
+	return s.restaurantOnWire(own), nil
 }
 
 func (s *Server) menu(r *http.Request, _ *client) (any, *problem) {
 	found, refusal := s.findRestaurant(r.PathValue("id"))
-	return restaurantOnWire(found, nil).Menu, refusal
+	return menuOnWire(found.Menu), refusal
 }
 
 func (s *Server) meals(r *http.Request, c *client) (any, *problem) {

@@ -11,128 +11,69 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// The real server's shapes. They are written apart from the daemon's own, so
-// that a mistake in one cannot hide behind the same mistake in the other.
-type (
-	eventJSON struct {
-		Type string     `json:"type"`
-		Data game.Event `json:"data"`
-	}
-	restaurantJSON struct {
-		ID               int               `json:"id,string"`
-		Name             string            `json:"name"`
-		Balance          int               `json:"balance"`
-		Inventory        game.Stock        `json:"inventory"`
-		Reputation       int               `json:"reputation"`
-		IsOpen           bool              `json:"isOpen"`
-		Kitchen          []preparationJSON `json:"kitchen"`
-		Menu             menuJSON          `json:"menu"`
-		ReceivedMessages [0]struct{}       `json:"receivedMessages"` // empty in every recording
-	}
-	menuJSON struct {
-		Items game.Menu `json:"items"`
-	}
-	preparationJSON struct {
-		PreparationID  string `json:"preparationId"`
-		Dish           string `json:"dish"`
-		Status         string `json:"status"`
-		StartTime      int64  `json:"startTime"`
-		CompletionTime int64  `json:"completionTime"`
-	}
-	mealJSON struct {
-		ID           int             `json:"id"`
-		TurnID       int             `json:"turnId"`
-		CustomerID   int             `json:"customerId"`
-		RestaurantID int             `json:"restaurantId"`
-		Request      string          `json:"request"`
-		StartTime    string          `json:"startTime"`
-		ServedDishID *int            `json:"servedDishId"`
-		Status       game.MealStatus `json:"status"`
-		Customer     nameJSON        `json:"customer"`
-		Executed     bool            `json:"executed"`
-	}
-	bidJSON struct {
-		ID           int            `json:"id"`
-		TurnID       int            `json:"turnId"`
-		RestaurantID int            `json:"restaurantId"`
-		IngredientID int            `json:"ingredientId"`
-		Quantity     int            `json:"quantity"`
-		PriceForEach int            `json:"priceForEach"`
-		Status       game.BidStatus `json:"status"`
-		Restaurant   nameJSON       `json:"restaurant"`
-		Ingredient   ingredientJSON `json:"ingredient"`
-	}
-	entryJSON struct {
-		ID                    int              `json:"id"`
-		CreatedByRestaurantID int              `json:"createdByRestaurantId"`
-		Side                  game.Side        `json:"side"`
-		InsertedAt            string           `json:"insertedAt"`
-		IngredientID          int              `json:"ingredientId"`
-		Quantity              int              `json:"quantity"`
-		TotalPrice            int              `json:"totalPrice"`
-		Status                game.EntryStatus `json:"status"`
-		Ingredient            ingredientJSON   `json:"ingredient"`
-	}
-	nameJSON struct {
-		Name string `json:"name"`
-	}
-	ingredientJSON struct {
-		ID   int    `json:"id"`
-		Name string `json:"name"`
-	}
-)
+// object is JSON on its way out. The real server's shapes are written here apart from
+// the daemon's types, so that a mistake in one cannot hide behind the same mistake in the other.
+type object = map[string]any
 
-func restaurantOnWire(r game.Restaurant, kitchen []rules.Preparation) restaurantJSON {
-	if r.Menu == nil {
-		r.Menu = game.Menu{}
-	}
-	return restaurantJSON{
-		ID: r.ID, Name: r.Name, Balance: r.Balance, Inventory: r.Inventory, Reputation: r.Reputation,
-		IsOpen: r.Open, Kitchen: each(kitchen, preparationOnWire), Menu: menuJSON{r.Menu},
+type eventJSON struct {
+	Type string     `json:"type"`
+	Data game.Event `json:"data"`
+}
+
+func (s *Server) restaurantOnWire(r game.Restaurant) object {
+	return object{
+		"id": strconv.Itoa(r.ID), "name": r.Name, "balance": r.Balance, "inventory": r.Inventory, "reputation": r.Reputation,
+		"isOpen": r.Open, "kitchen": each(s.game.Kitchen(r.ID), preparationOnWire), "menu": menuOnWire(r.Menu),
+		"receivedMessages": []object{}, // empty in every recording
 	}
 }
 
-func preparationOnWire(p rules.Preparation) preparationJSON {
+func menuOnWire(menu game.Menu) object { return object{"items": append(game.Menu{}, menu...)} }
+
+func preparationOnWire(p rules.Preparation) object {
 	status := "cooking"
 	if p.Ready {
 		status = "ready"
 	}
-	return preparationJSON{strconv.Itoa(p.ID), p.Dish, status, p.Start.UnixMilli(), p.Complete.UnixMilli()}
+	return object{
+		"preparationId": strconv.Itoa(p.ID), "dish": p.Dish, "status": status,
+		"startTime": p.Start.UnixMilli(), "completionTime": p.Complete.UnixMilli(),
+	}
 }
 
-func mealOnWire(m game.Meal) mealJSON {
-	row := mealJSON{
-		ID: m.ID, TurnID: m.Turn, CustomerID: m.CustomerID, RestaurantID: m.RestaurantID, Request: m.Request,
-		StartTime: m.StartedAt.UTC().Format(rules.Timestamp), Status: m.Status, Customer: nameJSON{m.Customer},
+func mealOnWire(m game.Meal) object {
+	row := object{
+		"id": m.ID, "turnId": m.Turn, "customerId": m.CustomerID, "restaurantId": m.RestaurantID, "request": m.Request,
+		"startTime": m.StartedAt.UTC().Format(rules.Timestamp), "status": m.Status, "customer": object{"name": m.Customer},
+		"servedDishId": nil, "executed": false,
 	}
 	if m.Status == game.MealServed {
-		row.ServedDishID, row.Executed = &m.ServedDishID, true
+		row["servedDishId"], row["executed"] = m.ServedDishID, true
 	}
 	return row
 }
 
-func (s *Server) bidOnWire(b game.BidRecord) bidJSON {
-	ingredient := s.ingredientOnWire(b.Ingredient)
-	return bidJSON{
-		ID: b.ID, TurnID: b.Turn, RestaurantID: b.RestaurantID, IngredientID: ingredient.ID, Quantity: b.Quantity,
-		PriceForEach: b.Price, Status: b.Status, Restaurant: nameJSON{s.game.Name(b.RestaurantID)}, Ingredient: ingredient,
-	}
+func (s *Server) bidOnWire(b game.BidRecord) object {
+	return s.withIngredient(b.Ingredient, object{
+		"id": b.ID, "turnId": b.Turn, "restaurantId": b.RestaurantID, "quantity": b.Quantity, "priceForEach": b.Price,
+		"status": b.Status, "restaurant": object{"name": s.game.Name(b.RestaurantID)},
+	})
 }
 
-func (s *Server) entryOnWire(e game.MarketEntry) entryJSON {
-	ingredient := s.ingredientOnWire(e.Ingredient)
+func (s *Server) entryOnWire(e game.MarketEntry) object {
 	if e.Status == game.EntryOpen {
 		e.Status = "active"
 	}
-	return entryJSON{
-		ID: e.ID, CreatedByRestaurantID: e.RestaurantID, Side: e.Side, InsertedAt: e.InsertedAt.UTC().Format(rules.Timestamp),
-		IngredientID: ingredient.ID, Quantity: e.Quantity, TotalPrice: e.Price, Status: e.Status, Ingredient: ingredient,
-	}
+	return s.withIngredient(e.Ingredient, object{
+		"id": e.ID, "createdByRestaurantId": e.RestaurantID, "side": e.Side, "insertedAt": e.InsertedAt.UTC().Format(rules.Timestamp),
+		"quantity": e.Quantity, "totalPrice": e.Price, "status": e.Status,
+	})
 }
 
-func (s *Server) ingredientOnWire(name string) ingredientJSON {
+func (s *Server) withIngredient(name string, row object) object {
 	position, _ := slices.BinarySearch(s.Catalogue().Ingredients(), name)
-	return ingredientJSON{position + 1, name}
+	row["ingredientId"], row["ingredient"] = position+1, object{"id": position + 1, "name": name}
+	return row
 }
 
 // each converts a list. The result is never nil, so it is never "null".

@@ -20,8 +20,10 @@ var (
 	tuningFile []byte
 	//go:embed heldout.yaml
 	heldOutFile []byte
+	//go:embed fixed.yaml
+	fixedFile []byte
 
-	tuning, heldOut = mustParse(tuningFile), mustParse(heldOutFile)
+	tuning, heldOut, fixed = mustParse(tuningFile), mustParse(heldOutFile), mustParse(fixedFile)
 )
 
 var (
@@ -83,7 +85,7 @@ func drawnRange(name string) (names []string) {
 
 // presets are the worlds that take code to describe.
 var presets = map[string]func(seed uint64) Spec{
-	"contest": contest, "words": words, "recorded": recorded, "rulebook": rulebook, "volatile": volatile, "random": random, "drawn": drawn,
+	"contest": contest, "words": words, "random": random, "drawn": drawn,
 	"false-profiles": func(uint64) Spec {
 		s := tuning["archetypes"]
 		s.About, s.FalseProfiles = "The world archetypes, with biographies that are no better than chance.", 1-1.0/archetypes
@@ -100,8 +102,8 @@ func BuiltIn(name string, seed uint64) (Spec, error) {
 		number, _ := strconv.Atoi(match[1])
 		return drawn(uint64(number)), nil
 	}
-	for _, half := range []map[string]Spec{tuning, heldOut} {
-		if spec, ok := half[name]; ok {
+	for _, specs := range []map[string]Spec{fixed, tuning, heldOut} {
+		if spec, ok := specs[name]; ok {
 			return spec, nil
 		}
 	}

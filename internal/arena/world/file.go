@@ -1,7 +1,6 @@
 package world
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -63,11 +62,12 @@ func Decode[T any](r io.Reader, what string) (into T, err error) {
 		return into, fmt.Errorf("%s's file has at most %d KiB", what, maxFileBytes>>10)
 	}
 	var document, extra yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	// Text that was copied from a web page has no-break spaces, which YAML takes for letters.
+	decoder := yaml.NewDecoder(strings.NewReader(strings.ReplaceAll(string(data), "\u00a0", " ")))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return into, errors.New("the file is empty")
 	} else if err != nil {
-		return into, err
+		return into, fmt.Errorf("%w (indent with spaces, not tabs, and put quotes round text that has a colon or starts with a symbol)", err)
 	}
 	if err := decoder.Decode(&extra); !errors.Is(err, io.EOF) && (err != nil || extra.Content[0].Tag != "!!null") {
 		return into, fmt.Errorf("there is more after %s: a file holds just one", what)

@@ -1,18 +1,10 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"github.com/brigata-di-cucina/cucina/internal/arena/dice"
-	"github.com/brigata-di-cucina/cucina/internal/game"
-)
-
-const (
-	usualCustomers = 250
-	usualPatience  = 90 * time.Second
-	// scarceSupply is over three times what the customers eat, but less than
-	// the field bids for, so that the lowest bids go short.
-	scarceSupply = 6000
 )
 
 // estimate is a fitted parameter with its standard error.
@@ -42,7 +34,7 @@ func contest(seed uint64) Spec {
 	d := dice.For(seed, "contest")
 	fit := dice.Pick(d, contestFits)
 	taste := Taste{
-		Share: 1, Patience: usualPatience, Rule: fit.rule, PriceSummary: fit.summary,
+		Share: 1, Patience: 90 * time.Second, Rule: fit.rule, PriceSummary: fit.summary,
 		Size: fit.size.draw(d), Prestige: fit.prestige.draw(d), Price: fit.price.draw(d),
 		// The 185 recorded orders give 0.07 ± 0.31, which is cut at zero like the others.
 		Thrift: estimate{0.07, 0.31}.draw(d),
@@ -54,51 +46,15 @@ func contest(seed uint64) Spec {
 	}
 	return Spec{
 		About:     "The real game as the recordings show it, with what they leave open drawn from the seed.",
-		Customers: usualCustomers, MealsHidden: d.Chance(0.5), Tastes: []Taste{taste},
+		Customers: 250, MealsHidden: d.Chance(0.5), Tastes: []Taste{taste},
 	}
-}
-
-// recorded is one curve through the real game's arrivals, in which no
-// difference between customers could be seen.
-func recorded(uint64) Spec {
-	s := Spec{About: "One curve through the real game's arrivals, extended to all prices.", Customers: usualCustomers}
-	for _, archetype := range allArchetypes {
-		s.Tastes = append(s.Tastes, Taste{
-			Archetype: archetype, Share: 1.0 / archetypes, Patience: usualPatience,
-			Rule: Curve, Size: 0.8, Price: 0.5, Prestige: 1,
-		})
-	}
-	return s
-}
-
-// rulebook puts numbers to the game that the rules describe in words.
-func rulebook(uint64) Spec {
-	tastes := []Taste{
-		{Archetype: game.Explorer, Share: 0.3, Budget: 150, Price: 1, Prestige: 0, Haste: 0.7, Patience: 30 * time.Second},
-		{Archetype: game.Astrobaron, Share: 0.2, Budget: 650, Price: 0.2, Prestige: 1.5, Haste: 1.2, Patience: 20 * time.Second},
-		{Archetype: game.Sage, Share: 0.2, Budget: 550, Price: 0.2, Prestige: 2.5, Patience: 90 * time.Second},
-		{Archetype: game.Family, Share: 0.3, Budget: 280, Price: 1, Prestige: 1, Patience: 75 * time.Second},
-	}
-	for i := range tastes {
-		t := &tastes[i]
-		t.Rule, t.Orders, t.Spread, t.Size, t.Reputation = Curve, ByAppeal, 0.35, 0.8, 1
-	}
-	return Spec{
-		About:     "The game that the rules describe: four archetypes with budgets, and scarce supply.",
-		Customers: usualCustomers, Supply: scarceSupply, Careless: true, Tastes: tastes,
-	}
-}
-
-func volatile(seed uint64) Spec {
-	s := rulebook(seed)
-	s.About, s.Shifting = "The rulebook's game, with conditions that shift and news of them.", true
-	return s
 }
 
 // random draws every parameter of rulebook. The archetypes keep their
 // character, to a degree that is itself drawn.
 func random(seed uint64) Spec {
-	s, d := rulebook(seed), dice.For(seed, "world")
+	s, d := fixed["rulebook"], dice.For(seed, "world")
+	s.Tastes = slices.Clone(s.Tastes)
 	s.About, s.Customers = "The rulebook's game, with every parameter drawn from the seed.", d.Factor(120, 450)
 	spread, size, reputation := d.Between(0.02, 0.5), d.Between(0.4, 1), max(0, d.Between(-0.5, 2))
 	picky := d.Chance(0.5)
@@ -132,7 +88,7 @@ func random(seed uint64) Spec {
 
 	s.MealsHidden, s.Shifting, s.Supply = d.Chance(0.35), d.Chance(0.5), 0
 	if d.Chance(0.7) {
-		s.Supply = scarceSupply * d.Factor(0.6, 1.6)
+		s.Supply = fixed["rulebook"].Supply * d.Factor(0.6, 1.6)
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
@@ -16,44 +17,61 @@ import (
 const (
 	// idleCheckPeriod is how often the crew is looked at while a game in lockstep waits for it.
 	idleCheckPeriod = 5 * time.Millisecond
-	// doneAgainPeriod is how often we repeat that we are done, in case the server did not hear.
-	doneAgainPeriod = time.Second
+	// stepPeriod is the longest time between two questions to such a game.
+	stepPeriod = time.Second
 )
 
 // keepInStep tells a server in lockstep each time that we have finished a phase.
 func (d *Daemon) keepInStep(ctx context.Context) error {
+	var unheard gameapi.Step // the phase that the server last showed, if we had not heard of it
 	for ctx.Err() == nil && d.board.Await(ctx, func(v state.View) bool { return v.Lockstep && v.Playing }) {
-		view := d.board.View()
-		if !d.finished(view) {
-			_ = wait.Sleep(ctx, idleCheckPeriod)
+		view := d.awaitFinish(ctx)
+		step, err := d.client.Step(ctx)
+		switch {
+		case err != nil:
+		case step.Phase == game.Speaking && view.Phase == game.ClosedBid:
+			// After a gap the router takes speaking for the auction, and our bids are waiting for it to open.
+			err = d.client.Done(ctx, step)
+		case step.Phase != view.Phase && step.Turn > 0:
+			if step == unheard { // its event was lost, and no other will come while the game waits for us
+				d.router.Listener().Event(eventOf(step))
+			}
+			unheard = step
+		case step.Phase == game.Serving && len(d.board.Tickets()) < step.Orders:
+			_ = wait.Sleep(ctx, 10*idleCheckPeriod) // their events are on the way
+			continue
+		case d.finished(view):
+			err = d.client.Done(ctx, step)
+		default:
 			continue
 		}
-		said, err := d.sayDone(ctx, view)
 		if err != nil {
 			d.log.Debug("lockstep_failed", zap.Error(err))
 		}
-		pause := doneAgainPeriod
-		if !said && err == nil {
-			pause = 10 * idleCheckPeriod // an event is on its way
-		}
-		sleep, cancel := context.WithTimeout(ctx, pause)
-		d.board.Await(sleep, func(v state.View) bool { return v.Moment != view.Moment })
+		pause, cancel := context.WithTimeout(ctx, stepPeriod)
+		d.board.Await(pause, func(v state.View) bool { return v.Moment != view.Moment })
 		cancel()
 	}
 	return ctx.Err()
 }
 
-// sayDone ends our part in the phase, unless the server knows of something that we have yet to hear.
-func (d *Daemon) sayDone(ctx context.Context, view state.View) (said bool, err error) {
-	step, err := d.client.Step(ctx)
-	if err != nil {
-		return false, err
+// eventOf is the event that announced a phase.
+func eventOf(s gameapi.Step) game.Event {
+	if s.Phase == game.Speaking {
+		return game.GameStarted{Turn: s.Turn}
 	}
-	unheardOrders := step.Phase == game.Serving && len(d.board.Tickets()) < step.Orders
-	if step.Phase != view.Phase || unheardOrders || !d.finished(view) {
-		return false, nil
+	return game.PhaseChanged{Phase: s.Phase}
+}
+
+// awaitFinish returns the board once we have finished its phase, or after stepPeriod.
+func (d *Daemon) awaitFinish(ctx context.Context) state.View {
+	ctx, cancel := context.WithTimeout(ctx, stepPeriod)
+	defer cancel()
+	for {
+		if view := d.board.View(); d.finished(view) || wait.Sleep(ctx, idleCheckPeriod) != nil {
+			return view
+		}
 	}
-	return true, d.client.Done(ctx, step)
 }
 
 // finished reports whether the phase that view shows is still in play, with nothing left to do in it.
