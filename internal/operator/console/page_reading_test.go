@@ -60,6 +60,7 @@ func showsTrueFiguresOfRivals(t *testing.T, page browser.Tab, k *kitchen, field 
 	page.Await("#their-bids", outbid+"596outbid")
 	perTurn := (field.Standings(4)[1].Balance - game.OpeningBalance) / 4
 	equal(t, page.Text(`#rivals [data-key="2"] td:nth-child(5)`), signedFigure(perTurn))
+	equal(t, []string{page.Text(`#rivals [data-key="2"] td:nth-child(6)`), page.Text(`#rivals [data-key="2"] td:nth-child(7)`)}, []string{"2", "1"}) // customers and dishes
 	page.Photograph("rivals-outbid")
 	page.Visit("#/rivals/77")
 	page.Await("#their-menu", "No such restaurant")

@@ -22,7 +22,7 @@ const (
 type Frame struct {
 	Status    Status           `json:"status"`
 	Approvals []guard.Approval `json:"approvals,omitempty"`
-	Standings []store.Standing `json:"standings,omitempty"` // with only their ranks and balances
+	Standings []standing       `json:"standings,omitempty"`
 	LastTurn  *store.TurnLine  `json:"last_turn,omitempty"`
 
 	Service        service            `json:"service"`
@@ -35,6 +35,12 @@ type Frame struct {
 	Agents   []agentLog       `json:"agents"`
 	Steps    []store.Decision `json:"steps,omitempty"`    // the latest, in no order
 	Messages []report.Message `json:"messages,omitempty"` // likewise
+}
+
+type standing struct {
+	store.Named
+	Rank    int `json:"rank"`
+	Balance int `json:"balance"`
 }
 
 type plan struct {
@@ -76,9 +82,9 @@ func (m *Monitor) Frame() Frame {
 		}
 	}
 	for _, r := range view.Restaurants {
-		f.Standings = append(f.Standings, store.Standing{ID: r.ID, Name: store.Shorten(r.Name, maxText), Rank: game.Rank(view.Restaurants, r.ID), Balance: r.Balance})
+		f.Standings = append(f.Standings, standing{store.Named{ID: r.ID, Name: store.Shorten(r.Name, maxText)}, game.Rank(view.Restaurants, r.ID), r.Balance})
 	}
-	slices.SortFunc(f.Standings, func(a, b store.Standing) int { return cmp.Or(a.Rank-b.Rank, a.ID-b.ID) })
+	slices.SortFunc(f.Standings, func(a, b standing) int { return cmp.Or(a.Rank-b.Rank, a.ID-b.ID) })
 	m.addActivity(&f, view.Match)
 	return f
 }
