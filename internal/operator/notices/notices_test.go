@@ -19,6 +19,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/operator/control"
 	"github.com/brigata-di-cucina/cucina/internal/operator/notices"
+	"github.com/brigata-di-cucina/cucina/internal/operator/proposals"
 	"github.com/brigata-di-cucina/cucina/internal/operator/report"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -101,9 +102,9 @@ func set(t *testing.T, r *rig.Rig, name, value string, turns int) {
 
 func TestALimitThatMakesTheProfitCollapseIsOneMessageWithinTheTurn(t *testing.T) {
 	c := &chat{}
-	play(t, c, 6, func(t *testing.T, r *rig.Rig) {
+	play(t, c, 5, func(t *testing.T, r *rig.Rig) {
 		r.Until(2, game.Stopped)
-		set(t, r, "MAX_PRICE", "12", 0)
+		set(t, r, "MAX_PRICE", "12", 1)
 		r.Until(3, game.Serving)
 		c.want(t)
 		r.Until(4, game.Speaking)
@@ -112,10 +113,8 @@ func TestALimitThatMakesTheProfitCollapseIsOneMessageWithinTheTurn(t *testing.T)
 		if x, err := report.Explain(t.Context(), stored, 3); err != nil || !strings.HasPrefix(x.Reasons[1], "A dish costs at most 12") {
 			t.Errorf("explain's first cause is not the limit: %q, %v", x.Reasons, err)
 		}
-		r.Until(4, game.Stopped)
-		set(t, r, "MAX_PRICE", "none", 0)
-		r.Until(6, game.Speaking)
-		c.want(t, "profit 5: recovered")
+		r.Until(5, game.Speaking)
+		c.want(t, "profit 4: recovered")
 	})
 }
 
@@ -133,6 +132,20 @@ func TestAPauseCallsNobodyAndTurnsMissedWhileStoppedDo(t *testing.T) {
 		r.Start()
 		r.Until(6, game.Serving)
 		c.want(t, "turn_lost 5: Turns 4 to 5 were lost")
+	})
+}
+
+func TestComingBackAfterTheAuctionIsOneMessage(t *testing.T) {
+	c := &chat{}
+	play(t, c, 3, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Stopped)
+		time.Sleep(2 * time.Second)
+		r.Kill()
+		r.Await(3, game.Waiting)
+		r.Start()
+		r.Until(3, game.Stopped)
+		time.Sleep(2 * time.Second)
+		c.want(t, "turn_lost 3: Turns 2 to 3 were lost")
 	})
 }
 
@@ -161,6 +174,17 @@ func TestAStormOfAnnouncementsIsSummedUp(t *testing.T) {
 		}
 		time.Sleep(70 * time.Second)
 		c.want(t, "announcement 1: Avviso A.", "announcement 1: Avviso B.", "announcement 1: Avviso C.", "announcement 1: 17 more")
+	})
+}
+
+func TestAProposalThatWaitsIsOneMessage(t *testing.T) {
+	c := &chat{}
+	play(t, c, 1, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Serving)
+		request := httptest.NewRequest(http.MethodPost, proposals.Route, strings.NewReader(`{"from":"mcp","edit":{"set":{"MAX_PRICE":"70"}}}`))
+		r.Daemon.SocketHandler().ServeHTTP(httptest.NewRecorder(), request)
+		time.Sleep(20 * time.Second)
+		c.want(t, "confirm 1: MAX_PRICE: none → 70")
 	})
 }
 

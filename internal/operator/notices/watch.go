@@ -32,6 +32,7 @@ type turn struct {
 type watcher struct {
 	*Notifier
 	view     state.View  // at the latest look
+	playing  state.View  // at the latest look during a turn: a limit may end with its turn
 	lastSure game.Moment // the latest that was no guess
 	away     bool        // the daemon has been stopped or cut off since then
 
@@ -66,6 +67,9 @@ func (w *watcher) look(come record.Record) {
 	if w.view = w.options.Board.View(); w.view.Operator.Paused {
 		w.pausedTurn = w.now()
 	}
+	if w.view.Phase != game.Stopped {
+		w.playing = w.view
+	}
 	if !w.view.Standby { // the daemon that plays does the calling
 		health := w.options.Health() // first, so that the turn behind its profit is among the records
 		w.judgeMissedTurns()
@@ -89,6 +93,9 @@ func (w *watcher) judgeMissedTurns() {
 	first, last := before.Turn+1, w.view.Turn-1
 	if wasAway && before.Phase.Before(game.Serving) {
 		first = before.Turn
+	}
+	if wasAway && w.view.Turn > before.Turn && !w.view.Phase.Before(game.Waiting) {
+		last = w.view.Turn // its auction was missed, so there is nothing to cook
 	}
 	for _, told := range []turn{w.lastEnded, w.badTurn} {
 		if told.match == w.view.Match {
@@ -139,8 +146,10 @@ func (w *watcher) judgeHealth(health live.Health) {
 	cutOff := slices.ContainsFunc(health.Parts, func(p live.Part) bool { return p.Name == streamPart && !p.OK })
 	var news []string
 	for _, part := range health.Parts {
-		// Without the stream, other faults only follow from that one.
-		if part.OK != w.failed[part.Name] || part.Name == HealthPart || cutOff && part.Name != streamPart {
+		// Without the stream, other faults only follow from that one. And until the game
+		// has said where it stands, a fault of play may be a missed turn, which has its own notice.
+		follows := cutOff && part.Name != streamPart || w.away && part.Name == playPart
+		if unchanged := part.OK != w.failed[part.Name]; unchanged || follows || part.Name == HealthPart {
 			delete(w.differs, part.Name)
 		} else if part.Name == live.ProfitPart {
 			w.judgeProfit(part)
@@ -186,16 +195,16 @@ func (w *watcher) judgeProfit(part live.Part) {
 		w.tell(Profit, w.lastEnded, "The profit has recovered: %s.", part.Detail)
 	case !w.toldOf(w.lastEnded):
 		w.failed[part.Name], w.badTurn = true, w.lastEnded
-		w.tell(Profit, w.lastEnded, "%s.%s", part.Detail, limitsInForce(w.view))
+		w.tell(Profit, w.lastEnded, "%s.%s", part.Detail, describeLimits(w.playing))
 	}
 }
 
-// limitsInForce names a likely cause of a collapse.
-func limitsInForce(view state.View) string {
+// describeLimits names a likely cause of a collapse.
+func describeLimits(view state.View) string {
 	if view.Limits.Equal(view.SchemaLimits) {
 		return ""
 	}
-	return " Limits in force: " + strings.Join(view.Limits.Describe(), " ")
+	return " The limits on that turn: " + strings.Join(view.Limits.Describe(), " ")
 }
 
 func (w *watcher) judgeWaiting() {
