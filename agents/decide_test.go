@@ -24,9 +24,9 @@ func TestExplainShowsBothMenusWhenTheModelDecides(t *testing.T) {
 		r.Play()
 		query := s.database().Query(store.Match{ID: r.Board.Moment().Match, TeamID: rig.Team.ID})
 		explanation, err := report.Explain(t.Context(), query, 1)
-		text := strings.Join(strings.Fields(explanation.Text()), " ")
+		text := strings.Join(strings.Fields(explanation.FullText()), " ")
 		if err != nil || !strings.Contains(text, "dishes 6 1 forecast customers") || !strings.Contains(text, " 777 ") {
-			t.Errorf("%v\n%s", err, explanation.Text())
+			t.Errorf("%v\n%s", err, explanation.FullText())
 		}
 	})
 }

@@ -218,8 +218,8 @@ func TestTheModelCanOnlyDeclineDeals(t *testing.T) {
 						t.Errorf("recorded %+v", step)
 					}
 				}
-				// A reply with no JSON in it is asked for again, up to three times in all.
-				if asked := model.Requests(game.Magazzini); len(asked) != 1 && tc.reply.Calls == nil || len(asked) > 3 || strings.Contains(asked[0].Text(), "Vega") {
+				// A reply with no JSON in it is asked for once more.
+				if asked := model.Requests(game.Magazzini); len(asked) != 1+len(tc.reply.Calls) || strings.Contains(asked[0].Text(), "Vega") {
 					t.Errorf("the model was asked %+v", asked)
 				}
 			})

@@ -159,8 +159,8 @@ func TestTheModelOnlyClassifies(t *testing.T) {
 				b.expectRoutes(tc.route)
 				b.expectSaid(tc.said)
 				b.expectTrades("post {SELL Kelp 5 75}")
-				asked := model.Requests(game.PR)
-				if len(asked) != 1 || len(asked[0].Tools) > 0 || !strings.Contains(asked[0].Last(), `<data>"`+text+` ***"</data>`) {
+				asked := model.Requests(game.PR) // a reply with no JSON in it is asked for once more
+				if len(asked) != 1+len(tc.reply.Calls) || len(asked[0].Tools) > 0 || !strings.Contains(asked[0].Last(), `<data>"`+text+` ***"</data>`) {
 					t.Errorf("the model was asked %+v", asked)
 				}
 			})
@@ -294,4 +294,19 @@ func TestSurplusIsOfferedToRivalsWhoseMenusNeedIt(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAMessageIsStoredWhileOurReplyWaitsForApproval(t *testing.T) {
+	t.Parallel()
+	atTheBazaar(t, onlyBuying, rig.Config{Settings: func(s *config.Settings) { s.Approvals = true }}, func(t *testing.T, b bazaar) {
+		b.Until(1, game.Speaking)
+		b.write(vega, "Hello!")
+		b.write(vega, "How much are you bidding for Salt?")
+		b.expectRoutes("default:greeting", "default:prying")
+		b.Until(1, game.Serving) // by now both approvals have lapsed
+		b.expectSaid()
+		if slices.ContainsFunc(rig.Records[record.Message](b.Process), func(m record.Message) bool { return m.Outgoing }) {
+			t.Error("a reply that nobody confirmed is stored as sent")
+		}
+	})
 }

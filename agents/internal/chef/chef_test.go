@@ -171,7 +171,7 @@ func TestChefsEditsSurviveAChangeOfStockWithoutCompounding(t *testing.T) {
 func TestChefRestoresTheEnginesMenuWhenAnEditsReplyIsLost(t *testing.T) {
 	slow := llmtest.Call("save_menu", `{"prices":[{"percent":5}]}`)
 	slow.Delay = 2 * time.Second
-	atBench(t, llmtest.Sequence(llmtest.Say("Fine."), slow, llmtest.Say("Oh.")), func(t *testing.T, b *bench) {
+	atBench(t, llmtest.Sequence(llmtest.Call("closed_bid", "{}"), slow, llmtest.Say("Oh.")), func(t *testing.T, b *bench) {
 		b.allowLoss(0.2)
 		b.play(game.ClosedBid, game.Waiting)
 		if err := b.arena.Inject(1, server.LostReply); err != nil {

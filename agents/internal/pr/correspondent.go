@@ -20,12 +20,12 @@ const historyLength = maxReceived + maxSent
 type correspondent struct {
 	office *pr // only its self and modelCalls are safe to use from here
 	Options
-	match string
-	id    int
-	inbox chan func(context.Context)
-	wake  chan struct{}
+	id     int
+	inbox  chan func(context.Context) // work for the reading goroutine
+	outbox chan draft
+	wake   chan struct{} // the phase has changed, so a held draft may go
 
-	held      *draft // waits for a phase that allows messages
+	// These belong to the reading goroutine.
 	open      *openTerms
 	readings  quota
 	proposals quota
@@ -46,22 +46,20 @@ type (
 
 func newCorrespondent(office *pr, id int) *correspondent {
 	return &correspondent{
-		office: office, Options: office.Options, match: office.match, id: id,
-		inbox: make(chan func(context.Context), 2*maxReceived), wake: make(chan struct{}, 1),
+		office: office, Options: office.Options, id: id,
+		inbox: make(chan func(context.Context), 2*maxReceived), outbox: make(chan draft, 2*maxReceived), wake: make(chan struct{}, 1),
 	}
 }
 
-func (c *correspondent) run(ctx context.Context) {
+func (c *correspondent) readAll(ctx context.Context) {
 	c.Board.Await(ctx, state.View.HasRecipes) // no offer can be read without the ingredients' names
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-c.wake:
 		case job := <-c.inbox:
 			job(ctx)
 		}
-		c.sendHeld(ctx)
 	}
 }
 
@@ -69,7 +67,7 @@ func (c *correspondent) run(ctx context.Context) {
 func (c *correspondent) history() []record.Message { return c.Board.View().Conversations[c.id] }
 
 func (c *correspondent) remember(line record.Message) {
-	c.Conversations.InMatch(c.match, func(all *map[int][]record.Message) {
+	c.Conversations.InMatch(line.Match, func(all *map[int][]record.Message) {
 		byRival, lines := map[int][]record.Message{}, (*all)[c.id]
 		maps.Copy(byRival, *all)
 		byRival[c.id] = append(slices.Clip(lines[max(len(lines)+1-historyLength, 0):]), line)
@@ -96,12 +94,12 @@ func (c *correspondent) read(ctx context.Context, line record.Message) {
 	}
 	switch {
 	case referred:
-		c.held = &draft{negotiation.Report(negotiation.Referred, trade), guard.Reply, source}
+		agent.TrySend(c.outbox, draft{negotiation.Report(negotiation.Referred, trade), guard.Reply, source})
 	case whole:
 		c.propose(view.Round, trade)
 	default:
 		if reply, ok := negotiation.Answer(reading); ok {
-			c.held = &draft{reply, guard.Reply, source}
+			agent.TrySend(c.outbox, draft{reply, guard.Reply, source})
 		}
 	}
 }
@@ -118,19 +116,17 @@ func (c *correspondent) propose(round int, trade game.Trade) {
 }
 
 func (c *correspondent) report(verdict negotiation.Verdict, trade game.Trade) {
-	c.held = &draft{negotiation.Report(verdict, trade), guard.Reply, game.FromRules}
+	agent.TrySend(c.outbox, draft{negotiation.Report(verdict, trade), guard.Reply, game.FromRules})
 	if verdict == negotiation.Taken || verdict == negotiation.Listed {
 		c.open = nil
 	}
 }
 
-func (c *correspondent) pitch(ctx context.Context, round int, t game.Trade) {
+func (c *correspondent) pitch(round int, t game.Trade) {
 	view := c.Board.View()
 	if view.Round != round || view.Phase != game.Waiting || c.distrusted(view.Turn) {
 		return
 	}
 	c.open = &openTerms{round, negotiation.Terms{Side: t.Side, Ingredient: t.Ingredient, Quantity: t.Quantity, Price: t.Price}}
-	c.held = &draft{negotiation.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules}
-	c.sendHeld(ctx)
-	c.held = nil // it would not be true later
+	agent.TrySend(c.outbox, draft{negotiation.Pitch(t, c.Settings.Get().Flags.MarketSelling), guard.Outreach, game.FromRules})
 }

@@ -37,7 +37,7 @@ func (p *pr) pitch(round int, lots []trading.Lot) {
 		}
 		offered[lot.NeededBy[i]] = true
 		if rival := p.correspondent(lot.NeededBy[i]); rival != nil {
-			agent.TrySend(rival.inbox, func(ctx context.Context) { rival.pitch(ctx, round, lot.Trade) })
+			agent.TrySend(rival.inbox, func(context.Context) { rival.pitch(round, lot.Trade) })
 		}
 	}
 }

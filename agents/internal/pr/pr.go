@@ -1,6 +1,7 @@
 // Package pr reads and answers rivals' messages. Each rival has a correspondent,
-// a goroutine of its own, so that a slow model or a waiting approval holds up no
-// other conversation. Package negotiation does the reading by rules.
+// which reads in one goroutine and sends in another, so that a slow model holds up
+// no other conversation, and a waiting approval no reading. Package negotiation
+// does the reading by rules.
 package pr
 
 import (
@@ -81,38 +82,26 @@ func (l Letter) deliver(p *pr) { p.receive(game.DirectMessage(l)) }
 // New returns the PR's actor.
 func New(options Options) *actor.Actor[Message] {
 	return actor.New(string(options.Name), func(self *actor.Life) func(Message) {
-		p := &pr{Options: options, self: self, endMatch: func() {}}
+		p := &pr{Options: options, self: self, rivals: map[int]*correspondent{}}
 		return func(m Message) {
-			p.followTheBoard()
+			if round := p.Board.View().Round; p.received == nil || round != p.round {
+				p.round, p.received, p.pitched = round, map[int]int{}, false
+			}
 			m.deliver(p)
 		}
 	})
 }
 
+// pr lives for one match at most.
 type pr struct {
 	Options
 	self       *actor.Life
 	modelCalls quota
 
-	match    string
-	endMatch context.CancelFunc
-	ctx      context.Context // ends with the match
 	rivals   map[int]*correspondent
 	round    int
 	received map[int]int // this round, by sender
 	pitched  bool
-}
-
-func (p *pr) followTheBoard() {
-	view := p.Board.View()
-	if p.rivals == nil || view.Match != p.match {
-		p.endMatch()
-		p.ctx, p.endMatch = context.WithCancel(p.self.Ctx)
-		p.match, p.rivals = view.Match, map[int]*correspondent{}
-	}
-	if p.received == nil || view.Round != p.round {
-		p.round, p.received, p.pitched = view.Round, map[int]int{}, false
-	}
 }
 
 func (p *pr) receive(message game.DirectMessage) {
@@ -155,8 +144,7 @@ func (p *pr) file(line record.Message, route string, source game.Source, flagged
 }
 
 // correspondent is nil for an id that the game does not list as a rival's. Until
-// the list has been read, an id gets the benefit of the doubt here, and the
-// guard has the last word.
+// the list has been read every id passes here, and the guard checks it before sending.
 func (p *pr) correspondent(id int) *correspondent {
 	if rival := p.rivals[id]; rival != nil {
 		return rival
@@ -166,9 +154,10 @@ func (p *pr) correspondent(id int) *correspondent {
 	if !listed || id <= 0 || id == view.Me.ID || len(p.rivals) >= maxRivals {
 		return nil
 	}
-	rival, ctx := newCorrespondent(p, id), p.ctx
+	rival := newCorrespondent(p, id)
 	p.rivals[id] = rival
-	p.self.Watch(func() { rival.run(ctx) })
+	p.self.Watch(func() { rival.readAll(p.self.Ctx) })
+	p.self.Watch(func() { rival.sendAll(p.self.Ctx) })
 	return rival
 }
 

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -20,52 +20,66 @@ const (
 	sendTries    = 3
 )
 
-// sendHeld sends the latest letter if the phase allows. It is never sent twice:
-// a lost message costs nothing, and a repeated one could start a loop.
-func (c *correspondent) sendHeld(life context.Context) {
-	view := c.Board.View()
-	moment := view.Moment
-	if c.held == nil || !view.Playing || !moment.Phase.Allows(game.SendMessage{}) {
-		return
+// sendAll sends the drafts in order. While the phase takes no messages, it holds the latest.
+func (c *correspondent) sendAll(ctx context.Context) {
+	var held *draft
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-c.wake:
+		case next := <-c.outbox:
+			held = &next
+		}
+		if held != nil && c.deliver(ctx, *held) {
+			held = nil
+		}
 	}
-	letter := *c.held
-	c.held = nil
-	if !c.maySay(moment.Turn, letter.reply.String()) {
-		return
+}
+
+// deliver reports whether a draft is done with, sent or not. One that may have
+// arrived is not sent again: a lost message costs nothing, and a repeated one could start a loop.
+func (c *correspondent) deliver(life context.Context, letter draft) (done bool) {
+	view, call := c.Board.View(), game.SendMessage{RecipientID: c.id, Text: letter.reply.String()}
+	switch {
+	case letter.purpose == guard.Outreach && view.Phase != game.Waiting:
+		return true // the surplus that it offers is no longer for sale
+	case !view.Playing || !view.Phase.Allows(call):
+		return false
+	case !c.maySay(view.Turn, call.Text):
+		return true
 	}
-	// Most phases take messages, so only a wait for approval is cut short by this one's end.
+	// Most phases take messages, so the end of this one cuts short only a wait for approval.
 	ctx, cancel := context.WithTimeout(life, sendPatience)
 	if c.Settings.Get().Approvals {
 		ctx = c.office.self.Within(view.PhaseCtx)
 	}
 	defer cancel()
-	if len(c.Board.View().Restaurants) == 0 {
+	if len(view.Restaurants) == 0 {
 		_, _ = c.Game.Restaurants(ctx) // without the list the guard blocks the message, and says why
 	}
-	call := game.SendMessage{RecipientID: c.id, Text: letter.reply.String()}
 	err := c.send(ctx, guard.Request{Agent: c.Name, Source: letter.source, Call: call, Purpose: letter.purpose})
-	if refusal, ok := errors.AsType[*gameapi.Refusal](err); ok && refusal.WrongPhase() {
-		c.held = &letter // the turn ended as it went
-	}
 	if err != nil && !gameapi.MayHaveHappened(err) {
-		return
+		refusal, refused := errors.AsType[*gameapi.Refusal](err)
+		return !refused || !refusal.WrongPhase()
 	}
-	line := record.Message{Moment: moment, At: time.Now(), RivalID: c.id, RivalName: c.name(), Outgoing: true, Text: call.Text, Route: string(letter.purpose)}
+	line := record.Message{Moment: view.Moment, At: time.Now(), RivalID: c.id, RivalName: c.name(), Outgoing: true, Text: call.Text, Route: string(letter.purpose)}
 	c.Journal.Add(line)
 	c.remember(line)
 	c.Log.Info("message_sent", zap.Int("rival", c.id), zap.String("text", call.Text))
+	return true
 }
 
 // send repeats a message only if the server clearly refused it.
 func (c *correspondent) send(ctx context.Context, request guard.Request) error {
-	pauses := c.Pauses()
-	for try := 1; ; try++ {
-		_, err := c.Guard.Do(ctx, request)
-		refusal, refused := errors.AsType[*gameapi.Refusal](err)
-		if !refused || gameapi.MayHaveHappened(err) || refusal.WrongPhase() || try == sendTries || wait.Sleep(ctx, pauses.NextBackOff()) != nil {
-			return err
+	_, err := backoff.Retry(ctx, func() (string, error) {
+		reply, err := c.Guard.Do(ctx, request)
+		if refusal, refused := errors.AsType[*gameapi.Refusal](err); !refused || gameapi.MayHaveHappened(err) || refusal.WrongPhase() {
+			err = backoff.Permanent(err)
 		}
-	}
+		return reply, err
+	}, backoff.WithBackOff(c.Pauses()), backoff.WithMaxTries(sendTries))
+	return err
 }
 
 // maySay allows a few messages a turn, and none of them twice.
