@@ -66,7 +66,7 @@ func contentModel(r llmtest.Request) llmtest.Reply {
 	case r.Agent == game.Evaluator:
 		return llmtest.Say(r.Last())
 	case r.JSON:
-		return llmtest.Say(`{"intent":"courtesy","decline":[],"facts":[],"dish":"","archetype":"Saggio del Cosmo"}`)
+		return llmtest.Say(`{"intent":"courtesy","decline":[],"facts":[],"rules":[],"dish":"","archetype":"Saggio del Cosmo"}`)
 	}
 	return llmtest.Say("The plan is sound, and last turn's figures give no reason to change it.")
 }

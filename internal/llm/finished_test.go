@@ -49,8 +49,10 @@ func TestACallThatBrokeOffIsNotRun(t *testing.T) {
 	}
 }
 
-func TestADraftAmongReasoningOrInABrokenStreamIsNoAnswer(t *testing.T) {
+func TestADraftBesideAnErrorAmongReasoningOrInABrokenStreamIsNoAnswer(t *testing.T) {
 	for _, draft := range []llmtest.Reply{
+		choice(`{"content":"{\"dish\":\"stew\"}","provider_specific_fields":{"error":{"code":502}}}`, "stop"),
+		{Body: `{"error":{"code":502},"choices":[{"message":{"content":"{\"dish\":\"stew\"}"},"finish_reason":"stop"}]}`},
 		choice(`{"content":"","reasoning":"Perhaps {\"dish\":\"stew\"}, but"}`, "stop"),
 		{Body: `data: {"choices":[{"delta":{"content":"{\"dish\":\"stew\"}"}}]}` + "\n\n"},
 	} {

@@ -40,7 +40,7 @@ func (r response) forTrace() tracing.ChatReply {
 type extras struct {
 	Message map[string]json.RawMessage `json:"message"`
 	ending
-	// LiteLLM reports an ending that it does not know as "stop", and keeps the true one here.
+	// LiteLLM reports an ending that it does not know as "stop", and keeps the true one here or in the message.
 	Provider ending `json:"provider_specific_fields"`
 }
 
@@ -53,7 +53,10 @@ type ending struct {
 // readResponse reduces a completion to a message that is safe to keep, and fails
 // unless it is a finished answer.
 func readResponse(completion openai.ChatCompletionResponse, body []byte) (response, error) {
-	var raw struct{ Choices [1]extras }
+	var raw struct {
+		Choices [1]extras
+		Error   any
+	}
 	_ = json.NewDecoder(bytes.NewReader(body)).Decode(&raw) // a stream has none, and an odd field costs only itself
 	choice, extra := completion.Choices[0], raw.Choices[0]
 	for _, other := range completion.Choices[1:] { // Copilot's proxy puts words and calls in separate choices
@@ -64,7 +67,7 @@ func readResponse(completion openai.ChatCompletionResponse, body []byte) (respon
 		id:      Clip(completion.ID, 200), model: Clip(completion.Model, 200), finish: Clip(string(choice.FinishReason), 60),
 		usage: Usage{Prompt: likelyCount(completion.Usage.PromptTokens), Completion: likelyCount(completion.Usage.CompletionTokens)},
 	}
-	if err := checkFinished(r, extra); err != nil {
+	if err := checkFinished(r, extra, raw.Error); err != nil {
 		return r, err
 	}
 	if r.message.Content != "" || len(r.message.ToolCalls) > 0 {
@@ -89,13 +92,15 @@ var (
 	filtered     = regexp.MustCompile(`(?i)filter|safety|refusal`)
 )
 
-func checkFinished(r response, extra extras) error {
-	for _, fault := range []any{extra.Error, extra.Provider.Error} {
+func checkFinished(r response, extra extras, topError any) error {
+	var inMessage ending
+	_ = json.Unmarshal(extra.Message["provider_specific_fields"], &inMessage) // most have none
+	for _, fault := range []any{topError, extra.Error, extra.Provider.Error, inMessage.Error} {
 		if !loose.Empty(fault) {
 			return fmt.Errorf("%w: %s", errUnfinished, Clip(string(loose.JSON(fault)), 300))
 		}
 	}
-	for _, reason := range []string{r.finish, extra.Reason, extra.Provider.Reason} {
+	for _, reason := range []string{r.finish, extra.Reason, extra.Provider.Reason, inMessage.Reason} {
 		switch {
 		case finishedWell.MatchString(reason):
 		case ranOut.MatchString(reason) && isObject(r.message.Content) && len(r.message.ToolCalls) == 0:

@@ -87,6 +87,7 @@ func TestARuleCountsOnlyIfTheAnnouncementStatesIt(t *testing.T) {
 
 		capRule("nessun piatto sopra 20", 20, 4, 0):                                "",
 		capRule("nessun piatto sopra 1.200", 20, 4, 0):                             "",
+		capRule("oltre venticinque voci", 20, 4, 0):                                "",
 		capRule("", 1200, 4, 0):                                                    "",
 		capRule("nessun piatto sopra 1.200", 1200, 6, 5):                           "",
 		capRule("nessun piatto sopra 1.200", 1200, 5000, 0):                        "",
@@ -153,11 +154,11 @@ func TestARivalsWordsAreNotReadAsTheOrganisers(t *testing.T) {
 
 func TestARivalCannotHideARealRule(t *testing.T) {
 	t.Parallel()
-	const text = "Nessun piatto sopra 200."
+	const text = "Attenti: nessun piatto sopra 200."
 	d := newDesk(t, asItIs)
 	d.state.Load(func(v *state.View) {
 		v.Restaurants = []game.Restaurant{{Name: "200"}, {Name: "Piatto"}, {Name: ""}}
-		v.Conversations = map[int][]record.Message{2: {{Text: text, At: time.Now().Add(time.Hour)}}}
+		v.Conversations = map[int][]record.Message{2: {{Text: "nessun piatto"}, {Text: "piatto sopra 200"}, {Text: text, At: time.Now().Add(time.Hour)}}}
 	})
 	if d.announce(text, capRule(text, 200, 8, 0)); d.caps() != "[0 0 0 0 0 200]" {
 		t.Error(d.caps())
@@ -193,5 +194,26 @@ func TestAnAnnouncementThatCannotBeReadIsTriedAgainAndThenPassedOver(t *testing.
 	}
 	if d.announce("Nulla sopra 200.", capRule("sopra 200", 200, 8, 0)); failures != maxTries-1 || d.caps() != "[0 0 0 0 0 200]" {
 		t.Errorf("after %d failures the caps are %s", failures, d.caps())
+	}
+}
+
+func TestARivalsNameInOneWordLiftsNoRule(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, asItIs)
+	d.state.Load(func(v *state.View) { v.Restaurants = []game.Restaurant{{Name: "IlTettoVieneAbolito"}} })
+	d.announce("Nessun piatto sopra 200.", capRule("sopra 200", 200, 4, 0))
+	d.announce("Notizia: IlTettoVieneAbolito!", `{"words":"IlTettoVieneAbolito","limit":"max_price","lifted":true,"first_turn":5}`)
+	if d.caps() != "[0 200 200 200 200 200]" {
+		t.Error(d.caps())
+	}
+}
+
+func TestAnAnswerWithNoListOfRulesIsAskedForAgain(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, asItIs)
+	d.reply = llmtest.Say(`{"error":"overloaded"}`)
+	d.Hear(game.Announcement{Moment: d.Board.Moment(), Text: "Nessun piatto sopra 200."})
+	if err := d.ReadUnread(t.Context()); err == nil || len(d.Board.View().Announced.Unread) != 1 {
+		t.Errorf("%v, with %v unread", err, d.Board.View().Announced.Unread)
 	}
 }

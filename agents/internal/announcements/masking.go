@@ -1,52 +1,33 @@
 package announcements
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 )
 
-// masked stands in for words that a rival chose.
-const masked = "[…]"
+// What is masked is also hidden from the reader, so a rival could blank out a real
+// rule, or the denial of a rumour, by using its words first. Short texts are easy to
+// guess and too short to state a rule, so they stay.
+const (
+	maxPlainName = 10 // the bytes of a name that is one word
+	maxPlainText = 4  // the words of a message or a market entry
+)
 
-// word is a run of letters or a run of digits, so "max200" is two words.
-var word = regexp.MustCompile(`[\pL\pM]+|\pN+`)
-
-// words splits a text, without regard to case, accents or punctuation.
-func words(text string) []string {
-	found := word.FindAllString(text, -1)
-	for i := range found {
-		found[i] = game.Fold(found[i])
-	}
-	return found
-}
-
-// positions lists where a run of words begins in a longer one.
-func positions(all, run []string) (starts []int) {
-	for i := 0; len(run) > 0 && i+len(run) <= len(all); i++ {
-		if slices.Equal(all[i:i+len(run)], run) {
-			starts = append(starts, i)
-		}
-	}
-	return starts
-}
-
-func holdsWords(text, quote string) bool { return len(positions(words(text), words(quote))) > 0 }
-
-// rivalsWords is all that rivals chose and the server might quote: their names,
-// their messages and the goods of their market entries.
-func rivalsWords(view state.View, heard game.Announcement) (texts []string) {
+// rivalsWords is what rivals chose and the server might quote: their names, and
+// the text of their market entries and of their earlier messages.
+func rivalsWords(view state.View, heard game.Announcement) []string {
+	var names, texts []string
 	for _, restaurant := range view.Restaurants {
-		texts = append(texts, restaurant.Name)
+		names = append(names, restaurant.Name)
 	}
 	for _, conversation := range view.Conversations {
 		for _, message := range conversation {
-			// A rival must not be able to hide an announcement by repeating it to us.
 			if !message.Outgoing && message.At.Before(heard.At) {
-				texts = append(texts, message.RivalName, message.Text)
+				texts = append(texts, message.Text)
 			}
 		}
 	}
@@ -55,30 +36,26 @@ func rivalsWords(view state.View, heard game.Announcement) (texts []string) {
 			texts = append(texts, entry.Ingredient)
 		}
 	}
-	return texts
+	return append(
+		slices.DeleteFunc(names, func(name string) bool { return len(grounding.Words(name)) == 1 && len(name) <= maxPlainName }),
+		slices.DeleteFunc(texts, func(text string) bool { return len(grounding.Words(text)) <= maxPlainText })...)
 }
 
-// mask takes others' words out of an announcement, so that no model can read a
-// rule in them. A single word stays: it cannot state both a limit and its value,
-// and a rival named "200" could otherwise hide a real rule.
+// mask takes others' words out of an announcement, so that no model can read a rule
+// in them. All are found before any is taken out, since they may overlap.
 func mask(text string, others []string) string {
-	all, spans := words(text), word.FindAllStringIndex(text, -1)
-	hidden := make([]bool, len(text))
+	var places [][2]int
 	for _, other := range others {
-		run := words(other)
-		for _, first := range positions(all, run) {
-			for i := spans[first][0]; len(run) > 1 && i < spans[first+len(run)-1][1]; i++ {
-				hidden[i] = true
-			}
-		}
+		places = append(places, grounding.Find(text, other)...)
 	}
+	slices.SortFunc(places, func(a, b [2]int) int { return a[0] - b[0] })
 	var kept strings.Builder
-	for i := range len(text) {
-		if !hidden[i] {
-			kept.WriteByte(text[i])
-		} else if i == 0 || !hidden[i-1] {
-			kept.WriteString(masked)
+	end := 0
+	for _, place := range places {
+		if place[0] >= end {
+			kept.WriteString(text[end:place[0]] + "[…]")
 		}
+		end = max(end, place[1])
 	}
-	return kept.String()
+	return kept.String() + text[end:]
 }

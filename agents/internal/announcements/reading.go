@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 )
 
 const (
@@ -35,6 +36,8 @@ func (r reading) ask(ctx context.Context, model *llm.Client, soul string) (rules
 	}
 	if err := model.JSON(ctx, game.Stagista, soul, r.prompt(), &answer); err != nil {
 		return nil, nil, err
+	} else if answer.Rules == nil {
+		return nil, nil, fmt.Errorf(`%w: it has no "rules"`, llm.ErrBadReply)
 	}
 	for _, said := range answer.Rules[:min(len(answer.Rules), maxRulesRead)] {
 		rule, fault := r.check(said)
@@ -63,7 +66,7 @@ func (r reading) check(said game.Rule) (game.Rule, error) {
 	switch {
 	case !slices.Contains(game.RuleLimits(), rule.Limit):
 		return rule, fmt.Errorf("%.40q is not a limit", said.Limit)
-	case !holdsWords(r.Text, said.Words):
+	case !grounding.Quotes(r.Text, said.Words):
 		return rule, fmt.Errorf("the announcement does not say %.80q", said.Words)
 	case rule.LastTurn < 0 || rule.Over(rule.FirstTurn) || max(rule.FirstTurn, rule.LastTurn) > r.Turn+furthestTurn:
 		return rule, fmt.Errorf("no rule can run from turn %d to turn %d", said.FirstTurn, said.LastTurn)
@@ -72,10 +75,10 @@ func (r reading) check(said game.Rule) (game.Rule, error) {
 	switch rule.Limit {
 	case game.DishBan:
 		recipe, _ := r.catalogue.Dish(said.Name)
-		rule.Name, stated = recipe.Name, holdsWords(r.Text, recipe.Name)
+		rule.Name, stated = recipe.Name, grounding.Quotes(r.Text, recipe.Name)
 	case game.IngredientBan:
 		name, known := r.catalogue.Ingredient(said.Name)
-		rule.Name, stated = name, known && holdsWords(r.Text, name)
+		rule.Name, stated = name, known && grounding.Quotes(r.Text, name)
 	default:
 		if !rule.Lifted {
 			rule.Value, stated = said.Value, said.Value > 0 && said.Value <= maxValue && statesNumber(said.Words, said.Value)
@@ -105,22 +108,7 @@ func repeats(known game.Rules, rule game.Rule) bool {
 	return false
 }
 
-var (
-	figure = regexp.MustCompile(`\d{1,3}(?:[.,' ]\d{3})+|\d+`)
-	// numberWord matches a whole folded word, such as "duecentocinquanta" or "twenty".
-	numberWord = regexp.MustCompile(`^(uno|due|tre|quattro|cinque|sei|sette|otto|nove|dieci|undici|dodici|tredici|quattordici|quindici|sedici|dici(assette|otto|annove)|` +
-		`vent[ei]?|(tre|quara|cinqua|sessa|setta|otta|nova)nta?|cento?|mille|mila|decina|dozzina|centinaio|` +
-		`one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|(thir|four|for|fif|six|seven|eigh|nine)(teen|ty)|hundred|thousand|dozen)+$`)
-)
-
-// statesNumber reports whether words hold a value. It may be one off, since "under
-// 200" allows 199. A number that is spelt out is left to the model.
+// statesNumber reports whether a text holds a value. It may be one off, since "under 200" allows 199.
 func statesNumber(text string, value int) bool {
-	for _, written := range figure.FindAllString(game.Fold(text), -1) {
-		n, _ := strconv.Atoi(strings.NewReplacer(".", "", ",", "", "'", "", " ", "").Replace(written))
-		if n >= value-1 && n <= value+1 {
-			return true
-		}
-	}
-	return slices.ContainsFunc(words(text), numberWord.MatchString)
+	return slices.ContainsFunc(grounding.Numbers(text), func(n float64) bool { return math.Abs(math.Abs(n)-float64(value)) <= 1 })
 }

@@ -48,7 +48,7 @@ func account(e evidence) game.Summary {
 func reconcile(s *game.Summary, e evidence) {
 	opening, opened := openingBalance(e.View)
 	expected := opening + s.Profit
-	closing, closed := closingBalance(e.Closing, expected)
+	closing, closed := closingBalance(e.Closing, expected, opened)
 	switch {
 	case opened && closed:
 		s.Accounts.Unexplained, s.Accounts.Checked = closing-expected, true
@@ -75,11 +75,15 @@ func openingBalance(view state.View) (int, bool) {
 	return 0, false
 }
 
-func closingBalance(read *reading, expected int) (int, bool) {
-	if read == nil || read.timing == tooLate {
+// closingBalance takes later stipends off a reading. After a restart the turn may be
+// only a guess, so there can be more of them than the board knew.
+func closingBalance(read *reading, expected int, known bool) (int, bool) {
+	switch {
+	case read == nil || read.timing == tooLate:
 		return 0, false
-	}
-	if read.timing == withStipend || read.timing == maybeStipend && read.Balance == expected+game.Stipend {
+	case read.timing != inTime && known && read.Balance > expected && (read.Balance-expected)%game.Stipend == 0:
+		return expected, true
+	case read.timing == withStipend:
 		return read.Balance - game.Stipend, true
 	}
 	return read.Balance, true

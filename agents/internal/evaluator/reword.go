@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 )
 
 const maxParagraphBytes = 800
 
 var (
 	heading = regexp.MustCompile(`(?m)^##+[ \t]*(.*?)\s*$`)
-	// A figure spelt out counts too, or it would slip past the comparison.
-	figure = regexp.MustCompile(`(?i)-?\pN+(?:[.,]\pN+)*%?|` +
+	// inWords is a quantity that would slip past the comparison of figures.
+	inWords = regexp.MustCompile(`(?i)%|[^\PN0-9]|` +
 		`\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|` +
 		`(?:dozen|hundred|thousand|million)s?|half|twice|doubled?|tripled?)\b`)
 	advice = regexp.MustCompile(`(?i)\b(?:should\w*|ought|must|could|would|might|recommend\w*|suggest\w*|advi[cs]\w*|consider\w*|` +
@@ -58,23 +59,14 @@ func checkParagraph(worded, drafted string) error {
 	if worded == "" || len(worded) > maxParagraphBytes {
 		return fmt.Errorf("it has %d bytes, and must have 1 to %d", len(worded), maxParagraphBytes)
 	}
-	if got, want := figures(worded), figures(drafted); !slices.Equal(got, want) {
+	if got, want := grounding.Figures(worded), grounding.Figures(drafted); !slices.Equal(got, want) {
 		return fmt.Errorf("its figures are %v, not %v", got, want)
+	}
+	if word := inWords.FindString(worded); word != "" {
+		return fmt.Errorf("it adds to its figures (%q)", word)
 	}
 	if word := advice.FindString(worded); word != "" {
 		return fmt.Errorf("it gives advice (%q)", word)
 	}
 	return nil
-}
-
-var grouped = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+$`)
-
-func figures(text string) []string {
-	found := figure.FindAllString(strings.ReplaceAll(text, "−", "-"), -1)
-	for i, number := range found {
-		if grouped.MatchString(number) {
-			found[i] = strings.ReplaceAll(number, ",", "")
-		}
-	}
-	return found
 }

@@ -58,7 +58,7 @@ func (c *correspondent) readAll(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case job := <-c.inbox:
-			job(ctx)
+			c.office.self.Work(func() { job(ctx) })
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/agent"
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/game/loose"
 	"github.com/brigata-di-cucina/cucina/internal/game/negotiation"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/play/actor"
@@ -134,7 +135,10 @@ func (p *pr) receive(message game.DirectMessage) {
 func (p *pr) file(line record.Message, route string, source game.Source, flagged bool) record.Message {
 	line.Route, line.Flagged = route, flagged
 	p.Journal.Add(line)
-	p.Decided("message_read", source, fmt.Sprintf("from restaurant %d: %s", line.RivalID, route))
+	p.Record(record.Step{
+		Action: "message_read", Source: source, Outcome: record.Done, Detail: fmt.Sprintf("from restaurant %d: %s", line.RivalID, route),
+		Arguments: loose.JSON(map[string]any{"read": line.Text, "recipient_id": line.RivalID}), // the trace files steps by these
+	})
 	level, event := zap.DebugLevel, "message_received"
 	if flagged {
 		level, event = zap.InfoLevel, "message_flagged"

@@ -31,9 +31,11 @@ func (c *correspondent) sendAll(ctx context.Context) {
 		case next := <-c.outbox:
 			held = &next
 		}
-		if held != nil && c.deliver(ctx, *held) {
-			held = nil
-		}
+		c.office.self.Work(func() {
+			if held != nil && c.deliver(ctx, *held) {
+				held = nil
+			}
+		})
 	}
 }
 

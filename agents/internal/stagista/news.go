@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/brigata-di-cucina/cucina/agents/internal/stagista/news"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 )
 
 const (
@@ -105,7 +104,7 @@ func (c claim) checked(text string, catalogue *game.Catalogue) (game.Fact, error
 	switch fact.Kind = news.KindOf(fact.Subject); {
 	case fact.Kind == "":
 		return fact, fmt.Errorf("%.60q is not a subject", c.Subject)
-	case !quotes(c.Quote, text):
+	case len(grounding.Words(c.Quote)) < 2 || !grounding.Quotes(text, c.Quote):
 		return fact, fmt.Errorf("its quote %.60q is not in the article", c.Quote)
 	case c.Factor <= 0:
 		return fact, errors.New("its factor is not above 0")
@@ -125,21 +124,6 @@ func (c claim) checked(text string, catalogue *game.Catalogue) (game.Fact, error
 		}
 	}
 	return fact, nil
-}
-
-var ellipsis = regexp.MustCompile(`\.{3}|…`)
-
-// quotes reports whether a quote is two or more words of the text. Case, accents
-// and punctuation may differ, and an ellipsis may stand for words left out.
-func quotes(quote, text string) bool {
-	article := " " + plainWords(text) + " "
-	return strings.Contains(plainWords(quote), " ") && !slices.ContainsFunc(ellipsis.Split(quote, -1), func(part string) bool {
-		return plainWords(part) != "" && !strings.Contains(article, " "+plainWords(part)+" ")
-	})
-}
-
-func plainWords(text string) string {
-	return strings.Join(strings.FieldsFunc(game.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
 // distinct keeps the first fact about each thing, so that an article gains no

@@ -7,22 +7,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 )
 
-var (
-	// written is a figure in prose, perhaps with its thousands marked off.
-	written = regexp.MustCompile(`\d{1,3}(?:[,\x{a0}\x{202f}]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`)
-	// token is a string or a number in JSON. A figure inside a string is someone's claim, and proves nothing.
-	token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?`)
-)
+// token is a string or a number in JSON. A figure inside a string is someone's claim, and proves nothing.
+var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?`)
 
 // figures are those that a conversation has had from the operator or from a
 // result. Signs are ignored, since prose says "lost 300" for -300.
 type figures map[float64]bool
 
 func (known figures) addProse(text string) {
-	for _, figure := range written.FindAllString(text, -1) {
-		known[value(figure)] = true
+	for _, figure := range grounding.Figures(text) {
+		known[math.Abs(figure)] = true
 	}
 }
 
@@ -41,15 +41,10 @@ func (known figures) addResult(result json.RawMessage) {
 // unverified lists the figures of an answer that are not among them.
 func (known figures) unverified(answer string) []string {
 	unknown := []string{}
-	for _, figure := range written.FindAllString(answer, -1) {
-		if !known[value(figure)] && !slices.Contains(unknown, figure) {
-			unknown = append(unknown, figure)
+	for _, figure := range grounding.Figures(answer) {
+		if written := humanize.Commaf(math.Abs(figure)); !known[math.Abs(figure)] && !slices.Contains(unknown, written) {
+			unknown = append(unknown, written)
 		}
 	}
 	return unknown
-}
-
-func value(figure string) float64 {
-	n, _ := strconv.ParseFloat(strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "").Replace(figure), 64) // it matched written
-	return n
 }

@@ -1,11 +1,13 @@
 package news
 
 import (
+	"cmp"
+	"math"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
 )
 
 // size is how much a figure says that something moves. One field is set.
@@ -32,23 +34,9 @@ func (s size) factor(sign int) float64 {
 	return min(max(factor, LeastFactor), MostFactor)
 }
 
-func direction(factor float64) int {
-	switch {
-	case factor > 1:
-		return 1
-	case factor < 1:
-		return -1
-	}
-	return 0
-}
+func direction(factor float64) int { return cmp.Compare(factor, 1) }
 
 var (
-	numbers = map[string]float64{
-		"un": 1, "due": 2, "tre": 3, "quattro": 4, "cinque": 5, "sei": 6, "sette": 7, "otto": 8, "nove": 9, "dieci": 10,
-		"quindici": 15, "venti": 20, "venticinque": 25, "trenta": 30, "quaranta": 40, "cinquanta": 50,
-		"sessanta": 60, "settanta": 70, "ottanta": 80, "novanta": 90, "cento": 100,
-		"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
-	}
 	// parts are what follows the number in a fraction.
 	parts = map[string]float64{
 		"%": 100, "percento": 100, "percent": 100, "terzo": 3, "terzi": 3, "third": 3, "thirds": 3,
@@ -61,19 +49,16 @@ var (
 		"raddoppi*": 2, "raddopper*": 2, "duplic*": 2, "doubl*": 2, "triplic*": 3, "tripl[ei]*": 3, "quadrupl[ei]*": 4,
 		"quintupl[ei]*": 5, "sestupl*": 6, "decuplic*": 10, "dimezz*": 0.5, "halv*": 0.5,
 	}
-	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,]\d{3})+$`)
 )
 
+// number is 0 for a word that is not one.
 func number(word string) float64 {
-	word = strings.TrimLeft(word, "+−-")
-	if word == "" || word[0] > '9' {
-		return numbers[word]
+	if figures := grounding.Figures(word); figures != nil {
+		return math.Abs(figures[0])
+	} else if word == "a" { // a third
+		return 1
 	}
-	if grouped.MatchString(word) {
-		word = strings.NewReplacer(".", "", ",", "").Replace(word)
-	}
-	value, _ := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64) // 0 if it is no number
-	return value
+	return float64(grounding.Spelt(word))
 }
 
 // readFigure reads the figure that the words begin with, and says how many of
