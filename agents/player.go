@@ -16,7 +16,6 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/play/guard/money"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
-	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 	"github.com/brigata-di-cucina/cucina/strategy"
 	"github.com/brigata-di-cucina/cucina/strategy/policy"
@@ -76,7 +75,7 @@ func (p *Player) Hear(turn int, notice game.Notice) {
 
 // Read keeps a news post for the next Bids to read.
 func (p *Player) Read(turn int, title, text string) {
-	p.posts = append(p.posts, post{turn, intel.Article{Kind: store.BlogNews, Title: title, Text: text}})
+	p.posts = append(p.posts, post{turn, intel.Article{Kind: record.BlogNews, Title: title, Text: text}})
 }
 
 // Bids plays the speaking phase and the auction.

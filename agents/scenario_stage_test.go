@@ -133,9 +133,9 @@ func (s *stage) news(title, text string) (facts []record.Fact) {
 	s.Until(1, game.Speaking)
 	database := s.database()
 	s.eventually("the model's reading", func() bool {
-		pages, _ := database.BlogPages(s.t.Context())
+		pages, _ := database.BlogPages(s.t.Context(), s.Board.Moment().Match)
 		facts, _ = database.Facts(s.t.Context(), s.Board.Moment().Match)
-		return slices.ContainsFunc(pages, func(page store.BlogPage) bool { return page.Kind == store.BlogNews && page.Processed })
+		return slices.ContainsFunc(pages, func(page record.BlogPage) bool { return page.Kind == record.BlogNews && page.Processed })
 	})
 	return facts
 }

@@ -134,7 +134,7 @@ var stagistaScenarios = []scenario{{
 		var profiles []record.Profile
 		database := s.database()
 		s.eventually("the profile", func() bool {
-			profiles, _ = database.Profiles(s.t.Context())
+			profiles, _ = database.Profiles(s.t.Context(), s.Board.Moment().Match)
 			return len(profiles) == 1
 		})
 		got := profiles[0]

@@ -2,8 +2,10 @@ package intel
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +22,7 @@ import (
 
 // Article is a post's text, which a stranger wrote.
 type Article struct {
-	Kind  store.BlogKind
+	Kind  record.BlogKind
 	Title string
 	Text  string
 }
@@ -56,29 +58,28 @@ type BlogOptions struct {
 	Board     *state.Board
 	Archive   *Archive
 	Store     *store.Store
+	Journal   record.Sink
 	Extractor Extractor
 	Log       *zap.Logger
 }
 
 // Blog follows the game's blog. Each post is skimmed as it is fetched, and news is
-// read again by the model when there is one. Fetching, reading and saving run
-// apart, so that neither a slow model nor an absent database delays the news.
-//
-// Only what was fetched from this site in this match is used. So each match fetches
-// every post once more, but does not give the model one that has not changed.
+// read again by the model when there is one. Fetching and reading run apart, so that
+// a slow model does not delay the news. Only what was fetched from this site in this
+// match is used, so each match fetches every post once more.
 type Blog struct {
 	options BlogOptions
 	log     *zap.Logger
 	site    *blogSite
 	shelf   *blogShelf
 
-	fetchDue, readDue, saveDue bell
-	fetchedIn                  atomic.Pointer[game.Moment] // in which the latest cycle began that was not cut short
+	fetchDue, readDue bell
+	fetchedIn         atomic.Pointer[game.Moment] // in which the latest cycle began that was not cut short
 
 	// These belong to the fetching loop.
 	match  string
 	loaded bool
-	walked map[store.BlogKind]bool // indexes that were last followed to their end
+	walked map[record.BlogKind]bool // indexes that were last followed to their end
 	// oldNews is the posts that the news index held when this match first saw it.
 	oldNews map[string]bool
 }
@@ -88,8 +89,8 @@ func NewBlog(options BlogOptions) *Blog {
 	return &Blog{
 		options: options, log: options.Log.Named(string(game.Stagista)),
 		site:     newBlogSite(options.Settings.Get(), options.Transport),
-		shelf:    newBlogShelf(),
-		fetchDue: make(bell, 1), readDue: make(bell, 1), saveDue: make(bell, 1),
+		shelf:    &blogShelf{news: map[[sha256.Size]byte]string{}},
+		fetchDue: make(bell, 1), readDue: make(bell, 1),
 	}
 }
 
@@ -104,15 +105,8 @@ func (b *Blog) Serve(ctx context.Context) error {
 		return ctx.Err()
 	}
 	b.Nudge()
-	err := <-actor.Supervise(ctx, b.log,
-		actor.Service("blog fetcher", b.loop(b.fetchDue, b.fetchAll)),
-		actor.Service("blog reader", b.loop(b.readDue, b.readAll)),
-		actor.Service("blog saver", b.loop(b.saveDue, b.saveAll)))
-
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	b.flush(last)
-	return err
+	return <-actor.Supervise(ctx, b.log,
+		actor.Service("blog fetcher", b.loop(b.fetchDue, b.fetchAll)), actor.Service("blog reader", b.loop(b.readDue, b.readAll)))
 }
 
 func (b *Blog) loop(due bell, cycle func(context.Context)) func(context.Context) error {
@@ -135,10 +129,11 @@ func (b *Blog) readAll(ctx context.Context) {
 		defer b.options.Archive.noteBlogRead(*fetchedIn)
 	}
 	for ctx.Err() == nil && b.options.Extractor.HasModel() {
-		page, ok := b.shelf.toRead()
-		if !ok {
+		news := b.shelf.due(record.BlogNews, true)
+		if len(news) == 0 {
 			return
 		}
+		page := slices.MaxFunc(news, func(a, b record.BlogPage) int { return a.Turn - b.Turn })
 		reading, err := b.options.Extractor.Read(ctx, Article{Kind: page.Kind, Title: page.Title, Text: page.Text})
 		switch {
 		case ctx.Err() != nil:
@@ -164,7 +159,7 @@ const (
 )
 
 // postpone leaves a post that failed for a later cycle.
-func (b *Blog) postpone(page store.BlogPage, cause error) {
+func (b *Blog) postpone(page record.BlogPage, cause error) {
 	page.Attempts++
 	pauses := backoff.ExponentialBackOff{InitialInterval: blogFirstRetry, Multiplier: 2, MaxInterval: blogLongestRetry}
 	var pause time.Duration
@@ -172,16 +167,15 @@ func (b *Blog) postpone(page store.BlogPage, cause error) {
 		pause = pauses.NextBackOff()
 	}
 	page.NextAttempt, page.LastError = time.Now().Add(b.options.Settings.Get().Game.Scale(pause)), cause.Error()
-	b.shelf.put(store.BlogPost{BlogPage: page})
-	b.saveDue.ring()
+	b.save(record.BlogPost{BlogPage: page})
 	b.log.Warn("blog_post_failed", zap.String("slug", page.Slug), zap.Int("attempts", page.Attempts), zap.Error(cause))
 }
 
 // publish puts a reading to use, in place of any earlier one of that post.
-func (b *Blog) publish(page store.BlogPage, reading Reading, source string) {
+func (b *Blog) publish(page record.BlogPage, reading Reading, source string) {
 	page.Attempts, page.NextAttempt, page.LastError = 0, time.Time{}, ""
-	post := store.BlogPost{BlogPage: page, Records: []record.Record{}}
-	if page.Kind == store.BlogBio {
+	post := record.BlogPost{BlogPage: page, Records: []record.Record{}}
+	if page.Kind == record.BlogBio {
 		profile := record.Profile{
 			Match: page.Match, Slug: page.Slug, Customer: blogCustomer(page.Slug, page.Title),
 			Profile: reading.Profile, Summary: reading.Summary, Source: source,
@@ -198,6 +192,10 @@ func (b *Blog) publish(page store.BlogPage, reading Reading, source string) {
 		b.options.Archive.addFacts(page.Match, page.Slug, facts)
 		b.log.Info("news_read", zap.String("slug", page.Slug), zap.Int("facts", len(facts)), zap.String("source", source))
 	}
-	b.shelf.put(post)
-	b.saveDue.ring()
+	b.save(post)
+}
+
+func (b *Blog) save(post record.BlogPost) {
+	b.shelf.put(post.BlogPage)
+	b.options.Journal.Add(post)
 }

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/play/state"
-
 	"go.uber.org/zap"
 
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/internal/play/state"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -31,10 +30,12 @@ func (b *Blog) fetchAll(ctx context.Context) {
 		return
 	}
 	if match != b.match {
-		b.match, b.walked, b.oldNews = match, map[store.BlogKind]bool{}, nil
+		b.match, b.walked, b.oldNews = match, map[record.BlogKind]bool{}, nil
 		b.shelf.startMatch(match)
 	}
-	b.load(ctx)
+	if !b.loaded {
+		b.load(ctx)
+	}
 	began := b.options.Board.Moment()
 	defer func() {
 		if len(b.fetchDue) == 0 {
@@ -42,7 +43,7 @@ func (b *Blog) fetchAll(ctx context.Context) {
 		}
 		b.readDue.ring() // a new turn has new tokens
 	}()
-	for _, kind := range []store.BlogKind{store.BlogNews, store.BlogBio} {
+	for _, kind := range []record.BlogKind{record.BlogNews, record.BlogBio} {
 		err := b.walk(ctx, kind)
 		if err != nil && ctx.Err() == nil {
 			b.log.Warn("blog_index_failed", zap.String("index", string(kind)), zap.Error(err))
@@ -55,7 +56,7 @@ func (b *Blog) fetchAll(ctx context.Context) {
 
 // walk lists an index's posts. The newest come first, so once it has been
 // followed to its end, a page with nothing new is as far as it need go.
-func (b *Blog) walk(ctx context.Context, kind store.BlogKind) error {
+func (b *Blog) walk(ctx context.Context, kind record.BlogKind) error {
 	known := b.walked[kind]
 	b.walked[kind] = false
 	seen := map[string]bool{}
@@ -71,11 +72,11 @@ func (b *Blog) walk(ctx context.Context, kind store.BlogKind) error {
 		for _, slug := range slugs {
 			seen[slug] = true
 		}
-		if added := b.shelf.list(kind, slugs); len(seen) == before || known && added == 0 {
+		if added := b.shelf.list(kind, slugs...); len(seen) == before || known && added == 0 {
 			break
 		}
 	}
-	if b.walked[kind] = true; kind == store.BlogNews && b.oldNews == nil {
+	if b.walked[kind] = true; kind == record.BlogNews && b.oldNews == nil {
 		b.oldNews = seen
 	}
 	return nil
@@ -83,9 +84,9 @@ func (b *Blog) walk(ctx context.Context, kind store.BlogKind) error {
 
 // fetchListed fetches the posts that are due, and reports whether the cycle
 // may go on. The backlog of bios gives way to a new cycle, which may bring news.
-func (b *Blog) fetchListed(ctx context.Context, kind store.BlogKind) bool {
+func (b *Blog) fetchListed(ctx context.Context, kind record.BlogKind) bool {
 	started := time.Now()
-	for _, page := range b.shelf.toFetch(kind) {
+	for _, page := range b.shelf.due(kind, false) {
 		if b.options.Board.Moment().Match != b.match {
 			b.Nudge()
 			return false
@@ -101,7 +102,7 @@ func (b *Blog) fetchListed(ctx context.Context, kind store.BlogKind) bool {
 		case err != nil:
 			b.postpone(page, err)
 		}
-		if kind == store.BlogBio && (len(b.fetchDue) > 0 || time.Since(started) > b.options.Settings.Get().IntelInterval) {
+		if kind == record.BlogBio && (len(b.fetchDue) > 0 || time.Since(started) > b.options.Settings.Get().IntelInterval) {
 			b.Nudge()
 			return false
 		}
@@ -109,7 +110,7 @@ func (b *Blog) fetchListed(ctx context.Context, kind store.BlogKind) bool {
 	return true
 }
 
-func (b *Blog) fetch(ctx context.Context, page store.BlogPage) error {
+func (b *Blog) fetch(ctx context.Context, page record.BlogPage) error {
 	turn := b.options.Board.Moment().Turn
 	post, err := b.site.post(ctx, page.Slug)
 	if err != nil {
@@ -119,46 +120,16 @@ func (b *Blog) fetch(ctx context.Context, page store.BlogPage) error {
 	if post.kind != "" {
 		page.Kind = post.kind // an index may also show the other's latest posts
 	}
-	if page.Kind == store.BlogNews && !post.published.IsZero() && time.Since(post.published) > blogNewsLife {
+	if page.Kind == record.BlogNews && !post.published.IsZero() && time.Since(post.published) > blogNewsLife {
 		page.Turn = 0
 	}
-	b.file(ctx, page)
-	return nil
-}
-
-// file reads a post that has just been fetched, unless an earlier match has.
-func (b *Blog) file(ctx context.Context, page store.BlogPage) {
-	page.Processed = page.Kind == store.BlogBio || !b.options.Extractor.HasModel()
-	switch earlier, unchanged := b.shelf.unchanged(page); {
-	case !unchanged:
-	case page.Kind == store.BlogBio:
-		page.FetchedAt = earlier.fetchedAt // a backtest goes by when a profile was first known
-	case b.oldNews == nil || b.oldNews[page.Slug]: // it spoke of an earlier match's turns
-		b.shelf.pass(page)
-		return
-	case earlier.processed && b.republish(ctx, page, earlier.match):
-		return
+	// News that was listed as this match began, and that another has read, spoke of that one's turns.
+	stale := page.Kind == record.BlogNews && (b.oldNews == nil || b.oldNews[page.Slug]) && b.shelf.readInAnotherMatch(page)
+	if page.Processed = stale || page.Kind == record.BlogBio || !b.options.Extractor.HasModel(); stale {
+		b.save(record.BlogPost{BlogPage: page})
+		return nil
 	}
 	b.publish(page, b.options.Extractor.Skim(Article{Kind: page.Kind, Title: page.Title, Text: page.Text}), "keywords")
 	b.readDue.ring()
-}
-
-// republish gives news that has come out again the reading that an earlier match
-// stored, and reports whether it could.
-func (b *Blog) republish(ctx context.Context, page store.BlogPage, match string) bool {
-	ctx, cancel := context.WithTimeout(ctx, blogStoreTime)
-	defer cancel()
-	facts, err := b.options.Store.Facts(ctx, match)
-	if err != nil {
-		return false
-	}
-	reading, source := Reading{}, "keywords"
-	for _, fact := range facts {
-		if fact.Slug == page.Slug {
-			reading.Facts, reading.Summary, source = append(reading.Facts, fact.Fact), fact.Summary, fact.Source
-		}
-	}
-	page.Processed = true
-	b.publish(page, reading, source)
-	return true
+	return nil
 }

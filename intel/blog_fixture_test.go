@@ -112,8 +112,9 @@ func (n *newsroom) read(span time.Duration) {
 	if err != nil {
 		n.t.Fatal(err)
 	}
+	journal := store.NewJournal(n.store, zap.NewNop())
 	n.reader = intel.NewBlog(intel.BlogOptions{
-		Settings: settings, Transport: transport, Board: n.board.Board, Archive: n.archive, Store: n.store, Log: zap.NewNop(),
+		Settings: settings, Transport: transport, Board: n.board.Board, Archive: n.archive, Store: n.store, Journal: journal, Log: zap.NewNop(),
 		Extractor: agents.NewStagista(&agents.Kitchen{
 			Board: n.board, Souls: souls, Journal: n, Log: zap.NewNop(),
 			Model: llm.New(llm.Options{Settings: settings, Transport: transport, Moment: n.board.Moment}),
@@ -122,7 +123,14 @@ func (n *newsroom) read(span time.Duration) {
 	ctx, cancel := context.WithCancel(n.t.Context())
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = n.reader.Serve(ctx) })
-	n.stop = func() { cancel(); serving.Wait() }
+	serving.Go(func() { _ = journal.Serve(ctx) })
+	n.stop = func() {
+		cancel()
+		serving.Wait()
+		last, done := context.WithTimeout(context.Background(), time.Second)
+		defer done()
+		_ = journal.Flush(last) // most tests have no database
+	}
 	n.t.Cleanup(n.stop)
 	time.Sleep(span)
 }

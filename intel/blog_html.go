@@ -14,7 +14,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -55,8 +55,8 @@ func blogSameHost(a, b *url.URL) bool { return strings.EqualFold(a.Host, b.Host)
 // blogPost is what a post's page shows.
 type blogPost struct {
 	title, text string
-	kind        store.BlogKind // empty unless the page is tagged
-	published   time.Time      // zero unless the page gives it
+	kind        record.BlogKind // empty unless the page is tagged
+	published   time.Time       // zero unless the page gives it
 }
 
 func readBlogPost(page *goquery.Document) (blogPost, error) {
@@ -72,7 +72,7 @@ func readBlogPost(page *goquery.Document) (blogPost, error) {
 	post.title = blogText(cmp.Or(article.Find("h1").First().Text(), page.Find("title").First().Text()), blogMaxTitleBytes)
 	post.text = blogText(cmp.Or(article.Find(".gh-content").Text(), article.Text()), blogMaxTextBytes)
 	post.published, _ = time.Parse(time.RFC3339, page.Find(`meta[property="article:published_time"]`).AttrOr("content", ""))
-	for _, kind := range []store.BlogKind{store.BlogBio, store.BlogNews} {
+	for _, kind := range []record.BlogKind{record.BlogBio, record.BlogNews} {
 		if article.HasClass("tag-" + string(kind)) {
 			post.kind = kind
 		}

@@ -53,9 +53,12 @@ func TestANewMatchUsesOnlyWhatTheSiteSaysNow(t *testing.T) {
 			if changed, _ := n.archive.Profile(customers[0].Name); len(n.archive.Profiles()) != 2 || changed.Archetype != game.Astrobaron {
 				t.Errorf("the profiles are %+v", n.archive.Profiles())
 			}
+			if first, _ := n.store.Profiles(t.Context(), "m"); len(first) != 3 || first[0].Profile.Archetype != game.Sage {
+				t.Errorf("the first match's profiles are now %+v", first)
+			}
 			news()
 			n.nudge(time.Minute)
-			if facts := n.archive.Facts(); len(facts) != 1 || facts[0].Factor != 4 || len(model.Requests()) != 1 {
+			if facts := n.archive.Facts(); len(facts) != 1 || facts[0].Factor != 4 || len(model.Requests()) != 2 {
 				t.Errorf("news that came out again gave %+v, after %d calls to the model", facts, len(model.Requests()))
 			}
 		})

@@ -15,7 +15,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 const (
@@ -63,7 +63,7 @@ func (s *blogSite) checkRedirect(next *http.Request, via []*http.Request) error 
 }
 
 // index returns the slugs that a page of an index links to.
-func (s *blogSite) index(ctx context.Context, kind store.BlogKind, number int) ([]string, error) {
+func (s *blogSite) index(ctx context.Context, kind record.BlogKind, number int) ([]string, error) {
 	path := fmt.Sprintf("/tag/%s/", kind)
 	if number > 1 {
 		path += fmt.Sprintf("page/%d/", number)
@@ -139,8 +139,8 @@ func ProbeBlog(ctx context.Context, blogURL string) (news, bios int, err error) 
 	settings := config.Defaults()
 	settings.BlogURL = blogURL
 	site := newBlogSite(settings, nil)
-	newsSlugs, newsErr := site.index(ctx, store.BlogNews, 1)
-	bioSlugs, bioErr := site.index(ctx, store.BlogBio, 1)
+	newsSlugs, newsErr := site.index(ctx, record.BlogNews, 1)
+	bioSlugs, bioErr := site.index(ctx, record.BlogBio, 1)
 	// An index with no posts yet does not exist, but one of the two must.
 	switch {
 	case newsErr != nil && (bioErr != nil || !errors.Is(newsErr, errBlogNotFound)):

@@ -190,7 +190,7 @@ func TestReadingsReachADatabaseThatComesBackAndOutliveARestart(t *testing.T) {
 			for _, fact := range facts {
 				all = append(all, fact.Source)
 			}
-			profiles, _ := n.store.Profiles(t.Context())
+			profiles, _ := n.store.Profiles(t.Context(), "m")
 			for _, profile := range profiles {
 				all = append(all, profile.Source)
 			}

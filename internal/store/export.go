@@ -33,7 +33,7 @@ func (s *Store) export(ctx context.Context, tx *transaction, match Match, w io.W
 	if err := e.lines.Encode(header); err != nil {
 		return Transfer{}, err
 	}
-	for _, table := range fileTables {
+	for _, table := range fileTables() {
 		if err := e.writeTable(ctx, table); err != nil {
 			return Transfer{}, fmt.Errorf("export %s: %w", table.name, err)
 		}
@@ -53,13 +53,13 @@ type exporter struct {
 	rows  int
 }
 
-func (e *exporter) writeTable(ctx context.Context, table fileTable) error {
+func (e *exporter) writeTable(ctx context.Context, table *layout) error {
 	names := table.fileColumns()
 	if err := e.lines.Encode(tableHeader{table.name, names}); err != nil {
 		return err
 	}
-	rows, err := e.tx.QueryContext(ctx, e.store.asLatest+fmt.Sprintf("SELECT %s FROM %s WHERE match_id = $1 %s ORDER BY %s",
-		strings.Join(names, ", "), table.name, table.only, table.key()), e.match)
+	rows, err := e.tx.QueryContext(ctx, e.store.asLatest+fmt.Sprintf("SELECT %s FROM %s WHERE match_id = $1 ORDER BY %s",
+		strings.Join(names, ", "), table.name, table.key()), e.match)
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ type importer struct {
 	rows  int
 
 	// The table being filled, and its rows that wait to share a statement.
-	table        fileTable
+	table        *layout
 	columns      []string
 	waiting      []any
 	waitingRows  int
@@ -90,11 +90,12 @@ func (in *importer) readHeading(ctx context.Context, line []byte) (closed bool, 
 
 // beginTable lets no name into SQL that the schema does not have.
 func (in *importer) beginTable(header tableHeader) error {
-	at := slices.IndexFunc(fileTables, func(t fileTable) bool { return t.name == header.Table })
+	tables := fileTables()
+	at := slices.IndexFunc(tables, func(t *layout) bool { return t.name == header.Table })
 	if at < 0 {
 		return in.file.damaged(fmt.Errorf("a match has no table %.60q", header.Table))
 	}
-	in.table, in.columns = fileTables[at], header.Columns
+	in.table, in.columns = tables[at], header.Columns
 	for i, name := range in.columns {
 		if !slices.Contains(in.table.fileColumns(), name) || slices.Index(in.columns, name) < i {
 			return in.file.damaged(fmt.Errorf("the column %.60q is unknown or repeated", name))
@@ -126,18 +127,10 @@ func (in *importer) insertWaiting(ctx context.Context) error {
 	if in.waitingRows == 0 {
 		return nil
 	}
-	err := in.tx.run(ctx, in.query(), in.waiting...)
+	err := in.tx.run(ctx, insertSQL(in.table.name, append([]string{"match_id"}, in.columns...), in.waitingRows), in.waiting...)
 	in.waiting, in.waitingRows, in.waitingBytes = in.waiting[:0], 0, 0
 	if in.db.dialect.rejects(err) {
 		return fmt.Errorf("the file is damaged: a row of %s, at or shortly before line %d, is repeated or incomplete: %w", in.table.name, in.file.number, err)
 	}
 	return err
-}
-
-func (in *importer) query() string {
-	query := insertSQL(in.table.name, append([]string{"match_id"}, in.columns...), in.waitingRows)
-	if in.table.shared {
-		query += " ON CONFLICT DO NOTHING"
-	}
-	return query
 }

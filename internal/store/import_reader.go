@@ -137,7 +137,7 @@ func (f *fileReader) damaged(cause error) error {
 }
 
 // row reads a line as values of the columns' types.
-func (f *fileReader) row(line []byte, table fileTable, names []string) ([]any, error) {
+func (f *fileReader) row(line []byte, table *layout, names []string) ([]any, error) {
 	var values [maxColumns]json.RawMessage // an array, so that surplus values take no memory
 	if err := json.Unmarshal(line, &values); err != nil {
 		return nil, f.damaged(err)

@@ -54,7 +54,6 @@ type Journal struct {
 	stats     JournalStats
 	unlogged  int // losses that Add counted, since Add must not wait for a log
 	observers []func(record.Record)
-	match     record.Match   // the one being played
 	repair    *repairOutcome // the latest
 	resumed   string         // the file of an earlier Stop, while its records wait
 }
@@ -86,7 +85,6 @@ func (j *Journal) Add(r record.Record) {
 	} else {
 		j.push(c)
 	}
-	j.followMatch(r)
 	observers := j.observers
 	j.mu.Unlock()
 

@@ -35,12 +35,11 @@ type Lock struct {
 	lock gameLock
 }
 
-// Lock returns a game's lock, not yet taken. Its holder also takes a share in the
-// team's lock, which keeps out a release that knows no other.
-func (s *Store) Lock(id game.ID, teamID int) *Lock {
+// Lock returns a game's lock, not yet taken.
+func (s *Store) Lock(id game.ID) *Lock {
 	key := fnv.New64a()
 	key.Write([]byte(id))
-	return &Lock{db: s, lock: s.dialect.gameLock(int64(key.Sum64()>>1), teamID)}
+	return &Lock{db: s, lock: s.dialect.gameLock(int64(key.Sum64() >> 1))}
 }
 
 // Try takes the lock if it is free. False with no error means that another

@@ -14,7 +14,7 @@ import (
 
 // newLock gives a daemon of its own a team's lock.
 func newLock(t *testing.T, opts store.Options, teamID int) *store.Lock {
-	lock := storetest.Open(t, opts).Lock(game.NewID("http://arena", teamID), teamID)
+	lock := storetest.Open(t, opts).Lock(game.NewID("http://arena", teamID))
 	t.Cleanup(lock.Release)
 	return lock
 }
@@ -38,7 +38,7 @@ func TestAStandbyGetsTheLockWhenItsHolderGoes(t *testing.T) {
 		got(holder.Try(t.Context())).is(t, true)
 		got(standby.Try(t.Context())).is(t, false)
 		got(newLock(t, opts, 6).Try(t.Context())).is(t, true)
-		elsewhere := storetest.Open(t, opts).Lock(game.NewID("http://practice", 5), 5)
+		elsewhere := storetest.Open(t, opts).Lock(game.NewID("http://practice", 5))
 		defer elsewhere.Release()
 		got(elsewhere.Try(t.Context())).is(t, true)
 

@@ -24,11 +24,12 @@ type Match struct {
 // Imported reports whether the match came from a file.
 func (m Match) Imported() bool { return !m.ImportedAt.IsZero() }
 
-// Matches lists the matches played here, latest first, and then the imported
+// Matches lists the matches played here, the last played first, and then the imported
 // ones, latest first.
 func (s *Store) Matches(ctx context.Context) ([]Match, error) {
 	const ofMatch = " FROM turn_summary t WHERE t.match_id = matches.match_id"
-	sel := s.from(matches.name).then("ORDER BY imported_at <> 0, imported_at DESC, started_at DESC, match_id DESC")
+	const lastPlayed = "COALESCE((SELECT MAX(saved_at) FROM checkpoints c WHERE c.match_id = matches.match_id), started_at)"
+	sel := s.from(matches.name).then("ORDER BY imported_at <> 0, imported_at DESC, %s DESC, match_id DESC", lastPlayed)
 	return selectAll(ctx, sel, func(m *Match) columns {
 		return append(matches.columns(m), columns{
 			{"(SELECT COUNT(*)" + ofMatch + ")", &m.Turns},

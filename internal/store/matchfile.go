@@ -7,6 +7,7 @@ import (
 	"hash"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
@@ -45,32 +46,24 @@ type Transfer struct {
 	Rows   int    `json:"rows"`
 }
 
-// fileTable is a table that goes into a match file.
-type fileTable struct {
-	*layout
-	only   string // narrows which of the match's rows go
-	shared bool   // its key has no match in it, so an import may find a row there already
-}
-
-// fileTables leaves out checkpoints, so that no daemon resumes an imported
-// match, and blog pages still to be read, so that none takes them for news.
-var fileTables = []fileTable{
-	{layout: summaries.layout}, {layout: tickets.layout}, {layout: intolerances.layout}, {layout: steps.layout},
-	{layout: modelCalls.layout}, {layout: messages.layout}, {layout: notes.layout},
-	{layout: snapshots.layout}, {layout: rankings.layout}, {layout: menus.layout}, {layout: meals.layout}, {layout: traffic.layout},
-	{layout: allBids.layout}, {layout: ownBids.layout}, {layout: prices.layout}, {layout: entries.layout}, {layout: entryHistory.layout},
-	{layout: facts.layout}, {layout: profiles.layout, shared: true},
-	{layout: blogPages.layout, only: "AND processed", shared: true},
+// fileTables is the tables that go into a match file: all that belong to a match but
+// the checkpoints, so that no daemon resumes an imported one.
+func fileTables() []*layout {
+	tables := slices.DeleteFunc(slices.Clone(layouts), func(l *layout) bool {
+		return l == matches.layout || l == checkpoints.layout || !slices.Contains(l.names, "match_id")
+	})
+	slices.SortFunc(tables, func(a, b *layout) int { return strings.Compare(b.name, a.name) }) // the summaries first
+	return tables
 }
 
 // fileColumns is a table's columns in a file, whose header names the match once.
-func (t fileTable) fileColumns() []string {
+func (t *layout) fileColumns() []string {
 	return slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return name == "match_id" })
 }
 
 // newRow returns a pointer to a new value of each column's type, for a driver
 // or for JSON to fill.
-func (t fileTable) newRow(names []string) []any {
+func (t *layout) newRow(names []string) []any {
 	row := make([]any, len(names))
 	for i, name := range names {
 		row[i] = reflect.New(reflect.TypeOf(t.zeros[slices.Index(t.names, name)])).Interface()

@@ -22,18 +22,16 @@ const beginLock = `BEGIN ISOLATION LEVEL READ COMMITTED;
 	SET LOCAL idle_in_transaction_session_timeout = %d;
 	SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout'`
 
-func (e *postgresDialect) gameLock(key int64, teamID int) gameLock {
-	const namespace = 0x63756369 << 32 // "cuci"
-	return &advisoryLock{config: e.config, key: key, teamKey: namespace + int64(teamID), pingTimeout: pingTimeout, orphanAge: orphanAge}
+func (e *postgresDialect) gameLock(key int64) gameLock {
+	return &advisoryLock{config: e.config, key: key, pingTimeout: pingTimeout, orphanAge: orphanAge}
 }
 
 // advisoryLock is held by an open transaction on a connection of its own. A
 // pooler such as PgBouncer keeps a transaction on one server session, where it
-// would hand a session's lock to the next client. The two kinds of lock exclude
-// each other, so a release that locks by session is kept out too.
+// would hand a session's lock to the next client.
 type advisoryLock struct {
 	config                 *pgx.ConnConfig
-	key, teamKey           int64
+	key                    int64
 	pingTimeout, orphanAge time.Duration
 
 	conn   *pgx.Conn
@@ -77,7 +75,7 @@ func (l *advisoryLock) take(ctx context.Context) (err error) {
 	}
 	var ours transactionID
 	// The simple protocol leaves no portal open, whose snapshot would hold back VACUUM.
-	err = l.conn.QueryRow(ctx, fmt.Sprintf(`SELECT pg_try_advisory_xact_lock_shared(%d) AND pg_try_advisory_xact_lock(%d), pg_backend_pid(), now()`, l.teamKey, l.key),
+	err = l.conn.QueryRow(ctx, fmt.Sprintf(`SELECT pg_try_advisory_xact_lock(%d), pg_backend_pid(), now()`, l.key),
 		pgx.QueryExecModeSimpleProtocol).Scan(&l.held, &ours.pid, &ours.started)
 	switch {
 	case err != nil:

@@ -68,24 +68,9 @@ func TestTheOrphanOfADeadDaemonExpiresAndItsSuccessorIsLeftAlone(t *testing.T) {
 	wantTry(t, "the successor", successor, true)
 }
 
-func TestTheLockExcludesAReleaseThatLocksBySession(t *testing.T) {
+func TestTheLockDoesNotHoldBackVacuum(t *testing.T) {
 	url := database(t)
-	released, err := storetest.SQL(t, options(url)).Conn(t.Context())
-	must(t, err)
-	defer released.Close()
-	call := func(function string) (done bool) {
-		must(t, released.QueryRowContext(t.Context(), `SELECT `+function+`(x'6375636900000005'::bigint)`).Scan(&done))
-		return done
-	}
-	lock := newLock(t, options(url), 5)
-
-	call("pg_try_advisory_lock")
-	wantTry(t, "a daemon beside a released one", lock, false)
-	call("pg_advisory_unlock")
-	wantTry(t, "the daemon", lock, true)
-	if call("pg_try_advisory_lock") {
-		t.Error("the released daemon got the lock too")
-	}
+	wantTry(t, "the daemon", newLock(t, options(url), 5), true)
 	if n := storetest.Count(t, storetest.SQL(t, options(url)), `pg_stat_activity
 		WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xmin IS NULL AND backend_xid IS NULL`); n != 1 {
 		t.Errorf("%d open transactions leave VACUUM free, want the lock's", n)

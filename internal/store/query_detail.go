@@ -55,11 +55,6 @@ func (q Query) TurnsBefore(ctx context.Context, turn, most int) ([]TurnLine, err
 	return selectAll(ctx, q.rowsOf(summaries.name).where("turn_id <", turn).then("ORDER BY turn_id DESC LIMIT %d", most), (*TurnLine).columns)
 }
 
-// TurnAfter returns the first finished turn that came after a turn, or 0.
-func (q Query) TurnAfter(ctx context.Context, turn int) (int, error) {
-	return q.rowsOf(summaries.name).where("turn_id >", turn).number(ctx, "MIN(turn_id)")
-}
-
 // LastAnswers lists the operator's latest message to each rival, with only its RivalID and its time.
 func (q Query) LastAnswers(ctx context.Context) ([]Letter, error) {
 	sel := q.rowsOf(messages.name).where("route =", record.OperatorRoute).then("GROUP BY rival_id")

@@ -59,8 +59,3 @@ func (s *Store) Recipes(ctx context.Context, match string) ([]game.Recipe, error
 	sel := s.rowsOf(steps.name, match).where("action =", record.RecipesAction).then("ORDER BY turn_id, id LIMIT 1")
 	return selectOne(ctx, sel, func(recipes *[]game.Recipe) columns { return columns{{"arguments", asJSON(recipes)}} })
 }
-
-// Proposals returns a game's latest proposals, newest first.
-func (s *Store) Proposals(ctx context.Context, of game.ID, limit int) ([]record.Proposal, error) {
-	return selectAll(ctx, s.from(proposals.name).where("game_id =", string(of)).then("ORDER BY id DESC LIMIT %d", limit), proposals.columns)
-}

@@ -110,7 +110,21 @@ func (s *Store) Facts(ctx context.Context, match string) ([]record.Fact, error) 
 	return selectAll(ctx, s.rowsOf(facts.name, match).then("ORDER BY turn_id, slug, number"), facts.columns)
 }
 
-// Profiles returns every customer's profile, whichever match it was read in.
-func (s *Store) Profiles(ctx context.Context) ([]record.Profile, error) {
-	return selectAll(ctx, s.from(profiles.name).then("ORDER BY customer_key"), profiles.columns)
+// Profiles returns the customers' profiles that a match read.
+func (s *Store) Profiles(ctx context.Context, match string) ([]record.Profile, error) {
+	return selectAll(ctx, s.rowsOf(profiles.name, match).then("ORDER BY customer_key"), profiles.columns)
+}
+
+// BlogPages returns the posts that a match knows.
+func (s *Store) BlogPages(ctx context.Context, match string) ([]record.BlogPage, error) {
+	return selectAll(ctx, s.rowsOf(blogPages.name, match).then("ORDER BY fetched_at, slug"), blogPages.columns)
+}
+
+// NewsOfOtherMatches returns each piece of news that another match has read, with
+// only its kind, title and text, and one such match.
+func (s *Store) NewsOfOtherMatches(ctx context.Context, match string) ([]record.BlogPage, error) {
+	sel := s.from(blogPages.name).where("match_id <>", match).where("kind =", record.BlogNews).then("GROUP BY kind, title, text")
+	return selectAll(ctx, sel, func(p *record.BlogPage) columns {
+		return columns{{"MIN(match_id)", &p.Match}, {"kind", &p.Kind}, {"title", &p.Title}, {"text", &p.Text}}
+	})
 }

@@ -25,7 +25,7 @@ func TestRecords(t *testing.T) {
 
 			checkWholeMatch(t, s, "m1")
 			got(s.Checkpoint(ctx, "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
-			got(s.Profiles(ctx)).is(t, []record.Profile{profile("m1")})
+			got(s.Profiles(ctx, "m1")).is(t, []record.Profile{profile("m1")})
 			got(s.Matches(ctx)).is(t, []store.Match{{ID: "m1", TeamID: 5, StartedAt: noon, Turns: 1, Balance: 4300}})
 		})
 

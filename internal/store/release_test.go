@@ -17,15 +17,15 @@ import (
 
 var update = flag.Bool("update", false, "write this schema's database and match file to testdata")
 
-var readPage = store.BlogPage{Slug: "ada-quill", Kind: store.BlogBio, Match: "m1", Turn: 3, Title: "Ada Quill", FetchedAt: noon, Processed: true}
+var readPage = record.BlogPage{Slug: "ada-quill", Kind: record.BlogBio, Match: "m1", Turn: 3, Title: "Ada Quill", FetchedAt: noon, Processed: true}
 
 // filled returns a data folder whose database has a row in every table.
 func filled(t *testing.T) (store.Options, *store.Store) {
 	opts := store.Options{Dir: storetest.Dir(t)}
 	s := storetest.Open(t, opts)
-	must(t, s.Write(t.Context(), append(wholeMatch("m1"), record.Proposal{Game: "game#5", ID: 1, Body: []byte("{}")})...))
+	must(t, s.Write(t.Context(), wholeMatch("m1")...))
 	must(t, s.SaveOverrides(t.Context(), []store.Override{{Game: "game#5", Setting: "PAUSED", Revision: 1, Values: []byte("[]")}}))
-	must(t, s.SaveBlogPosts(t.Context(), []store.BlogPost{{BlogPage: readPage}}))
+	must(t, s.Write(t.Context(), record.BlogPost{BlogPage: readPage}))
 	return opts, s
 }
 
@@ -69,8 +69,8 @@ func TestReleasedDatabasesOpenWhole(t *testing.T) {
 
 		checkWholeMatch(t, s, "m1")
 		got(s.Checkpoint(t.Context(), "arena#5", 5)).is(t, checkpoint("m1", `{"turn":3}`))
-		got(s.Profiles(t.Context())).is(t, []record.Profile{profile("m1")})
-		got(s.BlogPages(t.Context())).is(t, []store.BlogPage{readPage})
+		got(s.Profiles(t.Context(), "m1")).is(t, []record.Profile{profile("m1")})
+		got(s.BlogPages(t.Context(), "m1")).is(t, []record.BlogPage{readPage})
 		after := rowCounts(t, db)
 		for table, rows := range before {
 			if rows == 0 || after[table] != rows {
@@ -105,6 +105,6 @@ func TestAMatchFileCarriesEveryTableButTheCheckpoints(t *testing.T) {
 			t.Errorf("the fixture leaves %s empty", table)
 		}
 	}
-	want["checkpoints"], want["proposals"], want["overrides"] = 0, 0, 0
+	want["checkpoints"], want["overrides"] = 0, 0
 	got(rowCounts(t, storetest.SQL(t, target)), nil).is(t, want)
 }

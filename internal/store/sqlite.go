@@ -138,21 +138,18 @@ func hasCode(err error, codes ...int) bool {
 
 func (sqliteDialect) rowsPerInsert() int { return 1 }
 
-func (e sqliteDialect) gameLock(key int64, teamID int) gameLock {
-	return fileLock{flock.New(fmt.Sprintf("%s.game-%x.lock", e.path, key)), flock.New(fmt.Sprintf("%s.team-%d.lock", e.path, teamID))}
+func (e sqliteDialect) gameLock(key int64) gameLock {
+	return fileLock{flock.New(fmt.Sprintf("%s.game-%x.lock", e.path, key))}
 }
 
 // fileLock is released by the kernel when its holder dies.
-type fileLock struct{ game, team *flock.Flock }
+type fileLock struct{ file *flock.Flock }
 
 func (l fileLock) try(context.Context) (bool, error) {
-	if err := os.MkdirAll(filepath.Dir(l.game.Path()), privateFolder); err != nil {
+	if err := os.MkdirAll(filepath.Dir(l.file.Path()), privateFolder); err != nil {
 		return false, err
 	}
-	if shared, err := l.team.TryRLock(); !shared {
-		return false, err
-	}
-	return l.game.TryLock()
+	return l.file.TryLock()
 }
 
-func (l fileLock) release() { _, _ = l.game.Close(), l.team.Close() }
+func (l fileLock) release() { _ = l.file.Close() }

@@ -63,7 +63,7 @@ type dialect interface {
 	// rowsPerInsert is how many rows it takes quickest in one statement.
 	rowsPerInsert() int
 	// gameLock returns a game's standby lock, not yet taken.
-	gameLock(key int64, teamID int) gameLock
+	gameLock(key int64) gameLock
 }
 
 // Store is a database with its queries. It is safe for concurrent use.

@@ -115,7 +115,7 @@ func TestNoErrorHoldsThePassword(t *testing.T) {
 	} {
 		s, err := store.New(store.Options{URL: config.Secret(url)})
 		if err == nil {
-			_, lockErr := s.Lock("arena#5", 5).Try(t.Context())
+			_, lockErr := s.Lock("arena#5").Try(t.Context())
 			err = errors.Join(s.Ready(t.Context()), lockErr, s.Close())
 		}
 		if err == nil || strings.Contains(err.Error(), "hunter2") {

@@ -19,9 +19,6 @@ var (
 	checkpoints = declare("checkpoints", 2, forRecovery, func(c *record.Checkpoint) columns {
 		return columns{{"game_id", &c.Game}, {"team_id", &c.TeamID}, {"match_id", &c.Match}, {"saved_at", asTime(&c.At)}, {"state", asJSON(&c.State)}}
 	})
-	proposals = declare("proposals", 2, forRecovery, func(p *record.Proposal) columns {
-		return columns{{"game_id", &p.Game}, {"id", &p.ID}, {"body", asJSON(&p.Body)}}
-	})
 	tickets = declare("service_log", 3, forRecovery, func(s *record.Service) columns {
 		t := &s.Ticket
 		return columns{
@@ -77,13 +74,16 @@ type summaryRow struct {
 // encode turns a record into rows.
 func encode(r record.Record) *change {
 	c := &change{}
+	c.put(r)
+	return c
+}
+
+func (c *change) put(r record.Record) {
 	switch r := r.(type) {
 	case record.Match:
 		matches.put(c, Match{ID: r.ID, TeamID: r.TeamID, StartedAt: r.StartedAt, Setup: r.Setup})
 	case record.Checkpoint:
-		checkpoints.put(c, r)
-	case record.Proposal:
-		proposals.put(c, r)
+		c.putCheckpoint(r)
 	case record.Service:
 		tickets.put(c, r)
 	case record.Intolerance:
@@ -114,10 +114,20 @@ func encode(r record.Record) *change {
 		facts.put(c, r)
 	case record.Profile:
 		profiles.put(c, r)
+	case record.BlogPost:
+		c.putBlogPost(r)
 	default:
 		c.err = fmt.Errorf("no table holds a %T", r)
 	}
-	return c
+}
+
+// putCheckpoint also adds the match's own row if it is missing, as after a database has
+// been replaced. Without that row no report would find the match.
+func (c *change) putCheckpoint(r record.Checkpoint) {
+	checkpoints.put(c, r)
+	key := c.Key // a game's checkpoint makes any earlier one needless, whatever its match
+	matches.put(c, Match{ID: r.Match, TeamID: r.TeamID, StartedAt: r.At})
+	c.Key, c.Rows[len(c.Rows)-1].SQL = key, insertSQL(matches.name, matches.names, 1)+" ON CONFLICT DO NOTHING"
 }
 
 // Write stores records now, in one transaction. Whoever must not wait for the

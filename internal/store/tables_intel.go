@@ -97,7 +97,7 @@ var (
 			{"ingredient", &f.Ingredient}, {"factor", &f.Factor}, {"confidence", &f.Confidence}, {"summary", &r.Summary}, {"source", &r.Source},
 		}
 	})
-	profiles = declare("intel_blog_client_profiles", 1, forMemory, func(r *record.Profile) columns {
+	profiles = declare("intel_blog_client_profiles", 2, forMemory, func(r *record.Profile) columns {
 		p := &r.Profile
 		return columns{
 			{"customer_key", new(game.Fold(r.Customer))}, {"match_id", &r.Match}, {"customer", &r.Customer}, {"slug", &r.Slug},
@@ -106,7 +106,7 @@ var (
 			{"summary", &r.Summary}, {"source", &r.Source},
 		}
 	})
-	blogPages = declare("intel_blog_pages", 1, forMemory, func(p *BlogPage) columns {
+	blogPages = declare("intel_blog_pages", 2, forMemory, func(p *record.BlogPage) columns {
 		return columns{
 			{"slug", &p.Slug}, {"match_id", &p.Match}, {"turn_id", &p.Turn}, {"kind", &p.Kind}, {"title", &p.Title}, {"text", &p.Text},
 			{"fetched_at", asTime(&p.FetchedAt)}, {"attempts", &p.Attempts}, {"next_attempt_at", asTime(&p.NextAttempt)},
@@ -168,5 +168,16 @@ func (c *change) putMarket(r record.Market) {
 		row := entryRow{entry, r.Match, r.Turn, r.At}
 		entries.put(c, row)
 		entryHistory.put(c, row)
+	}
+}
+
+func (c *change) putBlogPost(r record.BlogPost) {
+	if r.Kind == record.BlogNews && r.Records != nil {
+		c.Rows = []statement{{facts.name, `DELETE FROM intel_blog_facts WHERE match_id = $1 AND slug = $2`, cleanAll([]any{r.Match, r.Slug})}}
+		c.Key = []byte("read ")
+	}
+	blogPages.put(c, r.BlogPage)
+	for _, reading := range r.Records {
+		c.put(reading)
 	}
 }

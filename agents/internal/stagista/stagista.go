@@ -13,7 +13,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/intel"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
-	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/internal/store/record"
 )
 
 // Soul is the built-in system prompt.
@@ -35,7 +35,7 @@ func (s Stagista) HasModel() bool { return s.Model.EnabledFor(game.Stagista) }
 
 // Skim reads an article by rules.
 func (s Stagista) Skim(article intel.Article) intel.Reading {
-	if article.Kind == store.BlogBio {
+	if article.Kind == record.BlogBio {
 		return intel.Reading{Summary: llm.Clip(article.Title, summaryBytes), Profile: readBio(article.Text)}
 	}
 	return s.newsReading(article, skimNews(wholeText(article), s.Board.View().Catalogue), game.FromRules)
@@ -44,7 +44,7 @@ func (s Stagista) Skim(article intel.Article) intel.Reading {
 // Read has the model read news. Biographies are not worth its tokens: there are
 // hundreds of them, and no profile has been seen to change what a turn earns.
 func (s Stagista) Read(ctx context.Context, article intel.Article) (intel.Reading, error) {
-	if article.Kind == store.BlogBio {
+	if article.Kind == record.BlogBio {
 		return s.Skim(article), nil
 	}
 	facts, source, err := ReadNews(ctx, s.Model, s.Soul(), s.Board.View().Catalogue, wholeText(article))

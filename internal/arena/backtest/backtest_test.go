@@ -92,17 +92,17 @@ func writeMatch(t *testing.T, s *store.Store) {
 		t.Fatal(err)
 	}
 	// One post of each kind is read just before turn 2 is planned, and one just after.
-	var posts []store.BlogPost
+	var posts []record.Record
 	for _, minute := range []int{0, 2} {
-		page := func(kind store.BlogKind) store.BlogPage {
-			return store.BlogPage{Slug: fmt.Sprint(kind, minute), Kind: kind, Match: "m", Turn: 2, FetchedAt: at(2, minute), Processed: true}
+		page := func(kind record.BlogKind) record.BlogPage {
+			return record.BlogPage{Slug: fmt.Sprint(kind, minute), Kind: kind, Match: "m", Turn: 2, FetchedAt: at(2, minute), Processed: true}
 		}
-		news, bio := page(store.BlogNews), page(store.BlogBio)
+		news, bio := page(record.BlogNews), page(record.BlogBio)
 		posts = append(posts,
-			store.BlogPost{BlogPage: news, Records: []record.Record{record.Fact{Match: "m", Slug: news.Slug, Fact: game.Fact{Turn: 2, Factor: 2}}}},
-			store.BlogPost{BlogPage: bio, Records: []record.Record{record.Profile{Match: "m", Slug: bio.Slug, Customer: bio.Slug}}})
+			record.BlogPost{BlogPage: news, Records: []record.Record{record.Fact{Match: "m", Slug: news.Slug, Fact: game.Fact{Turn: 2, Factor: 2}}}},
+			record.BlogPost{BlogPage: bio, Records: []record.Record{record.Profile{Match: "m", Slug: bio.Slug, Customer: bio.Slug}}})
 	}
-	if err := s.SaveBlogPosts(t.Context(), posts); err != nil {
+	if err := s.Write(t.Context(), posts...); err != nil {
 		t.Fatal(err)
 	}
 }

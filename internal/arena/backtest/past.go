@@ -21,18 +21,18 @@ type past struct {
 	// These hold the whole match's, the future's included.
 	facts    []record.Fact
 	profiles []record.Profile
-	pages    map[string]store.BlogPage // by slug
+	pages    map[string]record.BlogPage // by slug
 }
 
 func newPast(ctx context.Context, c Config) (_ *past, err error) {
-	p := &past{match: c.Match, share: c.AuctionShare, catalogue: game.NewCatalogue(c.Recipes), pages: map[string]store.BlogPage{}}
+	p := &past{match: c.Match, share: c.AuctionShare, catalogue: game.NewCatalogue(c.Recipes), pages: map[string]record.BlogPage{}}
 	if p.facts, err = c.Store.Facts(ctx, c.Match.ID); err != nil {
 		return nil, err
 	}
-	if p.profiles, err = c.Store.Profiles(ctx); err != nil {
+	if p.profiles, err = c.Store.Profiles(ctx, c.Match.ID); err != nil {
 		return nil, err
 	}
-	pages, err := c.Store.BlogPages(ctx)
+	pages, err := c.Store.BlogPages(ctx, c.Match.ID)
 	for _, page := range pages {
 		p.pages[page.Slug] = page
 	}
@@ -56,7 +56,6 @@ func (p *past) snapshot(played playedTurn) strategy.Snapshot {
 		s.MaxAuctionShare = float64(budget) / float64(s.Balance)
 	}
 	for _, fact := range p.facts {
-		// An import keeps the page that the database had, with another match's time.
 		page, known := p.pages[fact.Slug], fact.Fact.Turn < s.Turn
 		if page.Match == p.match.ID && !played.plannedAt.IsZero() {
 			known = page.FetchedAt.Before(played.plannedAt)

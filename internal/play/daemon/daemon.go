@@ -111,7 +111,7 @@ func New(o Options) (*Daemon, error) {
 		Game: reader, Board: o.Board.Board, Archive: d.archive, Store: d.store, Journal: d.journal, Settings: o.Settings, Log: o.Log,
 	})
 	d.blog = intel.NewBlog(intel.BlogOptions{
-		Settings: o.Settings, Transport: o.Transport, Board: o.Board.Board, Archive: d.archive, Store: d.store,
+		Settings: o.Settings, Transport: o.Transport, Board: o.Board.Board, Archive: d.archive, Store: d.store, Journal: d.journal,
 		Extractor: agents.NewStagista(kitchen), Log: o.Log,
 	})
 	d.console = console.New(console.Options{

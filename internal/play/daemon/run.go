@@ -26,7 +26,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	defer d.client.Close()
 	defer d.policies.Close()
 
-	lock := d.store.Lock(d.settings.Get().Game.ID(), d.settings.Get().Game.TeamID)
+	lock := d.store.Lock(d.settings.Get().Game.ID())
 	defer lock.Release()
 	if err := d.takeSeat(ctx, lock); err != nil {
 		if ctx.Err() != nil {

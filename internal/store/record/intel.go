@@ -63,6 +63,41 @@ type Profile struct {
 	Source   string // "model" or "keywords"
 }
 
+// BlogKind is the index that a post is listed in.
+type BlogKind string
+
+// The two indexes, named as in their addresses.
+const (
+	BlogNews BlogKind = "news"
+	BlogBio  BlogKind = "bio"
+)
+
+// BlogPage is a post, and how far the reading of it has come.
+type BlogPage struct {
+	Slug      string
+	Kind      BlogKind
+	Site      string // as game.Site names it; empty if it is not known
+	Match     string // with Turn, when it was fetched
+	Turn      int
+	Title     string
+	Text      string
+	FetchedAt time.Time // zero until it is
+
+	Attempts    int // that failed, at the present stage
+	NextAttempt time.Time
+	LastError   string
+	Processed   bool // nothing is left to do
+}
+
+// BlogPost is a page with what has been read from it. They are stored together, so
+// that no page is marked as processed without its reading.
+type BlogPost struct {
+	BlogPage
+	// Records are its facts or its profile. They replace the earlier ones, unless they are nil.
+	Records []Record
+}
+
+func (BlogPost) isRecord()  {}
 func (Standings) isRecord() {}
 func (Auction) isRecord()   {}
 func (Offer) isRecord()     {}

@@ -170,14 +170,6 @@ type Checkpoint struct {
 	State  json.RawMessage
 }
 
-// Proposal is a change that waits for the operator, as it stands now. It replaces its earlier record.
-type Proposal struct {
-	Game game.ID
-	ID   int64
-	Body json.RawMessage
-}
-
-func (Proposal) isRecord()    {}
 func (Match) isRecord()       {}
 func (Step) isRecord()        {}
 func (ModelCall) isRecord()   {}
