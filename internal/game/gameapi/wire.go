@@ -37,8 +37,18 @@ func field(value any, names ...string) any {
 
 // amount is a name with a number, which is nil if none was stated.
 type amount struct {
-	Name   string `also:"ingredient,ingredientName,dish,dishName"`
-	Number *int   `json:"quantity" also:"price,qty,amount,count"`
+	Name   string
+	Number *int
+}
+
+var numberKeys = []string{"quantity", "price", "qty", "amount", "count"}
+
+// numberIn reads an amount's number, which may be a field of an object.
+func numberIn(value any) *int {
+	if stated, ok := loose.Field(value, numberKeys...); ok {
+		value = stated
+	}
+	return loose.As[*int](value)
 }
 
 // readAmounts reads a stock or a menu from an object, or from a list of objects,
@@ -61,7 +71,8 @@ func readAmounts(value any) (amounts []amount) {
 	for _, item := range items {
 		switch item := item.(type) {
 		case map[string]any:
-			amounts = append(amounts, loose.As[amount](item))
+			name := loose.As[string](field(item, "name", "ingredient", "ingredientName", "dish", "dishName"))
+			amounts = append(amounts, amount{name, loose.As[*int](field(item, numberKeys...))})
 		case string: // a bare name stands for one unit
 			repeats[item]++
 			amounts = append(amounts, amount{item, new(repeats[item])})
@@ -69,7 +80,7 @@ func readAmounts(value any) (amounts []amount) {
 			if len(item) != 2 {
 				continue
 			}
-			if number := cmp.Or(loose.As[*int](item[1]), loose.As[amount](item[1]).Number); number != nil || loose.Empty(item[1]) {
+			if number := numberIn(item[1]); number != nil || loose.Empty(item[1]) {
 				amounts = append(amounts, amount{loose.As[string](item[0]), number})
 			}
 		}

@@ -49,6 +49,9 @@ func Decode(value, into any) error {
 
 // As is Decode for a caller that takes zero for whatever cannot be read.
 func As[T any](value any) (result T) {
+	if same, ok := value.(T); ok {
+		return same
+	}
 	_ = Decode(value, &result)
 	return result
 }

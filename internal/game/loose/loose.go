@@ -19,19 +19,20 @@ import (
 
 var stringOrNonNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
-// maxValues bounds a document, since a small object takes forty times its bytes
-// once decoded. The real game's whole market history has a fifth of this.
-const maxValues = 250_000
+// A document may have maxValues values, of which an object counts as several: a small
+// one takes forty times its bytes once decoded. The real game's whole market history
+// comes to a quarter of this.
+const maxValues, valuesPerObject = 300_000, 4
 
 // ErrTooManyValues is Parse's error for a document that would take too much memory.
-var ErrTooManyValues = errors.New("the JSON holds more than 250,000 values")
+var ErrTooManyValues = errors.New("the JSON holds too many values")
 
 // Parse reads one JSON document, and ignores a byte order mark before it. The
 // NaN and Infinity that Python writes become strings, so that they spoil only
 // their own field.
 func Parse(data []byte) (value any, err error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) > maxValues {
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("["))+valuesPerObject*bytes.Count(data, []byte("{")) > maxValues {
 		return nil, ErrTooManyValues
 	}
 	if bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Infinity")) {
