@@ -73,10 +73,11 @@ type chef struct {
 
 // phase is what the Chef keeps in mind until the game moves on.
 type phase struct {
-	round  int
-	name   game.Phase
-	ctx    context.Context
-	pauses *backoff.ExponentialBackOff
+	round   int
+	name    game.Phase
+	ctx     context.Context
+	pauses  *backoff.ExponentialBackOff
+	retries int
 
 	budgetChecked bool // the bid has been checked against a balance read in this auction
 	settled       bool // that reading showed stock, so the auction is over
@@ -131,7 +132,14 @@ func (c *chef) work() {
 	c.consult()
 }
 
+// lockstepRetries bounds the retries in a phase of a game that waits for us, which
+// would otherwise stand still for a call that can never succeed. It leaves room for every search.
+const lockstepRetries = 30
+
 func (c *chef) retryLater() {
+	if c.phase.retries++; c.phase.retries > lockstepRetries && c.Board.View().Lockstep {
+		return
+	}
 	attempt := c.attempt
 	c.self.After(c.phase.ctx, c.phase.pauses.NextBackOff(), func() {
 		if c.attempt == attempt {

@@ -99,7 +99,7 @@ type host struct {
 	config server.Config
 
 	teams   []contest.Team // of --contest
-	resumed contest.State  // of --state, if it held a match
+	resumed contest.State  // as --state held it, if it did
 
 	game, blog net.Listener
 	match      *server.Server

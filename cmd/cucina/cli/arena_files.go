@@ -59,20 +59,32 @@ func (h *host) readState() error {
 		return nil
 	}
 	saved, err := contest.ReadState(path)
-	if err == nil && !h.cmd.Flags().Changed("seed") {
-		h.config.Seed = saved.Seed
-	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err == nil {
-		err = saved.CheckSame(h.stateOf(saved.Match))
+		if h.resumed = saved; !h.cmd.Flags().Changed("seed") {
+			h.config.Seed = saved.Seed
+		}
+		if err = saved.CheckSame(h.stateOf(saved.Match)); err != nil && saved.Match.Game.Round == 0 {
+			h.keepDrawnKeys() // no turn was played, so the organiser may still change anything
+			return nil
+		}
 	}
 	if err != nil {
 		return usageErrorf("cannot go on from %s: %w. To start a new match, give --state another file", path, err)
 	}
-	h.resumed, h.config.Clients, h.config.Resume = saved, saved.Clients, &saved.Match
+	h.config.Clients, h.config.Resume = saved.Clients, &saved.Match
 	return nil
+}
+
+// keepDrawnKeys gives each team the key that it may already have been sent.
+func (h *host) keepDrawnKeys() {
+	for _, old := range h.resumed.Clients {
+		if i := slices.IndexFunc(h.teams, func(t contest.Team) bool { return t.Name == old.Name && t.Key == "" }); i >= 0 {
+			h.config.Clients[i].Key = old.Key
+		}
+	}
 }
 
 func (h *host) stateOf(match server.Saved) contest.State {

@@ -239,3 +239,21 @@ func TestAContestOfThreeSurvivesAPauseAndAKill(t *testing.T) {
 		t.Errorf("the daemon saw %d matches", len(matches))
 	}
 }
+
+func TestAContestCanBeChangedUntilATurnIsPlayed(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	host := func(teams string) invited {
+		file := filepath.Join(dir, "contest.yaml")
+		if err := os.WriteFile(file, []byte("teams: "+teams), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		o := organise(t, "arena", "--contest", file, "--state", filepath.Join(dir, "state.json"), "--addr", "127.0.0.1:0", "--json")
+		o.kill()
+		return o.invited
+	}
+	first, second := host("[{name: Osteria}]"), host("[{name: Osteria}, {name: Latecomer}]")
+	if second.Clients = second.Clients[:1]; !cmp.Equal(first, second) {
+		t.Errorf("the first team was told %+v, and then %+v", first, second)
+	}
+}

@@ -83,15 +83,18 @@ func (s *Server) save() {
 	}
 }
 
-// saved is the last finished turn, with what has been said since.
+// saved is the last finished turn, with what has been said since. A match that has
+// not finished a turn has nothing to keep, and starts afresh.
 func (s *Server) saved() Saved {
 	if s.game.Phase() == game.Stopped {
 		s.finished = s.match.Save()
 		return Saved{s.finished, s.game.Paused()}
 	}
 	saved := Saved{s.finished, s.game.Paused()}
-	saved.Game = saved.Game.Losing(s.game.Turn())
-	saved.Game.Announcements = s.game.Announcements()
+	if len(saved.Game.Balances) > 0 {
+		saved.Game = saved.Game.Losing(s.game.Turn())
+		saved.Game.Announcements = s.game.Announcements()
+	}
 	return saved
 }
 

@@ -90,3 +90,15 @@ func TestASavedMatchGoesOnWithItsHistoryAndSkipsTheTurnThatWasCutShort(t *testin
 		})
 	}
 }
+
+func TestAMatchThatIsCutShortInItsFirstTurnStartsAfresh(t *testing.T) {
+	config := small()
+	sit(t, config, func(tb *table) {
+		tb.server.OnSave(func(saved server.Saved) { config.Resume = &saved })
+		tb.openShop()
+	})
+	sit(t, config, func(tb *table) {
+		tb.until(game.Speaking)
+		equal(tb.t, "the turn", tb.server.Overview().Turn, 1)
+	})
+}

@@ -73,3 +73,14 @@ func TestInLockstepAPhaseIsPlayedWithoutItsEvent(t *testing.T) {
 		}
 	})
 }
+
+func TestInLockstepACallThatIsAlwaysRefusedDoesNotHoldUpTheGame(t *testing.T) {
+	t.Parallel()
+	config := inLockstep(t, 1)
+	config.Arena.Differences = []server.Difference{server.PassingRefusal{Tool: game.ToolClosedBid, Times: 1_000_000}}
+	rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
+		if turns := r.Play(); len(turns) != 1 || turns[0].Refused == 0 {
+			t.Errorf("the turns: %+v", turns)
+		}
+	})
+}
