@@ -25,7 +25,7 @@ func TestExplainShowsBothMenusWhenTheModelDecides(t *testing.T) {
 		query := s.database().Query(store.Match{ID: r.Board.Moment().Match, TeamID: rig.Team.ID})
 		explanation, err := report.Explain(t.Context(), query, 1)
 		text := strings.Join(strings.Fields(explanation.FullText()), " ")
-		if err != nil || !strings.Contains(text, "dishes 6 1 forecast customers") || !strings.Contains(text, " 777 ") {
+		if err != nil || !strings.Contains(text, "dishes 6 1 Crostata Lunare 450 777 ") {
 			t.Errorf("%v\n%s", err, explanation.FullText())
 		}
 	})

@@ -65,21 +65,21 @@ func (c *Client) Converse(ctx context.Context, agent game.Agent, conversation *C
 
 // runCalls answers each call of a reply, and reports whether one was final.
 func (c *Client) runCalls(ctx context.Context, agent game.Agent, conversation *Conversation, reply Message, tools []Tool) (finished bool) {
-	asked := Message{Role: reply.Role, Content: reply.Content, Received: reply.Received}
-	var results []Message
+	turn := len(conversation.Messages)
+	conversation.Messages = append(conversation.Messages, Message{Role: reply.Role, Content: reply.Content, Received: reply.Received})
 	for i, raw := range reply.ToolCalls {
+		asked := &conversation.Messages[turn]
 		if slices.ContainsFunc(asked.ToolCalls, func(earlier openai.ToolCall) bool { return earlier.ID == raw.ID }) {
 			raw.ID = ""
 		}
-		call, readable := tidyCall(raw, fmt.Sprintf("call%03d%02d", len(conversation.Messages), i))
+		call, readable := tidyCall(raw, fmt.Sprintf("call%03d%02d", turn, i))
+		asked.ToolCalls = append(asked.ToolCalls, call)
 		result := "not run: an earlier call settled the matter"
 		if !finished {
 			result, finished = c.runCall(ctx, agent, call.Function, readable, tools)
 		}
-		asked.ToolCalls = append(asked.ToolCalls, call)
-		results = append(results, Message{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: result})
+		conversation.Messages = append(conversation.Messages, Message{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: result})
 	}
-	conversation.Messages = append(append(conversation.Messages, asked), results...)
 	return finished
 }
 

@@ -56,10 +56,14 @@ type Reader struct {
 // New returns the reader's actor.
 func New(r Reader) *actor.Actor[game.Announcement] {
 	return actor.New(Name, func(self *actor.Life) func(game.Announcement) {
+		readUnread := func() (_ struct{}, err error) {
+			self.Work(func() { err = r.ReadUnread(self.Ctx) }) // a game in lockstep waits for the reading, and not for the pauses
+			return struct{}{}, err
+		}
 		self.Watch(func() {
 			for r.Board.Await(self.Ctx, func(v state.View) bool { return v.Playing && v.HasRecipes() && len(v.Announced.Unread) > 0 }) {
 				pauses := &backoff.ExponentialBackOff{InitialInterval: r.Scale(time.Second), Multiplier: 2, MaxInterval: r.Scale(15 * time.Second)}
-				_, _ = backoff.Retry(self.Ctx, func() (struct{}, error) { return struct{}{}, r.ReadUnread(self.Ctx) }, backoff.WithBackOff(pauses))
+				_, _ = backoff.Retry(self.Ctx, readUnread, backoff.WithBackOff(pauses))
 			}
 		})
 		return r.Hear

@@ -117,6 +117,7 @@ func TestTheBalanceIsReconciledOrTheGapIsStated(t *testing.T) {
 		"a credit short":                 {read(closing-1, inTime), outcome{2000, closing - 1, -1, true, 0}},
 		"a thousand over, read in time":  {read(closing+1000, inTime), outcome{2000, closing + 1000, 1000, true, 0}},
 		"read in the next turn":          {read(closing+1000, withStipend), outcome{2000, closing, 0, true, 0}},
+		"read two turns later":           {read(closing+2000, withStipend), outcome{2000, closing, 0, true, 0}},
 		"read just before the next turn": {read(closing, maybeStipend), outcome{2000, closing, 0, true, 0}},
 		"read just after it began":       {read(closing+1000, maybeStipend), outcome{2000, closing, 0, true, 0}},
 		"read after the next auction":    {read(123, tooLate), outcome{2000, closing, 0, false, 1}},

@@ -20,22 +20,14 @@ const (
 	vagueLimit = 2
 )
 
-// ReadNews reads the text of one post. The model's reading replaces that of the
-// rules, and so can correct it. Without a model, or with an error, the facts are the rules'.
-func ReadNews(ctx context.Context, model *llm.Client, soul string, catalogue *game.Catalogue, text string) ([]game.Fact, game.Source, error) {
-	if !model.EnabledFor(game.Stagista) {
-		return skimNews(text, catalogue), game.FromRules, nil
-	}
+// askModel has the model read a post. Its reading replaces that of the rules, and so can correct it.
+func (s Stagista) askModel(ctx context.Context, text string) ([]game.Fact, error) {
 	var answer modelAnswer
-	var facts []game.Fact
-	err := model.JSON(ctx, game.Stagista, soul, "Read this NEWS into JSON.\n"+llm.Quote(text), &answer)
-	if err == nil {
-		facts, err = answer.checked(text, catalogue)
+	if err := s.Model.JSON(ctx, game.Stagista, s.Soul(), "Read this NEWS into JSON.\n"+llm.Quote(text), &answer); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return skimNews(text, catalogue), game.FromFallback, err
-	}
-	return orTopics(facts, text), game.FromModel, nil
+	facts, err := answer.checked(text, s.Board.View().Catalogue)
+	return orTopics(facts, text), err
 }
 
 func skimNews(text string, catalogue *game.Catalogue) []game.Fact {

@@ -10,7 +10,12 @@ import (
 
 // Solve reads a scenario's post, and gives the facts that would move the plan.
 func Solve(ctx context.Context, s Stagista, scenario scorecard.Scenario) (string, game.Source) {
-	facts, source, _ := ReadNews(ctx, s.Model, s.Soul(), s.Board.View().Catalogue, scenario.Text) // the source tells of an error
+	facts, source := skimNews(scenario.Text, s.Board.View().Catalogue), game.FromRules
+	if read, err := s.askModel(ctx, scenario.Text); err == nil {
+		facts, source = read, game.FromModel
+	} else if s.HasModel() {
+		source = game.FromFallback
+	}
 	var parts []string
 	for _, fact := range facts {
 		if fact.Confidence > 0 && fact.Factor != 1 {

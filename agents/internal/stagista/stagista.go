@@ -47,12 +47,12 @@ func (s Stagista) Read(ctx context.Context, article intel.Article) (intel.Readin
 	if article.Kind == record.BlogBio {
 		return s.Skim(article), nil
 	}
-	facts, source, err := ReadNews(ctx, s.Model, s.Soul(), s.Board.View().Catalogue, wholeText(article))
+	facts, err := s.askModel(ctx, wholeText(article))
 	switch {
 	case errors.Is(err, llm.ErrBudget) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrOff):
 		return intel.Reading{}, fmt.Errorf("%w: %w", intel.ErrReadLater, err)
 	case err == nil:
-		return s.newsReading(article, facts, source), nil
+		return s.newsReading(article, facts, game.FromModel), nil
 	case ctx.Err() == nil:
 		s.Decided("read_news", game.FromFallback, "the rules' reading stands: "+llm.Clip(err.Error(), summaryBytes))
 	}

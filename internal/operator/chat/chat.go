@@ -134,7 +134,7 @@ func (s *Session) Take(message string) (answer func(context.Context) Exchange, e
 
 // recall starts a conversation with the latest messages and their answers. The caller holds s.mu.
 func (s *Session) recall() *llm.Conversation {
-	conversation := &llm.Conversation{System: instructions, TokenLimit: tokenLimit, Rounds: 1}
+	conversation := &llm.Conversation{System: instructions, TokenLimit: tokenLimit, Rounds: rounds}
 	if s.options.Desk != nil {
 		conversation.System += "\n" + proposalInstructions
 	}
@@ -154,13 +154,13 @@ func (s *Session) recall() *llm.Conversation {
 }
 
 func (s *Session) answer(ctx context.Context, exchange *Exchange, conversation *llm.Conversation) Exchange {
-	in, changes := &inquiry{progress: s.options.Progress, answer: Answer{Queries: []Query{}, Ambiguous: []*store.NameError{}}}, &drafts{session: s}
+	in, changes := &inquiry{conversation: conversation, progress: s.options.Progress, answer: Answer{Queries: []Query{}, Ambiguous: []*store.NameError{}}}, &drafts{session: s}
 	var proposing []llm.Tool
 	if s.options.Desk != nil {
 		proposing = proposers(proposals.FromChat, changes.take)
 	}
 	conversation.Say(s.verdicts(ctx) + exchange.Message)
-	text, err := in.pursue(ctx, s.model, conversation, s.options.Tools, proposing)
+	text, err := in.pursue(ctx, s.model, s.options.Tools, proposing)
 	made, notMade := changes.propose(ctx)
 
 	s.known.addProse(exchange.Message)

@@ -84,13 +84,13 @@ func (a Answer) WithoutResults() Answer {
 
 // inquiry is the work on one of the operator's messages.
 type inquiry struct {
-	answer   Answer
-	reported int // how many of the queries progress has been told of
-	progress func(Query)
+	answer       Answer
+	conversation *llm.Conversation
+	progress     func(Query)
 }
 
-// pursue goes one round at a time, so that each plan is shown beside its queries.
-func (in *inquiry) pursue(ctx context.Context, model *llm.Client, conversation *llm.Conversation, tools []toolbox.Tool, proposers []llm.Tool) (_ string, err error) {
+// pursue lets the model query until it answers. If its rounds run out, it must answer with no tools.
+func (in *inquiry) pursue(ctx context.Context, model *llm.Client, tools []toolbox.Tool, proposers []llm.Tool) (_ string, err error) {
 	defer func() { // the page's chat runs in the daemon, which a fault here must not stop
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
@@ -100,18 +100,13 @@ func (in *inquiry) pursue(ctx context.Context, model *llm.Client, conversation *
 	for _, tool := range tools {
 		offered = append(offered, in.offer(tool))
 	}
-	offered = append(offered, proposers...)
-	for range rounds {
-		text, err := model.Converse(ctx, analyst, conversation, offered...)
-		if !errors.Is(err, llm.ErrRounds) {
-			return text, err
-		}
-		in.report(latestWords(conversation))
+	text, err := model.Converse(ctx, analyst, in.conversation, append(offered, proposers...)...)
+	if !errors.Is(err, llm.ErrRounds) {
+		return text, err
 	}
-	usual := conversation.System
-	defer func() { conversation.System = usual }()
-	conversation.System += "\n\n" + lastCall
-	return model.Converse(ctx, analyst, conversation)
+	in.conversation.System += "\n\n" + lastCall
+	in.conversation.Rounds = 1
+	return model.Converse(ctx, analyst, in.conversation)
 }
 
 func (in *inquiry) offer(tool toolbox.Tool) llm.Tool {
@@ -125,7 +120,12 @@ func (in *inquiry) offer(tool toolbox.Tool) llm.Tool {
 			result = toolbox.Explain(err)
 			in.noteAmbiguity(err)
 		}
-		in.answer.Queries = append(in.answer.Queries, Query{Tool: tool.Name, Arguments: args, Result: json.RawMessage(result)})
+		query := Query{Tool: tool.Name, Arguments: args, Result: json.RawMessage(result)}
+		if last := in.conversation.Messages[len(in.conversation.Messages)-1]; len(last.ToolCalls) > 0 { // the first call of a reply
+			query.Plan = last.Content
+		}
+		in.answer.Queries = append(in.answer.Queries, query)
+		in.progress(query)
 		// The result is JSON with its angle brackets escaped, so it cannot close the wrapper.
 		return "<data>" + result + "</data>", nil
 	}
@@ -149,21 +149,4 @@ func (in *inquiry) noteAmbiguity(err error) {
 	if ok && name.Ambiguous && !slices.ContainsFunc(in.answer.Ambiguous, func(n *store.NameError) bool { return n.Error() == name.Error() }) {
 		in.answer.Ambiguous = append(in.answer.Ambiguous, name)
 	}
-}
-
-func (in *inquiry) report(plan string) {
-	for ; in.reported < len(in.answer.Queries); in.reported++ {
-		in.answer.Queries[in.reported].Plan, plan = plan, ""
-		in.progress(in.answer.Queries[in.reported])
-	}
-}
-
-// latestWords is what the model said along with its latest calls.
-func latestWords(conversation *llm.Conversation) string {
-	for _, message := range slices.Backward(conversation.Messages) {
-		if len(message.ToolCalls) > 0 {
-			return message.Content
-		}
-	}
-	return ""
 }

@@ -64,7 +64,7 @@ func TestEveryToolAnswersAnMCPClient(t *testing.T) {
 		{"explain", `{"turn":1}`, `"reasons":["The turn made a loss of 50 (the forecast was 984)."`, false},
 		{"rivals", `{"limit":1}`, `"name":"Luna Rossa","balance":4950`, false},
 		{"rivals", `{"restaurant":"rossa"}`, `"price":100,"our_price":100}]`, false},
-		{"rivals", `{"restaurant_id":2,"section":"bids"}`, `"bid":6,"units":1,"our_bid":3}`, false},
+		{"rivals", `{"restaurant_id":2,"section":"bids"}`, `"bid":6,"units":1,"our_bid":3,`, false},
 		{"announcements", `{}`, `"total":0`, false},
 		{"report", `{"turn":null,"section":null,"match":null,"limit":null}`, `"turn":3`, false},
 		{"report", `{"turn":"2","Section":"waste"}`, `"turn":2`, false},
