@@ -113,7 +113,7 @@ type pacemaker struct {
 
 func (o *organiser) join() *pacemaker {
 	o.read("GET", "/lockstep")
-	stream := o.send("GET", "/events/3") //nolint:bodyclose // closed as the test ends
+	stream := o.send("GET", "/events/3")
 	o.t.Cleanup(func() { stream.Body.Close() })
 	return &pacemaker{organiser: o, lines: bufio.NewReader(stream.Body), phase: game.Stopped}
 }

@@ -24,8 +24,8 @@ var crewSettings = []string{
 	"LLM_MODEL", "LLM_MODEL_CHEF", "LLM_MODEL_STAGISTA", "SOULS_DIR", "ANNOUNCEMENTS", "CHEF_AUTHORITY", "MAX_EDIT_SPEND", "MAX_EDIT_PRICE", "MAX_EDIT_LOSS",
 }
 
-// hireCrews prepares each of the named players that is a crew.
-func hireCrews(cmd *cobra.Command, names []string, cacheDir string) (tournament.Crews, error) {
+// newCrews prepares each of the named players that is a crew.
+func newCrews(cmd *cobra.Command, usual config.LLM, names []string, cacheDir string) (tournament.Crews, error) {
 	crews := tournament.Crews{}
 	cache, err := llm.OpenCache(cacheDir)
 	if err != nil {
@@ -39,6 +39,9 @@ func hireCrews(cmd *cobra.Command, names []string, cacheDir string) (tournament.
 		options, err := crewOptions(cmd, name)
 		if err != nil {
 			return nil, &exitError{code: exitSettings, error: fmt.Errorf("%s: %w", label, err)}
+		}
+		if own := &options.Settings.LLM; own.BaseURL != usual.BaseURL && own.APIKey == usual.APIKey {
+			own.APIKey = "" // it belongs to the usual server
 		}
 		options.Cache = cache
 		crews[name] = func(ctx context.Context) players.Player { return agents.NewPlayer(ctx, options) }

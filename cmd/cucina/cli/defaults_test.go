@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -19,12 +20,12 @@ import (
 // output runs cucina with the daemon's settings, and the given environment.
 func (e *evening) output(environment []string, args ...string) string {
 	command := exec.Command("cucina", append(args, "--env-file", e.envFile)...)
-	command.Env = append(environment, "GORACE=atexit_sleep_ms=0")
+	command.Env = slices.Concat(environment, []string{"GORACE=atexit_sleep_ms=0"})
 	output, _ := command.CombinedOutput() // the caller reads how it went
 	return string(output)
 }
 
-func TestTheShellsNamesSendNoKeyToAnotherServer(t *testing.T) {
+func TestNoKeyIsSentToAnotherServer(t *testing.T) {
 	t.Parallel()
 	var requests, keys atomic.Int64
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -41,6 +42,13 @@ func TestTheShellsNamesSendNoKeyToAnotherServer(t *testing.T) {
 	said := e.output(shell, "doctor")
 	if !strings.Contains(said, "it is not sent") || requests.Load() == 0 || keys.Load() > 0 {
 		t.Errorf("%d of %d requests to the other server had a key:\n%s", keys.Load(), requests.Load(), said)
+	}
+
+	requests.Store(0)
+	said = e.output([]string{"LLM_BASE_URL=http://127.0.0.1:9", "LLM_API_KEY=regolo-key"},
+		"tournament", "--policy", "crew:LLM_BASE_URL="+other.URL, "--baselines=", "--rivals", "idle", "--matches", "1", "--turns", "1")
+	if requests.Load() == 0 || keys.Load() > 0 {
+		t.Errorf("%d of %d requests to a crew's own server had the usual server's key:\n%s", keys.Load(), requests.Load(), said)
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,10 +33,11 @@ beside ours. It reads the database, whether or not the daemon runs.`,
 		}
 		one, err := report.Compare(cmd.Context(), q, args[0])
 		if name, ok := errors.AsType[*store.NameError](err); ok && len(name.Choices) > 0 {
-			err = fmt.Errorf("%w. Choose one of these:", err)
+			var choices []string
 			for _, choice := range name.Choices {
-				err = fmt.Errorf("%w\n  id %-3d  %s", err, choice.ID, table.Line(choice.Name))
+				choices = append(choices, fmt.Sprintf("  id %-3d  %s", choice.ID, table.Line(choice.Name)))
 			}
+			err = fmt.Errorf("%w. Choose one of these:\n%s", err, strings.Join(choices, "\n"))
 		}
 		return one, err
 	})

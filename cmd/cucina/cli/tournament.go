@@ -59,7 +59,8 @@ Besides the policies and the rivals, these can take our seat:
   exec:COMMAND        a program that speaks the policy protocol
   crew                adaptive, with the Chef, news and announcements on the model in
                       the settings; the game waits for the model
-  crew:NAME=VALUE     the same with other settings, separated by spaces
+  crew:NAME=VALUE     the same with other settings, separated by spaces; another
+                      LLM_BASE_URL does not get LLM_API_KEY
   best-fixed          the best of 54 fixed rules, picked on other seeds
   fixed-D-flat-N      the D most prestigious dishes (or all), each at N
   fixed-D-prestige-N  the same, each at N × prestige
@@ -167,7 +168,7 @@ func (f *tournamentFlags) readSettings(cmd *cobra.Command) error {
 		f.AuctionShare = &settings.Limits.AuctionShare
 	}
 	shown := playSettings
-	if f.Crews, err = hireCrews(cmd, append([]string{f.Policy}, f.Baselines...), f.cache); err != nil {
+	if f.Crews, err = newCrews(cmd, settings.LLM, append([]string{f.Policy}, f.Baselines...), f.cache); err != nil {
 		return err
 	} else if len(f.Crews) > 0 {
 		shown = slices.Concat(playSettings, crewSettings)

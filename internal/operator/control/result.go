@@ -101,13 +101,13 @@ func (d draft) result(lifted []string) Result {
 func (d draft) when(change config.Change) string {
 	now := placeOf(d.match.Moment)
 	if d.turns == 0 {
-		sentence := takesHold(change, d.match.Phase)
+		sentences := []string{takesHold(change, d.match.Phase)}
 		for _, o := range d.before.schedule.remaining(change.Setting, now) {
 			if o.Turns > 0 {
-				sentence += fmt.Sprintf(" It ends the change to %s %s.", o.Value, o.timed().When())
+				sentences = append(sentences, fmt.Sprintf("It ends the change to %s %s.", o.Value, o.timed().When()))
 			}
 		}
-		return sentence
+		return strings.Join(sentences, " ")
 	}
 	overrides := d.next.schedule[change.Setting].Overrides
 	o := overrides[len(overrides)-1]
