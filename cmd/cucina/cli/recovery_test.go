@@ -129,3 +129,27 @@ func TestServiceGoesOnThroughAPostgreSQLRestart(t *testing.T) {
 	daemon.wantExit(0)
 	e.wantRecorded(db)
 }
+
+// The frozen daemon keeps its stream, so its standby has to play without one.
+func TestAFrozenDaemonsStandbyServesAndTheThawedOneCallsNoTool(t *testing.T) {
+	t.Parallel()
+	url := pgtest.URL(t)
+	e := newEvening(t, "DATABASE_URL="+url)
+	db, first := e.database(url), e.run()
+	e.openDoors()
+	e.serveOne(db)
+	standby := e.run()
+	standby.awaitLog("standing_by")
+
+	first.signal(syscall.SIGSTOP)
+	standby.awaitLog("taking_over")
+	e.order(2)
+	e.wantAllServed()
+	first.signal(syscall.SIGCONT)
+	first.wantExit(1)
+	standby.awaitLog("connected")
+	e.serveOne(db)
+	if cooked := len(e.Calls(game.ToolPrepareDish)); cooked != e.ordered {
+		t.Errorf("%d dishes were cooked for %d orders", cooked, e.ordered)
+	}
+}

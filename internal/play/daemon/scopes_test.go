@@ -2,10 +2,15 @@ package daemon_test
 
 import (
 	"fmt"
+	"maps"
+	"net/http"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
 	"github.com/brigata-di-cucina/cucina/internal/arena/server"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -233,6 +238,54 @@ func TestATurnWhoseAuctionLeftNoTraceIsNotTakenForTheLast(t *testing.T) {
 		time.Sleep(10 * time.Second)
 		if got, want := r.Board.Moment(), (game.Moment{Match: match, Turn: 2, Phase: game.Serving}); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
+
+func TestAnotherGamesBlogReplacesTheProfiles(t *testing.T) {
+	t.Parallel()
+	siteOf := func(names ...string) *blog.Blog {
+		var customers []world.Customer
+		for _, name := range names {
+			customers = append(customers, world.Customer{Name: name, Profile: game.Profile{Archetype: game.Sage}})
+		}
+		return blog.New(customers)
+	}
+	var site atomic.Pointer[blog.Blog]
+	site.Store(siteOf("Ada Quill", "Ugo Moro"))
+	c := plainGame(2)
+	c.Database, c.BlogSite = true, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site.Load().ServeHTTP(w, r) })
+	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		r.Until(1, game.Waiting)
+		r.Kill()
+		site.Store(siteOf("Ada Quill", "Nina Vela"))
+		r.ReplaceArena(c.Arena)
+		r.Start().AwaitStream()
+		r.Until(2, game.ClosedBid)
+		if names := slices.Sorted(maps.Keys(r.Board.View().Snapshot.Profiles)); !slices.Equal(names, []string{"ada quill", "nina vela"}) {
+			t.Errorf("the plan rests on the profiles of %q", names)
+		}
+	})
+}
+
+func TestAProxys404AtStartIsWaitedOut(t *testing.T) {
+	t.Parallel()
+	var up atomic.Bool
+	c := plainGame(1)
+	c.Wrap = quirk(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		if !up.Load() {
+			http.NotFound(w, r)
+		}
+		return !up.Load()
+	}).wrap
+	rig.Simulate(t, c, func(t *testing.T, r *rig.Rig) {
+		r.Start()
+		time.Sleep(20 * time.Second)
+		up.Store(true)
+		r.AwaitStream()
+		wantFlawless(t, r.Play()[0])
+		if said := r.Logs.FilterMessage("stream_down").All(); !strings.Contains(fmt.Sprint(said[0].ContextMap()), "waits for the game") {
+			t.Errorf("it said %v", said[0].ContextMap())
 		}
 	})
 }

@@ -56,6 +56,7 @@ func (d *Daemon) takeSeat(ctx context.Context, lock *store.Lock) error {
 		return err
 	}
 	d.log.Info("taking_over")
+	d.router.LockWon()
 	return nil
 }
 

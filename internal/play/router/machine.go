@@ -25,6 +25,7 @@ type machine struct {
 	connectedAt time.Time
 	active      bool // we may ask the server and play, as no other daemon is known to
 	standby     bool // another daemon has the stream
+	hadSeat     bool // we have had the stream, or taken the lock over
 	standingIn  bool // the stream is taken, but by nobody who plays
 	playing     bool // the crew has been told where the game stands
 
@@ -150,7 +151,8 @@ func (connected) apply(m *machine) {
 	if m.standby {
 		m.log.Info("taking_over")
 	}
-	m.connected, m.connectedAt, m.active, m.standby, m.standingIn = true, m.now, true, false, false
+	m.connected, m.connectedAt, m.active, m.hadSeat = true, m.now, true, true
+	m.standby, m.standingIn = false, false
 	m.gap()
 	m.holding = m.doubtMatch
 	m.abandon(aboutMatch, aboutPhase, aboutSeat)

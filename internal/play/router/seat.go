@@ -14,8 +14,8 @@ import (
 )
 
 // A 409 says that the team's stream is open elsewhere. That is another daemon, or
-// our own last connection, whose end the server may not notice for minutes. So a
-// daemon that has lost the stream stands by and watches the restaurant. If nobody
+// a dead connection, whose end the server may not notice for minutes. So a daemon that
+// has lost the stream, or won the lock, stands by and watches the restaurant. If nobody
 // does the work, it stands in without the stream, until a dish appears that it did not cook.
 
 const (
@@ -30,6 +30,8 @@ type (
 	refused int
 	// seatTaken says that another daemon has been seen to cook.
 	seatTaken struct{}
+	// lockWon says that the daemon which played until now has lost the game's lock to us.
+	lockWon struct{}
 )
 
 func (status refused) apply(m *machine) {
@@ -37,14 +39,19 @@ func (status refused) apply(m *machine) {
 	case m.standby, m.standingIn:
 	case status == http.StatusConflict:
 		m.standBy("another client has this team's event stream")
-		if !m.connectedAt.IsZero() && !m.dryRun {
-			m.ask(question{topic: aboutSeat, bidDue: m.bidDue(), speaking: m.length(game.Speaking)})
+		if m.hadSeat && !m.dryRun {
+			m.ask(question{topic: aboutSeat, marks: m.facts.marks, bidDue: m.bidDue(), speaking: m.length(game.Speaking)})
 		}
 	case status >= http.StatusInternalServerError && !m.active: // the stream is broken for everyone
 		m.active = true
 		m.gap()
 	}
 }
+
+func (lockWon) apply(m *machine) { m.hadSeat = true }
+
+// LockWon tells the router that we have taken over from another daemon, which may still hold the stream.
+func (r *Router) LockWon() { r.Send(lockWon{}) }
 
 func (seatTaken) apply(m *machine) {
 	if m.standingIn {
@@ -87,7 +94,9 @@ func (l locator) seatIsVacant(ctx context.Context, q question) bool {
 		case err != nil:
 			continue
 		case last == nil:
-			l.kitchen.reset(me)
+			if l.kitchen.reset(me); q.from.phase == game.Stopped && q.marks.Balance != nil && me.Balance > *q.marks.Balance {
+				q.bidDue = time.Now().Add(q.speaking)
+			}
 		case me.Open && !last.Open, l.kitchen.hasStrangersDish(me):
 			return false
 		case !me.Open && me.Inventory.Units() == 0 && me.Balance > last.Balance: // a turn has begun
