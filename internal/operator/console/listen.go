@@ -43,7 +43,7 @@ func (c *Console) Serve(ctx context.Context) error {
 			})
 		}))
 	if err != nil {
-		return nil //nolint:nilerr // only the end of ctx stops the tries
+		return nil // only the end of ctx stops the tries
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	rules := access.Rules{Remote: !address.IP.IsLoopback(), Token: settings.HTTPToken, WriteToken: cmp.Or(settings.WriteToken, processToken)}

@@ -137,7 +137,7 @@ func (m *liveMatch) answer(r llmtest.Request) llmtest.Reply {
 	switch {
 	case r.AfterTool():
 		return llmtest.Say("That is all.")
-	case strings.Contains(r.Last(), "in JSON: ") && strings.Contains(r.Last()[strings.Index(r.Last(), "in JSON: "):], greeting):
+	case strings.Contains(r.Last(), `in JSON: <data>"`+greeting):
 		return llmtest.Say(`{"intent":"greeting"}`)
 	case strings.HasSuffix(r.Last(), "just guess"):
 		return llmtest.Say("All is well.")

@@ -64,6 +64,7 @@ type influence struct {
 	fact    string // a sentence without its full stop
 	figures string // a clause to quote before those of its parts
 	over    []Kind // the parts that it can bring about
+	gains   bool   // it answers for them even if together they are a gain
 }
 
 // walk goes from one profit to another in parts, so they always add up to the gap.
@@ -78,8 +79,7 @@ func (w *walk) to(profit float64, kind Kind, subject, format string, figures ...
 	return &w.parts[len(w.parts)-1]
 }
 
-// blame puts an influence behind the parts that it can bring about, if together
-// they are a cost. A trial answers for its gains too.
+// blame puts an influence behind the parts that it can bring about, if together they are a cost.
 func (w *walk) blame(by *influence) {
 	free := func(p part) bool { return p.behind == nil && slices.Contains(by.over, p.kind) }
 	sum := 0
@@ -87,7 +87,7 @@ func (w *walk) blame(by *influence) {
 		sum += pick(free(p), p.credits, 0)
 	}
 	for i, p := range w.parts {
-		if free(p) && (sum < 0 || by.kind == ByTrial) {
+		if free(p) && (sum < 0 || by.gains) {
 			w.parts[i].behind = by
 		}
 	}
@@ -124,7 +124,7 @@ func (p *played) account(reference *played) (a Account) {
 	if belief := p.belief(); belief.Experiment != "" {
 		// Plans that have no usual forecast describe their trial with a cost that did not hold.
 		tried := pick(belief.Usual == nil, "something new", strings.TrimSuffix(sentence(belief.Experiment), "."))
-		w.blame(&influence{kind: ByTrial, fact: "As a trial, the plan tried " + tried, over: []Kind{ByTrial, ByCustomers, ByPrice}})
+		w.blame(&influence{kind: ByTrial, fact: "As a trial, the plan tried " + tried, over: []Kind{ByTrial, ByCustomers, ByPrice}, gains: true})
 	}
 	a.To, a.Causes = w.at, w.causes(p.report != nil || p.missed)
 	return a

@@ -115,6 +115,14 @@ func TestExplainSaysWhatALimitSetAfterTheAuctionCost(t *testing.T) {
 	}, `^A dish costs at most 20, .* cost about`)
 }
 
+func TestExplainSaysWhatABanAfterTheAuctionCost(t *testing.T) {
+	t.Parallel()
+	explainThirdTurn(t, "classic", func(t *testing.T, r *rig.Rig) {
+		r.Until(3, game.Waiting)
+		set(t, r, "BANNED_INGREDIENTS="+strings.Join(r.Arena.Catalogue().Ingredients()[:8], ";"))
+	}, ` is banned, by the operator's settings, with 7 other names, and that limit cost about [\d,]+: it came when the stock had been bought`)
+}
+
 func TestExplainSaysThatFewerCameAndWhoGainedThem(t *testing.T) {
 	t.Parallel()
 	undercut := func(t *testing.T, r *rig.Rig) {

@@ -68,7 +68,7 @@ func (p *played) walkOutlook(w *walk, reference *played, f game.Forecast, withou
 
 // priceChange compares a forecast's mean price with the one that the reference turn got.
 func priceChange(reference *played, f game.Forecast) (was, is int, changed bool) {
-	if reference == nil || f.Served <= 0 {
+	if reference == nil || reference.report.Served == 0 || f.Served <= 0 {
 		return 0, 0, false
 	}
 	was, is = round(meanPrice(tally.Outcome(reference.report.Summary))), round(meanPrice(f))

@@ -19,16 +19,16 @@ const turnsSearched = 20
 
 // played is what the records hold of one turn.
 type played struct {
-	turn      int
-	report    *store.Report // nil until the turn has been accounted for
-	missed    bool          // it ended while the daemon was down, so it never will be
-	steps     []record.Step
-	firstPlan *strategy.Plan // nil if none was stored whole
-	plan      *strategy.Plan // the last one made
-	limits    game.Limits
-	binding   []limit    // those that made a difference
-	bids      []game.Bid // the last that the server accepted
-	menu      game.Menu
+	turn     int
+	report   *store.Report // nil until the turn has been accounted for
+	missed   bool          // it ended while the daemon was down, so it never will be
+	steps    []record.Step
+	plan     *strategy.Plan // the last one made; nil if none was stored whole
+	limits   game.Limits
+	bidUnder game.Limits // as they stood when we last bid
+	binding  []limit     // those that made a difference
+	bids     []game.Bid  // the last that the server accepted
+	menu     game.Menu
 }
 
 // reader reads a match's turns, and keeps the latest so that each is read once.
@@ -161,7 +161,7 @@ func readSteps(steps []record.Step) *played {
 		switch step.Action {
 		case record.PlanAction:
 			if plan, ok := decode[strategy.Plan](step); ok {
-				p.plan, p.firstPlan = &plan, cmp.Or(p.firstPlan, &plan)
+				p.plan = &plan
 				limit(step, plan.Limits)
 			}
 		case record.LimitAction:
@@ -170,7 +170,7 @@ func readSteps(steps []record.Step) *played {
 			}
 		case string(game.ToolClosedBid):
 			call, _ := decode[game.PlaceBids](step)
-			p.bids = call.Bids
+			p.bids, p.bidUnder = call.Bids, p.limits
 		case string(game.ToolSaveMenu):
 			call, _ := decode[game.SaveMenu](step)
 			p.menu = call.Items

@@ -53,7 +53,8 @@ func (p *played) bindingLimits(earlier []store.TurnLine) (binding []limit) {
 		}
 	}
 	if bans := (game.Limits{Sources: all.Sources, BannedDishes: all.BannedDishes, BannedIngredients: all.BannedIngredients}); !bans.IsZero() {
-		binding = append(binding, p.newLimit("bans", bans, "", 2*len(p.menu) < len(p.plan.RecipePool) && p.cameAfterAuction(bans)))
+		spoilt := p.cameAfterAuction(bans) && p.forecast().Revenue < nearlyAll*p.plan.Forecast.Revenue
+		binding = append(binding, p.newLimit("bans", bans, pick(spoilt, "it came when the stock had been bought", ""), spoilt))
 	}
 	// The budget counts if the bids took most of it, and it was less than an earlier turn had spent.
 	budget := p.plan.MaxAuctionBudget
@@ -80,8 +81,8 @@ func (p *played) newLimit(name string, alone game.Limits, effect string, heavy b
 	}
 	switch l.over = pick(heavy, misjudged[name], nil); {
 	case !heavy || name == "max_cooking":
-	case p.cameAfterAuction(alone): // only the last forecast knew of it
-		l.over = append([]Kind{ByStock}, l.over...)
+	case p.cameAfterAuction(alone) && l.cost == 0: // it replaced the plan's menu, and only the last forecast knew of it
+		l.over, l.gains = append([]Kind{ByStock}, l.over...), true
 	case p.plan.Unlimited == nil: // plans of older releases do not say what their limits cost, so the reference turn must show it
 		l.over = append([]Kind{ByPlan}, l.over...)
 	}
@@ -89,7 +90,7 @@ func (p *played) newLimit(name string, alone game.Limits, effect string, heavy b
 }
 
 func (p *played) cameAfterAuction(alone game.Limits) bool {
-	return p.firstPlan.Forecast == p.plan.Forecast && !p.firstPlan.Limits.Merge(alone).Equal(p.firstPlan.Limits)
+	return p.bids != nil && !p.bidUnder.Merge(alone).Equal(p.bidUnder)
 }
 
 // effectOf says how a bound showed in the turn, or nothing if it did not.
