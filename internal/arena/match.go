@@ -23,9 +23,9 @@ type Match struct {
 	// World is the hidden truth, for baselines and tests. Players never see it.
 	World *world.World
 
-	house  []Guest // the seats that have a Player
-	memory memory
-	clock  time.Time // of a match in memory
+	builtIn []Guest // the seats that have a Player
+	memory  memory
+	clock   time.Time // of a match in memory
 }
 
 // NewMatch seats the guests and the rivals for a match in memory.
@@ -57,7 +57,7 @@ func NewPacedMatch(setup Setup, pace rules.Pace, guests ...Guest) (*Match, error
 	for _, guest := range everyone {
 		seats = append(seats, guest.seat())
 		if guest.Player != nil {
-			m.house = append(m.house, guest)
+			m.builtIn = append(m.builtIn, guest)
 		}
 	}
 	m.Game = rules.New(rules.Setup{
@@ -80,7 +80,7 @@ func (m *Match) PlayTurn() []rules.Tally {
 // tellListeners does for a match in memory what the stream and the blog do for a served one.
 func (m *Match) tellListeners() {
 	events, turn := m.Game.Events(), m.Game.Turn()
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		listener, ok := seat.Player.(players.Listener)
 		if !ok {
 			continue
@@ -123,7 +123,7 @@ func (m *Match) Begin(phase game.Phase, now time.Time) {
 
 // Err is the faults of the policies in the turn in play.
 func (m *Match) Err() (err error) {
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		if policy, ok := seat.Player.(*players.Policy); ok {
 			err = errors.Join(err, policy.Err())
 		}
@@ -133,7 +133,7 @@ func (m *Match) Err() (err error) {
 
 // Close stops the processes of the players that have one.
 func (m *Match) Close() {
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		if policy, ok := seat.Player.(*players.Policy); ok {
 			policy.Close()
 		}
@@ -148,7 +148,7 @@ func (m *Match) Reset() {
 }
 
 func (m *Match) collectBids(now time.Time) {
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		snapshot := m.memory.snapshot(m.Game, seat.ID)
 		snapshot.Limits = m.limitsOf(seat)
 		budget := snapshot.Balance // some built-in players spend more than the default share
@@ -167,7 +167,7 @@ func (m *Match) collectBids(now time.Time) {
 }
 
 func (m *Match) collectMenus(now time.Time) {
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		if meddler, ok := seat.Player.(players.Meddler); ok {
 			self, _ := m.Game.Restaurant(seat.ID)
 			for _, call := range meddler.Meddle(self, m.Game.Restaurants()) {

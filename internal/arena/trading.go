@@ -24,7 +24,7 @@ func (m *Match) visitMarket(seat Guest, trader players.Trader, now time.Time) {
 
 // openMarket starts the traders' visits, once every menu is set.
 func (m *Match) openMarket(now time.Time) {
-	for _, seat := range m.house {
+	for _, seat := range m.builtIn {
 		if trader, ok := seat.Player.(players.Trader); ok {
 			m.visitMarket(seat, trader, now)
 		}

@@ -54,8 +54,7 @@ func readPlayed(ctx context.Context, c Config, intel strategy.TurnRecord) (playe
 	return played, nil
 }
 
-// note passes over arguments that it cannot read, as a plan's are in a match of
-// the first release.
+// note ignores arguments that it cannot read, since older matches stored their plans in another form.
 func (p *playedTurn) note(step record.Step) {
 	switch step.Action {
 	case record.PlanAction:

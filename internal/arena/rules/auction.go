@@ -60,7 +60,7 @@ func (g *Game) settleAuction() {
 		queue = dice.Sample(dice.For(g.setup.World.Seed, "ties", g.round, i), queue, len(queue))
 		slices.SortStableFunc(queue, func(a, b tender) int { return cmp.Compare(b.Price, a.Price) })
 		for _, t := range queue {
-			if won := g.fill(t, supply); won > 0 && g.heard {
+			if won := g.fill(t, supply); won > 0 && g.hasListeners {
 				results = append(results, t.result(won))
 			}
 		}

@@ -37,10 +37,10 @@ type Seat struct {
 
 // Game is the whole state of play. It is not safe for concurrent use.
 type Game struct {
-	setup       Setup
-	catalogue   *game.Catalogue
-	restaurants []*restaurant // by id
-	heard       bool          // whether any seat gets events
+	setup        Setup
+	catalogue    *game.Catalogue
+	restaurants  []*restaurant // by id
+	hasListeners bool          // whether any seat gets events
 
 	now      time.Time
 	round    int
@@ -111,7 +111,7 @@ func New(setup Setup) *Game {
 	g := &Game{setup: setup, catalogue: setup.World.Catalogue, script: sortedByTurn(setup.Script)}
 	for _, seat := range setup.Seats {
 		g.restaurants = append(g.restaurants, &restaurant{Seat: seat})
-		g.heard = g.heard || !seat.Waiter || seat.Listens
+		g.hasListeners = g.hasListeners || !seat.Waiter || seat.Listens
 	}
 	slices.SortFunc(g.restaurants, func(a, b *restaurant) int { return cmp.Compare(a.ID, b.ID) })
 	g.clear(setup.FirstTurn)
@@ -144,7 +144,7 @@ func (g *Game) Events() []Delivery {
 }
 
 func (g *Game) tell(to int, event game.Event) {
-	if g.heard {
+	if g.hasListeners {
 		g.outbox = append(g.outbox, Delivery{to, event})
 	}
 }

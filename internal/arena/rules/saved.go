@@ -49,10 +49,10 @@ func (g *Game) Save() Saved {
 	return s
 }
 
-// Losing returns the saved game as it is to go on if the turn in play is never
-// finished. Clients have seen that turn, and would take a step back for a new
-// match. So it has stopped with nothing done, and none of its ids is used again.
-func (s Saved) Losing(turn int) Saved {
+// Skipping returns the game to go on from if a crash cuts the given turn short.
+// Clients have seen that turn, and would take its ids coming again for a new
+// match. So it shows as stopped with nothing done, and its ids are never reused.
+func (s Saved) Skipping(turn int) Saved {
 	s.Turn, s.NextTurn = turn, turn+1
 	s.LastID = ids{s.LastID.Bid + lostTurnIDs, s.LastID.Meal + lostTurnIDs, s.LastID.Preparation + lostTurnIDs, s.LastID.Message + lostTurnIDs}
 	return s

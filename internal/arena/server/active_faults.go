@@ -21,49 +21,49 @@ type activeFaults struct {
 }
 
 // has reports whether a fault that lasts for a while is under way.
-func (t *activeFaults) has(fault Fault, now time.Time) bool { return now.Before(t.until[fault]) }
+func (a *activeFaults) has(fault Fault, now time.Time) bool { return now.Before(a.until[fault]) }
 
 // applyStartFault returns the event as the client gets it, if it does.
-func (t *activeFaults) applyStartFault(event game.Event) (game.Event, bool) {
-	if _, starts := event.(game.GameStarted); !starts || t.nextStart == "" {
+func (a *activeFaults) applyStartFault(event game.Event) (game.Event, bool) {
+	if _, starts := event.(game.GameStarted); !starts || a.nextStart == "" {
 		return event, true
 	}
-	arrives := t.nextStart == EmptyStart
-	t.nextStart = ""
+	arrives := a.nextStart == EmptyStart
+	a.nextStart = ""
 	return game.GameStarted{}, arrives
 }
 
 // onRead returns what a REST request gets in place of its answer, or nil.
-func (t *activeFaults) onRead(now time.Time) *cannedReply {
+func (a *activeFaults) onRead(now time.Time) *cannedReply {
 	switch {
-	case t.has(ThrottledReads, now):
-		return new(t.throttle(now))
-	case t.has(FailingReads, now):
-		return new(dice.Pick(t.dice, serverErrors))
+	case a.has(ThrottledReads, now):
+		return new(a.throttle(now))
+	case a.has(FailingReads, now):
+		return new(dice.Pick(a.dice, serverErrors))
 	}
 	return nil
 }
 
 // onCall returns the fault that hits a tool call, or nil.
-func (t *activeFaults) onCall(now time.Time) *callFault {
-	if t.has(ThrottledCalls, now) {
-		return &callFault{reply: t.throttle(now)}
+func (a *activeFaults) onCall(now time.Time) *callFault {
+	if a.has(ThrottledCalls, now) {
+		return &callFault{reply: a.throttle(now)}
 	}
-	if len(t.nextCalls) == 0 {
+	if len(a.nextCalls) == 0 {
 		return nil
 	}
-	fault := t.nextCalls[0]
-	t.nextCalls, fault.reply = t.nextCalls[1:], dice.Pick(t.dice, gatewayErrors)
+	fault := a.nextCalls[0]
+	a.nextCalls, fault.reply = a.nextCalls[1:], dice.Pick(a.dice, gatewayErrors)
 	return &fault
 }
 
 // throttle makes up a 429, since nobody recorded what a real one looks like.
-func (t *activeFaults) throttle(now time.Time) cannedReply {
+func (a *activeFaults) throttle(now time.Time) cannedReply {
 	inTwoSeconds := now.Add(2 * time.Second).UTC().Format(http.TimeFormat)
 	return cannedReply{
 		status:     http.StatusTooManyRequests,
-		body:       dice.Pick(t.dice, []string{"", "Too Many Requests", `{"error":"rate limit exceeded"}`, "<h1>429</h1>", "[]"}),
-		retryAfter: dice.Pick(t.dice, []string{"", "", "0", "1", "3", "3600", "-5", "soon", inTwoSeconds}),
+		body:       dice.Pick(a.dice, []string{"", "Too Many Requests", `{"error":"rate limit exceeded"}`, "<h1>429</h1>", "[]"}),
+		retryAfter: dice.Pick(a.dice, []string{"", "", "0", "1", "3", "3600", "-5", "soon", inTwoSeconds}),
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // phaseOdds weighs the phases of game.Phases as the time for a fault. Serving, where one costs most, gets most.
 var phaseOdds = []float64{2, 2, 2, 5, 1}
 
-// schedule plans a seeded fault or an untimely event.
+// schedule plans a seeded fault, or an event that is sent early or late.
 func (s *Server) schedule(at time.Time, do func(at time.Time)) {
 	s.tasks.Add(at, do)
 	signal(s.wake)

@@ -9,7 +9,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-// No route leads to what is in this file, so that teams cannot run the contest.
+// The organiser's controls have no HTTP route, so teams cannot reach them.
 
 // Start begins the match without the clients that are missing.
 func (s *Server) Start() error {
@@ -92,7 +92,7 @@ func (s *Server) saved() Saved {
 	}
 	saved := Saved{s.finished, s.game.Paused()}
 	if len(saved.Game.Balances) > 0 {
-		saved.Game = saved.Game.Losing(s.game.Turn())
+		saved.Game = saved.Game.Skipping(s.game.Turn())
 		saved.Game.Announcements = s.game.Announcements()
 	}
 	return saved

@@ -18,7 +18,7 @@ func (s *Server) Play(ctx context.Context) error {
 	defer s.locked(func(time.Time) {
 		s.over = true
 		for _, c := range s.clients {
-			c.finalAudit = new(s.auditOf(c)) // what a client does about its stream's end is no part of the match
+			c.finalAudit = new(s.auditOf(c)) // leaves out the calls that a client makes once its stream has ended
 			c.drop(closed)
 		}
 		s.match.Close()
@@ -98,7 +98,7 @@ func (s *Server) begin(phase game.Phase) {
 			s.save()
 		}
 		if phase == game.Stopped {
-			s.dispatch() // this turn's last event keeps this turn's differences
+			s.dispatch() // send the stopped event before the next turn's differences can change it
 			s.drawDifferences(now)
 			rivalFault = s.match.Err()
 		}

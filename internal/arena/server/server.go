@@ -41,7 +41,7 @@ type Server struct {
 
 	started, over bool
 	began         time.Time   // the phase in play, moved on by any pause
-	lastSeen      time.Time   // by locked
+	lastSeen      time.Time   // when locked last ran
 	finished      arena.Saved // as the last turn stopped
 	onSave        func(Saved)
 }

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"github.com/brigata-di-cucina/cucina/internal/game"
-)
-
-// This file is what a built-in player has in place of the stream.
+import "github.com/brigata-di-cucina/cucina/internal/game"
 
 // inboxSize is the most unread messages kept for a seat with a Waiter.
 const inboxSize = 100
