@@ -152,7 +152,7 @@ func (b *brigata) tell(apply func(*ledger)) {
 }
 
 func (b *brigata) dishReady(l *ledger, dish string) {
-	// An event that comes twice, or after the kitchen was read, is no news.
+	// An event that comes twice, or after a reading showed its dish, needs no warning.
 	if l.dishReady(dish) || l.lostAt != 0 || l.wasOrdered(dish) {
 		return
 	}

@@ -60,8 +60,8 @@ func (l *ledger) identified(t *ticket) {
 	l.remember(t, stated)
 }
 
-// harm is asked on every advance, so it is the last word before cooking and again
-// before serving. It names what in the dish its customer cannot have. Unsure means
+// harm names what in a ticket's dish its customer cannot have. It is asked on every
+// advance, so also just before cooking and just before serving. Unsure means
 // that someone of that name cannot have the dish, and /meals has yet to say who.
 func (l *ledger) harm(t *ticket) (culprit string, unsure bool) {
 	for _, i := range l.avoid[t.key.customer] {

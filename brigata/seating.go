@@ -46,7 +46,8 @@ func (l *ledger) mayServe(t *ticket) bool {
 
 // readsAreQuick reports whether a look at /meals is worth waiting for. On a starved
 // machine every reading is as old as the gap by the time it arrives, and the wait
-// loses far more customers than wrong dishes do. One slow reading may only have spanned the gap.
+// loses far more customers than wrong dishes do. It goes by the quickest of
+// the last few, since a single stall also makes the reading under way slow.
 func (l *ledger) readsAreQuick() bool {
 	return len(l.readTimes) < 2 || slices.Min(l.readTimes) <= l.timing.sweep+l.timing.late
 }

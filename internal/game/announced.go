@@ -1,7 +1,6 @@
 package game
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -55,9 +54,9 @@ type Rule struct {
 	Idle bool `json:"idle,omitempty"`
 }
 
-// Limits is what the rule forbids while it holds, or what it lifts.
+// Limits is what the rule forbids while it holds.
 func (r Rule) Limits() Limits {
-	l := Limits{Sources: map[string]LimitSource{cmp.Or(r.Name, r.Limit): FromAnnouncement}}
+	var l Limits
 	switch r.Limit {
 	case DishBan:
 		l.BannedDishes = []string{r.Name}
@@ -69,7 +68,7 @@ func (r Rule) Limits() Limits {
 			*bound.Of(&l) = r.Value
 		}
 	}
-	return l
+	return l.From(FromAnnouncement)
 }
 
 // Setting is the operator's setting for the same limit.

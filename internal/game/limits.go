@@ -124,6 +124,23 @@ func (l Limits) Merge(other Limits) Limits {
 	return l
 }
 
+// From returns the limits with one source named for each of them.
+func (l Limits) From(source LimitSource) Limits {
+	l.Sources = map[string]LimitSource{}
+	for _, bound := range Bounds {
+		if *bound.Of(&l) > 0 {
+			l.Sources[bound.Name] = source
+		}
+	}
+	for _, name := range slices.Concat(l.BannedDishes, l.BannedIngredients) {
+		l.Sources[name] = source
+	}
+	if len(l.Sources) == 0 {
+		l.Sources = nil
+	}
+	return l
+}
+
 // tightens reports whether this value of the bound forbids something that l allows.
 func (b Bound) tightens(l Limits, value int) bool {
 	now := *b.Of(&l)

@@ -74,8 +74,8 @@ const (
 // EntryStatus says how a market entry stands.
 type EntryStatus string
 
-// The statuses of a market entry. The real server's word for a live entry is
-// not known, so every status but the two final ones is read as EntryOpen.
+// The statuses of a market entry. Every status but the two final ones,
+// such as the real server's "active", is read as EntryOpen.
 const (
 	EntryOpen    EntryStatus = "open"
 	EntryTraded  EntryStatus = "closed"

@@ -34,7 +34,7 @@ func (m *magazzini) desk(round int) (*trading.Desk, bool) {
 // trade carries out a deal's trades in order, stopping at one that fails.
 func (m *magazzini) trade(ctx context.Context, deal trading.Deal, source game.Source) bool {
 	for _, trade := range deal.Trades {
-		if ctx.Err() != nil || !m.make(ctx, guard.Request{Agent: m.Name, Source: source, Call: trade.Call(), Purpose: deal.Purpose}, trade) {
+		if ctx.Err() != nil || !m.execute(ctx, guard.Request{Agent: m.Name, Source: source, Call: trade.Call(), Purpose: deal.Purpose}, trade) {
 			return false
 		}
 		event := "trade_made"
@@ -47,10 +47,10 @@ func (m *magazzini) trade(ctx context.Context, deal trading.Deal, source game.So
 	return true
 }
 
-// make reports whether a trade took place. After any failure it asks the market
+// execute makes one trade, and reports whether it took place. After any failure it asks the market
 // what happened, so that nothing is paid for twice, and repeats a refused call
 // only while its entry is still there.
-func (m *magazzini) make(ctx context.Context, request guard.Request, trade game.Trade) bool {
+func (m *magazzini) execute(ctx context.Context, request guard.Request, trade game.Trade) bool {
 	_, err := backoff.Retry(ctx, func() (string, error) {
 		before := m.Board.View()
 		reply, err := m.Guard.Do(ctx, request)

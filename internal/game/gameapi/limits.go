@@ -32,21 +32,12 @@ func (c *Client) Limits(ctx context.Context) (game.Limits, error) {
 	if limits.MaxPrice >= game.MaxPrice {
 		limits.MaxPrice = 0
 	}
-	sources := map[string]game.LimitSource{}
 	for _, bound := range game.Bounds {
 		if value := bound.Of(&limits); *value < 0 || bound.Lower && *value == 1 {
 			*value = 0
-		} else if *value > 0 {
-			sources[bound.Name] = game.FromSchema
 		}
 	}
-	for _, name := range slices.Concat(limits.BannedDishes, limits.BannedIngredients) {
-		sources[name] = game.FromSchema
-	}
-	if len(sources) > 0 {
-		limits.Sources = sources
-	}
-	return limits, nil
+	return limits.From(game.FromSchema), nil
 }
 
 func property(object game.Schema, name string) game.Schema {

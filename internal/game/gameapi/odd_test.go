@@ -67,7 +67,7 @@ func TestOurRestaurantReadsAlikeHoweverItIsWritten(t *testing.T) {
 	)
 }
 
-func TestASumReadsAlikeHoweverItIsDressed(t *testing.T) {
+func TestASumReadsAlikeHoweverItIsWritten(t *testing.T) {
 	var bodies []string
 	for _, sum := range []string{"1,250", "1,250.00", "1 250,40", "€ 1250", "1250 credits", "1_250 $"} {
 		bodies = append(bodies, fmt.Sprintf(`{"balance":%q}`, sum))

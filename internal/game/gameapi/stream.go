@@ -157,14 +157,14 @@ func (l Listener) deliver(frame *sse.Event) {
 	if err != nil {
 		l.skip(err.Error())
 	}
-	for _, sealed := range envelopes {
-		if event, err := sealed.event(); err != nil {
+	for _, envelope := range envelopes {
+		if event, err := envelope.event(); err != nil {
 			l.skip(err.Error())
-		} else if !sealed.isForAnother(l.team, event) {
+		} else if !envelope.isForAnother(l.team, event) {
 			l.Event(event)
 		}
 		if l.Line != nil {
-			l.Line(sealed.line())
+			l.Line(envelope.line())
 		}
 	}
 }

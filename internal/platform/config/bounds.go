@@ -1,29 +1,6 @@
 package config
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/brigata-di-cucina/cucina/internal/game"
-)
-
-// operatorSources names the operator as the source of every bound that is set.
-func operatorSources(bounds game.Limits) map[string]game.LimitSource {
-	keys := slices.Concat(bounds.BannedDishes, bounds.BannedIngredients)
-	for _, bound := range game.Bounds {
-		if *bound.Of(&bounds) > 0 {
-			keys = append(keys, bound.Name)
-		}
-	}
-	if len(keys) == 0 {
-		return nil
-	}
-	sources := map[string]game.LimitSource{}
-	for _, key := range keys {
-		sources[key] = game.FromOperator
-	}
-	return sources
-}
+import "fmt"
 
 // contradictions finds the pairs of bounds that nothing could satisfy.
 func (l *Loaded) contradictions() (problems []Problem) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/spf13/viper"
+
+	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 // The origins that are neither a flag nor a line of the env file.
@@ -95,6 +97,6 @@ func (l *Loaded) read(wanted func(setting) bool) (problems []Problem) {
 			problems = append(problems, l.assign(d, chosen)...)
 		}
 	}
-	l.Bounds.Sources = operatorSources(l.Bounds)
+	l.Bounds = l.Bounds.From(game.FromOperator)
 	return slices.Concat(problems, l.contradictions())
 }

@@ -178,7 +178,7 @@ func (g *Guard) report(ctx context.Context, p proposal, started time.Time, reply
 		step.Outcome, step.Detail = outcomeOf(err), err.Error()
 		level, event = zap.WarnLevel, "call_"+string(step.Outcome)
 	}
-	// A probe's refusal is the answer that was asked for, and a repeated one was said before.
+	// A probe is expected to be refused, and a repeated refusal has been logged already.
 	if err != nil && (p.Probe || p.probesPhase() || step.Outcome == record.Refused && step.Detail == p.view.Failures[p.Call.Tool()]) {
 		level = zap.DebugLevel
 	}

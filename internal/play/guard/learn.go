@@ -2,7 +2,6 @@ package guard
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,14 +18,7 @@ const retestTurns = 3
 // Learn puts limits in force that an agent has found from the server's refusals.
 // They take the place of any earlier ones that they contradict.
 func (g *Guard) Learn(agent game.Agent, found game.Limits, refusal string) {
-	found.Sources = map[string]game.LimitSource{}
-	for _, bound := range game.Bounds {
-		found.Sources[bound.Name] = game.FromRefusal
-	}
-	for _, name := range slices.Concat(found.BannedDishes, found.BannedIngredients) {
-		found.Sources[name] = game.FromRefusal
-	}
-	found = game.Limits{}.Merge(found) // which keeps only the sources in use
+	found = found.From(game.FromRefusal)
 	g.options.Learnt.Update(func(l *state.Learnt) { l.Limits = found.Merge(l.Limits) })
 	said := strings.Join(found.Describe(), " ")
 	g.options.Log.Warn("limit_learnt", zap.String("by", string(agent)), zap.String("limit", said), zap.String("refusal", refusal))
@@ -63,7 +55,7 @@ func (g *Guard) NoteCooking(round, cooking, refusedWith int) {
 	case known > 0 && most > known:
 		g.options.Learnt.Update(func(l *state.Learnt) {
 			l.Limits.MaxCooking = 0
-			l.Limits = game.Limits{}.Merge(l.Limits) // which drops its source
+			l.Limits = l.Limits.From(game.FromRefusal)
 		})
 		g.options.Log.Info("limit_lifted", zap.String("limit", "max_cooking"))
 		g.recordLimits(game.Brigata, "The kitchen has taken more dishes than its learnt limit.")

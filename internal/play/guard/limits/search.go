@@ -84,7 +84,7 @@ type search struct {
 // had another cause, or has passed.
 func Search(p Problem) game.Limits {
 	s := &search{Problem: p, form: formOf(p)}
-	s.hear(p.Refusal)
+	s.noteRefusal(p.Refusal)
 	accepted, found := s.findAccepted()
 	if !found {
 		return game.Limits{}
@@ -121,14 +121,14 @@ func (s *search) acceptsRows(rows []row) bool {
 	s.probes++
 	refusal, err := s.Probe(s.form.call(rows))
 	if s.over = err != nil; refusal != "" {
-		s.hear(refusal)
+		s.noteRefusal(refusal)
 	} else if err == nil {
 		s.taken, s.dearest = s.taken+1, max(s.dearest, cost(rows))
 	}
 	return refusal == "" && err == nil
 }
 
-func (s *search) hear(refusal string) {
+func (s *search) noteRefusal(refusal string) {
 	s.Refusal = refusal
 	for _, n := range numbersIn(refusal) {
 		if !slices.Contains(s.numbers, n) {
