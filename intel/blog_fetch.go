@@ -37,6 +37,9 @@ func (b *Blog) fetchAll(ctx context.Context) {
 		b.load(ctx)
 	}
 	began := b.options.Board.Moment()
+	if b.options.Board.View().Lockstep {
+		b.site.dropPaceForArena()
+	}
 	defer func() {
 		if len(b.fetchDue) == 0 {
 			b.fetchedIn.Store(&began)

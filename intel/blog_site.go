@@ -52,6 +52,16 @@ func newBlogSite(settings config.Settings, transport http.RoundTripper) *blogSit
 	return s
 }
 
+// dropPaceForArena reads at full speed if the blog is on the game's own machine. A game
+// in lockstep stands still meanwhile, which at the polite pace would be for minutes.
+func (s *blogSite) dropPaceForArena() {
+	blog, blogErr := url.Parse(s.base)
+	arena, arenaErr := url.Parse(s.game.BaseURL)
+	if blogErr == nil && arenaErr == nil && blog.Hostname() == arena.Hostname() {
+		s.pace.SetLimit(rate.Inf)
+	}
+}
+
 func (s *blogSite) checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case !blogSameHost(next.URL, via[0].URL):

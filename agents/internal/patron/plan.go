@@ -66,7 +66,8 @@ func (p *patron) planIfDue() {
 // awaitsBlog holds a match's first plan until the blog has been read, if the game
 // waits for us. The plan would otherwise depend on how far the reader had got.
 func (p *patron) awaitsBlog(view state.View) bool {
-	return view.Lockstep && view.Phase == game.Speaking && p.Settings.Get().BlogURL != "" && p.Intel.BlogReadIn().Match != view.Match
+	return view.Lockstep && view.Phase == game.Speaking && !view.Unsure &&
+		p.Settings.Get().BlogURL != "" && p.Intel.BlogReadIn().Match != view.Match
 }
 
 const intelChanged = "as new history or news arrived"

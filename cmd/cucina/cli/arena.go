@@ -56,7 +56,7 @@ Faults for --chaos:` + faultList(),
 		Example: `  cucina arena --speed 20 --turns 12            # a match in five minutes
   cucina arena --clients 3 --world volatile     # three bots, in a world that shifts
   cucina arena --rivals trader,adaptive,usual   # a rival that trades, and one like us
-  cucina arena --lockstep --turns 12            # as fast or as slow as the clients are
+  cucina arena --lockstep --speed 100           # as fast or as slow as the clients are
   cucina arena --speed 20 --chaos               # every fault
   cucina arena --chaos=dropped-stream,conflict  # only these
   cucina arena --contest contest.yaml --state state.json --results results.json`,

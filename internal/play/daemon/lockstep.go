@@ -23,8 +23,13 @@ const (
 
 // keepInStep tells a server in lockstep each time that we have finished a phase.
 func (d *Daemon) keepInStep(ctx context.Context) error {
+	var match string
 	var unheard gameapi.Step // the phase that the server last showed, if we had not heard of it
 	for ctx.Err() == nil && d.board.Await(ctx, func(v state.View) bool { return v.Lockstep && v.Playing }) {
+		if now := d.board.Moment().Match; now != match {
+			match = now
+			d.blog.Nudge() // a match's first plan waits for the blog
+		}
 		view := d.awaitFinish(ctx)
 		step, err := d.client.Step(ctx)
 		switch {
