@@ -44,7 +44,7 @@ type classic struct {
 func fitClassic(s Snapshot) Policy { return newClassic(s) }
 
 func newClassic(s Snapshot) *classic {
-	c := &classic{snapshot: s, orders: s.orders(), rivalPrices: rivalPrices(s), customers: lastCustomers(s)}
+	c := &classic{snapshot: s, orders: recentOrders(s), rivalPrices: rivalPrices(s), customers: lastCustomers(s)}
 	c.pool = c.choose(s.Catalogue.Recipes(), c.size(), s.Limits.MaxBidRows)
 	return c
 }
@@ -73,9 +73,9 @@ func (c *classic) decide() Plan {
 		IngredientNeeds:  game.Stock{},
 		MaxAuctionBudget: c.snapshot.Budget(),
 		Limits:           c.snapshot.Limits,
-		CompetitiveIntel: c.snapshot.intel(c.orders),
+		CompetitiveIntel: IntelOf(c.snapshot),
 	}
-	bought, spend := c.snapshot.rivalPurchases(), 0
+	bought, spend := rivalPurchases(c.snapshot), 0
 	// Round by round, so that a short budget cuts servings before it cuts dishes.
 	for serving := 1; serving <= c.servings(); serving++ {
 		for _, recipe := range c.pool {
@@ -211,7 +211,7 @@ func (c *classic) bid(bought purchases) int {
 // middle ones it takes the higher, so that it is a price that someone asked.
 func rivalPrices(s Snapshot) map[string]int {
 	asked := map[string][]int{}
-	for _, rival := range s.rivals() {
+	for _, rival := range lastRivals(s) {
 		for _, item := range rival.Menu {
 			asked[item.Name] = append(asked[item.Name], item.Price)
 		}

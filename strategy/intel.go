@@ -15,12 +15,12 @@ const (
 	sanestBid    = 100 // a higher bid counts as this, so one absurd row cannot set an average
 )
 
-// intel sums up the competition.
-func (s Snapshot) intel(orders map[string]int) Intel {
-	intel := Intel{PopularDishes: mostOrdered(orders), Facts: slices.Clone(last(s.Facts, factsShown))}
+// IntelOf sums up the competition.
+func IntelOf(s Snapshot) Intel {
+	intel := Intel{PopularDishes: mostOrdered(recentOrders(s)), Facts: slices.Clone(last(s.Facts, factsShown))}
 
 	var sizes, prices []int
-	for _, rival := range s.rivals() {
+	for _, rival := range lastRivals(s) {
 		if len(rival.Menu) > 0 {
 			sizes = append(sizes, len(rival.Menu))
 		}
@@ -31,13 +31,13 @@ func (s Snapshot) intel(orders map[string]int) Intel {
 	intel.MedianMenuSize, intel.MedianDishPrice = game.Median(sizes), game.Median(prices)
 
 	var all purchases
-	for _, bought := range s.rivalPurchases() {
+	for _, bought := range rivalPurchases(s) {
 		all.units += bought.units
 		all.credits += bought.credits
 	}
 	intel.MeanWinningBid = all.meanPrice()
 
-	if latest := s.latest(); !latest.Earlier {
+	if latest := latestTurn(s); !latest.Earlier {
 		intel.Rank, intel.Restaurants = game.Rank(latest.Restaurants, s.Self), len(latest.Restaurants)
 		for _, restaurant := range latest.Restaurants {
 			intel.LeaderBalance = max(intel.LeaderBalance, restaurant.Balance)
@@ -46,8 +46,8 @@ func (s Snapshot) intel(orders map[string]int) Intel {
 	return intel
 }
 
-// latest is the newest turn whose restaurants were seen, or the zero record.
-func (s Snapshot) latest() TurnRecord {
+// latestTurn is the newest turn whose restaurants were seen, or the zero record.
+func latestTurn(s Snapshot) TurnRecord {
 	for _, turn := range slices.Backward(s.History) {
 		if len(turn.Restaurants) > 0 {
 			return turn
@@ -56,13 +56,13 @@ func (s Snapshot) latest() TurnRecord {
 	return TurnRecord{}
 }
 
-// rivals is the other restaurants as last seen.
-func (s Snapshot) rivals() []game.Restaurant {
-	return slices.DeleteFunc(slices.Clone(s.latest().Restaurants), func(r game.Restaurant) bool { return r.ID == s.Self })
+// lastRivals is the other restaurants as last seen.
+func lastRivals(s Snapshot) []game.Restaurant {
+	return slices.DeleteFunc(slices.Clone(latestTurn(s).Restaurants), func(r game.Restaurant) bool { return r.ID == s.Self })
 }
 
-// orders counts how often each dish was served lately, in any restaurant.
-func (s Snapshot) orders() map[string]int {
+// recentOrders counts how often each dish was served lately, in any restaurant.
+func recentOrders(s Snapshot) map[string]int {
 	recipes, orders := s.Catalogue.Recipes(), map[string]int{}
 	for _, turn := range last(s.History, recentTurns) {
 		for _, meals := range turn.Meals {
@@ -90,7 +90,7 @@ func (p purchases) meanPrice() float64 { return float64(p.credits) / float64(max
 
 // rivalPurchases is what rivals bought lately, by ingredient. Our own rows are
 // left out, or a margin over the average would feed on itself.
-func (s Snapshot) rivalPurchases() map[string]purchases {
+func rivalPurchases(s Snapshot) map[string]purchases {
 	bought := map[string]purchases{}
 	for _, turn := range last(s.History, recentTurns) {
 		for _, row := range turn.Bids {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/strategy/planner"
 )
 
 // Change is something to try in WhatIf. A field that is left at zero changes nothing.
@@ -43,24 +44,23 @@ func WhatIf(s Snapshot, c Change) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("the auction's share of the balance must be from 0 to 1, not %g", *share)
 	}
 	s.History = Trim(s.History, s.Self)
-	before := fitAdaptive(s).(adaptive)
-	after := before
+	planned := planner.New(s, planner.Options{})
+	before := estimate(planned.Plan())
 	if c.Limits != nil || c.MaxAuctionShare != nil {
 		s.Limits, s.MaxAuctionShare = *cmp.Or(c.Limits, &s.Limits), *cmp.Or(c.MaxAuctionShare, &s.MaxAuctionShare)
-		after.Planner = before.Within(s.Limits, s.Budget())
+		planned = planned.Again(s)
 	}
-	planned := after.Planner.Plan().Menu
-	menu, err := c.Menu.Apply(planned, s.Catalogue, s.Limits, nil)
+	after := estimate(planned.Plan())
+	menu, err := c.Menu.Apply(after.Menu, s.Catalogue, s.Limits, nil)
 	if err != nil && !reflect.ValueOf(c.Menu).IsZero() { // limits alone may leave no menu, which is an answer
 		return Comparison{}, err
 	}
-	if menu = s.Limits.FitMenu(menu, s.Catalogue); !slices.Equal(menu, planned) {
-		after.Planner = after.Listing(menu)
+	if menu = s.Limits.FitMenu(menu, s.Catalogue); !slices.Equal(menu, after.Menu) {
+		after = estimate(planned.Listing(menu).Plan())
 	}
-	return Comparison{Before: before.estimate(), After: after.estimate()}, nil
+	return Comparison{Before: before, After: after}, nil
 }
 
-func (a adaptive) estimate() Estimate {
-	plan := a.Planner.Plan()
-	return Estimate{Menu: plan.Menu, Forecast: plan.Forecast, Range: profitRange(plan.Forecast, a.Belief().Customers)}
+func estimate(plan Plan) Estimate {
+	return Estimate{Menu: plan.RecipePool, Forecast: plan.Forecast, Range: plan.Belief.Profit}
 }

@@ -6,16 +6,13 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/brigata-di-cucina/cucina/strategy/planner/bids"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/supply"
 )
 
 // candidate is a menu, the bids for it, and how they are expected to do.
 type candidate struct {
 	design
-	bids []bids.Bid
+	bids     []bid
+	portions float64 // that they are likely to buy
 	service
 }
 
@@ -24,9 +21,8 @@ func (c *candidate) profit() float64 { return c.value - c.Spend }
 // bestCandidate designs a menu at rough costs and bids for it. If the bids cannot
 // keep up with the menu, the menu is shortened for as long as that pays. The
 // opening menu is not, since the forecast behind that would be only a guess.
-func (p *Planner) bestCandidate() candidate {
-	d := p.design(p.auctionResources())
-	var best candidate
+func (p *Planner) bestCandidate(d design) candidate {
+	best := candidate{design: design{verdict: d.verdict}}
 	for len(d.menu) > 0 {
 		tried, affordable := p.provision(d)
 		if !affordable {
@@ -49,18 +45,18 @@ func (p *Planner) auctionResources() resources {
 	const fairPart = 0.4
 	prices, market := make([]float64, len(p.options)), 0.0
 	for i, options := range p.options {
-		most := float64(options[len(options)-1].Quantile(0.5))
-		at := slices.IndexFunc(options, func(o supply.Option) bool { return float64(o.Quantile(0.2)) >= fairPart*most })
+		most := float64(options[len(options)-1].quantile(0.5))
+		at := slices.IndexFunc(options, func(o option) bool { return float64(o.quantile(0.2)) >= fairPart*most })
 		if at < 0 {
 			at = len(options) - 1
 		}
-		prices[i] = float64(options[at].Price)
+		prices[i] = float64(options[at].price)
 		market += prices[i] * most
 	}
-	r := resources{costs: make([]float64, len(p.catalogue.Dishes)), funds: min(float64(p.budget), 0.7*market), scarce: p.auction.Scarce()}
-	for j, d := range p.catalogue.Dishes {
-		for _, n := range d.Needs {
-			r.costs[j] += prices[n.Ingredient] * float64(n.Quantity)
+	r := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: min(float64(p.budget), 0.7*market), scarce: p.supply.scarce()}
+	for j, d := range p.catalogue.dishes {
+		for _, n := range d.needs {
+			r.costs[j] += prices[n.ingredient] * float64(n.quantity)
 		}
 	}
 	return r
@@ -71,15 +67,16 @@ func (p *Planner) auctionResources() resources {
 // margins are thin. There the cost is scaled up for as long as that pays.
 func (p *Planner) provision(d design) (best candidate, affordable bool) {
 	const thinMargin = 0.6 // of revenue spent
-	orders := p.outlook.Orders(d.menu)
-	problem := bids.New(p.needs(d.menu, orders))
+	orders := p.orders(d.menu)
+	problem := newNewsvendors(p.needs(d.menu, orders))
 	for multiplier := 1.0; multiplier < 20; multiplier *= 2 {
-		tried := candidate{design: d, bids: problem.Solve(p.budget, multiplier)}
+		tried := candidate{design: d, bids: problem.solve(p.budget, multiplier)}
 		if tried.bids == nil {
 			break
 		}
-		stock, spend := p.likelyStock(tried.bids)
-		tried.service = p.simulate(d.menu, orders, stock)
+		held, spend := p.likelyStock(tried.bids)
+		tried.service = p.simulate(d.menu, orders, held)
+		tried.portions = tried.Served*float64(held.units())/max(float64(held.units())-tried.Waste, 1) + 1e-9
 		if tried.Spend = spend; affordable && tried.profit() <= best.profit() {
 			break
 		}
@@ -90,36 +87,36 @@ func (p *Planner) provision(d design) (best candidate, affordable bool) {
 	return best, affordable
 }
 
-func (p *Planner) likelyStock(list []bids.Bid) (stock indexed.Stock, spend float64) {
-	stock = make(indexed.Stock, len(list))
-	for i, bid := range list {
-		if at := slices.IndexFunc(p.options[i], func(o supply.Option) bool { return o.Price == bid.Price }); at >= 0 {
-			stock[i] = min(bid.Quantity, p.options[i][at].Quantile(0.5))
-			spend += float64(stock[i] * bid.Price)
+func (p *Planner) likelyStock(list []bid) (held stock, spend float64) {
+	held = make(stock, len(list))
+	for i, b := range list {
+		if at := slices.IndexFunc(p.options[i], func(o option) bool { return o.price == b.price }); at >= 0 {
+			held[i] = min(b.quantity, p.options[i][at].quantile(0.5))
+			spend += float64(held[i] * b.price)
 		}
 	}
-	return stock, spend
+	return held, spend
 }
 
 // needs turns a menu's orders into what they ask of each ingredient.
-func (p *Planner) needs(menu []indexed.Offer, orders [][]float64) []bids.Need {
-	needs := make([]bids.Need, len(p.options))
+func (p *Planner) needs(menu []offer, orders [][]float64) []want {
+	needs := make([]want, len(p.options))
 	for i := range needs {
-		needs[i] = bids.Need{Rates: make([]float64, len(orders)), Most: cmp.Or(p.limits.MaxQuantity, math.MaxInt), Options: p.options[i]}
+		needs[i] = want{rates: make([]float64, len(orders)), most: cmp.Or(p.limits.MaxQuantity, math.MaxInt), options: p.options[i]}
 	}
 	for j, o := range menu {
-		for _, n := range p.catalogue.Dishes[o.Dish].Needs {
-			need := &needs[n.Ingredient]
-			need.Least = max(need.Least, n.Quantity)
+		for _, n := range p.catalogue.dishes[o.dish].needs {
+			need := &needs[n.ingredient]
+			need.least = max(need.least, n.quantity)
 			for s := range orders {
-				need.Rates[s] += orders[s][j] * float64(n.Quantity)
-				need.Worth += orders[s][j] * float64(o.Price)
+				need.rates[s] += orders[s][j] * float64(n.quantity)
+				need.worth += orders[s][j] * float64(o.price)
 			}
 		}
 	}
 	lostSale := p.goodwill.lostSaleCost(revenueOf(menu, orders))
 	for i := range needs {
-		needs[i].Worth = needs[i].Worth/max(floats.Sum(needs[i].Rates), 1e-9) + lostSale
+		needs[i].worth = needs[i].worth/max(floats.Sum(needs[i].rates), 1e-9) + lostSale
 	}
 	return needs
 }

@@ -2,19 +2,11 @@ package planner
 
 import (
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/ladder"
-)
-
-const (
-	// tiers is how many groups the ranked dishes are cut into. A tier is on the
-	// menu or off it, at one price.
-	tiers = 12
-	off   = -1
 )
 
 // resources is what a menu has to live on: credits before the auction, and units of stock after it.
@@ -25,149 +17,171 @@ type resources struct {
 	spent  bool // so that using them costs nothing more
 }
 
-type tier struct {
-	*demand.Dishes
-	cost  float64 // of a portion, on average
-	units float64 // in a portion
+// design is a menu, best dishes first, and why it was chosen.
+type design struct {
+	menu       []offer
+	experiment string
+	usual      []offer // the menu that the experiment replaces
+	verdict    *Verdict
 }
-
-// layout is each tier's rung, or off.
-type layout [tiers]int
 
 // designer searches for the menu with the highest value.
 type designer struct {
 	*Planner
 	resources
-	tiers []tier
-	tried []trial
-	known map[layout]int // where each layout is among those tried
-
-	// These are reused from one appraisal to the next.
-	listings []demand.Listing
-	response demand.Response
+	ranked []int // the dishes that can be listed, best first
+	sizes  []int // the lengths of menu that are weighed
+	tried  []*trial
+	known  map[shape]*trial
 }
 
 // trial is a menu that has been appraised.
 type trial struct {
-	layout layout
-	menu   []indexed.Offer // if it is no layout's
-	appraisal
-}
-
-// design is a menu, best dishes first, and what it tries out.
-type design struct {
-	menu       []indexed.Offer
-	experiment string
+	shape              shape
+	menu               []offer
+	customers, profits [demand.Scenarios]float64
+	view               *demand.Menu
+	bills              [demand.Scenarios]float64
+	value              float64 // the sure profit that would be as good
+	discount           float64 // how far that lies below the mean profit
 }
 
 // design chooses dishes and prices.
 func (p *Planner) design(r resources) design {
-	ranked := p.shortlist(p.rank(r), r.spent)
-	if len(ranked) == 0 {
-		return design{}
+	d := &designer{Planner: p, resources: r, ranked: p.shortlist(p.rank(r), r.spent), known: map[shape]*trial{}}
+	switch {
+	case len(d.ranked) == 0:
+		return design{verdict: p.declined("No dish can be listed.")}
+	case p.opening:
+		return design{menu: p.openingMenu(d.ranked), verdict: p.declined("No turn has been seen, so there is nothing to weigh it by.")}
 	}
-	if p.opening {
-		return design{menu: p.openingMenu(ranked)}
-	}
-	d := &designer{Planner: p, resources: r, known: map[layout]int{}}
-	d.cut(ranked)
 	best := d.search()
-	incumbent := d.try(best)
-	if last, ok := d.lastMenuAgain(); ok && last.value > incumbent.value {
-		incumbent = last
+	for _, menu := range p.seen.leaders(p.snapshot.Self) {
+		if menu = d.listable(menu); len(menu) > 0 {
+			if t := d.appraise(menu); t.value > best.value {
+				best = t
+			}
+		}
 	}
-	return p.imitate(d.explore(incumbent, best), ranked)
+	if last := d.listable(p.seen.lastMenu(p.snapshot.Self)); len(last) > 0 {
+		again := d.appraise(last)
+		if again.value += (inertia + d.seen.windfall(stat.Mean(again.customers[:], nil))) * math.Abs(again.value); again.value > best.value {
+			best = again
+		}
+	}
+	return d.explore(best)
 }
 
-// cut makes tiers that grow down the ranking, so that the best dishes are priced most finely.
-func (d *designer) cut(ranked []int) {
-	for from := 0; from < len(ranked); {
-		part := float64(len(d.tiers)+1) / tiers
-		to := max(from+1, int(math.Round(float64(len(ranked))*part*math.Sqrt(part))))
-		d.tiers, from = append(d.tiers, d.newTier(ranked[from:to])), to
+// inertia favours the menu of the last turn. Customers may resent a change, and
+// near the best price a small one gains nothing.
+const inertia = 0.015
+
+// listable is as much of a menu as the limits and the resources allow.
+func (d *designer) listable(menu []offer) []offer {
+	allowed := make([]bool, len(d.costs))
+	for _, dish := range d.ranked {
+		allowed[dish] = true
 	}
+	var kept []offer
+	for _, o := range menu {
+		if allowed[o.dish] {
+			kept, allowed[o.dish] = append(kept, offer{o.dish, d.price(o.dish, o.price)}), false
+		}
+	}
+	return kept
 }
 
-func (d *designer) newTier(dishes []int) tier {
-	t := tier{Dishes: demand.NewDishes(d.catalogue, dishes)}
-	for _, j := range dishes {
-		t.cost += d.costs[j] / float64(len(dishes))
-		t.units += float64(d.catalogue.Dishes[j].Units) / float64(len(dishes))
+// price is the nearest that is allowed, unless a baseline's rule sets it.
+func (p *Planner) price(dish, price int) int {
+	if p.baseline.Pricing != nil {
+		price = p.baseline.Pricing(p.catalogue.Recipes()[dish])
 	}
+	if p.limits.MinPrice == 0 && p.limits.MaxPrice == 0 && p.limits.PriceStep == 0 {
+		return clamp(price, 1, game.MaxPrice)
+	}
+	least, most := p.limits.PriceRange()
+	return clamp(price-price%max(p.limits.PriceStep, 1), least, most)
+}
+
+// How much of the ingredients' cost counts against a menu.
+const (
+	// plentyCost allows for the safety stock, which is wasted.
+	plentyCost = 1.4
+	// scarceCost is lower, because what we buy then shortens the rivals' menus.
+	scarceCost = 0.5
+)
+
+// followed is the part of a menu's worth that is earned after copiers have followed it.
+const followed = 0.6
+
+// penalty is how much more a menu must promise, as a logarithm. The search would
+// otherwise find whatever the model has wrong about menus unlike any that were
+// played, and keep uneven prices that one lucky turn seemed to reward.
+func penalty(r *demand.Response) float64 {
+	const novel, novelAndUneven, uneven, bait = 0.03, 0.5, 0.03, 0.04
+	return r.Novelty*(novel+novelAndUneven*r.Unevenness) + min(uneven, r.Unevenness) + min(bait, r.Bait)
+}
+
+// appraise estimates a menu's profit, with stock as one pool. A simulation would
+// be truer, but takes a hundred times as long.
+func (d *designer) appraise(menu []offer) *trial {
+	var cost, units float64 // of a mean portion
+	for _, o := range menu {
+		cost, units = cost+d.costs[o.dish], units+float64(d.catalogue.dishes[o.dish].units)
+	}
+	n := float64(len(menu))
+	cost, units = cost/n, units/n
+	view := d.catalogue.view(menu)
+	r, capacity := d.respond(menu, view), d.capacity(n, cost, units)
+	t := &trial{menu: menu, view: view, customers: r.Customers, bills: r.Bill}
+	for i := range t.profits {
+		customers := (1-followed)*r.Customers[i] + followed*r.Settled[i]
+		served := customers * servedShare(customers/capacity)
+		t.profits[i] = served * r.Bill[i] * d.goodwill.factor(served, customers-served)
+	}
+	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
+	t.value = certaintyEquivalent(t.profits[:])*math.Exp(-penalty(r)) - spend
+	for i := range t.profits {
+		t.profits[i] -= spend
+	}
+	t.discount = stat.Mean(t.profits[:], nil) - t.value
+	d.tried = append(d.tried, t)
 	return t
 }
 
-// try appraises a layout, once. An empty one is worth -Inf.
-func (d *designer) try(l layout) trial {
-	if at, known := d.known[l]; known {
-		return d.tried[at]
+// servedShare is min(1, 1/load), rounded off.
+func servedShare(load float64) float64 { return 1 / math.Sqrt(math.Sqrt(1+load*load*load*load)) }
+
+func (r *resources) spend(cost float64) float64 {
+	switch {
+	case r.spent:
+		return 0
+	case r.scarce:
+		return scarceCost * min(r.funds, cost)
 	}
-	menu := make([]pricedTier, 0, tiers)
-	for i := range d.tiers {
-		if l[i] != off {
-			menu = append(menu, pricedTier{d.tiers[i], l[i]})
-		}
-	}
-	if len(menu) == 0 {
-		return trial{layout: l, appraisal: appraisal{value: math.Inf(-1)}}
-	}
-	d.known[l], d.tried = len(d.tried), append(d.tried, trial{layout: l, appraisal: d.appraise(menu)})
-	return d.tried[d.known[l]]
+	return min(r.funds, plentyCost*cost)
 }
 
-// lastMenuAgain is our last menu, as far as it can still be listed. It is cut as
-// the tiers are, so that its value compares with a layout's.
-func (d *designer) lastMenuAgain() (t trial, ok bool) {
-	prices := map[int]int{}
-	for _, o := range d.lastMenu {
-		prices[o.Dish] = d.limits.price(o.Price)
+// certaintyEquivalent is the sure revenue that is as good as the scenarios',
+// under a logarithmic utility. So a few hopeful scenarios cannot outvote the
+// rest, and the cushion keeps one with no customer from being a veto.
+func certaintyEquivalent(revenues []float64) float64 {
+	const cushion = 0.6
+	mean, product := stat.Mean(revenues, nil)+1e-9, 1.0
+	for _, revenue := range revenues {
+		product *= revenue/mean + cushion
 	}
-	var menu []pricedTier
-	for _, whole := range d.tiers {
-		var byRung [ladder.Rungs][]int
-		for _, dish := range whole.Members {
-			if price, listed := prices[dish]; listed {
-				rung := ladder.Nearest(price)
-				t.menu, byRung[rung] = append(t.menu, indexed.Offer{Dish: dish, Price: price}), append(byRung[rung], dish)
-			}
-		}
-		for rung, dishes := range byRung {
-			if len(dishes) > 0 {
-				menu = append(menu, pricedTier{d.newTier(dishes), rung})
-			}
-		}
-	}
-	if len(menu) == 0 {
-		return t, false
-	}
-	if t.appraisal = d.appraise(menu); !hasBait(d.catalogue.Menu(t.menu)) { // bait must earn its place in every turn
-		t.value += inertia * d.outlook.Misjudgement() * math.Abs(t.value)
-	}
-	return t, true
+	return mean * (math.Pow(product, 1/float64(len(revenues))) - cushion)
 }
 
-func hasBait(menu game.Menu) bool {
-	return 10*slices.Min(menu.Prices()) < game.Median(menu.Prices())
-}
-
-func (d *designer) offers(t trial) []indexed.Offer {
-	if t.menu != nil {
-		return t.menu
+// capacity is how many portions of a given cost and size the funds will serve.
+// The more kinds of ingredient a menu calls for, the more of the stock is in the wrong place.
+func (d *designer) capacity(dishes, cost, units float64) float64 {
+	const misplaced = 0.3
+	if cost == 0 {
+		return math.Inf(1)
 	}
-	var menu []indexed.Offer
-	for i, tier := range d.tiers {
-		for _, dish := range tier.Members {
-			if t.layout[i] != off {
-				menu = append(menu, indexed.Offer{Dish: dish, Price: d.price(dish, t.layout[i])})
-			}
-		}
-	}
-	return menu
-}
-
-func (p *Planner) price(dish, rung int) int {
-	if p.pricing != nil {
-		return p.limits.price(p.pricing(p.catalogue.Recipes()[dish]))
-	}
-	return p.limits.price(ladder.Prices[rung])
+	all := float64(len(d.options))
+	kinds, stock := all*(1-math.Exp(-dishes*units/all)), d.funds/cost*units
+	return max(stock-misplaced*math.Sqrt(kinds*stock), stock/10) / units
 }

@@ -1,135 +1,157 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
 )
 
 const (
-	// worthwhile is the least share of the turn's value that an experiment must promise.
-	worthwhile = 0.03
-	// worstCase is how many stakes an experiment may lose in a bad scenario.
-	worstCase = 2.5
-	// earlyTurns is for how long a match counts as young.
-	earlyTurns = 7
+	// horizon is for how many turns a discovery is taken to pay.
+	horizon = 3
+	// stake is the share of a turn's profit that an experiment may be expected to cost.
+	stake = 0.15
+	// worstCase is the share that it may lose in all but one scenario in eight.
+	worstCase = 0.4
+	// worthwhile is the least share that it must promise, after its cost.
+	worthwhile = 0.02
+	// Curiosity falls from 1 to mature within youth turns.
+	youth  = 8
+	mature = 0.3
+	// takingsNoise is how far a turn's takings vary beyond the chance in its count of customers.
+	takingsNoise = 0.08
+	// forgiven is the part of its discount for risk that an experiment is spared.
+	forgiven = 0.3
+	// relief is the part of that discount that a menu loses once it has been played.
+	relief = 0.8
 )
 
-// curiosity is how much a turn may spend on learning. Its zero value spends nothing.
-type curiosity struct {
-	horizon float64 // for how many turns a discovery is taken to pay
-	stake   float64 // the share of the turn's value that an experiment may be expected to cost
+// explore plays the best menu, unless another is worth more for what it would
+// teach. That is the online knowledge gradient policy. A proposed menu is one
+// more candidate, under the same bounds.
+func (d *designer) explore(best *trial) design {
+	var proposal *trial
+	if menu := d.listable(d.catalogue.offers(d.snapshot.Proposal)); len(menu) > 0 {
+		proposal = d.appraise(menu)
+	}
+	chosen := best
+	if d.baseline.Truth == nil && best.value > 0 {
+		chosen = d.mostInstructive(best, proposal)
+	}
+	result := design{menu: chosen.menu, verdict: d.judge(proposal, chosen, best)}
+	if !slices.Equal(chosen.menu, best.menu) {
+		result.usual = best.menu
+		result.experiment = fmt.Sprintf("%s in place of %s", d.catalogue.menu(chosen.menu).Shape(), d.catalogue.menu(best.menu).Shape())
+	}
+	return result
 }
 
-// newCuriosity explores most in the first turns, when a discovery pays longest.
-// The very first has too little stock to learn from, and must fund the second.
-func newCuriosity(turnsSeen int) curiosity {
-	if turnsSeen == 0 {
-		return curiosity{}
-	}
-	youth := max(0, 1-float64(turnsSeen-1)/earlyTurns)
-	return curiosity{horizon: 0.5 + 2.5*youth, stake: 0.04 + 0.09*youth}
-}
-
-// explore plays the incumbent, unless another menu is worth more for what it
-// would teach. That is the online knowledge gradient policy.
-func (d *designer) explore(incumbent trial, best layout) design {
-	plain := design{menu: d.offers(incumbent)}
-	if d.curiosity.horizon == 0 {
-		return plain
-	}
-	d.tryBait(best)
-	var chosen *trial
-	stake, most := d.curiosity.stake*incumbent.value, worthwhile*math.Abs(incumbent.value)
-	for i := range d.tried {
-		t := &d.tried[i]
-		if cost := incumbent.value - t.value; cost < stake && t.downside(&incumbent.appraisal) < worstCase*stake {
-			if worth := d.curiosity.horizon*knowledgeGradient(&t.appraisal, &incumbent.appraisal) - cost; worth > most {
-				chosen, most = t, worth
+func (d *designer) mostInstructive(best, proposal *trial) *trial {
+	// Experiments pay longest early in a match, and just after the customers change.
+	curiosity := max(mature, 1-float64(len(d.seen.turns)-d.since-1)/youth)
+	contenders := d.contenders(best)
+	now := func(t *trial) float64 { return t.value + forgiven*t.discount }
+	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
+	chosen, most := best, worth(best)+worthwhile*best.value
+	for _, t := range d.tried {
+		if t.expected() > best.expected()-curiosity*stake*best.value && t.downside(best) < worstCase*best.value {
+			w := worth(t)
+			if t == proposal && !d.seen.played(d.snapshot.Self, t.view) { // its author may know what the model does not
+				w += curiosity * stake * best.value
+			}
+			if w > most {
+				chosen, most = t, w
 			}
 		}
 	}
-	if chosen == nil || slices.Equal(d.offers(*chosen), plain.menu) {
-		return plain
-	}
-	menu := d.offers(*chosen)
-	return design{menu, fmt.Sprintf("It tries %s in place of %s, to learn which pays more. If that goes badly, it costs about %.0f.",
-		d.describe(menu), d.describe(plain.menu), max(0, chosen.downside(&incumbent.appraisal), incumbent.value-chosen.value))}
+	return chosen
 }
 
-// imitate is for when the models advise a menu that we have played already, and a
-// rival is far ahead of us. Then only a real menu's success can be trusted, so it
-// lists the rival's, as far as the allowed dishes and prices go, unless we have tried its like.
-func (p *Planner) imitate(advised design, allowed []int) design {
-	if p.curiosity.horizon == 0 || !p.ensemble.Played(advised.menu) {
-		return advised
-	}
-	for _, theirs := range p.ensemble.Leaders() {
-		var menu []indexed.Offer
-		for _, o := range theirs {
-			if slices.Contains(allowed, o.Dish) {
-				menu = append(menu, indexed.Offer{Dish: o.Dish, Price: p.limits.price(o.Price)})
-			}
-		}
-		if 2*len(menu) > len(theirs) && !p.ensemble.Played(menu) {
-			return design{menu, fmt.Sprintf("It tries a rival's menu of %s, which has taken far more than ours for two turns.", p.describe(menu))}
+// contenders is the best menu, and those that are best in some scenario.
+func (d *designer) contenders(best *trial) []*trial {
+	all := []*trial{best}
+	for i := range demand.Scenarios {
+		if t := slices.MaxFunc(d.tried, func(a, b *trial) int { return cmp.Compare(a.profits[i], b.profits[i]) }); !slices.Contains(all, t) {
+			all = append(all, t)
 		}
 	}
-	return advised
+	return all
 }
 
-// tryBait appraises the best layout with its first dishes far below any price
-// that has been seen. Only an experiment may go there.
-func (d *designer) tryBait(best layout) {
-	if best[1] == off {
-		return
-	}
-	for rung := d.limits.cheapest; rung < d.limits.lowest; rung += 2 {
-		for _, l := range []layout{best, d.flat(len(d.tiers), best[1])} {
-			l[0] = rung
-			d.try(l)
-		}
-	}
-}
+func (t *trial) expected() float64 { return stat.Mean(t.profits[:], nil) }
 
 // downside is the loss against another menu that only one scenario in eight exceeds.
-func (a *appraisal) downside(other *appraisal) float64 {
+func (t *trial) downside(other *trial) float64 {
 	var losses [demand.Scenarios]float64
-	floats.SubTo(losses[:], other.profits[:], a.profits[:])
+	floats.SubTo(losses[:], other.profits[:], t.profits[:])
 	slices.Sort(losses[:])
 	return losses[demand.Scenarios*7/8-1]
 }
 
-// knowledgeGradient is what a later turn gains, on average, from having played a
-// menu once and then keeping it only if it seemed to beat the incumbent.
-func knowledgeGradient(menu, incumbent *appraisal) float64 {
-	var leads [demand.Scenarios]float64
-	novelty := math.Sqrt(max(menu.risk*menu.risk-incumbent.risk*incumbent.risk, 0))
-	for i := range leads {
-		leads[i] = menu.profits[i]*(1+min(novelty, 0.5)*demand.Normals[i]) - incumbent.profits[i]
+// knowledgeGradient is what a later turn gains, on average, from having seen how
+// a menu sells and then picking the contender that looks best. The takings are
+// seen only roughly, as the nearest of a few outcomes after chance has blurred them.
+func knowledgeGradient(t *trial, contenders []*trial) float64 {
+	const outcomes = 6
+	// The square root of a Poisson count has a deviation of one half, whatever its mean.
+	var roots [demand.Scenarios]float64
+	bill := stat.Mean(t.bills[:], nil)
+	for i := range roots {
+		roots[i] = math.Sqrt(t.customers[i] * t.bills[i] / bill)
 	}
-	mean, variance := stat.MeanVariance(leads[:], nil)
-	noise := incumbent.value * incumbent.value * (1/(menu.customers+1) + incumbent.risk*incumbent.risk)
-	revealed, gain := math.Sqrt(variance/(variance+noise+1e-9)), 0.0
-	for _, lead := range leads {
-		gain += max(0, min(mean, 0)+revealed*(lead-mean)) / demand.Scenarios
+	low, high := slices.Min(roots[:]), slices.Max(roots[:])
+	variance := 0.25 + math.Pow(takingsNoise*stat.Mean(roots[:], nil)/2, 2)
+	var chances [outcomes][demand.Scenarios]float64
+	for i, root := range roots {
+		below := 0.0
+		for k := range outcomes {
+			upTo := 1.0
+			if k < outcomes-1 {
+				edge := low + (high-low)*float64(k+1)/outcomes
+				upTo = 1 / (1 + math.Exp(1.7*(root-edge)/math.Sqrt(variance)))
+			}
+			chances[k][i], below = (upTo-below)/demand.Scenarios, upTo
+		}
 	}
-	return gain
+	// What is known of a menu takes away the discount for risk, of those like it too.
+	contenders = append(slices.Clip(contenders), t)
+	discounts := make([]float64, len(contenders))
+	for i, c := range contenders {
+		discounts[i] = c.discount - max(0, c.discount-contenders[0].discount)*relief*math.Sqrt(c.view.Similarity(t.view))
+	}
+	gain := 0.0
+	for k := range chances {
+		most, chance := math.Inf(-1), floats.Sum(chances[k][:])
+		for i, c := range contenders {
+			most = max(most, floats.Dot(chances[k][:], c.profits[:])-chance*discounts[i])
+		}
+		gain += most
+	}
+	return gain - (stat.Mean(contenders[0].profits[:], nil) - discounts[0])
 }
 
-func (p *Planner) describe(menu []indexed.Offer) string {
-	prices := p.catalogue.Menu(menu).Prices()
-	dishes, least, most := english.Plural(len(menu), "dish", ""), slices.Min(prices), slices.Max(prices)
-	if least == most {
-		return fmt.Sprintf("%s at %d", dishes, most)
+// judge says what became of the snapshot's proposal.
+func (d *designer) judge(proposal, chosen, best *trial) *Verdict {
+	if proposal == nil {
+		return d.declined("None of its dishes can be listed.")
 	}
-	return fmt.Sprintf("%s at %d to %d (median %d)", dishes, least, most, game.Median(prices))
+	figures := fmt.Sprintf("It is worth about %.0f, allowing for risk, against %.0f for the engine's best menu", proposal.value, best.value)
+	if slices.Equal(proposal.menu, chosen.menu) {
+		return &Verdict{Taken: true, Reason: figures + ", and is played. It stays only if it pays."}
+	}
+	return d.declined(fmt.Sprintf("%s, and could fall %.0f behind it. What it would teach does not make up for that.", figures, max(0, proposal.downside(best))))
+}
+
+// declined is a verdict against the snapshot's proposal, or nil if there is none.
+func (p *Planner) declined(reason string) *Verdict {
+	if len(p.snapshot.Proposal) == 0 {
+		return nil
+	}
+	return &Verdict{Reason: reason}
 }

@@ -4,8 +4,10 @@ import (
 	"math"
 
 	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/history"
 )
+
+// fullReputation is where every restaurant starts, and the most that it can have.
+const fullReputation = 100
 
 // What one customer does to a reputation on average, from the recordings.
 const (
@@ -34,8 +36,11 @@ func newGoodwill(reputation int, elasticity float64) goodwill {
 // factor is what a service is worth for each credit that it takes. The unserved
 // come last, when stock has run out, so the served cannot make up for them.
 func (g goodwill) factor(served, unserved float64) float64 {
+	if unserved < 0.01 && g.reputation == fullReputation {
+		return 1
+	}
 	now := float64(g.reputation)
-	then := max(min(now+praise*served, history.FullReputation)-blame*unserved, 0)
+	then := max(min(now+praise*served, fullReputation)-blame*unserved, 0)
 	courtesy := 1 - unservedPenalty*unserved/max(served+unserved, 1)
 	return courtesy * math.Exp(g.exponent*math.Log((then+demand.ReputationOffset)/(now+demand.ReputationOffset)))
 }

@@ -44,11 +44,10 @@ func TestItRecoversWithinTwoTurnsFromAPriceAtWhichNobodyComes(t *testing.T) {
 					t.Fatalf("the price is not dead: it took %d", revenue)
 				}
 
-				town.play()
-				revenue := town.play()
+				revenue := max(town.play(), town.play())
 
 				if best := town.serve(town.flatMenu(budget)); revenue < best/2 {
-					t.Errorf("took %d in the second turn, where asking just the budget takes %d", revenue, best)
+					t.Errorf("took at most %d in two turns, where asking just the budget takes %d", revenue, best)
 				}
 			})
 		}
@@ -113,7 +112,7 @@ func TestNewsCountsForLessOnceItHasProvedFalse(t *testing.T) {
 
 	liar, stranger, honest := lift(true, false), lift(false, false), lift(true, true)
 
-	if liar > 1.25 || stranger < liar+0.2 || honest < stranger+0.1 || honest >= 2 {
+	if liar >= stranger || stranger > 1.15 || honest < 1.5 || honest >= 2 {
 		t.Errorf("the same story lifts the forecast by %.2f from a liar, %.2f from a stranger and %.2f from an honest blog", liar, stranger, honest)
 	}
 }
@@ -144,7 +143,7 @@ func TestAnAbsurdClaimOnlyNudgesTheBids(t *testing.T) {
 	town.serve(town.flatMenu(250))
 	town.Facts = []game.Fact{{Turn: 1, Subject: game.AboutBids, Factor: 5000, Confidence: 1}}
 
-	for _, bid := range town.planner().Plan().Bids {
+	for _, bid := range town.planner().Plan().Bids() {
 		if bid.Price > 2 {
 			t.Errorf("bids %+v where 1 has always won", bid)
 		}

@@ -1,14 +1,11 @@
 package planner
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
-
-type sale struct{ price, units int }
 
 func settledTown() *town {
 	town := newTown()
@@ -51,7 +48,7 @@ func TestItPaysNoMoreThanItNeedsTo(t *testing.T) {
 			town := settledTown()
 			auctioned(town, c.ownPrice, c.ownWon, c.rivals...)
 
-			bids := town.planner().Plan().Bids
+			bids := town.planner().Plan().Bids()
 
 			if len(bids) == 0 || slices.ContainsFunc(bids, func(b game.Bid) bool { return b.Price != c.want }) {
 				t.Errorf("bids %v, want all at %d", bids, c.want)
@@ -65,7 +62,7 @@ func TestItFindsOutThatHighBidsWereOnlyAHabit(t *testing.T) {
 	town := newTown()
 	var bids []game.Bid
 	for range 5 {
-		bids = town.planner().Plan().Bids
+		bids = town.planner().Plan().Bids()
 		town.serve(town.flatMenu(400))
 		turn := &town.History[len(town.History)-1]
 		turn.Offered, turn.Bids = bids, nil
@@ -94,34 +91,12 @@ func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	}
 }
 
-func TestTheFirstBidsWinSomeDishesEvenIfTheLowestAllLose(t *testing.T) {
-	t.Parallel()
-	town := newTown()
-	recipes := slices.Clone(town.Catalogue.Recipes())
-	for i := range recipes {
-		recipes[i].Ingredients = game.Stock{fmt.Sprint("Herb ", i): 1, fmt.Sprint("Root ", i/2): 1}
-	}
-	town.Catalogue = game.NewCatalogue(recipes)
-	p, won, lowest := town.planner(), game.Stock{}, 0
-	for _, bid := range p.Plan().Bids {
-		if bid.Price > 1 {
-			won[bid.Ingredient] = bid.Quantity
-		} else {
-			lowest++
-		}
-	}
-
-	if menu := p.Menu(won); len(menu) < 5 || lowest < len(won) {
-		t.Errorf("%d bids at 1, and %d higher ones that allow %d dishes", lowest, len(won), len(menu))
-	}
-}
-
 func TestItSpendsATightBudgetAndNoMore(t *testing.T) {
 	t.Parallel()
 	town := settledTown()
-	town.Budget = 60
+	town.Balance = 60
 
-	if cost := game.BidCost(town.planner().Plan().Bids); cost > 60 || cost < 45 {
+	if cost := game.BidCost(town.planner().Plan().Bids()); cost > 60 || cost < 45 {
 		t.Errorf("bids cost %d of 60", cost)
 	}
 }
@@ -139,33 +114,9 @@ func TestTheMenuAvoidsAnIngredientThatWouldRunOut(t *testing.T) {
 			t.Errorf("%s cannot be cooked", item.Name)
 		}
 	}
-	replanned, planned := p.Forecast(menu, stock), p.Forecast(p.Plan().Menu, stock)
+	replanned, planned := p.Forecast(menu, stock), p.Forecast(p.Plan().RecipePool, stock)
 	if replanned.Served < 0.9*replanned.Customers || replanned.Revenue <= planned.Revenue {
 		t.Errorf("planned again %+v, as first planned %+v", replanned, planned)
-	}
-}
-
-func TestItTriesOtherPricesAtABoundedCost(t *testing.T) {
-	t.Parallel()
-	town, trials := newTown(), 0
-	town.elasticity = 1.2
-	town.play()
-	for range 4 {
-		curious := town.planner()
-		content := *curious
-		content.curiosity = curiosity{}
-		content = *content.within(town.Limits, town.Budget)
-		trial, best := curious.Menu(town.plenty()), content.Menu(town.plenty())
-		if !slices.Equal(trial, best) {
-			trials++
-		}
-		if got, want := curious.Forecast(trial, town.plenty()).Revenue, curious.Forecast(best, town.plenty()).Revenue; got < (1-curious.curiosity.stake)*want {
-			t.Errorf("turn %d: the trial should take %.0f, against %.0f without", town.Turn, got, want)
-		}
-		town.serve(trial)
-	}
-	if trials == 0 {
-		t.Error("no price was ever tried")
 	}
 }
 

@@ -1,153 +1,150 @@
 package planner
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"github.com/brigata-di-cucina/cucina/strategy/planner/ladder"
+	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
 )
 
-// sweeps is the most times that each tier is reconsidered.
-const sweeps = 3
+// shape is a menu of the best dishes, priced between two rungs of demand.Prices.
+type shape struct {
+	size      int // a position in the designer's sizes
+	layout    int // a position in layouts
+	high, low int
+}
 
-// search is a coordinate ascent. It starts from the best plain menu, and moves one tier at a time.
-func (d *designer) search() layout {
-	best, bestValue := d.flat(len(d.tiers), d.limits.highest), math.Inf(-1)
-	try := func(l layout) {
-		if value := d.try(l).value; value > bestValue {
-			best, bestValue = l, value
+// layout says which dishes of a menu get the low price.
+type layout struct {
+	// This share of the menu gets it: the last dishes, or as bait the first after the best.
+	share float64
+	bait  bool
+	// sloped prices fall to it in steps instead.
+	sloped bool
+}
+
+const flat = 0
+
+var layouts = []layout{
+	{},
+	{sloped: true},
+	{share: 0.01, bait: true},
+	{share: 0.04, bait: true},
+	{share: 0.15, bait: true},
+	{share: 0.15}, // something for the poorest
+	{share: 0.53}, // a low median price
+	{share: 0.85}, // something for the richest
+}
+
+var topRung = len(demand.Prices) - 1
+
+// search tries one price for the whole menu first, and then each layout around
+// the best one. It climbs from the most promising.
+func (d *designer) search() *trial {
+	d.sizes = []int{len(d.ranked)}
+	for _, size := range []int{200, 150, 110, 80, 60, 40, 30, 20, 14, 10} {
+		if size < len(d.ranked) {
+			d.sizes = append(d.sizes, size)
 		}
 	}
-	shift := func(steps ...int) {
-		for _, step := range steps {
-			try(d.shifted(best, step))
+	for size := 0; size < len(d.sizes); size += 3 {
+		for rung := topRung; rung > 4; rung -= 6 {
+			d.try(shape{size: size, high: rung})
 		}
 	}
-	for _, l := range d.plainLayouts() {
-		try(l)
+	plain := d.best(flat)
+	for rung := topRung; rung > 4; rung -= 1 + abs(rung-plain.shape.high)/10 {
+		d.try(shape{size: plain.shape.size, high: rung})
 	}
-	shift(-1, 1, -1, 1)
-	for n := 1; n <= len(d.tiers) && d.pricing == nil; n++ {
-		try(d.resized(best, n))
+	plain = d.climb(d.best(flat))
+	if d.baseline.Pricing != nil {
+		return plain
 	}
-	shift(-1, 1)
-	for sweep := range sweeps {
-		before := bestValue
-		for i := range d.tiers {
-			for _, rung := range d.moves(&best, i, sweep) {
-				l := best
-				l[i] = rung
-				try(l)
+	var starts []*trial
+	for layout := 1; layout < len(layouts); layout++ {
+		size, level := plain.shape.size, plain.shape.high
+		lows := []int{level - 6, level - 16}
+		if layouts[layout].bait {
+			lows = []int{5, 0}
+		}
+		for _, high := range []int{level + 1, level + 7} {
+			for _, low := range lows {
+				d.try(shape{size, layout, high, low})
 			}
 		}
-		if shift(-4, -2, -1, 1, 2, 4); bestValue == before {
-			break
+		d.try(shape{size, layout, topRung, lows[1]})
+		starts = append(starts, d.best(layout))
+	}
+	slices.SortStableFunc(starts, func(a, b *trial) int { return cmp.Compare(b.value, a.value) })
+	best := plain
+	for _, start := range starts[:min(2, len(starts))] {
+		if t := d.climb(start); t.value > best.value {
+			best = t
 		}
 	}
 	return best
 }
 
-// plainLayouts is menus of a few sizes at one price, on a slope, or with a few cheap dishes.
-func (d *designer) plainLayouts() (all []layout) {
-	n := len(d.tiers)
-	for _, size := range []int{1, (n + 5) / 6, (n + 2) / 3, (n + 1) / 2, (3*n + 3) / 4, n} {
-		for rung := d.limits.highest; rung >= d.limits.lowest; rung -= 3 {
-			all = append(all, d.flat(size, rung))
+// best is the best trial so far with a layout.
+func (d *designer) best(layout int) (best *trial) {
+	for _, t := range d.tried {
+		if t.shape.layout == layout && (best == nil || t.value > best.value) {
+			best = t
 		}
 	}
-	if d.pricing != nil {
-		return all
-	}
-	for top := d.limits.highest; top >= d.limits.lowest+tiers; top -= 3 {
-		all = append(all, d.sloped(top, 1), d.sloped(top, 2))
-	}
-	for top := d.limits.highest; top > d.limits.lowest; top -= 5 {
-		all = append(all, d.baited(n, top), d.baited((n+1)/2, top))
-	}
-	return all
+	return cmp.Or(best, d.tried[0])
 }
 
-func (d *designer) flat(n, rung int) (l layout) {
-	for i := range l {
-		switch {
-		case i >= n:
-			l[i] = off
-		case d.pricing != nil:
-			l[i] = d.fixedRung(i)
-		default:
-			l[i] = rung
+// climb takes small steps in size and prices for as long as they gain.
+func (d *designer) climb(best *trial) *trial {
+	steps := []shape{{size: 1}, {high: 1}, {low: 1}, {high: 1, low: 1}, {high: 3}, {low: 4}, {size: 2}}
+	for before := (*trial)(nil); before != best; {
+		before = best
+		for _, step := range steps {
+			for _, sign := range []int{1, -1} {
+				s := best.shape
+				if t := d.try(shape{s.size + sign*step.size, s.layout, s.high + sign*step.high, s.low + sign*step.low}); t.value > best.value {
+					best = t
+				}
+			}
 		}
 	}
-	return l
+	return best
 }
 
-// sloped lists everything, at prices that fall ever faster down the ranking.
-func (d *designer) sloped(top, steepness int) layout {
-	l := d.flat(len(d.tiers), top)
-	for i := range d.tiers {
-		l[i] = max(top-steepness*i*i/tiers, d.limits.lowest)
+func abs(n int) int { return max(n, -n) }
+
+// try appraises a shape, once.
+func (d *designer) try(s shape) *trial {
+	s.size, s.high = clamp(s.size, 0, len(d.sizes)-1), clamp(s.high, 0, topRung)
+	if s.low = clamp(s.low, 0, s.high); s.layout == flat || s.low == s.high {
+		s.layout, s.low = flat, s.high
 	}
-	return l
+	if d.known[s] == nil {
+		d.known[s] = d.appraise(d.menuOf(s))
+		d.known[s].shape = s
+	}
+	return d.known[s]
 }
 
-// baited lists the best few dishes as cheaply as it may, and the rest at one price.
-func (d *designer) baited(n, rung int) layout {
-	l := d.flat(n, rung)
-	l[0] = d.limits.lowest
-	return l
-}
-
-func (d *designer) fixedRung(i int) int {
-	total := 0
-	for _, j := range d.tiers[i].Members {
-		total += d.price(j, 0)
+func (d *designer) menuOf(s shape) []offer {
+	const steps = 7
+	menu, l := make([]offer, d.sizes[s.size]), layouts[s.layout]
+	least, most := math.MaxInt, 0 // prestige
+	for _, dish := range d.ranked[:len(menu)] {
+		least, most = min(least, d.catalogue.dishes[dish].prestige), max(most, d.catalogue.dishes[dish].prestige)
 	}
-	return ladder.Nearest(total / len(d.tiers[i].Members))
-}
-
-// moves is where tier i might go: off, a little either way, to its
-// neighbour's price, or far off, on a comb that each sweep lays differently.
-func (d *designer) moves(l *layout, i, sweep int) []int {
-	if d.pricing != nil {
-		return []int{off, d.fixedRung(i)}
-	}
-	const comb = 7
-	if i > 0 && l[i-1] == off {
-		return nil
-	}
-	moves := []int{d.limits.lowest, l[max(i-1, 0)]}
-	if i == tiers-1 || l[i+1] == off {
-		moves = append(moves, off)
-	}
-	for rung := d.limits.highest - sweep*comb/sweeps; rung > d.limits.lowest; rung -= comb {
-		moves = append(moves, rung)
-	}
-	if l[i] != off {
-		for _, step := range []int{-2, -1, 1, 2} {
-			moves = append(moves, clamp(l[i]+step, d.limits.lowest, d.limits.highest))
+	cheap := int(math.Ceil(l.share * float64(len(menu))))
+	for i, dish := range d.ranked[:len(menu)] {
+		rung := s.high
+		if l.sloped {
+			step := steps * (most - d.catalogue.dishes[dish].prestige) / (most - least + 1)
+			rung -= (s.high - s.low) * step / (steps - 1)
+		} else if l.bait && i > 0 && i <= cheap || !l.bait && i >= len(menu)-cheap {
+			rung = s.low
 		}
+		menu[i] = offer{dish, d.price(dish, demand.Prices[rung])}
 	}
-	slices.Sort(moves)
-	return slices.DeleteFunc(slices.Compact(moves), func(rung int) bool { return rung == l[i] })
-}
-
-// resized lists the first n tiers. Those that are added take the last one's price.
-func (d *designer) resized(l layout, n int) layout {
-	for i := range d.tiers {
-		if i >= n {
-			l[i] = off
-		} else if l[i] == off {
-			l[i] = l[i-1]
-		}
-	}
-	return l
-}
-
-func (d *designer) shifted(l layout, step int) layout {
-	for i, rung := range l {
-		if rung != off && d.pricing == nil {
-			l[i] = clamp(rung+step, d.limits.lowest, d.limits.highest)
-		}
-	}
-	return l
+	return menu
 }

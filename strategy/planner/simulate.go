@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
 )
 
 const (
@@ -26,10 +25,10 @@ var arrivalGaps = func() (arrivalGaps [4099]float64) {
 }()
 
 // revenueOf is the mean number of orders and their value, were all served.
-func revenueOf(menu []indexed.Offer, orders [][]float64) (customers, revenue float64) {
+func revenueOf(menu []offer, orders [][]float64) (customers, revenue float64) {
 	for _, scenario := range orders {
 		for j, n := range scenario {
-			customers, revenue = customers+n, revenue+n*float64(menu[j].Price)
+			customers, revenue = customers+n, revenue+n*float64(menu[j].price)
 		}
 	}
 	return customers / float64(len(orders)), revenue / float64(len(orders))
@@ -43,13 +42,13 @@ type service struct {
 }
 
 // simulate serves sampled customers from the stock, first come first served.
-func (p *Planner) simulate(menu []indexed.Offer, orders [][]float64, stock indexed.Stock) service {
-	r := simulation{catalogue: p.catalogue, menu: menu, asked: make([]float64, len(stock)), refused: make([]float64, len(stock))}
+func (p *Planner) simulate(menu []offer, orders [][]float64, held stock) service {
+	r := simulation{catalogue: p.catalogue, menu: menu, asked: make([]float64, len(held)), refused: make([]float64, len(held))}
 	var total outcome
 	value := 0.0
 	for i := range simulations * len(orders) {
 		r.arrive(orders[i%len(orders)], i)
-		o := r.serve(slices.Clone(stock))
+		o := r.serve(slices.Clone(held))
 		total.add(o)
 		value += o.revenue * p.goodwill.factor(o.served, o.unserved)
 	}
@@ -63,13 +62,13 @@ func (p *Planner) simulate(menu []indexed.Offer, orders [][]float64, stock index
 		Customers: customers,
 		Served:    perCustomer * total.served,
 		Revenue:   perCredit * total.revenue,
-		Waste:     max(0, float64(stock.Units())-perCustomer*total.used),
+		Waste:     max(0, float64(held.units())-perCustomer*total.used),
 	}}
 }
 
 type simulation struct {
-	catalogue      *indexed.Catalogue
-	menu           []indexed.Offer
+	catalogue      *catalogue
+	menu           []offer
 	queue          [slots][]int // menu items, by when they are ordered
 	asked, refused []float64    // by ingredient
 }
@@ -96,7 +95,7 @@ func (r *simulation) arrive(orders []float64, sample int) {
 		r.queue[slot] = r.queue[slot][:0]
 	}
 	for j, rate := range orders {
-		at := (r.menu[j].Dish*617 + sample*1531) % len(arrivalGaps)
+		at := (r.menu[j].dish*617 + sample*1531) % len(arrivalGaps)
 		for clock := arrivalGaps[at]; clock < rate; clock += arrivalGaps[at] {
 			slot := min(int(clock/rate*slots), slots-1)
 			r.queue[slot], at = append(r.queue[slot], j), (at+1)%len(arrivalGaps)
@@ -105,18 +104,18 @@ func (r *simulation) arrive(orders []float64, sample int) {
 }
 
 // serve shuts the door once nothing can be cooked, as the Maitre does.
-func (r *simulation) serve(stock indexed.Stock) outcome {
+func (r *simulation) serve(held stock) outcome {
 	var o outcome
 	cookable := r.menu // begins with a dish that still can be
 	for _, slot := range &r.queue {
 		for _, j := range slot {
-			d, price := &r.catalogue.Dishes[r.menu[j].Dish], float64(r.menu[j].Price)
+			d, price := &r.catalogue.dishes[r.menu[j].dish], float64(r.menu[j].price)
 			o.customers, o.ordered = o.customers+1, o.ordered+price
-			if r.cook(d, stock) {
-				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.Units)
+			if r.cook(d, held) {
+				o.served, o.revenue, o.used = o.served+1, o.revenue+price, o.used+float64(d.units)
 				continue
 			}
-			for len(cookable) > 0 && !stock.Covers(&r.catalogue.Dishes[cookable[0].Dish]) {
+			for len(cookable) > 0 && !held.covers(&r.catalogue.dishes[cookable[0].dish]) {
 				cookable = cookable[1:]
 			}
 			if len(cookable) > 0 {
@@ -127,14 +126,14 @@ func (r *simulation) serve(stock indexed.Stock) outcome {
 	return o
 }
 
-func (r *simulation) cook(d *indexed.Dish, stock indexed.Stock) bool {
-	covered := stock.Covers(d)
-	for _, n := range d.Needs {
-		r.asked[n.Ingredient]++
+func (r *simulation) cook(d *dish, held stock) bool {
+	covered := held.covers(d)
+	for _, n := range d.needs {
+		r.asked[n.ingredient]++
 		if covered {
-			stock[n.Ingredient] -= n.Quantity
-		} else if stock[n.Ingredient] < n.Quantity {
-			r.refused[n.Ingredient]++
+			held[n.ingredient] -= n.quantity
+		} else if held[n.ingredient] < n.quantity {
+			r.refused[n.ingredient]++
 		}
 	}
 	return covered

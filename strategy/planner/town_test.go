@@ -14,7 +14,7 @@ const self = 1
 // customer has the same budget, and picks among all the dishes in town that
 // they can afford by price^-elasticity.
 type town struct {
-	Situation
+	Snapshot
 	customers  int
 	budget     int
 	elasticity float64
@@ -37,7 +37,7 @@ func newTown() *town {
 			recipes[i].Ingredients[fmt.Sprintf("Spice %02d", k)] = 1
 		}
 	}
-	t.Situation = Situation{Self: self, Turn: 1, Budget: 20_000, Catalogue: game.NewCatalogue(recipes)}
+	t.Snapshot = Snapshot{Self: self, Turn: 1, Balance: 20_000, MaxAuctionShare: 1, Catalogue: game.NewCatalogue(recipes)}
 	t.rivals = []game.Menu{t.flatMenu(100), t.flatMenu(250), t.flatMenu(600)}
 	return t
 }
@@ -58,14 +58,14 @@ func (t *town) plenty() game.Stock {
 	return stock
 }
 
-func (t *town) planner() *Planner { return New(t.Situation, Options{}) }
+func (t *town) planner() *Planner { return New(t.Snapshot, Options{}) }
 
 // play lets the planner have a turn, and returns its revenue.
 func (t *town) play() int { return t.serve(t.planner().Menu(t.plenty())) }
 
 // serve plays a turn with our menu, and returns our revenue.
 func (t *town) serve(own game.Menu) int {
-	turn := Turn{Turn: t.Turn, Meals: map[int][]game.Meal{}}
+	turn := TurnRecord{Turn: t.Turn, Meals: map[int][]game.Meal{}}
 	menus, revenue := append([]game.Menu{own}, t.rivals...), map[int]int{}
 	for i := range menus {
 		turn.Meals[i+1] = []game.Meal{}
@@ -87,7 +87,7 @@ func (t *town) serve(own game.Menu) int {
 			delete(turn.Meals, id)
 		}
 	}
-	t.History, t.Turn = append(t.History, turn), t.Turn+1
+	t.History, t.Turn = Trim(append(t.History, turn), self), t.Turn+1
 	return revenue[self]
 }
 

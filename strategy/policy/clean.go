@@ -50,7 +50,7 @@ func (c *cleaner) cleanPlan(plan strategy.Plan) strategy.Plan {
 		plan.ServingsPerRecipe = max(plan.ServingsPerRecipe, 1)
 	}
 	if plan.CompetitiveIntel.Restaurants == 0 {
-		plan.CompetitiveIntel = s.Intel()
+		plan.CompetitiveIntel = strategy.IntelOf(s)
 	}
 	plan.Warnings = slices.Concat(plan.Warnings, c.warnings)
 	return plan

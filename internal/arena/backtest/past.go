@@ -40,7 +40,7 @@ func newPast(ctx context.Context, c Config) (_ *past, err error) {
 }
 
 func (p *past) add(turn strategy.TurnRecord) {
-	p.history = append(p.history[max(0, len(p.history)+1-strategy.Window):], turn)
+	p.history = strategy.Trim(append(p.history, turn), p.match.TeamID)
 }
 
 func (p *past) snapshot(played playedTurn) strategy.Snapshot {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
-	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 )
 
 // Crew is the player that uses a language model. Text after "crew:" changes its settings.
@@ -28,5 +28,5 @@ func (c Config) entrant(ctx context.Context, name string) (entrant, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s has not been given a model", name)
 	}
-	return func(uint64, func() world.Conditions) players.Player { return build(ctx) }, nil
+	return func(uint64, func() *arena.Match) players.Player { return build(ctx) }, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/brigata-di-cucina/cucina/internal/arena"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -17,8 +18,8 @@ import (
 // seat is our restaurant's id.
 const seat = 1
 
-// entrant builds the player for one match. Only the oracle asks for the truth.
-type entrant func(seed uint64, truth func() world.Conditions) players.Player
+// entrant builds the player for one match. Only the oracle looks at the match.
+type entrant func(seed uint64, match func() *arena.Match) players.Player
 
 // Entrants lists what can take our seat. N and D stand for numbers.
 func Entrants() []string {
@@ -40,14 +41,14 @@ func findEntrant(name string) (entrant, error) {
 		return fixedPricing(price), nil
 	}
 	if dishes, price, ok := fixedRule(name); ok {
-		return func(uint64, func() world.Conditions) players.Player { return players.Fixed(dishes, price) }, nil
+		return func(uint64, func() *arena.Match) players.Player { return players.Fixed(dishes, price) }, nil
 	}
 	_, err := players.New(name, 0)
 	if unknown, ok := errors.AsType[*players.UnknownError](err); ok {
 		unknown.Choices = Entrants()
 		return nil, fmt.Errorf("%w, with N above 0 and up to %d", err, game.MaxPrice)
 	}
-	return func(seed uint64, _ func() world.Conditions) players.Player {
+	return func(seed uint64, _ func() *arena.Match) players.Player {
 		player, _ := players.New(name, seed) // the name was checked above
 		return player
 	}, err
@@ -79,52 +80,39 @@ func fixedRule(name string) (dishes int, price func(game.Recipe) float64, ok boo
 
 // plannerPlayer is adaptive's planner, with a part of its work done for it.
 type plannerPlayer struct {
-	options func() planner.Options
+	options func(strategy.Snapshot) planner.Options
 	*planner.Planner
 }
 
 func (p *plannerPlayer) Bids(s strategy.Snapshot) []game.Bid {
-	situation := planner.Situation{
-		Self: s.Self, Turn: s.Turn, Seed: uint64(s.Self), Catalogue: s.Catalogue, Facts: s.Facts,
-		Budget: int(float64(s.Balance) * s.MaxAuctionShare),
-	}
-	for _, turn := range s.History {
-		situation.History = append(situation.History, planner.Turn(turn))
-	}
-	p.Planner = planner.New(situation, p.options())
-	return p.Plan().Bids
+	p.Planner = planner.New(s, p.options(s))
+	return p.Plan().Bids()
 }
 
 // fixedPricing learns, chooses dishes and bids as adaptive does, but prices by a rule.
 func fixedPricing(rule func(game.Recipe) float64) entrant {
 	options := planner.Options{Pricing: func(r game.Recipe) int { return int(math.Round(rule(r))) }}
-	return func(uint64, func() world.Conditions) players.Player {
-		return &plannerPlayer{options: func() planner.Options { return options }}
+	return func(uint64, func() *arena.Match) players.Player {
+		return &plannerPlayer{options: func(strategy.Snapshot) planner.Options { return options }}
 	}
 }
 
-func oracle(_ uint64, truth func() world.Conditions) players.Player {
-	return &plannerPlayer{options: func() planner.Options {
-		c := truth()
-		return planner.Options{Truth: &planner.Truth{Demand: trueDemand(c), Supply: c.Supply}}
+// oracle is told how the customers choose, but must still guess the rivals' menus from the last turn.
+func oracle(_ uint64, match func() *arena.Match) players.Player {
+	return &plannerPlayer{options: func(s strategy.Snapshot) planner.Options {
+		if len(s.History) == 0 {
+			return planner.Options{}
+		}
+		var rivals []world.Offer
+		reputation := 0
+		for _, r := range s.History[len(s.History)-1].Restaurants {
+			if r.ID == s.Self {
+				reputation = r.Reputation
+			} else if r.Open {
+				rivals = append(rivals, world.Offer{Menu: r.Menu, Reputation: r.Reputation})
+			}
+		}
+		c := match().Conditions()
+		return planner.Options{Truth: &planner.Truth{Orders: match().World.Demand(c, rivals, reputation), Supply: c.Supply}}
 	}}
-}
-
-func trueDemand(c world.Conditions) planner.Demand {
-	d := planner.Demand{Customers: c.Customers, Size: c.Tastes[0].Size, Fame: c.Tastes[0].Reputation}
-	if c.Tastes[0].Orders == world.ByAppeal {
-		d.Picky = 1
-	}
-	for _, t := range c.Tastes {
-		d.Tastes = append(d.Tastes, planner.Taste{
-			Share: t.Share, Price: t.Price, Prestige: t.Prestige, Haste: t.Haste,
-			Affords: func(logPrice float64) float64 {
-				if t.Budget == 0 {
-					return 1
-				}
-				return min(max(0.5+(1-math.Exp(logPrice)/t.Budget)/(2*t.Spread), 0), 1)
-			},
-		})
-	}
-	return d
 }

@@ -213,7 +213,7 @@ func (c Config) playMatch(ctx context.Context, seed uint64, entrant string) ([]s
 		return nil, err
 	}
 	var match *arena.Match
-	player := build(seed, func() world.Conditions { return match.Conditions() })
+	player := build(seed, func() *arena.Match { return match })
 	guest := arena.Guest{ID: seat, Name: label, Player: player, Limits: c.Limits, AuctionShare: c.AuctionShare}
 	if match, err = arena.NewMatch(c.setup(seed), guest); err != nil {
 		return nil, err

@@ -104,7 +104,7 @@ func TestTheOracleExpectsWhatTheWorldSends(t *testing.T) {
 	t.Parallel()
 	for _, name := range world.Names {
 		var match *arena.Match
-		player := oracle(1, func() world.Conditions { return match.Conditions() }).(*plannerPlayer)
+		player := oracle(1, func() *arena.Match { return match }).(*plannerPlayer)
 		match, err := arena.NewMatch(arena.Setup{World: name, Seed: 3, Recipes: world.Recipes(1, 40)}, arena.Guest{ID: seat, Player: player})
 		if err != nil {
 			t.Fatal(err)
@@ -116,7 +116,7 @@ func TestTheOracleExpectsWhatTheWorldSends(t *testing.T) {
 		}
 		own, _ := match.Game.Restaurant(seat)
 		match.PlayTurn()
-		offers[seat-1] = world.Offer{Menu: player.Plan().Menu, Reputation: own.Reputation}
+		offers[seat-1] = world.Offer{Menu: player.Plan().RecipePool, Reputation: own.Reputation}
 
 		got, want := player.Plan().Forecast.Customers, match.World.Arrivals(match.Conditions(), offers)[seat-1]
 		if math.Abs(got/want-1) > 0.1 {

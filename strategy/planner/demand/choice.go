@@ -2,103 +2,251 @@ package demand
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 )
 
-// dishChoice is how customers choose a dish once they have chosen a restaurant.
-// It is a mixture of three logits: one that is smooth in price, prestige and
-// cooking time and may be flat, one for those who take about the cheapest dish,
-// and one for those who take about the most prestigious.
-type dishChoice struct {
-	rules   [3]choiceRule
-	weights [3]float64
+// A form is one account of how customers choose a restaurant, short of its weights.
+type form [aspects]int
+
+// The aspects in which forms differ. Each is a position in a list.
+const (
+	bySummary   = iota // of the prices
+	byStyle            // in styles
+	byHome             // in homeScores
+	byThreshold        // in thresholds
+	aspects
+)
+
+// formPriors is the chance of each value of each aspect, before any evidence.
+var formPriors = [aspects][]float64{
+	bySummary:   {meanPrice: 0.4, medianPrice: 0.19, meanAppeal: 0.19, baitAppeal: 0.12, lowestPrice: 0.04, highestPrice: 0.06},
+	byStyle:     {0.5, 0.23, 0.12, 0.15},
+	byHome:      {0.65, 0.15, 0.12, 0.08},
+	byThreshold: thresholdPriors,
 }
 
-// choiceRule is the coefficients of one logit.
-type choiceRule struct {
-	prestige, price, wait float64
-	bends                 [len(priceKnots)]float64
+// homeScores is how attractive staying at home may be, against all restaurants together.
+var homeScores = []float64{0.01, 0.25, 1, 4}
+
+// style is what is believed of the features' weights before any evidence.
+type style struct {
+	mean, deviation [features]float64
+	residual        float64 // the deviation of the residual
+	// saturates is whether a better score stops helping once it is the best, as
+	// when each customer takes the best of a few restaurants.
+	saturates bool
 }
 
-// priceKnots is where a budget may bend the response to price.
-var priceKnots = [...]float64{math.Log(150.0 / usualPrice), 0, math.Log(550.0 / usualPrice)}
-
-// choiceParams is in the order that newDishChoice reads. In the recordings the choice looks even.
-var choiceParams = []param{
-	{mean: 0.2, deviation: 1}, {mean: -0.2, deviation: 0.6}, {mean: 0, deviation: 0.4},
-	{mean: -0.1, deviation: 0.7}, {mean: -0.1, deviation: 0.9}, {mean: -0.1, deviation: 1.2},
-	{mean: -2.5, deviation: 2}, {mean: 1, deviation: 4}, {mean: 1.7, deviation: 0.7},
-	{mean: -2.5, deviation: 2}, {mean: 2.2, deviation: 0.7}, {mean: 0, deviation: 1.5},
+// styles gives the weights in the order of the features.
+var styles = []style{
+	{ // powers of size, price and prestige, as the recordings suggest
+		mean:      [...]float64{0.65, 0, 0, -0.65, 0, 0, 0, 1.1, 0.6, 0, 0},
+		deviation: [...]float64{0.3, 0.12, 0.05, 0.55, 0.05, 0.1, 0.1, 0.9, 0.7, 0.12, 1},
+		residual:  0.11,
+	},
+	{ // a logit that is linear in them
+		mean:      [...]float64{0.1, -0.1, 0.7, -0.1, -1, 0, 0, 1.6, 0.6, 0, 0},
+		deviation: [...]float64{0.25, 0.4, 0.6, 0.25, 0.6, 0.15, 0.15, 1.4, 0.7, 0.12, 1},
+		residual:  0.28,
+	},
+	{ // any curve
+		mean:      [...]float64{0.5, -0.1, -0.2, -0.6, -0.3, -0.2, -0.2, 1.5, 0.6, 0, 0},
+		deviation: [...]float64{0.5, 0.6, 1.1, 1, 0.6, 1.2, 1.2, 1.8, 0.9, 0.12, 1},
+		residual:  0.56,
+	},
+	{ // the best of a few
+		mean:      [...]float64{1, 0, 0, -1.6, -0.3, 0, 0, 2.5, 1, 0, -0.5},
+		deviation: [...]float64{0.8, 0.5, 0.7, 1.3, 0.7, 0.4, 0.4, 2.5, 1.2, 0.12, 1.5},
+		residual:  0.28, saturates: true,
+	},
 }
 
-func newDishChoice(x []float64) *dishChoice {
-	c := &dishChoice{weights: [3]float64{1, exp(x[6]), exp(x[9])}, rules: [3]choiceRule{
-		{prestige: x[0], price: x[1], wait: x[2], bends: [3]float64(x[3:6])},
-		{prestige: x[7], price: -math.Exp(min(x[8], 4))},
-		{prestige: math.Exp(min(x[10], 4)), price: x[11]},
-	}}
-	floats.Scale(1/floats.Sum(c.weights[:]), c.weights[:])
-	return c
+// prior covers the features' weights, and then the residual's.
+func (s *style) prior(spanned int) prior {
+	return prior{
+		mean:      slices.Concat(s.mean[:], make([]float64, spanned)),
+		deviation: slices.Concat(s.deviation[:], slices.Repeat([]float64{s.residual}, spanned)),
+	}
 }
 
-// shares appends the share of a menu's customers that each group gets under the rule.
-func (r *choiceRule) shares(m *menuModel, shares []float64) []float64 {
-	from, best := len(shares), math.Inf(-1)
-	for i := range m.groups {
-		g := &m.groups[i]
-		utility := r.prestige*g.LogPrestige + r.price*g.logPrice + r.wait*g.LogWait
-		for k, knot := range &priceKnots {
-			if g.logPrice > knot {
-				utility += r.bends[k] * (g.logPrice - knot)
-			}
+// attraction is what a menu's share is in proportion to. Slope is the change in
+// its logarithm for a change in the score.
+func (s *style) attraction(x *[features]float64, loadings, weights []float64, noise float64) (attraction, slope float64) {
+	score, slope := clamp(dot(x[:], weights), -30, 30), 1.0
+	if s.saturates {
+		slope = 1 / (1 + math.Exp(score))
+	}
+	return slope * math.Exp(score+clamp(dot(loadings, weights[features:])+noise, -30, 30)), slope
+}
+
+// choiceFit weighs one form against the counts of customers.
+type choiceFit struct {
+	*dataset
+	form
+
+	home   float64   // the attraction of staying at home
+	dining []float64 // by turn, the share of customers who do not
+	// By restaurant: its deviance, and how much of that chance would explain.
+	deviance, tolerance []float64
+}
+
+func (d *dataset) fitChoice(f form, start []float64, hopeless float64) (*choiceFit, posterior) {
+	c := &choiceFit{
+		dataset: d, form: f, dining: make([]float64, len(d.turns)),
+		deviance: make([]float64, d.restaurants), tolerance: make([]float64, d.restaurants),
+	}
+	for _, e := range d.entries {
+		e.reach = thresholds[f[byThreshold]].reach(e.menu, f[bySummary])
+		if t := &thresholds[f[byThreshold]]; t.sharp && t.on == onMenu && e.reach[0] > stray && e.reach[classes-1] < 1 {
+			// The menu lies between two rungs, so whether anyone came tells on which side of the threshold.
+			all := stray + min(1, e.customers)
+			e.reach = byClass{all, all, all, all}
 		}
-		if shares = append(shares, utility); utility > best {
-			best = utility
+	}
+	p := styles[f[byStyle]].prior(len(d.residual.places))
+	if start == nil {
+		start = p.mean
+	}
+	return c, p.fit(start, hopeless, c.weigh)
+}
+
+// weigh takes each turn's customers as given, and asks how they were shared out.
+func (c *choiceFit) weigh(weights []float64, e *evidence) {
+	c.attract(weights)
+	clear(c.deviance)
+	clear(c.tolerance)
+	for i := range c.turns {
+		c.dining[i] = c.turns[i].share(c.home)
+		for j := range c.turns[i].seats {
+			s := &c.turns[i].seats[j]
+			c.deviance[s.restaurant] += s.trust() * s.deviance
+			c.tolerance[s.restaurant] += s.weight / 2
 		}
 	}
-	own := shares[from:]
-	for i := range own {
-		own[i] = m.groups[i].count * math.Exp(own[i]-best)
+	// A rival that no model explains, perhaps because it fails to serve, counts for
+	// less and less, as under Student's distribution. Our own seat always counts in full.
+	e.logLikelihood -= c.deviance[0]
+	for r := 1; r < c.restaurants; r++ {
+		c.tolerance[r] += rivalTolerance
+		e.logLikelihood -= c.tolerance[r] * math.Log1p(c.deviance[r]/c.tolerance[r])
 	}
-	floats.Scale(1/floats.Sum(own), own)
-	return shares
-}
-
-// shares fills in the share of a menu's customers that each group gets.
-func (c *dishChoice) shares(m *menuModel, into, scratch []float64) {
-	clear(into)
-	for k := range c.rules {
-		floats.AddScaled(into, c.weights[k], c.rules[k].shares(m, scratch[:0]))
-	}
-}
-
-// choiceProblem is what a turn's legible orders say of the choice of dish.
-func choiceProblem(t *observedTurn) *problem {
-	var byRule [3]cache[choiceRule]
-	counts, mixed := appendCounts(nil, t.choices), make([]float64, t.groups())
-	return &problem{counts: counts, scored: len(counts), expect: func(x, into []float64) {
-		c := newDishChoice(x)
-		clear(mixed)
-		for k, rule := range c.rules {
-			floats.AddScaled(mixed, c.weights[k], byRule[k].get(rule, func(shares []float64) []float64 {
-				for at := range t.menus {
-					shares = rule.shares(&t.menus[at], shares)
-				}
-				return shares
-			}))
+	n := len(weights)
+	scratch := make([]float64, 3*n)
+	mean, before, pull := scratch[:n], scratch[n:2*n], scratch[2*n:]
+	for i := range c.turns {
+		c.differentiate(&c.turns[i], e, mean, pull)
+		if i > 0 {
+			c.weighTotal(i, mean, before, e)
+		} else {
+			// A market is seldom tiny, so if hardly anyone came, the menus probably kept them away.
+			off := math.Log((c.turns[0].Customers + 0.5) / c.dining[0] / usualCustomers)
+			e.logLikelihood -= 2.5 * math.Log1p(off*off/4)
 		}
-		t.expectChoices(into[:0], mixed)
-	}}
+		mean, before = before, mean
+	}
+	for _, entry := range c.entries {
+		e.curvature.addOuter(entry.information, entry.slopes)
+	}
 }
 
-// bills is the mean price paid at each of a turn's menus.
-func (c *dishChoice) bills(t *observedTurn) []float64 {
-	p := prediction{customers: make([]float64, len(t.menus)), bills: make([]float64, len(t.menus)), orders: make([]float64, t.groups())}
-	scratch := make([]float64, t.groups())
-	for at := range t.menus {
-		c.shares(&t.menus[at], t.span(p.orders, at), scratch)
+// rivalTolerance is the deviance that any rival may have before it starts to count for less.
+const rivalTolerance = 3
+
+func (c *choiceFit) attract(weights []float64) {
+	style, total := &styles[c.form[byStyle]], 0.0
+	for _, e := range c.entries {
+		x, slope := &e.features[c.form[bySummary]], 0.0
+		e.attraction, slope = style.attraction(x, e.loadings, weights, 0)
+		e.slopes, e.information = append(append(e.slopes[:0], x[:]...), e.loadings...), 0
+		for j := range x {
+			e.slopes[j] *= slope
+		}
 	}
-	p.sumOrders(t)
-	return p.bills
+	for _, t := range c.turns {
+		for i := range t.seats {
+			total += t.seats[i].attraction
+		}
+	}
+	c.home = homeScores[c.form[byHome]] * total / float64(max(len(c.turns), 1))
+}
+
+// share sets each seat's expected customers, and returns the share of all who eat out.
+func (t *observedTurn) share(home float64) (dining float64) {
+	var part byClass // of all customers, for a unit of attraction
+	for i := range t.seats {
+		for k, reach := range &t.seats[i].reach {
+			part[k] += t.seats[i].attraction * reach
+		}
+	}
+	for k, offered := range part {
+		part[k] = 1 / (classes * (offered + home))
+		dining += offered * part[k]
+	}
+	for i := range t.seats {
+		s := &t.seats[i]
+		s.expected = max(t.Customers, 0.5) / dining * s.attraction * dot(part[:], s.reach[:])
+		if s.deviance = s.expected - s.Customers; s.Customers > 0 {
+			s.deviance += s.Customers * math.Log(s.Customers/s.expected)
+		}
+	}
+	return dining
+}
+
+// trust is the seat's weight, which is small if the count is only a floor that the model clears.
+func (s *observedSeat) trust() float64 {
+	const floorTrust = 0.05
+	if s.AtLeast && s.expected > s.Customers {
+		return floorTrust * s.weight
+	}
+	return s.weight
+}
+
+// differentiate adds a turn's gradient and curvature. A seat's share moves with
+// its features less their mean over the customers, which is left in mean.
+func (c *choiceFit) differentiate(t *observedTurn, e *evidence, mean, pull []float64) {
+	clear(mean)
+	clear(pull)
+	var surprise, information float64
+	for i := range t.seats {
+		s := &t.seats[i]
+		trust := s.trust()
+		if !s.Ours {
+			trust /= 1 + c.deviance[s.restaurant]/c.tolerance[s.restaurant]
+		}
+		off, weight, share := trust*(s.Customers-s.expected), trust*max(s.expected, (s.expected+s.Customers)/2), s.expected/max(t.Customers, 0.5)
+		for j, xj := range s.slopes {
+			e.gradient[j] += off * xj
+			pull[j] += weight * xj
+			mean[j] += share * xj
+		}
+		s.information += weight
+		surprise, information = surprise+off, information+weight
+	}
+	for j, m := range mean {
+		e.gradient[j] -= surprise * m
+		rest, row := information*m-pull[j], e.curvature[j]
+		for k := range row {
+			row[k] += rest*mean[k] - m*pull[k]
+		}
+	}
+}
+
+// weighTotal asks whether the number of all customers changed from the turn
+// before as the menus would have it. That shows how many stay at home. The
+// number may also jump by itself, so the error has heavy tails. It overwrites before.
+func (c *choiceFit) weighTotal(i int, mean, before []float64, e *evidence) {
+	const freedom = 2
+	now, then := &c.turns[i], &c.turns[i-1]
+	off := math.Log((now.Customers+0.5)/(then.Customers+0.5)) - math.Log(c.dining[i]/c.dining[i-1])
+	variance, weight := freedom*(now.Variance+then.Variance), min(now.weight, then.weight)
+	e.logLikelihood -= weight * (freedom + 1) / 2 * math.Log1p(off*off/variance)
+	precision, home := weight*(freedom+1)/(variance+off*off), homeScores[c.form[byHome]]
+	if home < homeScores[1] {
+		return
+	}
+	for j := range mean {
+		before[j] = home / (1 + home) * (mean[j] - before[j])
+		e.gradient[j] += precision * off * before[j]
+	}
+	e.curvature.addOuter(precision, before)
 }

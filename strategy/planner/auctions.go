@@ -1,14 +1,10 @@
-// Package supply forecasts the auction: how much of each ingredient a bid will
-// find unsold. It learns from /bid_history, which hides the bids that lost.
-package supply
+package planner
 
 import (
 	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/history"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/indexed"
 )
 
 const (
@@ -35,28 +31,33 @@ type book struct {
 	ownWon            int
 }
 
-// Auctions is the past auctions, oldest first.
-type Auctions struct {
-	catalogue *indexed.Catalogue
+// auctions is the past auctions, oldest first.
+type auctions struct {
+	catalogue *catalogue
 	past      []auction
 }
 
-// Read gathers the auctions that sold anything.
-func Read(c *indexed.Catalogue, m *history.Match) Auctions {
-	all := Auctions{catalogue: c}
-	for i := range m.Turns {
-		if a := readAuction(c, m.Self, &m.Turns[i]); a.lowest < unlimited {
+// readAuctions gathers the auctions that sold anything.
+func readAuctions(c *catalogue, s *Snapshot) auctions {
+	all := auctions{catalogue: c}
+	for i := range s.History {
+		if a := readAuction(c, s.Self, &s.History[i]); a.lowest < unlimited {
 			all.past = append(all.past, a)
 		}
 	}
 	return all
 }
 
-func readAuction(c *indexed.Catalogue, self int, turn *history.Turn) auction {
-	a := auction{turn: turn.Turn, earlier: turn.Earlier, books: make([]book, len(c.Position)), lowest: unlimited}
+// filled reports whether a row of the auction bought anything.
+func filled(row game.BidRecord) bool {
+	return row.Status == game.BidBought && row.Price > 0 && row.Quantity > 0
+}
+
+func readAuction(c *catalogue, self int, turn *TurnRecord) auction {
+	a := auction{turn: turn.Turn, earlier: turn.Earlier, books: make([]book, len(c.position)), lowest: unlimited}
 	for _, row := range turn.Bids {
-		i, known := c.Position[row.Ingredient]
-		if !known || !history.Filled(row) {
+		i, known := c.position[row.Ingredient]
+		if !known || !filled(row) {
 			continue
 		}
 		b, price, units := &a.books[i], min(row.Price, dearestBid), min(row.Quantity, 1_000_000)
@@ -71,7 +72,7 @@ func readAuction(c *indexed.Catalogue, self int, turn *history.Turn) auction {
 		}
 	}
 	for _, bid := range turn.Offered {
-		if i, known := c.Position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
+		if i, known := c.position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
 			b := &a.books[i]
 			b.ownPrice, b.ownWant = min(max(bid.Price, 1), dearestBid), b.ownWant+bid.Quantity
 			a.short = a.short || b.short()
@@ -135,8 +136,8 @@ func (a *auction) sold(i int) int {
 	return units
 }
 
-// Shift is the measured change in supply or in the lowest winning bid on the way into a turn.
-func (all Auctions) Shift(fact game.Fact, turn int) (float64, bool) {
+// shift is the measured change in supply or in the lowest winning bid on the way into a turn.
+func (all auctions) shift(fact game.Fact, turn int) (float64, bool) {
 	c, past := all.catalogue, all.past
 	at := slices.IndexFunc(past, func(a auction) bool { return a.turn == turn && !a.earlier })
 	if at < 1 || past[at-1].earlier {
@@ -146,7 +147,7 @@ func (all Auctions) Shift(fact game.Fact, turn int) (float64, bool) {
 	if fact.Subject == game.AboutBids {
 		return math.Log(float64(now.lowest) / float64(was.lowest)), true
 	}
-	i, named := c.Position[fact.Ingredient]
+	i, named := c.position[fact.Ingredient]
 	if !named {
 		i = -1
 	}

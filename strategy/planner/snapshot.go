@@ -1,4 +1,4 @@
-package strategy
+package planner
 
 import "github.com/brigata-di-cucina/cucina/internal/game"
 
@@ -29,11 +29,6 @@ type Snapshot struct {
 	Proposal game.Menu
 }
 
-// Trim cuts a history to the Window turns that are most worth keeping, in their
-// order. Whoever gathers turns for restaurant self calls it after adding each.
-// It does not change the slice that it is given.
-func Trim(history []TurnRecord, self int) []TurnRecord { return last(history, Window) }
-
 // Budget is the most that this turn's bids may cost.
 func (s Snapshot) Budget() int {
 	budget := game.Share(min(s.MaxAuctionShare, 1), s.Balance)
@@ -42,9 +37,6 @@ func (s Snapshot) Budget() int {
 	}
 	return budget
 }
-
-// Intel sums up the competition.
-func (s Snapshot) Intel() Intel { return s.intel(s.orders()) }
 
 // TurnRecord is one finished turn. Any part may be empty, if its route failed.
 type TurnRecord struct {

@@ -1,4 +1,4 @@
-package supply
+package planner
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/strategy/planner/history"
 )
 
 const (
@@ -14,8 +13,8 @@ const (
 	auctionTurns = 3
 	// shortageTurns is for how many auctions going short counts as proof of scarcity.
 	shortageTurns = 8
-	// scenarios is how many versions of each ingredient's auction a bid must suit.
-	scenarios = auctionTurns * len(supplyFactors)
+	// versions is how many versions of each ingredient's auction a bid must suit.
+	versions = auctionTurns * len(supplyFactors)
 )
 
 // supplyFactors is how a scarce supply may compare with an earlier turn's.
@@ -44,69 +43,69 @@ func (l *lot) left(bid int) int {
 	return max(left, 0)
 }
 
-// Forecast is the versions of each ingredient's coming auction.
-type Forecast [][]lot
+// supply is the versions of each ingredient's coming auction.
+type supply [][]lot
 
-// Forecast expects the coming auction to resemble the latest ones, but for the news.
-func (auctions Auctions) Forecast(claims []history.Claim) Forecast {
+// forecast expects the coming auction to resemble the latest ones, but for the news.
+func (auctions auctions) forecast(claims []claim) supply {
 	c, past := auctions.catalogue, auctions.past
 	recent := past[max(0, len(past)-auctionTurns):]
 	scarce, trial := judgeSupply(past)
-	all := make(Forecast, len(c.Position))
+	all := make(supply, len(c.position))
 	for i, name := range c.Ingredients() {
-		for v := range scenarios {
+		for v := range versions {
 			l := lot{supply: unlimited, floor: 1} // as in the real game, until an auction shows otherwise
 			switch {
 			case i == trial:
 				l.floor = 1
 			case scarce:
 				l = recent[max(0, len(recent)-1-v/len(supplyFactors))].lot(i, &recent[len(recent)-1])
-				news := min(history.NewsFactor(claims, game.AboutSupply, "", v, scenarios), 1.25) * min(history.NewsFactor(claims, game.AboutSupply, name, v, scenarios), 1)
+				news := min(newsFactor(claims, game.AboutSupply, "", v, versions), 1.25) * min(newsFactor(claims, game.AboutSupply, name, v, versions), 1)
 				l.supply = int(math.Round(float64(l.supply) * supplyFactors[v%len(supplyFactors)] * news))
 			case len(recent) > 0:
 				l.floor = min(max(recent[len(recent)-1].lowest-1, 1), 2) // nothing ran out, so try for less
 			}
-			l.floor = int(math.Ceil(float64(l.floor) * max(1, history.NewsFactor(claims, game.AboutBids, "", v, scenarios))))
+			l.floor = int(math.Ceil(float64(l.floor) * max(1, newsFactor(claims, game.AboutBids, "", v, versions))))
 			all[i] = append(all[i], l)
 		}
 	}
 	return all
 }
 
-// Known is the forecast for one who is told the supply, which is nil for no
+// known is the forecast for one who is told the supply, which is nil for no
 // limit. The rivals' bids are still a guess, so half of the usual margin stays.
-func (auctions Auctions) Known(supply game.Stock) Forecast {
-	all := auctions.Forecast(nil)
+func (auctions auctions) known(truth game.Stock) supply {
+	all := auctions.forecast(nil)
 	for i, name := range auctions.catalogue.Ingredients() {
 		for v := range all[i] {
-			if l := &all[i][v]; supply == nil {
+			if l := &all[i][v]; truth == nil {
 				*l = lot{supply: unlimited, floor: 1}
 			} else {
-				l.supply = int(float64(supply[name]) * math.Sqrt(supplyFactors[v%len(supplyFactors)]))
+				l.supply = int(float64(truth[name]) * math.Sqrt(supplyFactors[v%len(supplyFactors)]))
 			}
 		}
 	}
 	return all
 }
 
-// Scarce reports whether any ingredient may run out.
-func (f Forecast) Scarce() bool {
+// scarce reports whether any ingredient may run out.
+func (f supply) scarce() bool {
 	return slices.ContainsFunc(f, func(lots []lot) bool { return lots[0].supply < unlimited })
 }
 
-// Option is a price worth bidding, and what it can win in each version of the auction.
-type Option struct {
-	Price int
-	Left  []int // in rising order
+// option is a price worth bidding, and what it can win in each version of the auction.
+type option struct {
+	price int
+	left  []int // in rising order
 }
 
-// Quantile is the most that the option wins in the worst share q of the versions.
-func (o Option) Quantile(q float64) int { return o.Left[int(q*float64(len(o.Left)-1)+0.5)] }
+// quantile is the most that the option wins in the worst share q of the versions.
+func (o option) quantile(q float64) int { return o.left[int(q*float64(len(o.left)-1)+0.5)] }
 
-// Options lists for each ingredient the allowed prices at which more becomes
+// options lists for each ingredient the allowed prices at which more becomes
 // available, cheapest first.
-func (f Forecast) Options(limits game.Limits) [][]Option {
-	all := make([][]Option, len(f))
+func (f supply) options(limits game.Limits) [][]option {
+	all := make([][]option, len(f))
 	for i, lots := range f {
 		var prices []int
 		for _, l := range lots {
@@ -120,11 +119,11 @@ func (f Forecast) Options(limits game.Limits) [][]Option {
 		}
 		slices.Sort(prices)
 		for _, price := range slices.Compact(prices) {
-			o := Option{price, make([]int, len(lots))}
+			o := option{price, make([]int, len(lots))}
 			for v := range lots {
-				o.Left[v] = min(lots[v].left(price), cmp.Or(limits.MaxQuantity, unlimited))
+				o.left[v] = min(lots[v].left(price), cmp.Or(limits.MaxQuantity, unlimited))
 			}
-			slices.Sort(o.Left)
+			slices.Sort(o.left)
 			all[i] = append(all[i], o)
 		}
 	}

@@ -1,4 +1,4 @@
-package history
+package planner
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ const (
 	// priorVerdicts is how many verdicts a fact's own confidence is worth.
 	priorVerdicts = 2
 	// strangerTrust scales that confidence, since a false story sounds as sure as a true one.
-	strangerTrust = 0.5
+	strangerTrust = 0.15
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
 	mostTrust = 0.85
 	// noticeable is the least shift, as a logarithm, that can be told from noise.
@@ -21,33 +21,33 @@ const (
 
 // strongest bounds the factor that a fact may claim, either way.
 var strongest = map[game.Subject]float64{
-	game.AboutCustomers: 5, game.AboutBudgets: 2, game.AboutPrestige: 2, game.AboutSupply: 4, game.AboutBids: 1.5,
+	game.AboutCustomers: 5, game.AboutBudgets: 2, game.AboutSupply: 4, game.AboutBids: 1.5,
 }
 
-// Shifts gives the change that was measured, as a logarithm, in what a fact is
+// shifts gives the change that was measured, as a logarithm, in what a fact is
 // about, on the way into a turn.
-type Shifts func(fact game.Fact, turn int) (change float64, measured bool)
+type shifts func(fact game.Fact, turn int) (change float64, measured bool)
 
-// Claim is a fact about the coming turn, and the chance that it is true.
-type Claim struct {
+// claim is a fact about the coming turn, and the chance that it is true.
+type claim struct {
 	game.Fact
 	trust float64
 }
 
-// WeighNews judges the old facts by what followed them, and trusts the fresh
+// weighNews judges the old facts by what followed them, and trusts the fresh
 // ones accordingly. A record on the same subject counts three times.
-func (m *Match) WeighNews(shift Shifts) []Claim {
+func (s *Snapshot) weighNews(shift shifts) []claim {
 	var fresh []game.Fact
 	judged, borneOut := map[game.Subject]float64{}, map[game.Subject]float64{}
 	var allJudged, allBorneOut float64
-	for _, fact := range m.Facts {
+	for _, fact := range s.Facts {
 		limit, usable := strongest[fact.Subject]
-		if !usable || !(fact.Factor > 0) || !(fact.Confidence > 0) || fact.Turn < 1 || fact.Turn > m.Turn {
+		if !usable || !(fact.Factor > 0) || !(fact.Confidence > 0) || fact.Turn < 1 || fact.Turn > s.Turn {
 			continue
 		}
 		fact.Factor = min(max(fact.Factor, 1/limit), limit)
 		came, checked := verdict(fact, shift)
-		if !came && !checked && fact.Turn >= m.lastTurn() {
+		if !came && !checked && fact.Turn >= s.lastTurn() {
 			fresh = append(fresh, fact)
 		}
 		if came || checked {
@@ -63,17 +63,17 @@ func (m *Match) WeighNews(shift Shifts) []Claim {
 	slices.SortFunc(fresh, func(a, b game.Fact) int {
 		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
 	})
-	claims := make([]Claim, len(fresh))
+	claims := make([]claim, len(fresh))
 	for i, fact := range fresh {
 		right := priorVerdicts*strangerTrust*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
-		claims[i] = Claim{fact, min(mostTrust, right/(priorVerdicts+allJudged/2+judged[fact.Subject]))}
+		claims[i] = claim{fact, min(mostTrust, right/(priorVerdicts+allJudged/2+judged[fact.Subject]))}
 	}
 	return claims
 }
 
 // verdict looks for the claimed shift in the turn after the fact was read, and
 // in that turn itself, since news may be read late.
-func verdict(fact game.Fact, shift Shifts) (came, checked bool) {
+func verdict(fact game.Fact, shift shifts) (came, checked bool) {
 	claimed := math.Log(fact.Factor)
 	if math.Abs(claimed) < noticeable {
 		return false, false
@@ -85,17 +85,17 @@ func verdict(fact game.Fact, shift Shifts) (came, checked bool) {
 }
 
 // lastTurn is the id of this match's latest finished turn.
-func (m *Match) lastTurn() int {
-	if n := len(m.Turns); n > 0 && !m.Turns[n-1].Earlier {
-		return max(m.Turns[n-1].Turn, m.Turn-2) // ids can skip one
+func (s *Snapshot) lastTurn() int {
+	if n := len(s.History); n > 0 && !s.History[n-1].Earlier {
+		return max(s.History[n-1].Turn, s.Turn-2) // ids can skip one
 	}
-	return m.Turn - 1
+	return s.Turn - 1
 }
 
-// NewsFactor is the factor that the news puts on a subject in scenario i of n. Each
+// newsFactor is the factor that the news puts on a subject in scenario i of n. Each
 // claim holds in its share of the scenarios, and claims never compound.
-func NewsFactor(claims []Claim, subject game.Subject, ingredient string, i, n int) float64 {
-	var made []Claim
+func newsFactor(claims []claim, subject game.Subject, ingredient string, i, n int) float64 {
+	var made []claim
 	for _, c := range claims {
 		if c.Subject == subject && c.Ingredient == ingredient {
 			made = append(made, c)

@@ -1,6 +1,4 @@
-// Package bids decides the price and quantity of each ingredient. Each is a
-// newsvendor problem, and a Lagrange multiplier ties them to one budget.
-package bids
+package planner
 
 import (
 	"math"
@@ -8,40 +6,38 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/brigata-di-cucina/cucina/strategy/planner/supply"
 )
 
-// Bid is for one ingredient. Its zero value asks for none.
-type Bid struct{ Price, Quantity int }
+// bid is for one ingredient. Its zero value asks for none.
+type bid struct{ price, quantity int }
 
-// Need is what a menu asks of one ingredient.
-type Need struct {
-	Rates []float64 // the units that orders call for on average, in each scenario
-	Worth float64   // of a unit that a customer is waiting for
-	// Without Least some dish cannot be listed; it is 0 if none uses the
-	// ingredient. Most is the largest quantity allowed.
-	Least, Most int
-	Options     []supply.Option
+// want is what a menu asks of one ingredient.
+type want struct {
+	rates []float64 // the units that orders call for on average, in each scenario
+	worth float64   // of a unit that a customer is waiting for
+	// Without least some dish cannot be listed; it is 0 if none uses the
+	// ingredient. most is the largest quantity allowed.
+	least, most int
+	options     []option
 }
 
-// Problem is each ingredient's newsvendor problem.
-type Problem []newsvendor
+// newsvendors is each ingredient's newsvendor problem.
+type newsvendors []newsvendor
 
 type newsvendor struct {
-	Need
+	want
 	tail []float64 // tail[q] is the chance that orders call for more than q units
 	used []float64 // used[q] is how many of q units they use on average
 }
 
-// New works out each ingredient's distribution of need.
-func New(needs []Need) Problem {
-	p := make(Problem, len(needs))
+// newNewsvendors works out each ingredient's distribution of need.
+func newNewsvendors(needs []want) newsvendors {
+	p := make(newsvendors, len(needs))
 	for i, need := range needs {
-		if need.Least == 0 {
+		if need.least == 0 {
 			continue
 		}
-		tail := poissonTail(need.Rates, need.Least)
+		tail := poissonTail(need.rates, need.least)
 		p[i] = newsvendor{need, tail, make([]float64, len(tail)+1)}
 		floats.CumSum(p[i].used[1:], tail)
 	}
@@ -70,21 +66,21 @@ func poissonTail(rates []float64, n int) []float64 {
 }
 
 // best is the newsvendor's answer when costs are scaled by a Lagrange multiplier.
-func (w *newsvendor) best(multiplier float64) Bid {
-	var best Bid
+func (w *newsvendor) best(multiplier float64) bid {
+	var best bid
 	bestGain := math.Inf(-1)
-	for _, o := range w.Options {
-		cost := float64(o.Price) * multiplier
+	for _, o := range w.options {
+		cost := float64(o.price) * multiplier
 		quantity, _ := slices.BinarySearchFunc(w.tail, cost, func(chance, cost float64) int {
-			if chance*w.Worth > cost {
+			if chance*w.worth > cost {
 				return -1
 			}
 			return 1
 		})
-		quantity = max(min(quantity, w.Most), w.Least)
+		quantity = max(min(quantity, w.most), w.least)
 		if gain := w.gain(o, quantity, multiplier); gain > bestGain {
 			// Asking for much more than is likely to be there only ties up the budget.
-			best, bestGain = Bid{o.Price, max(min(quantity, o.Quantile(1)*5/4), w.Least)}, gain
+			best, bestGain = bid{o.price, max(min(quantity, o.quantile(1)*5/4), w.least)}, gain
 		}
 	}
 	return best
@@ -92,23 +88,23 @@ func (w *newsvendor) best(multiplier float64) Bid {
 
 // gain is what a bid is worth on average. Units that are not won are charged
 // for all the same, or a bid that always loses would look thrifty.
-func (w *newsvendor) gain(o supply.Option, quantity int, multiplier float64) float64 {
+func (w *newsvendor) gain(o option, quantity int, multiplier float64) float64 {
 	lost := 0.0
-	for _, left := range o.Left {
+	for _, left := range o.left {
 		lost += w.used[quantity] - w.used[min(quantity, left)]
 	}
-	used := w.used[quantity] - lost/float64(len(o.Left))
-	return w.Worth*used - multiplier*float64(o.Price*quantity)
+	used := w.used[quantity] - lost/float64(len(o.left))
+	return w.worth*used - multiplier*float64(o.price*quantity)
 }
 
-// Solve decides the bids, counting each credit as multiplier credits. If they
+// solve decides the bids, counting each credit as multiplier credits. If they
 // exceed the budget, the multiplier is raised until they fit. It returns nil if
 // the budget does not buy one portion of each dish.
-func (p Problem) Solve(budget int, multiplier float64) []Bid {
-	at := func(multiplier float64) []Bid {
-		list := make([]Bid, len(p))
+func (p newsvendors) solve(budget int, multiplier float64) []bid {
+	at := func(multiplier float64) []bid {
+		list := make([]bid, len(p))
 		for i := range p {
-			if p[i].Least > 0 {
+			if p[i].least > 0 {
 				list[i] = p[i].best(multiplier)
 			}
 		}
@@ -136,22 +132,22 @@ func (p Problem) Solve(budget int, multiplier float64) []Bid {
 
 // topUp spends what is left on the way from one list to the other. Where
 // demand far exceeds the budget, no multiplier falls between all and nothing.
-func topUp(within, over []Bid, budget int) []Bid {
-	extra := make([]Bid, len(within))
+func topUp(within, over []bid, budget int) []bid {
+	extra := make([]bid, len(within))
 	for i := range extra {
-		extra[i] = Bid{within[i].Price, max(0, over[i].Quantity-within[i].Quantity)}
+		extra[i] = bid{within[i].price, max(0, over[i].quantity-within[i].quantity)}
 	}
 	part := min(1, float64(budget-cost(within))/float64(cost(extra)+1))
 	for i := range within {
-		within[i].Quantity += int(part * float64(extra[i].Quantity))
+		within[i].quantity += int(part * float64(extra[i].quantity))
 	}
 	return within
 }
 
-func cost(list []Bid) int {
+func cost(list []bid) int {
 	total := 0
 	for _, buy := range list {
-		total += buy.Price * buy.Quantity
+		total += buy.price * buy.quantity
 	}
 	return total
 }

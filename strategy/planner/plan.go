@@ -1,21 +1,6 @@
-// Package strategy is the Strategy Engine: a Snapshot of intel goes in, and a
-// Plan comes out. It does no I/O, and the same Snapshot gives the same Plan.
-package strategy
+package planner
 
 import "github.com/brigata-di-cucina/cucina/internal/game"
-
-// Policy is a way of playing, fitted to one Snapshot. It is safe for
-// concurrent use.
-type Policy interface {
-	// Plan decides what to bid for, and what to sell if the bids fill.
-	Plan() Plan
-	// Menu chooses dishes and prices for the stock really held. It is empty
-	// when nothing can be cooked.
-	Menu(stock game.Stock) game.Menu
-	// Forecast says what a menu should earn from a stock. It leaves Spend at
-	// zero. The difference between two forecasts is what a trade is worth.
-	Forecast(menu game.Menu, stock game.Stock) game.Forecast
-}
 
 // Plan is a policy's decision for one turn.
 type Plan struct {
@@ -67,9 +52,6 @@ type Belief struct {
 	Customers [2]float64 `json:"customers_interval"`
 	// Profit is an 80% interval for the turn's profit.
 	Profit [2]float64 `json:"profit_interval,omitzero"`
-	// RecentError is the mean relative error of the latest forecasts of our
-	// customers. It is nil until one has been checked.
-	RecentError *float64 `json:"recent_error,omitempty"`
 	// Experiment describes what this turn tries out, if anything.
 	Experiment string `json:"experiment,omitempty"`
 	// Usual is the forecast of the plan that the experiment replaces.

@@ -1,0 +1,145 @@
+package demand
+
+import "math"
+
+// A threshold is a price above which customers will not go.
+type threshold struct {
+	on thresholdKind
+	// The share of customers who accept a price falls from all to none over
+	// width either side of at. Both are logarithms.
+	at, width float64
+	sharp     bool    // it lies between two neighbouring rungs of Prices
+	exempt    float64 // the share of customers who accept any price
+}
+
+type thresholdKind int
+
+const (
+	onNothing thresholdKind = iota
+	// onMenu bars a menu whose prices, summed up, are too high.
+	onMenu
+	// onCheapest is a budget. A menu draws a customer if they can afford any of its dishes.
+	onCheapest
+	// onEachDish is a budget too, but a menu draws them by the share that they can afford.
+	onEachDish
+	// onMarkup is the same, for a dish's price over its prestige.
+	onMarkup
+	// onArchetypes is what the game's rules promise: budgets that lie far apart,
+	// with the rich caring more for prestige and less for price than the poor.
+	onArchetypes
+	// onNoOne is no threshold. Instead the poorer classes mind prices more, by width.
+	onNoOne
+)
+
+// family is thresholds that differ only in their price.
+type family struct {
+	on            thresholdKind
+	width, exempt float64
+	every         int     // so many rungs lie between one and the next
+	chance        float64 // before any evidence, for each unit of the price's logarithm
+}
+
+var families = []family{
+	{onMenu, 0, 0, 1, 0.035}, {onMenu, 0.25, 0, 3, 0.025}, {onMenu, 0.55, 0, 4, 0.025}, {onMenu, 0.15, 0.5, 4, 0.015},
+	{onCheapest, 0, 0, 1, 0.035}, {onCheapest, 0.25, 0, 3, 0.025}, {onCheapest, 0.55, 0, 4, 0.025}, {onCheapest, 0.15, 0.5, 4, 0.015},
+	{onEachDish, 0, 0, 1, 0.035}, {onEachDish, 0.25, 0, 3, 0.025}, {onEachDish, 0.55, 0, 4, 0.025}, {onEachDish, 0.15, 0.5, 4, 0.015},
+	{onMarkup, 0.25, 0, 3, 0.02}, {onMarkup, 0.55, 0, 4, 0.02},
+	{onArchetypes, 1.1, 0, 4, 0.08},
+}
+
+// thresholds lists those that are weighed, with the chance of each before any
+// evidence. Each family runs from the highest price down.
+var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
+	const lowest, rare = 60, 150 // a threshold is less and less likely below rare
+	all, priors = []threshold{{}, {on: onNoOne, width: 0.7}, {on: onNoOne, width: 1.4}}, []float64{0.35, 0.08, 0.08}
+	for _, f := range families {
+		for rung := len(Prices) - 2; Prices[rung] >= lowest; rung -= f.every {
+			low, high := logPrice(float64(Prices[rung])), logPrice(float64(Prices[rung+1]))
+			all = append(all, threshold{on: f.on, at: (low + high) / 2, width: max(f.width, (high-low)/2), sharp: f.width == 0, exempt: f.exempt})
+			priors = append(priors, f.chance*(high-low)*float64(f.every)*min(1, math.Pow(float64(Prices[rung])/rare, 2)))
+		}
+	}
+	return all, priors
+}()
+
+// accepts is the share of customers who would pay a price, given as a logarithm.
+func (t *threshold) accepts(price float64) float64 {
+	if t.on == onNothing {
+		return 1
+	}
+	return t.exempt + (1-t.exempt)*clamp((t.at-price)/(2*t.width)+0.5, 0, 1)
+}
+
+// classes is how many equal parts the customers are cut into, richest first. A
+// dear menu competes only for the rich, and cannot win more than all of them.
+const classes = 4
+
+type byClass [classes]float64
+
+// accepting is the part of each class that would pay a price, given as a logarithm.
+func (t *threshold) accepting(price float64) (parts byClass) {
+	share := classes * t.accepts(price)
+	for k := range parts {
+		parts[k] = clamp(share-float64(k), 0, 1)
+	}
+	return parts
+}
+
+// stray is the least reach of any menu, so that one odd customer refutes nothing.
+const stray = 0.0005
+
+// reach is how much of a menu's attraction each class of customers feels.
+func (t *threshold) reach(m *Menu, summary int) byClass {
+	reach := byClass{stray, stray, stray, stray}
+	add := func(parts byClass, weight float64) {
+		for k, part := range parts {
+			reach[k] += weight * part
+		}
+	}
+	switch t.on {
+	case onNoOne:
+		step := math.Exp(-t.width * m.prices[summary])
+		return byClass{1 / step, 1, step, step}
+	case onEachDish, onMarkup, onArchetypes:
+		for i := range m.groups {
+			if g := &m.groups[i]; summary == meanAppeal {
+				add(t.wanting(g), g.appeal)
+			} else {
+				add(t.wanting(g), g.dishes/m.size)
+			}
+		}
+	case onCheapest:
+		add(t.accepting(m.groups[0].logPrice), 1)
+	case onMenu, onNothing:
+		if summary == meanAppeal || summary == baitAppeal { // nobody holds these against a threshold
+			summary = meanPrice
+		}
+		add(t.accepting(m.prices[summary]), 1)
+	}
+	return reach
+}
+
+// wanting is how much each class wants a group's dishes, under a threshold on each dish.
+func (t *threshold) wanting(g *group) byClass {
+	if t.on == onMarkup {
+		return t.accepting(g.logPrice - g.logPrestige)
+	}
+	parts := t.accepting(g.logPrice)
+	if t.on == onArchetypes {
+		return byClass{parts[0] * g.luxury, parts[1] * g.luxury, parts[2], parts[3] / g.luxury}
+	}
+	return parts
+}
+
+// isBudget reports whether the threshold bars single dishes.
+func (t *threshold) isBudget() bool { return t.on != onNothing && t.on != onMenu && t.on != onNoOne }
+
+func clamp(x, low, high float64) float64 {
+	switch { // min and max are slower, since they must look out for NaN
+	case x < low:
+		return low
+	case x > high:
+		return high
+	}
+	return x
+}

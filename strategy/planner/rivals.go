@@ -1,0 +1,106 @@
+package planner
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
+)
+
+// recordedField is the sizes and prices of menus in the real game. It stands in
+// for the rivals until they have been seen.
+var recordedField = []struct{ dishes, price, restaurants int }{{200, 340, 1}, {100, 200, 1}, {60, 650, 1}, {10, 220, 8}}
+
+// fields gives versions of the coming turn's rivals. Each is a recent turn's, since
+// what a rival lists varies with its luck at the auction. The latest counts most.
+func (o *observations) fields(c *catalogue, self int) (fields [][]demand.Rival) {
+	if len(o.turns) == 0 {
+		var rivals []demand.Rival
+		for _, r := range recordedField {
+			menu := demand.NewMenu(slices.Repeat([]demand.Dish{{Price: r.price, Prestige: 65}}, min(r.dishes, max(len(c.dishes), 1))))
+			rivals = append(rivals, slices.Repeat([]demand.Rival{{Menu: menu, Reputation: fullReputation}}, r.restaurants)...)
+		}
+		return [][]demand.Rival{rivals}
+	}
+	last, copiers := len(o.turns)-1, map[int]*demand.Menu{}
+	for _, seat := range o.turns[last].Seats {
+		if ratio, copies := o.copies(seat.ID, self); copies && !seat.Ours {
+			next := slices.Clone(o.lastMenu(self))
+			for i := range next {
+				next[i].price = max(1, int(ratio*float64(next[i].price)))
+			}
+			copiers[seat.ID] = c.view(next)
+		}
+	}
+	for _, ago := range []int{0, 1, 0, 2} {
+		var rivals []demand.Rival
+		// The first turn is unlike the rest, since every restaurant is short of money in it.
+		for _, seat := range o.turns[max(last-ago, min(last, 1))].Seats {
+			if copied := copiers[seat.ID]; !seat.Ours {
+				rivals = append(rivals, demand.Rival{Menu: cmp.Or(copied, seat.Menu), Reputation: seat.Reputation, Copies: copied != nil})
+			}
+		}
+		fields = append(fields, rivals)
+	}
+	return fields
+}
+
+// copies reports whether a rival has listed our previous menu in every turn since
+// it last changed its prices, and at what share of our prices.
+func (o *observations) copies(id, self int) (ratio float64, copies bool) {
+	for t := len(o.menus) - 1; t > 0 && !o.records[t-1].Earlier; t-- {
+		theirs := o.menus[t][id].offers
+		if ratio, copies = copied(theirs, o.menus[t-1][self].offers); !copies {
+			break
+		}
+		if again, same := copied(theirs, o.menus[t-1][id].offers); !same || math.Abs(again-1) > 0.02 {
+			return min(ratio, 1), true
+		}
+		if t == 1 {
+			break
+		}
+	}
+	return 0, false
+}
+
+// copied reports whether most of a menu is another's dishes at one multiple of its prices.
+func copied(menu, original []offer) (ratio float64, copied bool) {
+	prices := map[int]int{}
+	for _, o := range original {
+		prices[o.dish] = o.price
+	}
+	var ratios []float64
+	for _, o := range menu {
+		if price := prices[o.dish]; price > 0 {
+			ratios = append(ratios, float64(o.price)/float64(price))
+		}
+	}
+	if len(ratios) == 0 || 10*len(ratios) < 9*len(menu) || 3*len(ratios) < len(original) {
+		return 0, false
+	}
+	slices.Sort(ratios)
+	low, high := ratios[len(ratios)/10], ratios[len(ratios)*6/10]
+	return high, high < 1.03*low && high > 0.6 && high < 1.2
+}
+
+// leaders is the menus of the two rivals that took most in the last turn.
+func (o *observations) leaders(self int) (menus [][]offer) {
+	last := len(o.turns) - 1
+	if last < 0 {
+		return nil
+	}
+	takings := func(s demand.Seat) float64 {
+		offers, total := o.menus[last][s.ID].offers, 0
+		for _, o := range offers {
+			total += o.price
+		}
+		return s.Customers * float64(total) / float64(len(offers))
+	}
+	for _, seat := range slices.SortedStableFunc(slices.Values(o.turns[last].Seats), func(a, b demand.Seat) int { return cmp.Compare(takings(b), takings(a)) }) {
+		if seat.ID != self && len(menus) < 2 {
+			menus = append(menus, o.menus[last][seat.ID].offers)
+		}
+	}
+	return menus
+}
