@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/brigata-di-cucina/cucina/internal/llm/grounding"
+	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // token is a string or a number in JSON. A figure inside a string is someone's claim, and proves nothing.
@@ -32,9 +33,12 @@ func (known figures) addResult(result json.RawMessage) {
 			known[n], known[math.Round(n)] = true, true
 		}
 	}
-	var explanation struct{ Reasons []string } // these strings are our own sentences
-	if json.Unmarshal(result, &explanation) == nil {
-		known.addProse(strings.Join(explanation.Reasons, " "))
+	var ours struct { // these strings are our own words
+		strategy.Answer
+		Reasons []string
+	}
+	if json.Unmarshal(result, &ours) == nil {
+		known.addProse(strings.Join(append(ours.Reasons, ours.Planned.Menu, ours.Changed.Menu), "; "))
 	}
 }
 
