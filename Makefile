@@ -29,7 +29,7 @@ lint: ## run golangci-lint v2
 	golangci-lint run ./...
 
 soak: ## play the chaos simulation on SEEDS seeds, and the binary against servers that differ
-	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/play/daemon -run 'TestChaos|OfItsOwn' -count 1 -timeout 0
+	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/play/daemon -count 1 -timeout 0
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C cmd/cucina/cli -run ServersThatDiffer -count 1 -parallel 16
 
 fuzz: ## run every fuzz target for FUZZTIME

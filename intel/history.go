@@ -40,7 +40,7 @@ type turnProgress struct {
 }
 
 func (j *historyJob) run(ctx context.Context) error {
-	view := j.board.View()
+	view := j.Board.View()
 	if !placed(view) {
 		return nil
 	}
@@ -71,14 +71,14 @@ func (j *historyJob) readTurn(ctx context.Context, view state.View, p *turnProgr
 	}
 	// Turn ids can skip. Reading the meals of a turn that left no trace would
 	// record a turn in which nobody came to anyone.
-	if _, played := j.archive.turn(p.match, p.turn); finished && (played || current) {
+	if _, played := j.Archive.turn(p.match, p.turn); finished && (played || current) {
 		err = cmp.Or(err, j.readAllMeals(ctx, view, p))
 	}
 	return err
 }
 
 func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
-	bids, err := j.game.BidHistory(ctx, p.turn)
+	bids, err := j.Game.BidHistory(ctx, p.turn)
 	if usable, err := j.check(p, err); !usable {
 		return err
 	}
@@ -90,18 +90,18 @@ func (j *historyJob) readBids(ctx context.Context, p *turnProgress) error {
 	for i := range bids {
 		bids[i].Turn, bids[i].Ingredient = p.turn, store.CleanText(bids[i].Ingredient)
 	}
-	if known, _ := j.archive.turn(p.match, p.turn); len(bids) == 0 || slices.Equal(bids, known.Bids) {
+	if known, _ := j.Archive.turn(p.match, p.turn); len(bids) == 0 || slices.Equal(bids, known.Bids) {
 		return nil
 	}
 	bids = slices.Clone(bids) // sheds spare capacity, since the Archive keeps it
-	j.journal.Add(record.Auction{Match: p.match, Turn: p.turn, Bids: bids})
-	j.archive.editTurn(p.match, p.turn, func(turn *strategy.TurnRecord) { turn.Bids = bids })
+	j.Journal.Add(record.Auction{Match: p.match, Turn: p.turn, Bids: bids})
+	j.Archive.editTurn(p.match, p.turn, func(turn *strategy.TurnRecord) { turn.Bids = bids })
 	return nil
 }
 
 func (j *historyJob) readAllMeals(ctx context.Context, view state.View, p *turnProgress) (firstFailure error) {
 	for _, id := range ownFirst(view) {
-		known, _ := j.archive.turn(p.match, p.turn)
+		known, _ := j.Archive.turn(p.match, p.turn)
 		// One refusal may be about one rival. Two, and no rival read, is a rule.
 		hidden := id != view.Me.ID && len(p.refused) >= 2 && len(known.Meals) <= 1
 		if p.expired || hidden || ctx.Err() != nil {
@@ -128,12 +128,12 @@ func ownFirst(view state.View) []int {
 func unsettled(meal game.Meal) bool { return meal.Status == game.MealWaiting }
 
 func (j *historyJob) readMeals(ctx context.Context, p *turnProgress, restaurantID int) error {
-	meals, err := j.game.Meals(ctx, p.turn, restaurantID)
+	meals, err := j.Game.Meals(ctx, p.turn, restaurantID)
 	if gameapi.StatusCode(err) == http.StatusForbidden {
 		p.refused = append(p.refused, restaurantID)
 		if !j.hiddenLogged {
 			j.hiddenLogged = true
-			j.log.Info("meals_hidden", zap.Int("restaurant", restaurantID))
+			j.Log.Info("meals_hidden", zap.Int("restaurant", restaurantID))
 		}
 		return nil
 	}
@@ -150,8 +150,8 @@ func (j *historyJob) readMeals(ctx context.Context, p *turnProgress, restaurantI
 		meal.Customer, meal.Request = store.CleanText(meal.Customer), store.CleanText(meal.Request)
 		meal.StartedAt = meal.StartedAt.Truncate(time.Microsecond).UTC()
 	}
-	j.journal.Add(record.Meals{Match: p.match, Turn: p.turn, RestaurantID: restaurantID, Meals: meals})
-	j.archive.editTurn(p.match, p.turn, func(turn *strategy.TurnRecord) {
+	j.Journal.Add(record.Meals{Match: p.match, Turn: p.turn, RestaurantID: restaurantID, Meals: meals})
+	j.Archive.editTurn(p.match, p.turn, func(turn *strategy.TurnRecord) {
 		all := map[int][]game.Meal{}
 		maps.Copy(all, turn.Meals)
 		all[restaurantID] = meals
@@ -168,7 +168,7 @@ func differs(given, asked int) bool { return given != 0 && given != asked }
 // that is a failure to try again.
 func (j *historyJob) check(p *turnProgress, err error) (usable bool, failure error) {
 	// After a reset, the same id names another match's turn.
-	if gameapi.IsTooOld(err) || j.board.Moment().Match != p.match {
+	if gameapi.IsTooOld(err) || j.Board.Moment().Match != p.match {
 		p.expired = true
 		return false, nil
 	}

@@ -30,14 +30,14 @@ type marketJob struct {
 }
 
 func (j *marketJob) run(ctx context.Context) error {
-	view := j.board.View()
+	view := j.Board.View()
 	recallErr := j.recall(ctx, view.Match) // the board wants the open entries, with or without a database
-	entries, err := j.game.MarketEntriesExcept(ctx, j.isStored)
+	entries, err := j.Game.MarketEntriesExcept(ctx, j.isStored)
 	if err != nil {
 		return err
 	}
 	j.noteSuccess()
-	if now := j.board.View(); recallErr != nil || view.Unsure || now.Unsure || now.Match != view.Match {
+	if now := j.Board.View(); recallErr != nil || view.Unsure || now.Unsure || now.Match != view.Match {
 		return recallErr
 	}
 	changed := slices.DeleteFunc(entries, j.isStored)
@@ -46,7 +46,7 @@ func (j *marketJob) run(ctx context.Context) error {
 			return err
 		}
 	}
-	j.log.Debug("market_scraped", zap.Int("written", len(changed)))
+	j.Log.Debug("market_scraped", zap.Int("written", len(changed)))
 	return nil
 }
 
@@ -65,7 +65,7 @@ func (j *marketJob) recall(ctx context.Context, match string) error {
 	stored := map[int]int8{}
 	j.stored = nil // the last match's ids mean other entries
 	for i, status := range entryStatuses {
-		ids, err := j.store.EntryIDs(ctx, match, status)
+		ids, err := j.Store.EntryIDs(ctx, match, status)
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (j *marketJob) recall(ctx context.Context, match string) error {
 func (j *marketJob) write(ctx context.Context, market record.Market) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	if err := j.store.Write(ctx, market); err != nil {
+	if err := j.Store.Write(ctx, market); err != nil {
 		return err
 	}
 	for _, entry := range market.Entries {

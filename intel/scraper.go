@@ -2,18 +2,18 @@ package intel
 
 import (
 	"context"
-	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/thejerf/suture/v4"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
+	"github.com/brigata-di-cucina/cucina/internal/play/actor"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
 	"github.com/brigata-di-cucina/cucina/internal/store/record"
@@ -34,13 +34,7 @@ type ScraperOptions struct {
 // tables. It runs three jobs side by side, so that a slow or failing route
 // holds up no other, and never the reading at a turn's end.
 type Scraper struct {
-	game     *state.Reader
-	board    *state.Board
-	archive  *Archive
-	store    *store.Store
-	journal  record.Sink
-	settings *config.Live
-	log      *zap.Logger
+	ScraperOptions
 
 	standingsDue, historyDue, marketDue bell
 	lastSuccess                         atomic.Pointer[time.Time]
@@ -49,17 +43,14 @@ type Scraper struct {
 
 // NewScraper returns a Scraper that starts work in Serve.
 func NewScraper(opts ScraperOptions) *Scraper {
-	return &Scraper{
-		game: opts.Game, board: opts.Board, archive: opts.Archive, store: opts.Store,
-		journal: opts.Journal, settings: opts.Settings, log: opts.Log.Named("scraper"),
-		standingsDue: make(bell, 1), historyDue: make(bell, 1), marketDue: make(bell, 1),
-	}
+	opts.Log = opts.Log.Named("scraper")
+	return &Scraper{ScraperOptions: opts, standingsDue: make(bell, 1), historyDue: make(bell, 1), marketDue: make(bell, 1)}
 }
 
 // Nudge asks for a scrape now. Call it once the board shows the new phase. It
 // never blocks.
 func (s *Scraper) Nudge() {
-	s.keepOffer(s.board.View()) // now, since the next turn wipes the board
+	s.keepOffer(s.Board.View()) // now, since the next turn wipes the board
 	s.standingsDue.ring()
 }
 
@@ -73,7 +64,7 @@ func (s *Scraper) LastSuccess() time.Time {
 
 // HasRead reports whether the Archive has all that the routes show of a turn that has stopped.
 func (s *Scraper) HasRead(stopped game.Moment) bool {
-	turn, _ := s.archive.turn(stopped.Match, stopped.Turn)
+	turn, _ := s.Archive.turn(stopped.Match, stopped.Turn)
 	return turn.Restaurants != nil && s.historyReadIn.Load() == stopped
 }
 
@@ -84,61 +75,46 @@ func (s *Scraper) noteSuccess() { s.lastSuccess.Store(new(time.Now())) }
 func (s *Scraper) Serve(ctx context.Context) error {
 	ctx = gameapi.Background(ctx)
 	history, market := &historyJob{Scraper: s}, &marketJob{Scraper: s}
-	var jobs sync.WaitGroup
-	jobs.Go(func() { s.repeat(ctx, "standings", s.standingsDue, s.readStandings) })
-	jobs.Go(func() { s.repeat(ctx, "history", s.historyDue, history.run) })
-	jobs.Go(func() { s.repeat(ctx, "market", s.marketDue, market.run) })
-	defer jobs.Wait()
-
+	stopped := actor.Supervise(ctx, s.Log,
+		s.job("standings", s.standingsDue, s.readStandings), s.job("history", s.historyDue, history.run), s.job("market", s.marketDue, market.run))
+	defer func() { <-stopped }()
 	for {
 		s.Nudge()
-		if err := wait.Sleep(ctx, s.settings.Get().IntelInterval); err != nil {
+		if err := wait.Sleep(ctx, s.Settings.Get().IntelInterval); err != nil {
 			return err
 		}
 	}
 }
 
-// repeat runs a job whenever it is due, and again, ever less often, while it fails.
-func (s *Scraper) repeat(ctx context.Context, name string, due bell, job func(context.Context) error) {
-	pause := backoff.NewExponentialBackOff()
-	pause.InitialInterval, pause.Multiplier, pause.MaxInterval = s.lag(), 2, s.settings.Get().IntelInterval
-	var retry <-chan time.Time
-	for {
-		select {
-		case <-due:
-			pause.Reset()
-		case <-retry:
-		case <-ctx.Done():
-			return
+// job runs some work whenever it is due, and again, ever less often, while it fails.
+func (s *Scraper) job(name string, due bell, work func(context.Context) error) suture.Service {
+	return actor.Service(name, func(ctx context.Context) error {
+		pause := backoff.NewExponentialBackOff()
+		pause.InitialInterval, pause.Multiplier, pause.MaxInterval = s.lag(), 2, s.Settings.Get().IntelInterval
+		for retry := (<-chan time.Time)(nil); ; {
+			select {
+			case <-due:
+				pause.Reset()
+			case <-retry:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			err := work(ctx)
+			if err == nil || ctx.Err() != nil {
+				retry = nil
+				continue
+			}
+			if retry == nil { // else it is the same trouble as last time
+				s.Log.Warn("scrape_failed", zap.String("job", name), zap.Error(err))
+			}
+			retry = time.After(pause.NextBackOff())
 		}
-		err := contained(ctx, job)
-		if err == nil || ctx.Err() != nil {
-			retry = nil
-			continue
-		}
-		level := zap.WarnLevel
-		if retry != nil { // the same trouble as last time
-			level = zap.DebugLevel
-		}
-		s.log.Log(level, "scrape_failed", zap.String("job", name), zap.Error(err))
-		retry = time.After(pause.NextBackOff())
-	}
-}
-
-// contained turns a job's panic into an error, since no supervisor watches the
-// job's goroutine.
-func contained(ctx context.Context, job func(context.Context) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return job(ctx)
+	})
 }
 
 // lag is how long an event may take to reach the board.
 func (s *Scraper) lag() time.Duration {
-	return min(s.settings.Get().Game.Scale(2*time.Second), 200*time.Millisecond)
+	return min(s.Settings.Get().Game.Scale(2*time.Second), 200*time.Millisecond)
 }
 
 // bell wakes a job. Rings that come while it works count as one.

@@ -16,11 +16,11 @@ import (
 // readStandings reads /restaurants before it wakes the other jobs. Theirs are
 // routes that keep a history, while this one shows only the present.
 func (s *Scraper) readStandings(ctx context.Context) error {
-	before := s.board.View()
+	before := s.Board.View()
 	if before.Standby { // the team's requests are rationed, and the daemon that plays needs them
 		return nil
 	}
-	restaurants, err := s.game.Restaurants(ctx)
+	restaurants, err := s.Game.Restaurants(ctx)
 	s.historyDue.ring()
 	s.marketDue.ring()
 	if err != nil {
@@ -31,15 +31,15 @@ func (s *Scraper) readStandings(ctx context.Context) error {
 	if len(restaurants) == 0 || !s.stillIn(ctx, before) {
 		return nil
 	}
-	if turn, _ := s.archive.turn(before.Match, before.Turn); turn.Restaurants != nil {
+	if turn, _ := s.Archive.turn(before.Match, before.Turn); turn.Restaurants != nil {
 		return nil // the turn's end is on file, and a later reading could only be worse
 	}
 	for i := range reading.Restaurants {
 		reading.Restaurants[i].Name = store.CleanText(reading.Restaurants[i].Name)
 	}
-	s.journal.Add(reading)
+	s.Journal.Add(reading)
 	if reading.Phase == game.Stopped {
-		s.archive.editTurn(reading.Match, reading.Turn, func(turn *strategy.TurnRecord) { turn.Restaurants = reading.Restaurants })
+		s.Archive.editTurn(reading.Match, reading.Turn, func(turn *strategy.TurnRecord) { turn.Restaurants = reading.Restaurants })
 	}
 	return nil
 }
@@ -54,7 +54,7 @@ func (s *Scraper) stillIn(ctx context.Context, before state.View) bool {
 	if wait.Sleep(ctx, s.lag()) != nil { // the next turn's event may be on its way
 		return false
 	}
-	now := s.board.View()
+	now := s.Board.View()
 	return placed(now) && now.Connected && now.Match == before.Match && now.Turn == before.Turn && now.Round == before.Round
 }
 
@@ -67,9 +67,9 @@ func (s *Scraper) keepOffer(view state.View) {
 	if !placed(view) || len(view.Bids) == 0 || view.Phase.Before(game.Waiting) {
 		return
 	}
-	if turn, _ := s.archive.turn(view.Match, view.Turn); slices.Equal(turn.Offered, view.Bids) {
+	if turn, _ := s.Archive.turn(view.Match, view.Turn); slices.Equal(turn.Offered, view.Bids) {
 		return
 	}
-	s.journal.Add(record.Offer{Match: view.Match, Turn: view.Turn, Bids: view.Bids})
-	s.archive.editTurn(view.Match, view.Turn, func(turn *strategy.TurnRecord) { turn.Offered = view.Bids })
+	s.Journal.Add(record.Offer{Match: view.Match, Turn: view.Turn, Bids: view.Bids})
+	s.Archive.editTurn(view.Match, view.Turn, func(turn *strategy.TurnRecord) { turn.Offered = view.Bids })
 }

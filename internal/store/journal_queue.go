@@ -10,22 +10,22 @@ type queue struct {
 	maxBytes int
 	bytes    int
 	lanes    [priorities]list.List // of *change, oldest first
-	places   map[*change]*list.Element
-	latest   map[string]*change
+	byKey    map[string]*list.Element
 }
 
 func newQueue(maxBytes int) *queue {
-	return &queue{maxBytes: maxBytes, places: map[*change]*list.Element{}, latest: map[string]*change{}}
+	return &queue{maxBytes: maxBytes, byKey: map[string]*list.Element{}}
 }
 
-func (q *queue) len() int { return len(q.places) }
+func (q *queue) len() int { return len(q.byKey) }
 
 // push adds c in place of any change that it makes needless, and returns how
 // many changes were shed to make room.
 func (q *queue) push(c *change) (shed int) {
-	q.remove(q.latest[string(c.Key)])
-	q.latest[string(c.Key)] = c
-	q.places[c] = q.lanes[c.Priority].PushBack(c)
+	if earlier := q.byKey[string(c.Key)]; earlier != nil {
+		q.remove(earlier.Value.(*change))
+	}
+	q.byKey[string(c.Key)] = q.lanes[c.Priority].PushBack(c)
 	q.bytes += c.Bytes
 	for ; q.bytes > q.maxBytes; shed++ {
 		q.remove(q.leastValuable())
@@ -45,14 +45,13 @@ func (q *queue) leastValuable() *change {
 
 // remove reports whether c was still in the queue.
 func (q *queue) remove(c *change) bool {
-	place, ok := q.places[c]
-	if !ok {
+	place := q.byKey[string(c.Key)]
+	if place == nil || place.Value != c {
 		return false
 	}
 	q.lanes[c.Priority].Remove(place)
 	q.bytes -= c.Bytes
-	delete(q.places, c)
-	delete(q.latest, string(c.Key))
+	delete(q.byKey, string(c.Key))
 	return true
 }
 

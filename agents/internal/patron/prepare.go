@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// readTries is how often the balance is asked for before an older one will do.
-	// A bid on that beats no bid.
+	// readTries is how often the balance or the recipes are asked for before older
+	// ones will do. A bid on those beats no bid.
 	readTries = 3
 	// stipendReads, with the pauses between them, give the stipend about four
 	// seconds to arrive.
@@ -68,10 +68,17 @@ func (p *patron) syncRecipes() {
 	ctx, failures := p.self.Ctx, 0
 	_, _ = agent.Retry(ctx, p.Base, func() ([]game.Recipe, error) { // it fails only when ctx ends
 		recipes, err := p.Game.Recipes(ctx)
-		if failures++; err != nil && ctx.Err() == nil && failures == 1 {
+		if err == nil || ctx.Err() != nil {
+			return recipes, err
+		}
+		if failures++; failures == 1 {
 			p.Log.Warn("recipes_not_synced", zap.Error(err))
 		}
-		return recipes, err
+		// The last match's may be the wrong ones, so they are tried only when the auction would be lost without.
+		if failures >= readTries && p.Board.Moment().Phase == game.ClosedBid {
+			p.Game.AssumeRecipes()
+		}
+		return nil, err
 	})
 }
 

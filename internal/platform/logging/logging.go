@@ -45,11 +45,11 @@ func New(o Options) (log *zap.Logger, stop func()) {
 		}),
 		settings: o.Settings, priorities: Priorities(o.Out), moment: o.Moment, redactor: settings.Redactor(), layout: layoutFor(settings.LogFormat, o.Out),
 	}
-	c.queue = startQueue(o.Out, func(dropped int64) string {
+	c.queue = StartQueue(o.Out, func(dropped int64) string {
 		return c.line(zapcore.Entry{Time: time.Now(), Level: zap.WarnLevel, LoggerName: "log", Message: "lines_dropped"},
 			[]zap.Field{zap.Int64("lines", dropped)})
 	})
-	return zap.New(c), c.queue.stop
+	return zap.New(c), c.queue.Stop
 }
 
 // header is what every line starts with.
@@ -118,7 +118,7 @@ type core struct {
 	redactor   *strings.Replacer
 	layout     layout
 	priorities map[zapcore.Level]string
-	queue      *queue
+	queue      *Queue
 }
 
 func (c *core) With(fields []zap.Field) zapcore.Core {
@@ -136,7 +136,7 @@ func (c *core) Check(e zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.Ch
 }
 
 func (c *core) Write(e zapcore.Entry, fields []zap.Field) error {
-	c.queue.offer(c.line(e, slices.Concat(c.context, fields)))
+	c.queue.Offer(c.line(e, slices.Concat(c.context, fields)))
 	return nil
 }
 

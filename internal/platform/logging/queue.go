@@ -14,9 +14,9 @@ const (
 	stopPatience = 2 * time.Second
 )
 
-// queue stands between the callers and a slow output. When it is full, it
+// Queue stands between the callers and a slow output. When it is full, it
 // drops lines, and says how many once the output moves again.
-type queue struct {
+type Queue struct {
 	out    io.Writer
 	report func(dropped int64) string
 
@@ -28,13 +28,15 @@ type queue struct {
 	stopping, done chan struct{}
 }
 
-func startQueue(out io.Writer, report func(dropped int64) string) *queue {
-	q := &queue{out: out, report: report, lines: make(chan string, maxQueuedLines), stopping: make(chan struct{}), done: make(chan struct{})}
+// StartQueue begins writing to out. What report returns is written there after a loss.
+func StartQueue(out io.Writer, report func(dropped int64) string) *Queue {
+	q := &Queue{out: out, report: report, lines: make(chan string, maxQueuedLines), stopping: make(chan struct{}), done: make(chan struct{})}
 	go q.drain()
 	return q
 }
 
-func (q *queue) offer(line string) {
+// Offer takes a line, and never waits.
+func (q *Queue) Offer(line string) {
 	size := int64(len(line))
 	if q.bytes.Add(size) <= maxQueuedBytes {
 		select {
@@ -47,7 +49,7 @@ func (q *queue) offer(line string) {
 	q.dropped.Add(1)
 }
 
-func (q *queue) drain() {
+func (q *Queue) drain() {
 	defer close(q.done)
 	for {
 		select {
@@ -63,7 +65,7 @@ func (q *queue) drain() {
 	}
 }
 
-func (q *queue) write(line string) {
+func (q *Queue) write(line string) {
 	q.bytes.Add(-int64(len(line)))
 	if _, err := io.WriteString(q.out, line); err != nil {
 		q.dropped.Add(1)
@@ -72,7 +74,7 @@ func (q *queue) write(line string) {
 	q.reportDrops()
 }
 
-func (q *queue) reportDrops() {
+func (q *Queue) reportDrops() {
 	if dropped := q.dropped.Swap(0); dropped > 0 {
 		if _, err := io.WriteString(q.out, q.report(dropped)); err != nil {
 			q.dropped.Add(dropped)
@@ -80,7 +82,8 @@ func (q *queue) reportDrops() {
 	}
 }
 
-func (q *queue) stop() {
+// Stop writes what is waiting.
+func (q *Queue) Stop() {
 	q.stopOnce.Do(func() { close(q.stopping) })
 	select {
 	case <-q.done:

@@ -39,7 +39,7 @@ func TestABidIsCutIfTheBalanceFellAfterThePlan(t *testing.T) {
 
 func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct {
+	for name, test := range inThisRun(map[string]struct {
 		faults []server.Fault
 		// Whether more than a first turn's budget is bid without the balance, and once it is known.
 		richBlind, richAtLast bool
@@ -49,7 +49,7 @@ func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
 		"a reset":                  {[]server.Fault{server.Reset}, false, false},
 		"a missed reset":           {[]server.Fault{server.MissedReset}, false, false},
 		"a missed reset and start": {[]server.Fault{server.MissedReset, server.MissedStart}, false, false},
-	} {
+	}, "a missed start", "a missed reset") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var blind atomic.Bool

@@ -24,7 +24,7 @@ const chaosTurns = 3 // of faults; one calm turn follows
 // killed, frozen, rivalled by a second daemon, or given another game. CUCINA_SEEDS sets how many seeds it tries.
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	seeds := 4
+	seeds := 3
 	if text := os.Getenv("CUCINA_SEEDS"); text != "" {
 		var err error
 		if seeds, err = strconv.Atoi(text); err != nil {

@@ -67,7 +67,7 @@ type Daemon struct {
 	crew      *agents.Crew
 	policies  *policy.Runner
 	router    *router.Router
-	recorder  *recorder // nil unless the stream is being recorded
+	record    io.Writer // gets the event stream, if not nil
 
 	pulse            pulse
 	standby, playing atomic.Bool
@@ -77,7 +77,7 @@ type Daemon struct {
 func New(o Options) (*Daemon, error) {
 	settings, counters := o.Settings.Get(), metrics.New()
 	o.Log = o.Log.WithOptions(zap.Hooks(counters.CountLog))
-	d := &Daemon{settings: o.Settings, board: o.Board, root: o.Log, log: o.Log.Named("daemon"), dryRun: o.DryRun}
+	d := &Daemon{settings: o.Settings, board: o.Board, root: o.Log, log: o.Log.Named("daemon"), dryRun: o.DryRun, record: o.Record}
 	var err error
 	if d.souls, err = agents.LoadSouls(settings.LLM.SoulsDir); err != nil {
 		return nil, err
@@ -129,9 +129,6 @@ func New(o Options) (*Daemon, error) {
 	})
 	if d.pulse.now, d.pulse.thawed = o.Now, d.router.Thawed; o.Now == nil {
 		d.pulse.now = time.Now
-	}
-	if o.Record != nil {
-		d.recorder = newRecorder(o.Record, d.log)
 	}
 	return d, nil
 }

@@ -12,7 +12,7 @@ import (
 
 func TestAServerThatDiffersIsPlayedInFull(t *testing.T) {
 	t.Parallel()
-	for name, differences := range differing.Cases(1) {
+	for name, differences := range inThisRun(differing.Cases(1), "an inventory as a list", "an auction called bidding", "each order twice", "orders after their rows") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantPlayedInFull(t, differences...)

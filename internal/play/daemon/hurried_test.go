@@ -28,7 +28,11 @@ func inThisRun[Case any](cases map[string]Case, quick ...string) map[string]Case
 	}
 	few := map[string]Case{}
 	for _, name := range quick {
-		few[name] = cases[name]
+		c, known := cases[name]
+		if !known {
+			panic("no case is named " + name)
+		}
+		few[name] = c
 	}
 	return few
 }
@@ -267,8 +271,7 @@ var houseStyles = map[string]func(string) string{
 
 func TestAServerWithFormsOfItsOwnIsPlayedInFull(t *testing.T) {
 	t.Parallel()
-	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "no events but heartbeats",
-		"phases named one early", "phases named one late", "every turn called the first", "an order in the auction, and a stop before the first") {
+	for name, style := range inThisRun(houseStyles, "a wrong turn id", "another language throughout", "phases named one early") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantPlayedInFullBehind(t, rewritten(style))

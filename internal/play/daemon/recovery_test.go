@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -91,8 +92,15 @@ func TestARealRunDoesNotTakeADryRunsBidForSent(t *testing.T) {
 
 func TestWithNoCheckpointItFindsThePhaseAndTheTurn(t *testing.T) {
 	t.Parallel()
+	cases := map[string]game.Moment{}
 	for _, firstTurn := range []int{1, 2, 77} {
 		for _, phase := range game.Phases {
+			cases[fmt.Sprint(firstTurn, " ", phase)] = game.Moment{Turn: firstTurn, Phase: phase}
+		}
+	}
+	for name, c := range inThisRun(cases, "1 speaking", "1 serving", "2 waiting", "77 closed_bid", "77 stopped") {
+		t.Run(name, func(t *testing.T) {
+			firstTurn, phase := c.Turn, c.Phase
 			config := busyGame(2)
 			config.Arena.FirstTurn, config.Arena.Customers = firstTurn, 10
 			rig.Simulate(t, config, func(t *testing.T, r *rig.Rig) {
@@ -109,7 +117,7 @@ func TestWithNoCheckpointItFindsThePhaseAndTheTurn(t *testing.T) {
 				}
 				wantFlawless(t, r.Play()[1])
 			})
-		}
+		})
 	}
 }
 

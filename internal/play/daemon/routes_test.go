@@ -58,12 +58,12 @@ func replaying() quirk {
 
 func TestAServerWithABrokenRouteIsPlayedInFull(t *testing.T) {
 	t.Parallel()
-	for name, broken := range map[string]quirk{
+	for name, broken := range inThisRun(map[string]quirk{
 		"no stream":             failing("/events/", http.StatusInternalServerError),
 		"a stream that replays": replaying(),
 		"no route of our own":   failing("/restaurant/", http.StatusNotFound),
 		"a limit that crashes":  crashOnALongMenu,
-	} {
+	}, "a stream that replays", "no route of our own") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantPlayedInFullBehind(t, broken.wrap)

@@ -85,9 +85,6 @@ func (d *Daemon) services(lock *store.Lock, stop context.CancelCauseFunc) []sutu
 		}),
 	}
 	services = append(services, d.operatorServices()...)
-	if d.recorder != nil {
-		services = append(services, actor.Service("recorder", d.recorder.serve))
-	}
 	for _, a := range d.actors() {
 		// The router outlasts a match, and so does the Evaluator, to sum up its last turn.
 		if a == d.router || a == d.crew.Evaluator {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/game/gameapi"
+	"github.com/brigata-di-cucina/cucina/internal/platform/logging"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 	"github.com/brigata-di-cucina/cucina/internal/play/state"
 	"github.com/brigata-di-cucina/cucina/internal/store"
@@ -63,12 +64,21 @@ func (d *Daemon) takeSeat(ctx context.Context, lock *store.Lock) error {
 // keepSeat holds the lock and follows the stream. After a freeze it proves both
 // again before play goes on, and drops the events that were waiting to be read.
 func (d *Daemon) keepSeat(ctx context.Context, lock *store.Lock) error {
+	listener := d.listener()
+	if d.record != nil {
+		recording := logging.StartQueue(d.record, func(lost int64) string {
+			d.log.Warn("recording_incomplete", zap.Int64("events_lost", lost))
+			return ""
+		})
+		defer recording.Stop()
+		listener.Line = func(line []byte) { recording.Offer(string(line)) }
+	}
 	for {
 		d.pulse.resume()
 		seat, seated := errgroup.WithContext(ctx)
 		seat.Go(func() error { return d.pulse.watch(seated) })
 		seat.Go(func() error { return lock.Keep(seated) })
-		seat.Go(func() error { return d.client.Listen(seated, d.listener()) })
+		seat.Go(func() error { return d.client.Listen(seated, listener) })
 		if err := seat.Wait(); !errors.Is(err, errFrozen) {
 			return err
 		}
@@ -88,9 +98,6 @@ func (d *Daemon) listener() gameapi.Listener {
 			route(event)
 		}
 	}
-	if d.recorder != nil {
-		listener.Line = d.recorder.add
-	}
 	return listener
 }
 
@@ -98,7 +105,7 @@ func (d *Daemon) listener() gameapi.Listener {
 // once, so a call cannot rely on keepSeat having noticed first.
 func (d *Daemon) mayPlay(ctx context.Context, call game.Call) (err error) {
 	switch {
-	case d.board.View().Standby, call.Tool() == game.ToolPrepareDish && !d.router.MayCook(ctx):
+	case d.board.View().Standby, !d.router.MayCall(ctx, call.Tool()):
 		err = errStandby
 	case d.pulse.stopped():
 		err = errFrozen

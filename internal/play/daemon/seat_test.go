@@ -117,7 +117,7 @@ func TestOurOwnDeadStreamCostsNoTurn(t *testing.T) {
 	for _, phase := range game.Phases {
 		phases[string(phase)] = phase
 	}
-	for name, phase := range inThisRun(phases, "speaking", "waiting", "stopped") {
+	for name, phase := range inThisRun(phases, "stopped") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var ghost lingering

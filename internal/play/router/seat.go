@@ -124,17 +124,19 @@ func (l locator) customerIsIgnored(ctx context.Context, turn int, me game.Restau
 	return len(waiting) > len(slices.DeleteFunc(slices.Clone(me.Kitchen), func(p game.Preparation) bool { return p.Ready }))
 }
 
-// MayCook is asked before each dish is begun. While we stand in, it first looks for
-// a sign of another daemon, which hears of an order before we can.
-func (r *Router) MayCook(ctx context.Context) bool {
-	if !r.options.Board.View().StandingIn {
+// MayCall is asked before each tool call. While we stand in, no dish is cooked or served
+// without a look for another daemon, which would hear of each order before we do.
+func (r *Router) MayCall(ctx context.Context, tool game.Tool) bool {
+	if !r.options.Board.View().StandingIn || tool != game.ToolPrepareDish && tool != game.ToolServeDish {
 		return true
 	}
 	if me, err := r.options.Reader.Peek(ctx); err == nil && r.kitchen.hasStrangersDish(me) {
 		r.Send(seatTaken{})
 		return false
 	}
-	r.kitchen.expectDish()
+	if tool == game.ToolPrepareDish {
+		r.kitchen.expectDish()
+	}
 	return true
 }
 

@@ -16,7 +16,8 @@ import (
 type Reader struct {
 	client     *gameapi.Client
 	state      *State
-	meFailures atomic.Int64 // in a row
+	recipes    atomic.Pointer[game.Catalogue] // the latest read, in any match
+	meFailures atomic.Int64                   // in a row
 }
 
 // NewReader returns a Reader that writes the Server part of a state.
@@ -48,8 +49,19 @@ func (r *Reader) Recipes(ctx context.Context) ([]game.Recipe, error) {
 		return game.NewCatalogue(recipes), nil
 	}, func(v *View, catalogue *game.Catalogue) {
 		v.Catalogue, v.Marks.Recipe = catalogue, cmp.Or(v.Marks.Recipe, recipeDigest(catalogue.Recipes()[0]))
+		r.recipes.Store(catalogue)
 	})
 	return catalogue.Recipes(), err
+}
+
+// AssumeRecipes lends a match whose recipes cannot be read those of the last one,
+// until they can. It does nothing if there are none.
+func (r *Reader) AssumeRecipes() {
+	r.state.update(func(v *View) {
+		if !v.HasRecipes() {
+			v.Catalogue = cmp.Or(r.recipes.Load(), v.Catalogue)
+		}
+	})
 }
 
 // Limits reads the bounds that the server's list of tools gives.
