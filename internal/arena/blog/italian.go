@@ -21,14 +21,14 @@ var italianAngles = map[game.Subject]struct {
 		[]string{"il numero dei clienti", "l'affluenza nei ristoranti", "il viavai degli avventori"},
 	},
 	game.AboutBudgets: {
-		[]angle{{"Tasche piene", "Le gilde minerarie hanno pagato i dividendi."}, {"Arriva la tredicesima", "La Federazione ha anticipato gli stipendi."}},
+		[]angle{{"Tasche piene", "Le gilde minerarie hanno pagato i dividendi."}, {"Arriva la tredicesima", "La Federazione ha anticipato gli stipendi."}}, //nolint:misspell // Italian
 		[]angle{{"Si stringe la cinghia", "La nuova tassa d'attracco svuota i portafogli."}, {"Crolla la borsa di Vega", "In 3 ore sono sfumati i risparmi di molti."}},
 		[]string{"la cifra che i clienti sono disposti a spendere", "il budget di chi mangia fuori"},
 	},
 	game.AboutPrestige: {
 		[]angle{{"Festival dell'alta cucina", "I critici di 12 sistemi sono attesi in città."}, {"Tutti buongustai", "Una serie di successo ha reso di moda i grandi cuochi."}},
 		[]angle{{"Torna la cucina povera", "Il pubblico è stanco dei piatti da esposizione."}, {"Basta fronzoli", "Le trattorie alla buona fanno tendenza."}},
-		[]string{"l'interesse per i piatti prestigiosi", "il peso del prestigio nella scelta del ristorante"},
+		[]string{"l'interesse per i piatti prestigiosi", "il peso del prestigio nella scelta del ristorante"}, //nolint:misspell // Italian
 	},
 	game.AboutSupply: {
 		[]angle{{"Raccolto da primato", "I cargo rientrano con le stive colme."}, {"Riapre la rotta di Sirio", "Dopo 9 mesi i mercantili tornano a passare."}},

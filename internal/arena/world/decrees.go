@@ -50,7 +50,7 @@ var (
 	openings = []string{"", "", "Attenzione! ", "Avviso a tutti i ristoratori. ", "Comunicato della Federazione Galattica. ", "Cari cuochi, una novità. "}
 	// A period is put with {from}, {to}, {after} and {turns}.
 	periods = []string{
-		"Dal turno {from} al turno {to} compreso", "Dal prossimo turno, e per {turns} turni,", "Nei prossimi {turns} turni, a partire dal turno {from},",
+		"Dal turno {from} al turno {to} compreso", "Dal prossimo turno, e per {turns} turni,", "Nei prossimi {turns} turni, a partire dal turno {from},", //nolint:misspell // Italian
 		"A partire dal turno {from} e fino a tutto il turno {to}", "Finito questo turno, e finché non inizia il turno {after},",
 	}
 	penalties = []string{
