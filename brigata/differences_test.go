@@ -177,6 +177,18 @@ func TestAfterAGapTheMealsAreReadBeforeServing(t *testing.T) {
 	}
 }
 
+func TestAnOrderWhoseEventCameLateIsLookedUpAgainBeforeServing(t *testing.T) {
+	p := newPass(t, plenty())
+	p.read([]string{"Ada Stew waiting"}, "cook Stew")
+	p.do(func() { p.cooked("Stew", done) })
+	p.now = p.now.Add(5 * time.Second)
+	p.order("Ada", "Stew")
+	p.read([]string{"Ada Stew waiting"})
+	p.now = p.now.Add(4 * time.Second)
+	p.ready("Stew")
+	p.read([]string{"Ada Stew cancelled", "Ada Soup waiting"}, "#1 failed customer_left", "cook Soup")
+}
+
 func TestAServerThatServesTheLatestOrderFirstCostsOneDish(t *testing.T) {
 	p := newPass(t, plenty())
 	p.cooks("Ada", "Stew")

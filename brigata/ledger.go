@@ -58,16 +58,17 @@ type ledger struct {
 // ticket is a game.Ticket with what only the ledger needs to know.
 type ticket struct {
 	game.Ticket
-	recipe    game.Recipe
-	key       orderID
-	waiting   bool // the server still has its meal as waiting, even if we have given it up
-	announced bool // its event has come, and not only its row in /meals
-	row       int  // its place in /meals, from 1
-	nameless  bool // it came from a row that does not name the customer
-	stray     bool // its row never came
-	shopped   bool
-	cookedFor bool // a portion has been started for it
-	readyAt   int
+	recipe        game.Recipe
+	key           orderID
+	waiting       bool // the server still has its meal as waiting, even if we have given it up
+	announced     bool // its event has come, and not only its row in /meals
+	row           int  // its place in /meals, from 1
+	nameless      bool // it came from a row that does not name the customer
+	stray         bool // its row never came
+	announcedLate bool
+	shopped       bool
+	cookedFor     bool // a portion has been started for it
+	readyAt       int
 	// recheckAt is a step after which /meals must be read before the dish is served.
 	recheckAt, rechecks int
 

@@ -17,7 +17,7 @@ func (l *ledger) ordered(customer, text string) {
 	key := orderKey(customer, text)
 	row := l.awaitingEvent(key, text)
 	if row != nil {
-		row.announced = true
+		row.announced, row.announcedLate = true, l.now.Sub(row.OrderedAt) > l.timing.late
 	}
 	if row == nil && l.habits.strayOrders && len(l.heldBack) < maxTickets {
 		l.heldBack[key] = true

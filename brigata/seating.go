@@ -56,9 +56,12 @@ func (l *ledger) readsAreQuick() bool {
 // came late, or a call was throttled. Nothing is served on an older reading of /meals.
 func (l *ledger) noteGap() { l.gapAt = l.step }
 
-// ordersAreLate reports whether /meals has shown an order whose event is overdue.
+// ordersAreLate reports whether /meals showed an open order long before its event,
+// in which case the event of a customer's next order may not have come either.
 func (l *ledger) ordersAreLate() bool {
-	return slices.ContainsFunc(l.open, func(t *ticket) bool { return !t.announced && l.now.Sub(t.OrderedAt) > l.timing.late })
+	return slices.ContainsFunc(l.open, func(t *ticket) bool {
+		return t.announcedLate || !t.announced && l.now.Sub(t.OrderedAt) > l.timing.late
+	})
 }
 
 // otherOrders lists the waiting orders that are, or may be, from a ticket's customer.
