@@ -46,7 +46,8 @@ func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
 		for _, meal := range r.meals {
 			if meal.Status == game.MealWaiting {
 				t.Fatalf("meal %d was never served: %+v", meal.ID, r.ledger.pending())
-			} else if meal.Status == game.MealCancelled {
+			}
+			if meal.Status == game.MealCancelled {
 				left++
 			}
 		}

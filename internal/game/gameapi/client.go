@@ -47,10 +47,12 @@ type Client struct {
 	log       *zap.Logger
 	http      *http.Client
 	limiter   *limiter
-	pauses    *pauses
 	learnt    learnt
 	lockstep  atomic.Bool
 	slowKinds sync.Map // the longer deadline of each kind of request that last timed out
+
+	pausedUntil  sync.Map // by the kind of request that last got a 429
+	longestPause atomic.Int64
 
 	mcp        func() (*transport.StreamableHTTP, error)
 	requestID  atomic.Int64
@@ -70,8 +72,8 @@ func New(options Options) *Client {
 		log:     options.Log,
 		http:    &http.Client{Transport: options.Transport, CheckRedirect: withinOrigin},
 		limiter: newLimiter(options.Game, options.Log),
-		pauses:  newPauses(options.Game),
 	}
+	c.longestPause.Store(int64(c.game.Scale(longestPause)))
 	c.mcp = sync.OnceValues(c.newMCP)
 	return c
 }

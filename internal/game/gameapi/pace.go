@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
-	"github.com/brigata-di-cucina/cucina/internal/platform/config"
 	"github.com/brigata-di-cucina/cucina/internal/platform/wait"
 )
 
@@ -24,39 +22,10 @@ const (
 	maxAttempts  = 8
 )
 
-// pauses remembers which kinds of request the server has asked us to hold.
-type pauses struct {
-	game config.Game
-
-	mu      sync.Mutex
-	until   map[string]time.Time
-	longest time.Duration
-}
-
-func newPauses(game config.Game) *pauses {
-	return &pauses{game: game, until: map[string]time.Time{}, longest: game.Scale(longestPause)}
-}
-
 // PhasesLast tells the client how short the game's phases are, so that no
 // pause after a 429 takes more than a fraction of one.
 func (c *Client) PhasesLast(shortest time.Duration) {
-	c.pauses.mu.Lock()
-	defer c.pauses.mu.Unlock()
-	c.pauses.longest = min(c.game.Scale(longestPause), max(shortest/3, c.game.Scale(firstPause)))
-}
-
-func (p *pauses) begin(kind string, pause time.Duration) time.Duration {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	pause = min(pause, p.longest)
-	p.until[kind] = time.Now().Add(pause)
-	return pause
-}
-
-func (p *pauses) left(kind string) time.Duration {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return time.Until(p.until[kind])
+	c.longestPause.Store(int64(min(c.game.Scale(longestPause), max(shortest/3, c.game.Scale(firstPause)))))
 }
 
 // paced makes a request of some kind (a route or a tool), and repeats it after
@@ -64,10 +33,14 @@ func (p *pauses) left(kind string) time.Duration {
 func (c *Client) paced(ctx context.Context, kind string, request func() error) error {
 	growing := backoff.ExponentialBackOff{InitialInterval: c.game.Scale(firstPause), Multiplier: 2, MaxInterval: c.game.Scale(longestPause)}
 	for attempt := 1; ; attempt++ {
-		left := c.pauses.left(kind)
+		var left time.Duration
+		if until, paused := c.pausedUntil.Load(kind); paused {
+			left = time.Until(until.(time.Time))
+		}
 		if err := wait.Sleep(ctx, left); err != nil {
 			return err
 		}
+		// The customer may have left during a pause, so the caller must look before it serves.
 		if kind == string(game.ToolServeDish) && (left > 0 || attempt > 1) {
 			return &StatusError{Code: http.StatusTooManyRequests}
 		}
@@ -76,7 +49,8 @@ func (c *Client) paced(ctx context.Context, kind string, request func() error) e
 		if !ok || status.Code != http.StatusTooManyRequests || attempt == maxAttempts {
 			return err
 		}
-		pause := c.pauses.begin(kind, cmp.Or(status.retryAfter, growing.NextBackOff()))
+		pause := min(cmp.Or(status.retryAfter, growing.NextBackOff()), time.Duration(c.longestPause.Load()))
+		c.pausedUntil.Store(kind, time.Now().Add(pause))
 		c.log.Debug("rate_limited", zap.String("kind", kind), zap.Duration("pause", pause))
 	}
 }
