@@ -53,7 +53,9 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 	menu := bestMenu(view, saved, stock)
 	if len(menu) == 0 {
 		c.Decided("menu", game.FromRules, "nothing can be cooked from the stock")
-		c.log().Warn("nothing_to_cook", zap.Int("units", stock.Units()))
+		if !view.Operator.Paused { // in a pause nothing was bought
+			c.log().Warn("nothing_to_cook", zap.Int("units", stock.Units()))
+		}
 	} else if err := c.send(ctx, game.SaveMenu{Items: menu}); err != nil {
 		return err
 	}

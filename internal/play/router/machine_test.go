@@ -175,7 +175,7 @@ func TestTheMachine(t *testing.T) {
 		"but not one that another holds":           {service + "down, status 409, status 503, wait 600", "m0 t5 serving standby seat?"},
 		"and is seen to play on":                   {service + "down, status 409, seat taken, status 409, wait 600", "m0 t5 serving standby"},
 		"if nobody does, we stand in":              {service + "down, status 409, seat vacant, status 409, same, probe serving", "m0 t5 serving turn?"},
-		"until another cooks":                      {service + "down, status 409, seat vacant, same, probe serving, stranger, wait 60", "m0 t5 serving standby"},
+		"until another cooks":                      {service + "down, status 409, seat vacant, same, probe serving, stranger, wait 60", "m0 t5 serving standby seat?"},
 		"a daemon that never had the stream waits": {"status 409, wait 600", "m0 t0 standby"},
 		"until it is ours again":                   {service + "down, status 409, up, same, probe serving", "m0 t5 serving turn?"},
 		"old events are dropped after a freeze":    {service + "thaw, order Ada, wait 60", "m0 t5 serving idle"},

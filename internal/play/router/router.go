@@ -65,7 +65,7 @@ type router struct {
 
 // New returns a router. It starts from the position on the board.
 func New(o Options) *Router {
-	outer := &Router{options: o}
+	outer := &Router{options: o, kitchen: kitchenWatch{held: make(chan struct{}, 1)}}
 	outer.Actor = actor.New("router", func(self *actor.Life) func(input) {
 		r := &router{Options: o, self: self, outer: outer}
 		r.machine = machine{scale: o.Settings.Get().Game.Scale, dryRun: o.DryRun, log: o.Log}

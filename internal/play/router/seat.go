@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -16,19 +16,19 @@ import (
 // A 409 says that the team's stream is open elsewhere. That is another daemon, or
 // a dead connection, whose end the server may not notice for minutes. So a daemon that
 // has lost the stream, or won the lock, stands by and watches the restaurant. If nobody
-// does the work, it stands in without the stream, until a dish appears that it did not cook.
+// does the work, it stands in without the stream, until the kitchen changes without its doing.
 
 const (
 	// takeoverTime is how long a daemon that has just got the stream may need to start work.
 	takeoverTime = 5 * time.Second
-	// cookShowsWithin is how long after its call a dish may first appear in the kitchen.
-	cookShowsWithin = 10 * time.Second
+	// callShowsWithin is how long a call may take to change the kitchen.
+	callShowsWithin = 10 * time.Second
 )
 
 type (
 	// refused is the HTTP status that came in place of the stream.
 	refused int
-	// seatTaken says that another daemon has been seen to cook.
+	// seatTaken says that another daemon seems to be at work in the kitchen.
 	seatTaken struct{}
 	// lockWon says that the daemon which played until now has lost the game's lock to us.
 	lockWon struct{}
@@ -39,9 +39,6 @@ func (status refused) apply(m *machine) {
 	case m.standby, m.standingIn:
 	case status == http.StatusConflict:
 		m.standBy("another client has this team's event stream")
-		if m.hadSeat && !m.dryRun {
-			m.ask(question{topic: aboutSeat, marks: m.facts.marks, bidDue: m.bidDue(), speaking: m.length(game.Speaking)})
-		}
 	case status >= http.StatusInternalServerError && !m.active: // the stream is broken for everyone
 		m.active = true
 		m.gap()
@@ -63,6 +60,9 @@ func (m *machine) standBy(reason string) {
 	m.log.Info("standing_by", zap.String("reason", reason))
 	m.standby = true
 	m.stopPlaying()
+	if m.hadSeat && !m.dryRun {
+		m.ask(question{topic: aboutSeat, marks: m.facts.marks, bidDue: m.bidDue(), speaking: m.length(game.Speaking)})
+	}
 }
 
 // bidDue is when this turn's auction opens, or zero if that is not ahead or under way.
@@ -94,10 +94,10 @@ func (l locator) seatIsVacant(ctx context.Context, q question) bool {
 		case err != nil:
 			continue
 		case last == nil:
-			if l.kitchen.reset(me); q.from.phase == game.Stopped && q.marks.Balance != nil && me.Balance > *q.marks.Balance {
+			if q.from.phase == game.Stopped && q.marks.Balance != nil && me.Balance > *q.marks.Balance {
 				q.bidDue = time.Now().Add(q.speaking)
 			}
-		case me.Open && !last.Open, l.kitchen.hasStrangersDish(me):
+		case me.Open && !last.Open, countNew(last.Kitchen, me.Kitchen) > 0:
 			return false
 		case !me.Open && me.Inventory.Units() == 0 && me.Balance > last.Balance: // a turn has begun
 			q.bidDue = time.Now().Add(q.speaking)
@@ -108,6 +108,7 @@ func (l locator) seatIsVacant(ctx context.Context, q question) bool {
 		if bidIsLate := !q.bidDue.IsZero() && time.Now().After(q.bidDue); !bidIsLate && !l.customerIsIgnored(ctx, q.from.turn, me) {
 			attended = time.Now()
 		} else if time.Since(attended) >= patience {
+			l.kitchen.startFrom(me, q.from.round)
 			return true
 		}
 	}
@@ -127,52 +128,67 @@ func (l locator) customerIsIgnored(ctx context.Context, turn int, me game.Restau
 // MayCall is asked before each tool call. While we stand in, no dish is cooked or served
 // without a look for another daemon, which would hear of each order before we do.
 func (r *Router) MayCall(ctx context.Context, tool game.Tool) bool {
-	if !r.options.Board.View().StandingIn || tool != game.ToolPrepareDish && tool != game.ToolServeDish {
+	view := r.options.Board.View()
+	if !view.StandingIn || tool != game.ToolPrepareDish && tool != game.ToolServeDish {
 		return true
 	}
-	if me, err := r.options.Reader.Peek(ctx); err == nil && r.kitchen.hasStrangersDish(me) {
+	defer r.kitchen.hold()() // for the whole read, so that readings are compared in their order
+	me, err := backoff.Retry(ctx, func() (game.Restaurant, error) { return r.options.Reader.Peek(ctx) },
+		backoff.WithBackOff(backoff.NewConstantBackOff(r.options.Settings.Get().Game.Scale(settleTime))))
+	if err != nil {
+		return false
+	}
+	if r.kitchen.changedByAnother(me, view.Round) {
 		r.Send(seatTaken{})
 		return false
 	}
-	if tool == game.ToolPrepareDish {
-		r.kitchen.expectDish()
-	}
+	r.kitchen.calls[tool] = append(r.kitchen.calls[tool], time.Now())
 	return true
 }
 
-// kitchenWatch tells the dishes that we began from any others. It is safe for concurrent use.
+// kitchenWatch tells the changes that our calls make in the kitchen from any others.
 type kitchenWatch struct {
-	mu       sync.Mutex
-	seen     map[string]bool // by id
-	expected []time.Time     // when we began each dish that has not been seen yet
+	held   chan struct{} // full while someone uses the other fields
+	round  int
+	dishes []game.Preparation        // at the latest reading
+	calls  map[game.Tool][]time.Time // ours that have not shown yet
 }
 
-func (k *kitchenWatch) reset(me game.Restaurant) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.seen, k.expected = map[string]bool{}, nil
-	for _, dish := range me.Kitchen {
-		k.seen[dish.ID] = true
+func (k *kitchenWatch) hold() (release func()) {
+	k.held <- struct{}{}
+	return func() { <-k.held }
+}
+
+// changedByAnother takes a reading, and reports whether more dishes have come or gone
+// since the last than we have cooked or served.
+func (k *kitchenWatch) changedByAnother(me game.Restaurant, round int) bool {
+	if round != k.round { // the kitchen is emptied as a turn ends
+		k.round, k.dishes = round, nil
 	}
-}
-
-func (k *kitchenWatch) expectDish() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.expected = append(k.expected, time.Now())
-}
-
-func (k *kitchenWatch) hasStrangersDish(me game.Restaurant) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, dish := range me.Kitchen {
-		if !k.seen[dish.ID] {
-			if len(k.expected) == 0 {
-				return true
-			}
-			k.seen[dish.ID], k.expected = true, k.expected[1:]
+	changes := map[game.Tool]int{game.ToolPrepareDish: countNew(k.dishes, me.Kitchen), game.ToolServeDish: countNew(me.Kitchen, k.dishes)}
+	for tool, count := range changes {
+		if count > len(k.calls[tool]) {
+			return true
 		}
 	}
-	k.expected = slices.DeleteFunc(k.expected, func(at time.Time) bool { return time.Since(at) > cookShowsWithin })
+	for tool, count := range changes {
+		k.calls[tool] = slices.DeleteFunc(k.calls[tool][count:], func(at time.Time) bool { return time.Since(at) > callShowsWithin })
+	}
+	k.dishes = me.Kitchen
 	return false
+}
+
+func (k *kitchenWatch) startFrom(me game.Restaurant, round int) {
+	defer k.hold()()
+	k.round, k.dishes, k.calls = round, me.Kitchen, map[game.Tool][]time.Time{}
+}
+
+// countNew counts the dishes of one reading that another lacks.
+func countNew(before, after []game.Preparation) (count int) {
+	for _, dish := range after {
+		if !slices.ContainsFunc(before, func(old game.Preparation) bool { return old.ID == dish.ID }) {
+			count++
+		}
+	}
+	return count
 }
