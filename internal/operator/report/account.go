@@ -62,7 +62,7 @@ type part struct {
 type influence struct {
 	kind    Kind
 	fact    string // a sentence without its full stop
-	figures string // a clause to quote before those of its parts
+	figures string // a clause to quote in place of those of its parts, or before them for a limit
 	over    []Kind // the parts that it can bring about
 	gains   bool   // it answers for them even if together they are a gain
 }
@@ -121,43 +121,41 @@ func (p *played) account(reference *played) (a Account) {
 	for _, limit := range limits {
 		w.blame(limit.influence)
 	}
-	if belief := p.belief(); belief.Experiment != "" {
-		// Plans that have no usual forecast describe their trial with a cost that did not hold.
-		tried := pick(belief.Usual == nil, "something new", strings.TrimSuffix(sentence(belief.Experiment), "."))
-		w.blame(&influence{kind: ByTrial, fact: "As a trial, the plan tried " + tried, over: []Kind{ByTrial, ByCustomers, ByPrice}, gains: true})
+	if trial := p.trial(); trial != nil {
+		w.blame(trial)
 	}
 	a.To, a.Causes = w.at, w.causes(p.report != nil || p.missed)
 	return a
 }
 
-// causes makes one cause of the parts that have the same influence behind them, and quotes the largest one or two.
+// causes makes one cause of the parts that have the same influence behind them.
 func (w *walk) causes(happened bool) []Cause {
 	parts := slices.DeleteFunc(w.parts, func(p part) bool { return p.credits == 0 })
 	slices.SortStableFunc(parts, func(a, b part) int { return abs(b.credits) - abs(a.credits) })
-	all := []Cause{}
-	for len(parts) > 0 {
-		first, by := parts[0], parts[0].behind
-		c, clauses := Cause{Kind: first.kind, Credits: first.credits}, []string{first.figures}
-		parts = slices.DeleteFunc(parts[1:], func(p part) bool {
-			if by == nil || p.behind != by {
-				return false
-			}
-			if c.Credits += p.credits; len(clauses) == 1 && 5*abs(p.credits) >= abs(first.credits) {
-				clauses = append(clauses, p.figures)
-			}
-			return true
-		})
-		if by != nil {
-			c.Kind, c.Limit, first.subject = by.kind, pick(by.kind == ByLimit, by.fact, ""), by.fact+", and that"+pick(by.kind == ByLimit, " limit", "")
-			if by.figures != "" {
-				clauses = append([]string{by.figures}, pick(by.kind == ByLimit, clauses, nil)...)
-			}
+	all, told := []Cause{}, map[*influence]bool{}
+	for _, p := range parts {
+		if by := p.behind; by == nil {
+			all = append(all, Cause{Kind: p.kind, Credits: p.credits, Text: p.subject + worth(p.credits, happened) + ": " + p.figures + "."})
+		} else if !told[by] {
+			told[by] = true
+			all = append(all, by.cause(slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.behind != by }), happened))
 		}
-		c.Text = first.subject + worth(c.Credits, happened) + ": " + strings.Join(clauses, "; ") + "."
-		all = append(all, c)
 	}
 	slices.SortStableFunc(all, bySize)
 	return all
+}
+
+// cause quotes each part, with its own credits if there are several, so that the reader can check the sum.
+func (by *influence) cause(parts []part, happened bool) Cause {
+	c := Cause{Kind: by.kind, Limit: pick(by.kind == ByLimit, by.fact, "")}
+	clauses := pick(by.figures != "", []string{by.figures}, nil)
+	for _, p := range parts {
+		if c.Credits += p.credits; by.figures == "" || by.kind == ByLimit {
+			clauses = append(clauses, p.figures+pick(len(parts) > 1, sprintf(" (%+d)", p.credits), ""))
+		}
+	}
+	c.Text = by.fact + pick(by.kind == ByLimit, ", and that limit", ", and that") + worth(c.Credits, happened) + ": " + strings.Join(clauses, "; ") + "."
+	return c
 }
 
 func bySize(a, b Cause) int { return abs(b.Credits) - abs(a.Credits) }

@@ -144,7 +144,7 @@ func say(words string, figures ...int) claim {
 
 func mustHold(t *testing.T, sentence string, claims ...claim) {
 	t.Helper()
-	if rest := strike(quoted.ReplaceAllString(sentence, ""), claims...); strings.ContainsAny(rest, "0123456789") {
+	if rest := strike(quoted.ReplaceAllString(share.ReplaceAllString(sentence, ""), ""), claims...); strings.ContainsAny(rest, "0123456789") {
 		t.Errorf("the records do not give the figures left in %q, of %q", rest, sentence)
 	}
 }
@@ -169,6 +169,16 @@ func checkedExplanation(t *testing.T, q store.Query, turn int) report.Explanatio
 	}
 	claims := storedClaims(t, q, x)
 	for _, cause := range x.Account.Causes {
+		if shares := share.FindAllString(cause.Text, -1); shares != nil {
+			total := 0
+			for _, text := range shares {
+				n, _ := strconv.Atoi(strings.NewReplacer("(", "", ")", "", ",", "").Replace(text))
+				total += n
+			}
+			if total != cause.Credits {
+				t.Errorf("the shares come to %d in: %s", total, cause.Text)
+			}
+		}
 		mustHold(t, cause.Text, append(claims, say("cost about #", -cause.Credits), say("added about #", cause.Credits))...)
 		if slices.Contains(x.Reasons, cause.Text) {
 			sum -= cause.Credits
@@ -184,7 +194,10 @@ func checkedExplanation(t *testing.T, q store.Query, turn int) report.Explanatio
 }
 
 // quoted is the words of others: a rival's name, a refusal, or the planner's trial.
-var quoted = regexp.MustCompile(`"[^"]*"|\(the last try .*\)|the plan tried .*?, and that|(?:^|; )[^;]* is banned|with \d+ other names?`)
+var quoted = regexp.MustCompile(`"[^"]*"|\(the last try .*\)|the plan tried .*?(?:, and that|$)|(?:^|; )[^;]* is banned|with \d+ other names?`)
+
+// share is the credits of one part of a cause.
+var share = regexp.MustCompile(`\([+-][\d,]+\)`)
 
 // claim is a pattern with a # for each of its figures.
 type claim struct {
@@ -243,6 +256,9 @@ func storedClaims(t *testing.T, q store.Query, x report.Explanation) (claims []c
 	starts := []game.Forecast{plan.Forecast}
 	if len(plans) == 0 {
 		starts[0] = f
+	}
+	if plan.Belief != nil {
+		say("an 80% range of # to #", plan.Belief.Profit[0], plan.Belief.Profit[1])
 	}
 	if plan.Belief != nil && plan.Belief.Usual != nil {
 		say("it expected #, where its usual menu had #", plan.Forecast.Profit(), plan.Belief.Usual.Profit())

@@ -46,14 +46,15 @@ func (p *played) reasons(a Account, result string, rivals []string) []string {
 // result sets the profit against the account's first figure.
 func (r reader) result(p *played, a Account) string {
 	var text string
-	switch forecast, interval := p.forecast(), p.belief().Profit; {
+	interval := p.belief().Profit
+	within := pick(interval != [2]float64{} && !differs(p.plan.Forecast, p.forecast()), sprintf(", with an 80%% range of %d to %d", round(interval[0]), round(interval[1])), "")
+	switch forecast := p.forecast(); {
 	case p.missed:
 		return "The turn has no account, because the daemon was down when it ended" + pick(p.turn > r.overview.LastTurn && p.bids == nil, ", unless the game skipped its number.", ".")
 	case p.report == nil:
-		text = sprintf("The turn has no account yet, and its plan expects a profit of %d", a.To) +
-			pick(interval != [2]float64{}, sprintf(" (80%% range %d to %d)", round(interval[0]), round(interval[1])), "")
+		text = sprintf("The turn has no account yet, and its plan expects a profit of %d%s", a.To, within)
 	default:
-		text = "The turn made " + profitOrLoss(a.To) + pick(forecast != game.Forecast{}, sprintf(" (the forecast was %d)", round(forecast.Profit())), "")
+		text = "The turn made " + profitOrLoss(a.To) + pick(forecast != game.Forecast{}, sprintf(" (the forecast was %d%s)", round(forecast.Profit()), pick(p.trial() != nil && p.stoppage() == nil, within, "")), "")
 	}
 	gap := sprintf(", which is %d %s than", abs(a.To-a.From), pick(a.To < a.From, "less", "more"))
 	switch {
@@ -87,6 +88,9 @@ func (p *played) untold(named []Cause) (sentences []string) {
 	for _, limit := range p.binding {
 		tell(ByLimit, limit.fact, limit.fact+pick(limit.figures != "", "; "+limit.figures, "")+
 			pick(limit.cost > 1, sprintf("; without it the plan would expect %d more", round(limit.cost)), ""))
+	}
+	if trial := p.trial(); trial != nil {
+		tell(ByTrial, "", trial.fact)
 	}
 	if choice := p.menuChoice(); choice != nil {
 		tell(ByModel, "", sprintf("The Chef's model decided the menu, with a forecast profit of %d, where the engine's menu had %d",

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -82,9 +83,11 @@ func (p *played) newLimit(name string, alone game.Limits, effect string, heavy b
 	switch l.over = pick(heavy, misjudged[name], nil); {
 	case !heavy || name == "max_cooking":
 	case p.cameAfterAuction(alone) && l.cost == 0: // it replaced the plan's menu, and only the last forecast knew of it
-		l.over, l.gains = append([]Kind{ByStock}, l.over...), true
+		l.over, l.gains = append([]Kind{ByStock}, pick(differs(p.plan.Forecast, p.forecast()), l.over, nil)...), true
 	case p.plan.Unlimited == nil: // plans of older releases do not say what their limits cost, so the reference turn must show it
 		l.over = append([]Kind{ByPlan}, l.over...)
+	case !differs(*p.plan.Unlimited, p.forecast()):
+		l.over = nil
 	}
 	return l
 }
@@ -118,6 +121,26 @@ func (p *played) effectOf(bound string, value int) (effect string, heavy bool) {
 		return pick(late > 0, "it made orders queue", ""), late > 0 && 2*late >= p.report.Failed
 	}
 	return "", false
+}
+
+// differs reports whether two forecasts are far apart in price or in sales. If the plan with a
+// limit or a trial is much like the plan without it, a forecast that misses is not their doing.
+func differs(a, b game.Forecast) bool {
+	return math.Abs(meanPrice(a)-meanPrice(b)) > newPrice*meanPrice(a) || math.Abs(a.Served-b.Served) > newPrice*a.Served
+}
+
+// trial is nil unless the plan made one.
+func (p *played) trial() *influence {
+	belief := p.belief()
+	if belief.Experiment == "" {
+		return nil
+	}
+	trial := &influence{kind: ByTrial, fact: "As a trial, the plan tried something new", over: []Kind{ByTrial, ByCustomers, ByPrice}, gains: true}
+	if belief.Usual != nil { // older plans have none, and describe their trial with a cost that did not hold
+		trial.fact = "As a trial, the plan tried " + strings.TrimSuffix(sentence(belief.Experiment), ".")
+		trial.over = pick(differs(*belief.Usual, p.plan.Forecast) && !differs(p.plan.Forecast, p.forecast()), trial.over, []Kind{ByTrial})
+	}
+	return trial
 }
 
 // stoppage is what kept the turn from being played in full, if anything did.
