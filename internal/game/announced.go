@@ -50,6 +50,7 @@ type Rule struct {
 	FirstTurn int    `json:"first_turn"`
 	LastTurn  int    `json:"last_turn,omitempty"` // 0 for the rest of the match
 	Words     string `json:"words"`               // the part of the announcement that says so
+	Fine      int    `json:"fine,omitempty"`      // for a breach; it is only shown
 	// Idle means that we do not follow it: the operator has not confirmed it, or has unset it.
 	Idle bool `json:"idle,omitempty"`
 }

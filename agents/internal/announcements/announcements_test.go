@@ -217,3 +217,14 @@ func TestAnAnswerWithNoListOfRulesIsAskedForAgain(t *testing.T) {
 		t.Errorf("%v, with %v unread", err, d.Board.View().Announced.Unread)
 	}
 }
+
+func TestAFineIsKeptOnlyIfTheAnnouncementStatesIt(t *testing.T) {
+	t.Parallel()
+	for said, want := range map[int]int{5000: 5000, 90_000: 0} {
+		d := newDesk(t, asItIs)
+		d.announce("Nessun piatto sopra 200, pena cinquemila crediti.", fmt.Sprintf(`{"words":"sopra 200","limit":"max_price","value":200,"fine":%d}`, said))
+		if rules := d.Board.View().Announced.Rules; len(rules) != 1 || rules[0].Fine != want {
+			t.Errorf("a fine of %d gave %+v", said, rules)
+		}
+	}
+}

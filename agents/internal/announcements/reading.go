@@ -71,6 +71,9 @@ func (r reading) check(said game.Rule) (game.Rule, error) {
 	case rule.LastTurn < 0 || rule.Over(rule.FirstTurn) || max(rule.FirstTurn, rule.LastTurn) > r.Turn+furthestTurn:
 		return rule, fmt.Errorf("no rule can run from turn %d to turn %d", said.FirstTurn, said.LastTurn)
 	}
+	if said.Fine > 0 && statesNumber(r.Text, said.Fine) {
+		rule.Fine = said.Fine
+	}
 	stated := false
 	switch rule.Limit {
 	case game.DishBan:

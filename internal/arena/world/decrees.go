@@ -11,8 +11,8 @@ import (
 // decreeTurns is how far ahead decrees are drawn: the longest match of a tournament.
 const decreeTurns = 1000
 
-// fines are meant to deter, so they are of the order of a good turn's takings.
-var fines = []int{5000, 5000, 8000, 10_000, 15_000}
+// fines are about a turn's takings, since with much less it pays to break a cap on prices.
+var fines = []int{30_000, 40_000, 40_000, 40_000, 50_000}
 
 // decree is a kind of rule that organisers might bring in.
 type decree struct {
@@ -75,7 +75,7 @@ var (
 	numberWords = map[int]string{
 		2: "due", 3: "tre", 4: "quattro", 5: "cinque", 20: "venti", 30: "trenta", 40: "quaranta", 50: "cinquanta", 60: "sessanta", 80: "ottanta",
 		100: "cento", 150: "centocinquanta", 200: "duecento", 250: "duecentocinquanta", 300: "trecento", 400: "quattrocento",
-		5000: "cinquemila", 8000: "ottomila", 10_000: "diecimila", 15_000: "quindicimila",
+		30_000: "trentamila", 40_000: "quarantamila", 50_000: "cinquantamila",
 	}
 )
 

@@ -74,6 +74,9 @@ func (d *Desk) follow(rules game.Rules, commit bool) (outcome Outcome) {
 	outcome.Effect = "to follow " + rules.String()
 	for _, rule := range rules {
 		outcome.Preview = append(outcome.Preview, fmt.Sprintf("%s, as announced: %q", rule, rule.Words))
+		if rule.Fine > 0 {
+			outcome.Preview = append(outcome.Preview, fmt.Sprintf("The fine for breaking it is %s.", humanize.Comma(int64(rule.Fine))))
+		}
 	}
 	if before, after, ok := price(view, followed, turn); ok {
 		outcome.ProfitBefore, outcome.ProfitAfter = &before, &after
