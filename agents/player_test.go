@@ -21,6 +21,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/testkit/llmtest"
 )
 
+const firstSeed = 101
+
 // crewSize is one short match, or with CUCINA_SEEDS=N, N whole ones.
 func crewSize() (matches, turns int) {
 	if seeds, _ := strconv.Atoi(os.Getenv("CUCINA_SEEDS")); seeds > 0 {
@@ -35,7 +37,7 @@ func againstAdaptive(t *testing.T, world string, model *llmtest.Server, edit fun
 	options := agents.PlayerOptions{Settings: config.Defaults(), Souls: souls}
 	options.Settings.LLM = model.Start(t)
 	edit(&options.Settings)
-	c := tournament.Config{World: world, Seed: 1, Policy: "crew", Baselines: []string{"adaptive"}, Crews: tournament.Crews{
+	c := tournament.Config{World: world, Seed: firstSeed, Policy: "crew", Baselines: []string{"adaptive"}, Crews: tournament.Crews{
 		"crew": func(ctx context.Context) players.Player { return agents.NewPlayer(ctx, options) },
 	}}
 	c.Matches, c.Turns = crewSize()
@@ -54,7 +56,7 @@ func rightReader(t *testing.T) llmtest.Script {
 	answers := map[string]any{}
 	matches, turns := crewSize()
 	for seed := range uint64(matches) {
-		match, err := arena.NewMatch(arena.Setup{World: "words", Seed: seed + 1})
+		match, err := arena.NewMatch(arena.Setup{World: "words", Seed: firstSeed + seed})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -61,6 +61,7 @@ func TestBidEditsExpandWithinTheirLimits(t *testing.T) {
 		`{"stock_percent":20}`: "{[{Pepe 2 12} {Sale 2 48}]} stock changed: 60 units for 120, instead of 50 for 100",
 		`{"stock_percent":-10,"ingredients":[{"name":"pepe","percent":0}]}`: "{[{Pepe 2 10} {Sale 2 36}]}",
 		`{"stock_percent":-100}`: "cannot be withdrawn",
+		`{"stock_percent":-20}`:  "lower the expected profit by 200, and MAX_EDIT_LOSS allows 108",
 		`{"stock_percent":-30}`:  "moves 30 of the spend, and MAX_EDIT_SPEND allows 25",
 		`{"stock_percent":25,"ingredients":[{"name":"Pepe","percent":-100}]}`: "moves 40 of the spend",
 		`{"stock_percent":25}`:                            "cost 124, and the budget is 122",

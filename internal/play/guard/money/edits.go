@@ -54,7 +54,17 @@ func (r Rules) JudgeBidEdit(bids []game.Bid) (game.Edit, error) {
 		return edit, nil
 	}
 	edit.Before, edit.After = r.View.ForecastBids(engine), r.View.ForecastBids(bids)
-	return edit, r.checkLoss(edit, 0)
+	return edit, r.checkLoss(edit, edit.Before.Revenue*stockCut(engine, bids))
+}
+
+// stockCut is the share of the engine's units that bids do without. Spare stock is
+// cheap insurance against a wrong forecast, so the forecast itself sees little use in it.
+func stockCut(engine, bids []game.Bid) float64 {
+	planned, kept, cut := game.BidStock(engine), game.BidStock(bids), 0
+	for name, units := range planned {
+		cut += max(units-kept[name], 0)
+	}
+	return float64(cut) / float64(max(planned.Units(), 1))
 }
 
 // JudgeMenuEdit forecasts a model's menu and the engine's. Unless the model
