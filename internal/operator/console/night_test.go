@@ -167,7 +167,11 @@ func (m *liveMatch) pausesAndResumes() {
 		m.page.Await("#pause", verb)
 		m.page.Type("#pause button", kb.Enter)
 		m.page.Await("#dialog[open]", verb+" the restaurant?")
+		browser.Evaluate[bool](m.page, "!performance.clearResourceTimings()")
 		m.page.Type(`#dialog [data-pick="yes"]`, kb.Enter)
+		eventually(m.t, "the page has its answer", func() bool { // a daemon killed before that would rightly leave an error over the page
+			return browser.Evaluate[bool](m.page, `performance.getEntriesByName(location.origin + "/api/settings").length > 0`)
+		})
 		eventually(m.t, "the door follows "+verb, func() bool { return m.restaurant().Open == (verb == "Resume") })
 		if verb == "Pause" {
 			m.staysClosedThroughARestart()
