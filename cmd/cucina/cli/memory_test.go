@@ -57,6 +57,7 @@ func BenchmarkResidentMemory(b *testing.B) {
 		b.ReportMetric(median(resident[100:200]), "MB-turns-100-200")
 		b.ReportMetric(median(resident[turns-100:]), "MB-last-100")
 		b.ReportMetric(megabytes(b, daemon.Process.Pid, "VmHWM"), "MB-peak")
+		b.ReportMetric(megabytes(b, daemon.Process.Pid, "RssFile"), "MB-of-it-the-binary")
 		b.ReportMetric(float64(served)/turns, "served/turn")
 	}
 }

@@ -16,7 +16,7 @@ type learnt struct {
 	// firstGap is the position in /recipes, from 1, of the first row that was dropped, or 0.
 	firstGap atomic.Int64
 	schemas  atomic.Pointer[map[game.Tool]game.Schema]
-	meals    atomic.Pointer[map[string]game.Meal] // our latest, by the text of their rows
+	meals    atomic.Pointer[map[uint64]game.Meal] // our latest, by a hash of their rows
 	textIDs  sync.Map                             // the ids of our customers that are not numbers, by the numbers that we gave them
 	warned   sync.Map
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"net/http"
 	"net/url"
@@ -49,13 +50,14 @@ func (c *Client) Meals(ctx context.Context, turn, restaurantID int) ([]game.Meal
 	if restaurantID == c.game.TeamID {
 		// Service reads these again and again, at times with a dish waiting, and
 		// few change. Only a row whose text is new is worth a lenient decoding.
-		before, now, decode := *cmp.Or(c.learnt.meals.Load(), new(map[string]game.Meal)), map[string]game.Meal{}, read
+		before, now, decode := *cmp.Or(c.learnt.meals.Load(), new(map[uint64]game.Meal)), map[uint64]game.Meal{}, read
 		defer c.learnt.meals.Store(&now)
 		kind, read = "meals", func(text []byte) (meal game.Meal, err error) {
-			if meal = before[string(text)]; meal.ID == 0 {
+			key := maphash.Bytes(rowSeed, text)
+			if meal = before[key]; meal.ID == 0 {
 				meal, err = decode(text)
 			}
-			now[string(text)] = meal
+			now[key] = meal
 			return meal, err
 		}
 	}
@@ -163,3 +165,5 @@ func withoutURL(err error) error {
 	}
 	return err
 }
+
+var rowSeed = maphash.MakeSeed()

@@ -90,7 +90,12 @@ func convert(from, to reflect.Value) (any, error) {
 	case to.CanFloat():
 		return parseAmount(value)
 	case kind == reflect.Struct:
-		return shapeOf(to.Type()).object(value)
+		shape := shapeOf(to.Type())
+		fields, err := shape.object(value)
+		if err != nil || shape.setScalars(to, fields) {
+			return nil, err
+		}
+		return fields, nil
 	}
 	return Open(value), nil
 }
@@ -113,22 +118,52 @@ func toList(value any, item reflect.Type) (any, error) {
 
 // shape is how the keys of an object map to the fields of one struct type.
 type shape struct {
-	names  []string       // every name of every field, with a field's own before its synonyms
-	fields []string       // for each name, the json name of its field
-	index  map[string]int // the position in names, by a name and by its Keyword
+	names   []string       // every name of every field, with a field's own before its synonyms
+	fields  []string       // for each name, the json name of its field
+	index   map[string]int // the position in names, by a name and by its Keyword
+	scalars map[string]int // the struct's own fields that hold one value, by their json names
 }
 
-var shapes sync.Map
+var (
+	shapes      sync.Map
+	scalarTypes = []reflect.Type{reflect.TypeFor[string](), reflect.TypeFor[int](), reflect.TypeFor[bool](), reflect.TypeFor[time.Time](), reflect.TypeFor[any]()}
+)
+
+// setScalars moves the fields that are plain values into a struct, and reports whether
+// that was all of them. A turn has thousands of such rows, and mapstructure would
+// read the struct's tags again for each. A field with a fault is left for it to name.
+func (s *shape) setScalars(to reflect.Value, fields map[string]any) bool {
+	for name, value := range fields {
+		at, scalar := s.scalars[name]
+		if !scalar || !to.CanSet() {
+			continue
+		}
+		if value != nil {
+			converted, err := convert(reflect.ValueOf(value), to.Field(at))
+			if err != nil {
+				continue
+			}
+			if converted != nil {
+				to.Field(at).Set(reflect.ValueOf(converted).Convert(to.Field(at).Type()))
+			}
+		}
+		delete(fields, name)
+	}
+	return len(fields) == 0
+}
 
 func shapeOf(t reflect.Type) *shape {
 	if known, ok := shapes.Load(t); ok {
 		return known.(*shape)
 	}
-	s := &shape{index: map[string]int{}}
+	s := &shape{index: map[string]int{}, scalars: map[string]int{}}
 	for _, field := range reflect.VisibleFields(t) {
 		own, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if own = cmp.Or(own, field.Name); own == "-" || field.Anonymous || !field.IsExported() {
 			continue
+		}
+		if len(field.Index) == 1 && slices.Contains(scalarTypes, field.Type) {
+			s.scalars[own] = field.Index[0]
 		}
 		for name := range strings.FieldsFuncSeq(own+","+field.Tag.Get("also"), func(r rune) bool { return r == ',' }) {
 			s.index[name], s.index[Keyword(name)] = len(s.names), len(s.names)

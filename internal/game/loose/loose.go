@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -48,7 +47,7 @@ func Parse(data []byte) (value any, err error) {
 	if err := decoder.Decode(&value); err != nil {
 		return nil, err
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
 		return nil, errors.New("text follows the JSON")
 	}
 	return value, nil
