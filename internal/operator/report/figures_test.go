@@ -187,7 +187,7 @@ func checkedExplanation(t *testing.T, q store.Query, turn int) report.Explanatio
 	policysOwn := slices.IndexFunc(append(x.Details, "The policy "), func(detail string) bool { return strings.HasPrefix(detail, "The policy ") })
 	for _, reason := range slices.Concat(x.Reasons, x.Details[:policysOwn]) {
 		if !slices.ContainsFunc(x.Account.Causes, func(c report.Cause) bool { return c.Text == reason }) {
-			mustHold(t, reason, append(claims, say("Smaller causes come to a gain of #", sum), say("Smaller causes come to a cost of #", -sum))...)
+			mustHold(t, reason, append(claims, say("causes come to a gain of #", sum), say("causes come to a cost of #", -sum))...)
 		}
 	}
 	return x
@@ -259,10 +259,6 @@ func storedClaims(t *testing.T, q store.Query, x report.Explanation) (claims []c
 	}
 	if plan.Belief != nil {
 		say("an 80% range of # to #", plan.Belief.Profit[0], plan.Belief.Profit[1])
-	}
-	if plan.Belief != nil && plan.Belief.Usual != nil {
-		say("it expected #, where its usual menu had #", plan.Forecast.Profit(), plan.Belief.Usual.Profit())
-		starts = append(starts, *plan.Belief.Usual)
 	}
 	for _, limit := range plan.LimitCosts {
 		say("without it the plan would expect # more", limit.Cost)

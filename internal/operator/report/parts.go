@@ -9,43 +9,34 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/play/tally"
 	"github.com/brigata-di-cucina/cucina/internal/store"
+	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 // newPrice is the change in the mean price, as a share of it, from which it is named.
 const newPrice = 0.15
 
 // walkPlan goes to the plan's forecast, by way of what it would have expected without
-// the given limits, or else without its trial. Its first part leads there.
+// the given limits. Its first part leads there.
 func (p *played) walkPlan(w *walk, reference *played, limits []limit) {
-	if p.plan == nil {
-		p.walkOutlook(w, reference, p.forecast(), "")
+	if limits = slices.DeleteFunc(slices.Clone(limits), func(l limit) bool { return l.cost < 1 }); len(limits) == 0 {
+		p.walkOutlook(w, reference, cmp.Or(p.plan, &strategy.Plan{Forecast: p.forecast()}).Forecast, "")
 		return
 	}
-	planned := p.plan.Forecast
-	limits = slices.DeleteFunc(slices.Clone(limits), func(l limit) bool { return l.cost < 1 })
-	switch usual := p.belief().Usual; {
-	case len(limits) > 0:
-		alone := 0.0
-		for _, limit := range limits {
-			alone += limit.cost
-		}
-		free := game.Forecast{Revenue: planned.Profit() + alone}
-		if !slices.ContainsFunc(p.binding, func(l limit) bool { return l.cost >= 1 && l.shared(reference) }) {
-			free = *p.plan.Unlimited
-		}
-		p.walkOutlook(w, reference, free, pick(len(limits) > 1, "without the limits, ", "without the limit, "))
-		// Limits overlap, so what they cost together is shared out by what each costs alone.
-		at := free.Profit()
-		for _, limit := range limits {
-			at -= (free.Profit() - planned.Profit()) * limit.cost / alone
-			w.to(at, ByLimit, "", pick(len(limits) > 1, "that is its share, as the plan expected %d with the limits and %d without", "the plan expected %d with it and %d without"),
-				round(planned.Profit()), round(free.Profit())).behind = limit.influence
-		}
-	case usual != nil:
-		p.walkOutlook(w, reference, *usual, "without its trial, ")
-		w.to(planned.Profit(), ByTrial, "", "it expected %d, where its usual menu had %d", round(planned.Profit()), round(usual.Profit()))
-	default:
-		p.walkOutlook(w, reference, planned, "")
+	planned, alone := p.plan.Forecast.Profit(), 0.0
+	for _, limit := range limits {
+		alone += limit.cost
+	}
+	free := *p.plan.Unlimited
+	if slices.ContainsFunc(p.binding, func(l limit) bool { return l.cost >= 1 && l.shared(reference) }) {
+		free = game.Forecast{Revenue: planned + alone}
+	}
+	p.walkOutlook(w, reference, free, pick(len(limits) > 1, "without the limits, ", "without the limit, "))
+	// Limits overlap, so what they cost together is shared out by what each costs alone.
+	at := free.Profit()
+	for _, limit := range limits {
+		at -= (free.Profit() - planned) * limit.cost / alone
+		w.to(at, ByLimit, "", pick(len(limits) > 1, "that is its share, as the plan expected %d with the limits and %d without", "the plan expected %d with it and %d without"),
+			round(planned), round(free.Profit())).behind = limit.influence
 	}
 }
 
@@ -56,7 +47,7 @@ func (p *played) walkOutlook(w *walk, reference *played, f game.Forecast, withou
 		return
 	}
 	subject, then := "The plan's outlook", reference.report
-	if was, is, changed := priceChange(reference, f); changed {
+	if was, is, changed := priceChange(reference, f); changed && without == "" { // a price that was never asked is not named
 		subject = sprintf("%s the mean price from %d to %d", pick(is > was, "Raising", "Lowering"), was, is)
 	}
 	if reference.plan != nil && p.plan != nil && reference.plan.Policy != p.plan.Policy {
@@ -117,7 +108,7 @@ func about(forecast float64) string {
 
 func (p *played) customersClause(reference *played, f game.Forecast, due float64) string {
 	r := p.report
-	clause := sprintf("%s came, where the forecast had %s", count(r.Orders, "customer"), about(f.Customers))
+	clause := sprintf("%s came, where the forecast had %s", count(r.Orders, "customer"), pick(round(f.Customers) == r.Orders, sprintf("%.1f", f.Customers), about(f.Customers)))
 	if r.Served > 0 && due == float64(r.Served) && about(due/f.Served*f.Customers) != about(float64(r.Orders)) {
 		clause = sprintf("%s came and we served %d, where the forecast had %s and %s", count(r.Orders, "customer"), r.Served, about(f.Customers), about(f.Served))
 	}

@@ -9,8 +9,8 @@ import (
 
 const (
 	fewestReasons, mostReasons = 3, 6
-	// A cause is named if it is a twentieth of the turn's profit, and a hundredth of the one that it is compared with.
-	shareOfProfit, shareOfReference = 0.05, 0.01
+	// A cause is named if it reaches these shares of the turn's profit, and of the one that it is compared with.
+	shareOfProfit, shareOfReference = 0.03, 0.01
 )
 
 // reasons is the result, then its causes by size, and then what there is room for.
@@ -19,8 +19,7 @@ func (p *played) reasons(a Account, result string, rivals []string) []string {
 	least, room, rest := max(shareOfProfit*float64(abs(a.To)), shareOfReference*float64(abs(a.From))), mostReasons-pick(outside.Credits == 0, 2, 3), 0
 	var named []Cause
 	for i, cause := range a.Causes {
-		// The last one is named if it is the only one left, since a sum of it would be no shorter.
-		if i == len(named) && (i == 0 || i == len(a.Causes)-1 || i < room && float64(abs(cause.Credits)) >= least) {
+		if i < room && float64(abs(cause.Credits)) >= least {
 			named = append(named, cause)
 		} else {
 			rest += cause.Credits
@@ -32,12 +31,10 @@ func (p *played) reasons(a Account, result string, rivals []string) []string {
 	}
 	reasons := append([]string{result}, mapped(named, func(c Cause) string { return c.Text })...)
 	if rest != 0 {
-		reasons = append(reasons, sprintf("Smaller causes come to %s of %d in all.", pick(rest > 0, "a gain", "a cost"), abs(rest)))
+		reasons = append(reasons, sprintf("%s causes come to %s of %d in all.", pick(len(named) > 0, "Smaller", "Nothing stands out: small"), pick(rest > 0, "a gain", "a cost"), abs(rest)))
 	}
 	reasons = append(reasons, p.untold(named)...)
-	if slices.ContainsFunc(named, func(c Cause) bool {
-		return float64(-c.Credits) >= least && (c.Kind == ByCustomers || c.Kind == ByTrial)
-	}) {
+	if slices.ContainsFunc(named, func(c Cause) bool { return c.Credits < 0 && (c.Kind == ByCustomers || c.Kind == ByTrial) }) {
 		reasons = append(reasons, firstOf(rivals, 1)...)
 	}
 	return firstOf(append(reasons, firstOf(p.facts(), max(fewestReasons-len(reasons), 0))...), mostReasons)

@@ -135,10 +135,10 @@ func (p *played) trial() *influence {
 	if belief.Experiment == "" {
 		return nil
 	}
-	trial := &influence{kind: ByTrial, fact: "As a trial, the plan tried something new", over: []Kind{ByTrial, ByCustomers, ByPrice}, gains: true}
+	trial := &influence{kind: ByTrial, fact: "As a trial, the plan tried something new", over: []Kind{ByCustomers, ByPrice}, gains: true}
 	if belief.Usual != nil { // older plans have none, and describe their trial with a cost that did not hold
 		trial.fact = "As a trial, the plan tried " + strings.TrimSuffix(sentence(belief.Experiment), ".")
-		trial.over = pick(differs(*belief.Usual, p.plan.Forecast) && !differs(p.plan.Forecast, p.forecast()), trial.over, []Kind{ByTrial})
+		trial.over = pick(differs(*belief.Usual, p.plan.Forecast) && !differs(p.plan.Forecast, p.forecast()), trial.over, nil)
 	}
 	return trial
 }

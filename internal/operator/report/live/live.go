@@ -69,9 +69,9 @@ func (m *Monitor) view() state.View {
 	// The standings are read as a turn ends, and next after the auction. In between, only
 	// our balance has the new stipend, and we would seem that much further ahead.
 	closing := cmp.Or(view.LastSummary, &game.Summary{Balance: game.OpeningBalance}).Balance
-	if (view.Phase == game.Speaking || view.Phase == game.ClosedBid) && view.Restaurants[ours].Balance == closing && view.Me.Balance > closing {
+	if (view.Phase == game.Speaking || view.Phase == game.ClosedBid) && view.Restaurants[ours].Balance == closing && view.Me.Balance != closing {
 		for i := range view.Restaurants {
-			view.Restaurants[i].Balance += view.Me.Balance - closing
+			view.Restaurants[i].Balance += game.Stipend
 		}
 	}
 	view.Restaurants[ours].Balance = view.Me.Balance
