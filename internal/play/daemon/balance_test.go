@@ -54,7 +54,7 @@ func TestABalanceThatCannotBeReadIsNeverOverspent(t *testing.T) {
 			t.Parallel()
 			var blind atomic.Bool
 			config := smallGame(1, 3)
-			config.Arena.Customers = 60
+			config.Arena.Customers = 150 // so many that a rich plan costs more than a first turn may
 			config.Wrap = quirk(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
 				fails := blind.Load() && r.URL.Path != "/mcp" && !strings.HasPrefix(r.URL.Path, "/events/")
 				if fails {

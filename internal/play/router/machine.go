@@ -181,6 +181,8 @@ func (m *machine) stopPlaying() {
 func (in accountReset) apply(m *machine) {
 	if in.round == m.round {
 		m.nextMatch()
-		m.round++
+		if m.round++; m.guessedTurn {
+			m.confirmed = 0 // so that a lower turn id is not taken for one more match
+		}
 	}
 }

@@ -113,6 +113,8 @@ func (s *script) say(word string) {
 		s.answer(aboutMatch, answer{err: errors.New("502")})
 	case "seat":
 		s.answer(aboutSeat, answer{vacant: argument == "vacant"})
+	case "reset":
+		s.step(accountReset{s.m.round})
 	case "stranger":
 		s.step(seatTaken{})
 	case "probe":
@@ -167,6 +169,8 @@ func TestTheMachine(t *testing.T) {
 		"or a later one":                           {auction + "down, up, other, wait 1, probe serving, turn 9", "m1 t9 serving"},
 		"it is one new match, begun or not":        {service + "down, up, other, wait 1, probe stopped, turn 0, start 1", "m1 t1 speaking"},
 		"an undone turn is no new match":           {service + "down, up, same, probe stopped, turn 4, start 6", "m0 t6 speaking"},
+		"an old proof does not hide a reset":       {service + "down, up, same, probe serving, turn 5, stopped, closed_bid, probe closed_bid, turn 1", "m1 t1 closed_bid"},
+		"a reset that shows twice is one match":    {service + "stopped, closed_bid, reset, turn 1", "m1 t1 closed_bid"},
 		"a server that forgot our bid gets it":     {auction + "bid, down, up, same shut, probe closed_bid", "m0 t5 closed_bid rebid turn?"},
 		"one that has it does not":                 {auction + "bid, down, up, same, probe closed_bid", "m0 t5 closed_bid turn?"},
 		"a replayed order is not cooked again":     {service + "order Ada, wait 1, down, up, order Ada, same", "m0 t5 serving phase?"},

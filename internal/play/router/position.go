@@ -19,7 +19,7 @@ type position struct {
 
 	doubtMatch, doubtTurn, doubtPhase bool
 
-	provenMatch bool // since the turn began, the server has shown that this is the match we remember
+	provenMatch bool // since the turn was last confirmed, the server has shown that this is the match we remember
 	interrupted bool // there has been a gap since the turn began
 	heardPhase  bool // an event or a checkpoint has given us a phase
 }
@@ -57,7 +57,7 @@ func (p *position) started(turn int) {
 func (p *position) beginTurn(turn int) {
 	p.nextRound(game.Speaking)
 	p.confirm(turn)
-	p.doubtPhase, p.interrupted, p.provenMatch = false, false, false
+	p.doubtPhase, p.interrupted = false, false
 }
 
 // entered takes an event that names the phase.
@@ -121,7 +121,7 @@ func (p *position) replaced() {
 	p.doubt()
 }
 
-func (p *position) nextMatch() { p.match, p.doubtMatch = p.match+1, false }
+func (p *position) nextMatch() { p.match, p.doubtMatch, p.provenMatch = p.match+1, false, false }
 
 func (p *position) nextRound(phase game.Phase) {
 	if p.phase.Known() {
@@ -132,7 +132,8 @@ func (p *position) nextRound(phase game.Phase) {
 }
 
 func (p *position) confirm(turn int) {
-	p.turn, p.confirmed, p.guessedTurn, p.recheckTurn, p.doubtTurn = turn, turn, false, false, false
+	p.turn, p.confirmed = turn, turn
+	p.guessedTurn, p.recheckTurn, p.doubtTurn, p.provenMatch = false, false, false, false
 }
 
 // stepsBetween counts the phases from one to another, round the end of a turn.
