@@ -55,7 +55,7 @@ type Journal struct {
 	unlogged  int // losses that Add counted, since Add must not wait for a log
 	observers []func(record.Record)
 	repair    *repairOutcome // the latest
-	resumed   string         // the file of an earlier Stop, while its records wait
+	resumed   []string       // the files of earlier Stops, while their records wait
 }
 
 // NewJournal returns a Journal that writes once Serve or Flush is called.

@@ -123,22 +123,17 @@ func (d *Daemon) drain(life context.Context) {
 	}
 }
 
-func (d *Daemon) unwrittenFile() string {
-	settings := d.settings.Get()
-	return store.UnwrittenFile(settings.DataDir, settings.Game.TeamID)
-}
-
 // writeKeptRecords goes before the checkpoint is read, which may be among them.
 func (d *Daemon) writeKeptRecords(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, restoreTimeout)
 	defer cancel()
-	d.journal.Resume(ctx, d.unwrittenFile())
+	d.journal.Resume(ctx, d.settings.Get().DataDir)
 }
 
 func (d *Daemon) flush() {
 	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 	defer cancel()
-	if err := d.journal.Stop(ctx, d.unwrittenFile()); err != nil {
+	if err := d.journal.Stop(ctx, d.settings.Get().DataDir); err != nil {
 		d.log.Error("records_not_saved", zap.Error(err))
 	}
 }
