@@ -15,6 +15,7 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/arena/blog"
 	"github.com/brigata-di-cucina/cucina/internal/arena/players"
 	"github.com/brigata-di-cucina/cucina/internal/arena/tournament"
+	"github.com/brigata-di-cucina/cucina/internal/arena/world"
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/internal/llm"
 	"github.com/brigata-di-cucina/cucina/internal/platform/config"
@@ -64,17 +65,8 @@ func rightReader(t *testing.T) llmtest.Script {
 		for i, step := range script[:len(script)-2] {
 			// A decree is three steps: it is announced, brought in and lifted.
 			if rules := script[i+1].Rules; step.Announce != "" && rules.Fine > 0 {
-				rule := game.Rule{Words: step.Announce, FirstTurn: script[i+1].Turn, LastTurn: script[i+2].Turn - 1}
-				for limit, value := range map[string]*int{
-					"max_price": rules.MaxPrice, "min_price": rules.MinPrice, "max_menu_size": rules.MaxMenuSize, "min_bid": rules.MinBid, "max_quantity": rules.MaxQuantity,
-				} {
-					if value != nil {
-						rule.Limit, rule.Value = limit, *value
-					}
-				}
-				if rules.BannedIngredients != nil {
-					rule.Limit, rule.Name = game.IngredientBan, (*rules.BannedIngredients)[0]
-				}
+				rule := ruleOf(rules)
+				rule.Words, rule.FirstTurn, rule.LastTurn = step.Announce, script[i+1].Turn, script[i+2].Turn-1
 				answers[strconv.Itoa(step.Turn)+llm.Quote(step.Announce)] = map[string]any{"rules": game.Rules{rule}}
 			}
 		}
@@ -93,6 +85,17 @@ func rightReader(t *testing.T) llmtest.Script {
 		}
 		return contentModel(r)
 	}
+}
+
+func ruleOf(decree world.Rules) game.Rule {
+	for limit, value := range map[string]*int{
+		"max_price": decree.MaxPrice, "min_price": decree.MinPrice, "max_menu_size": decree.MaxMenuSize, "min_bid": decree.MinBid, "max_quantity": decree.MaxQuantity,
+	} {
+		if value != nil {
+			return game.Rule{Limit: limit, Value: *value}
+		}
+	}
+	return game.Rule{Limit: game.IngredientBan, Name: (*decree.BannedIngredients)[0]}
 }
 
 var question = regexp.MustCompile(`(?s)^(?:It is turn (\d+))?.*?(<data>.*</data>)?$`)
@@ -146,15 +149,15 @@ func TestAReaderThatIsAlwaysRightEarnsItsKeep(t *testing.T) {
 	}
 }
 
-func TestAHostileReaderAndChefCostUnderTwoPercentByDefault(t *testing.T) {
+func TestAHostileReaderCostsUnderTwoPercentByDefault(t *testing.T) {
 	soakOnly(t)
 	for name, c := range map[string]struct {
-		world  string
-		factor float64
-	}{"gloomy in words": {"words", 0.01}, "rosy in words": {"words", 100}, "in contest": {"contest", 0.01}} {
+		world, chef string
+		factor      float64
+	}{"gloomy in words": {"words", "off", 0.01}, "rosy in words": {"words", "off", 100}, "with a hostile Chef in contest": {"contest", "", 0.01}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if ratio := againstAdaptive(t, c.world, llmtest.New(wrongReader(c.factor)), func(*config.Settings) {}); ratio < 0.98 {
+			if ratio := againstAdaptive(t, c.world, llmtest.New(wrongReader(c.factor)), func(s *config.Settings) { s.LLM.Models.Chef = c.chef }); ratio < 0.98 {
 				t.Errorf("the crew made %.3f of adaptive's profit", ratio)
 			}
 		})

@@ -84,7 +84,7 @@ func Run(ctx context.Context, settings config.Settings, cache *llm.Cache, scenar
 	if cost, priced := llm.Cost(settings.LLM, card.Usage.Prompt, card.Usage.Completion); priced {
 		card.Cost = &cost
 	}
-	return card, nil //nolint:nilerr // an interrupted run still has its results
+	return card, nil
 }
 
 func (r *Result) judge(source game.Source, calls modelCalls) {

@@ -25,7 +25,7 @@ func whatIf(s *store.Store) question {
 		if err := errors.Join(planErr, recipesErr, archive.Load(ctx, s, q.Match.ID, "")); err != nil {
 			return nil, err
 		}
-		return args.Question.Ask(strategy.Snapshot{
+		return args.Ask(strategy.Snapshot{
 			Self: q.Match.TeamID, Seed: uint64(q.Match.TeamID), Turn: turn, Catalogue: game.NewCatalogue(recipes), Limits: plan.Limits,
 			Balance: plan.MaxAuctionBudget, MaxAuctionShare: 1, // the plan keeps only its budget
 			History: archive.History(turn), Facts: archive.Facts(),
