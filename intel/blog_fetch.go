@@ -126,7 +126,7 @@ func (b *Blog) fetch(ctx context.Context, page record.BlogPage) error {
 	if page.Kind == record.BlogNews && !post.published.IsZero() && time.Since(post.published) > blogNewsLife {
 		page.Turn = 0
 	}
-	// News that was listed as this match began, and that another has read, spoke of that one's turns.
+	// News is stale if it was already listed when this match began, and an earlier match has read it.
 	stale := page.Kind == record.BlogNews && (b.oldNews == nil || b.oldNews[page.Slug]) && b.shelf.readInAnotherMatch(page)
 	if page.Processed = stale || page.Kind == record.BlogBio || !b.options.Extractor.HasModel(); stale {
 		b.save(record.BlogPost{BlogPage: page})

@@ -19,7 +19,7 @@ const (
 )
 
 // ErrLockLost means that another daemon now holds the game's lock.
-var ErrLockLost = errors.New("another daemon holds this team's lock")
+var ErrLockLost = errors.New("another daemon holds this game's lock")
 
 // gameLock is a lock that ends with the process that holds it.
 type gameLock interface {

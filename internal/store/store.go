@@ -1,7 +1,7 @@
 // Package store keeps the restaurant's records in SQLite or PostgreSQL. Each row
 // is declared once, in tables.go and tables_intel.go. Play writes through a
 // Journal, which never waits; the operator reads through a Query; a Lock decides
-// which of a team's daemons plays; and a match can be exported to a file.
+// which of a game's daemons plays; and a match can be exported to a file.
 package store
 
 import (
@@ -22,7 +22,7 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrNewer means that a later release made the database. It is left untouched.
 	ErrNewer = errors.New("the database was made by a newer release of cucina")
-	// ErrNoTransactions means that a pooler stands in the way of the team's lock.
+	// ErrNoTransactions means that a pooler stands in the way of the game's lock.
 	ErrNoTransactions = errors.New("DATABASE_URL names a pooler that allows no transactions: set its pool_mode to transaction or session, or connect to PostgreSQL itself")
 	// ErrNoDatabase means that a read-only Store found nothing to read.
 	ErrNoDatabase = errors.New("no match has been recorded there yet")

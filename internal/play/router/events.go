@@ -14,10 +14,10 @@ const (
 	replayWindow = 250 * time.Millisecond
 	// maxRemembered is several turns of events.
 	maxRemembered = 2048
-	// maxVainChecks is how often in a row one kind of unusable event may lead to
+	// maxEmptyChecks is how often in a row one kind of unusable event may lead to
 	// a check that finds no change of phase.
-	maxVainChecks = 3
-	maxOddities   = 64
+	maxEmptyChecks   = 3
+	maxUnusableKinds = 64
 )
 
 // heard is an event, and when it came.
@@ -45,7 +45,7 @@ func (in heard) apply(m *machine) {
 func (m *machine) take(event game.Event) {
 	switch event := event.(type) {
 	case game.GameStarted:
-		// A game that has not begun may let us open the door, which looked like an auction.
+		// Before a game begins our probe may open the door, and that was taken for an auction. It was no turn.
 		if m.out.unplayed = !m.heardPhase && m.phase == game.ClosedBid && !m.facts.bidPlaced; m.out.unplayed {
 			m.phase = game.Stopped
 			m.confirm(0)
@@ -91,7 +91,7 @@ func (m *machine) enterOrCheck(phase game.Phase) {
 
 // enter takes a phase's event at its word.
 func (m *machine) enter(phase game.Phase) {
-	// What was done on a guess at this phase may have been refused as early.
+	// If we had only guessed this phase, our calls may have been refused as too early, so the crew is told again.
 	m.out.announce = phase == m.phase && m.interrupted
 	m.hear(phase, func() { m.entered(phase) })
 }
@@ -113,10 +113,10 @@ func (reason skipped) apply(m *machine) {
 	}
 	// A probe cannot tell speaking from closed_bid, so in speaking it would start the
 	// bidding early. In serving, the Brigata finds missed orders by itself.
-	vain, known := m.history.vainChecks[string(reason)]
-	if known && vain < maxVainChecks && m.phase != game.Speaking && m.phase != game.Serving {
-		m.history.vainChecks[string(reason)]++
-		m.requestCheck(check{oddity: string(reason)})
+	empty, known := m.history.emptyChecks[string(reason)]
+	if known && empty < maxEmptyChecks && m.phase != game.Speaking && m.phase != game.Serving {
+		m.history.emptyChecks[string(reason)]++
+		m.requestCheck(check{unusableKind: string(reason)})
 	}
 }
 
@@ -125,7 +125,7 @@ var eventSeed = maphash.MakeSeed()
 // history is what the stream has brought so far.
 type history struct {
 	recent, older map[uint64]time.Time // when each event last came, by its hash
-	vainChecks    map[string]int       // by the kind of unusable event
+	emptyChecks   map[string]int       // by the kind of unusable event
 }
 
 // repeats takes note of an event, and reports whether it is one that the server is
@@ -147,13 +147,13 @@ func (h *history) repeats(in heard, connectedAt time.Time) bool {
 }
 
 // isFirst takes note of a kind of unusable event, and reports whether it is new.
-func (h *history) isFirst(oddity string) bool {
-	if _, known := h.vainChecks[oddity]; known || len(h.vainChecks) == maxOddities {
+func (h *history) isFirst(unusableKind string) bool {
+	if _, known := h.emptyChecks[unusableKind]; known || len(h.emptyChecks) == maxUnusableKinds {
 		return false
 	}
-	if h.vainChecks == nil {
-		h.vainChecks = map[string]int{}
+	if h.emptyChecks == nil {
+		h.emptyChecks = map[string]int{}
 	}
-	h.vainChecks[oddity] = 0
+	h.emptyChecks[unusableKind] = 0
 	return true
 }

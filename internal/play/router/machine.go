@@ -116,7 +116,7 @@ func (m *machine) noteMove(before position) {
 		}
 	}
 	if !m.doubtTurn {
-		m.abandon(aboutTurn) // its reads would hold up the turn's own
+		m.abandon(aboutTurn) // the search would use up reads that play needs
 		m.watch.turnFound = 0
 	}
 	if m.phase.Known() && (moved || m.turn != before.turn || before.doubtPhase && !m.doubtPhase) {

@@ -37,14 +37,14 @@ func (p *position) started(turn int) {
 		p.interrupted = p.interrupted && p.round == round
 		return
 	}
-	// Only a reset brings turn 1 twice, and only in a gap can we miss one.
+	// Turn 1 starts a second time only after a reset, whose event we can have missed only in a gap.
 	firstAgain := turn == 1 && p.phase == game.Stopped && p.interrupted
 	if turn == p.turn && p.phase != game.Stopped || turn == p.confirmed && !p.guessedTurn && !firstAgain {
 		p.confirm(turn)
 		return
 	}
 	if p.guessedTurn && turn > p.confirmed && p.phase.Known() && p.phase != game.Stopped {
-		p.confirm(turn) // most likely the start of this turn, come again
+		p.confirm(turn) // most likely this turn's start, sent again or late
 		p.doubtPhase, p.interrupted = true, true
 		return
 	}

@@ -16,9 +16,9 @@ const (
 	earliestEvent = 5 * time.Second
 	// announcedChecks is how often in that time the server is asked if it has caught up.
 	announcedChecks = 5
-	// wordlessRefusals is how many failed probes it takes before a refusal in
+	// maxUnclearRefusals is how many failed probes it takes before a refusal in
 	// unknown words is taken to be about the phase.
-	wordlessRefusals = 6
+	maxUnclearRefusals = 6
 )
 
 // topic is what the server can be asked about. Each has at most one question out.
@@ -73,11 +73,11 @@ type inquiry struct {
 // check is a wish to know the phase although it is not in doubt. It leaves the
 // position as it is, unless the server has moved on.
 type check struct {
-	wanted    bool
-	announced bool       // an event told of a change
-	named     game.Phase // by that event, which is believed unless the server says otherwise
-	oddity    string     // the kind of unusable event that led to the check
-	tries     int
+	wanted       bool
+	announced    bool       // an event told of a change
+	named        game.Phase // by that event, which is believed unless the server says otherwise
+	unusableKind string     // the kind of unusable event that led to the check
+	tries        int
 }
 
 func (m *machine) requestCheck(c check) {
@@ -104,7 +104,7 @@ func (m *machine) askWhatIsDue() {
 func (m *machine) askPhase() {
 	if !m.dryRun {
 		changeTold := m.check.announced && !m.phase.Before(game.Waiting)
-		m.ask(question{topic: aboutPhase, anyRefusal: changeTold || m.inquiries[aboutPhase].failures >= wordlessRefusals})
+		m.ask(question{topic: aboutPhase, anyRefusal: changeTold || m.inquiries[aboutPhase].failures >= maxUnclearRefusals})
 	}
 }
 
@@ -135,7 +135,7 @@ func (m *machine) postpone(about topic, pause time.Duration) {
 func (m *machine) failed(a answer) {
 	i := &m.inquiries[a.topic]
 	if i.failures++; i.failures == 1 {
-		i.pauses = backoff.ExponentialBackOff{InitialInterval: m.scale(100 * time.Millisecond), Multiplier: 2, MaxInterval: m.scale(blindPeriod)}
+		i.pauses = backoff.ExponentialBackOff{InitialInterval: m.scale(100 * time.Millisecond), Multiplier: 2, MaxInterval: m.scale(pollPeriod)}
 		if a.err != nil {
 			m.log.Warn("position_not_found", zap.Error(a.err))
 		}
@@ -192,7 +192,7 @@ func (m *machine) takeMatch(a answer) {
 func (m *machine) takeCheck(a answer) {
 	c := m.check
 	m.check = check{}
-	// The phase before ours is a server that has yet to catch up with its event.
+	// A server that shows the phase before ours has not yet caught up with its own event.
 	switch steps := stepsBetween(m.phase, a.phase); {
 	case m.doubtPhase:
 	case c.named != "" && (a.err != nil || a.phase == c.named):
@@ -200,8 +200,8 @@ func (m *machine) takeCheck(a answer) {
 	case a.err == nil && steps > 0 && steps < len(game.Phases)-1:
 		m.log.Info("phase_found", zap.String("found", string(a.phase)))
 		m.moveTo(a.phase)
-		if m.interrupted = true; c.oddity != "" {
-			m.history.vainChecks[c.oddity] = 0
+		if m.interrupted = true; c.unusableKind != "" {
+			m.history.emptyChecks[c.unusableKind] = 0
 		}
 	case c.announced && c.tries+1 < announcedChecks:
 		m.postpone(aboutPhase, m.scale(earliestEvent)>>(announcedChecks-1-c.tries))

@@ -11,9 +11,9 @@ const (
 	// missedHeartbeat is the silence after which the stream is not relied on.
 	// It is reopened only after three, and a phase can pass in that time.
 	missedHeartbeat = 17 * time.Second
-	// blindPeriod is how often the server is asked where the game stands while
+	// pollPeriod is how often the server is asked where the game stands while
 	// the stream does not say.
-	blindPeriod = 3 * time.Second
+	pollPeriod = 3 * time.Second
 	// idlePeriod spaces the questions in serving and stopped. Nothing is due for a
 	// minute after those, and a game may stay stopped all night.
 	idlePeriod = 20 * time.Second
@@ -47,7 +47,7 @@ func (tick) apply(m *machine) {
 	if m.now.Before(m.watch.next) {
 		return
 	}
-	period := m.scale(blindPeriod)
+	period := m.scale(pollPeriod)
 	if shortest := m.shortestPhase(); shortest > 0 {
 		period = min(period, shortest/4)
 	}
@@ -59,7 +59,8 @@ func (tick) apply(m *machine) {
 	case silent || !m.connected:
 		m.gap()
 	case m.phase == game.Serving && m.facts.strayOrder && m.watch.checkedRound != m.round:
-		// game_started may have had the wrong id. With no gap, another id is then no other turn.
+		// An order with no row suggests that game_started gave the wrong id. Unless there was
+		// a gap, whatever id we now find belongs to this same round.
 		m.watch.checkedRound, m.guessedTurn = m.round, m.guessedTurn || !m.interrupted
 		m.doubt()
 	case m.facts.paused:
@@ -101,7 +102,7 @@ func (m *machine) takeBalance(a answer) {
 	switch first := m.watch.balance; {
 	case a.err != nil:
 	case first == nil:
-		// A stop that was found late may be over already, with the stipend in this first reading.
+		// If we noticed the stop late, the next turn's stipend may be in this first reading already.
 		if m.watch.balance, m.watch.idleSince = &a.me.Balance, m.now; m.interrupted {
 			m.requestCheck(check{})
 		}

@@ -32,9 +32,9 @@ func (v View) MatchMarks() Marks {
 	return marks
 }
 
-// AccountWasReset reports whether our account holds nothing but stipends, which the
-// last balance cannot have led to. That could be chance, so the menu must be gone
-// too, or money lost.
+// AccountWasReset reports whether our account holds nothing but stipends, although the
+// last balance was not so. Since that could be chance, the balance must also have
+// fallen, or the menu be gone.
 func (m Marks) AccountWasReset(me game.Restaurant) bool {
 	if m.Balance == nil || me.Inventory.Units() > 0 || !onlyStipends(me.Balance) {
 		return false
