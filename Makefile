@@ -4,6 +4,7 @@ PREFIX    ?= /usr/local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME  ?= 45s
 SEEDS     ?= 2000
+MATCHES   ?= 12
 PAIRS     ?= 20
 MODEL     ?= ibm-granite/granite-3.3-2b-instruct
 
@@ -28,9 +29,10 @@ test: ## run the tests, and list those skipped; RACE=1 adds the race detector
 lint: ## run golangci-lint v2
 	golangci-lint run ./...
 
-soak: ## play the chaos simulation on SEEDS seeds, and the binary against servers that differ
+soak: ## play the chaos simulation on SEEDS seeds, the binary against servers that differ, and MATCHES of the slow checks
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/play/daemon -count 1 -timeout 0
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C cmd/cucina/cli -run ServersThatDiffer -count 1 -parallel 16
+	CUCINA_SEEDS=$(MATCHES) $(GO) test ./agents ./internal/operator/report -count 1 -timeout 0
 
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
@@ -63,7 +65,7 @@ dist: ## build static archives for PLATFORMS in dist/, with checksums
 		os=$${platform%/*} arch=$${platform#*/}; name=cucina_$(VERSION)_$${os}_$$arch; \
 		echo "dist/$$name.tar.gz"; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/cucina ./cmd/cucina; \
-		cp -R configs $(wildcard README.md docs) dist/$$name; \
+		cp -R configs $(wildcard README.md CHANGELOG.md docs) dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
