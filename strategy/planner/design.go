@@ -56,7 +56,7 @@ func (p *Planner) design(r resources) design {
 		return design{menu: p.openingMenu(d.ranked), verdict: p.declined("No turn has been seen, so there is nothing to weigh it by.")}
 	}
 	best := d.search()
-	for _, menu := range p.seen.leaders(p.snapshot.Self) {
+	for _, menu := range p.seen.bestSellers(p.snapshot.Self, p.since) {
 		if menu = d.listable(menu); len(menu) > 0 {
 			if t := d.appraise(menu); t.value > best.value {
 				best = t

@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// priorVerdicts is how many verdicts a fact's own confidence is worth.
+	// priorVerdicts is how many false stories a blog is taken to have told before
+	// its first, since a false story sounds as sure as a true one.
 	priorVerdicts = 2
-	// strangerTrust scales that confidence, since a false story sounds as sure as a true one.
-	strangerTrust = 0.15
+	// leastTrust is the record below which a blog is ignored, since some stories come true by chance.
+	leastTrust = 0.3
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
 	mostTrust = 0.85
 	// noticeable is the least shift, as a logarithm, that can be told from noise.
@@ -63,10 +64,12 @@ func (s *Snapshot) weighNews(shift shifts) []claim {
 	slices.SortFunc(fresh, func(a, b game.Fact) int {
 		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
 	})
-	claims := make([]claim, len(fresh))
-	for i, fact := range fresh {
-		right := priorVerdicts*strangerTrust*min(fact.Confidence, 1) + allBorneOut/2 + borneOut[fact.Subject]
-		claims[i] = claim{fact, min(mostTrust, right/(priorVerdicts+allJudged/2+judged[fact.Subject]))}
+	var claims []claim
+	for _, fact := range fresh {
+		record := (allBorneOut/2 + borneOut[fact.Subject]) / (priorVerdicts + allJudged/2 + judged[fact.Subject])
+		if record >= leastTrust {
+			claims = append(claims, claim{fact, min(mostTrust, record, 2*fact.Confidence)})
+		}
 	}
 	return claims
 }

@@ -84,22 +84,31 @@ func copied(menu, original []offer) (ratio float64, copied bool) {
 	return high, high < 1.03*low && high > 0.6 && high < 1.2
 }
 
-// leaders is the menus of the two rivals that took most in the last turn.
-func (o *observations) leaders(self int) (menus [][]offer) {
-	last := len(o.turns) - 1
-	if last < 0 {
-		return nil
+// bestSellers is the menus of the two rivals that took most in the last turn, and
+// our own two that took most from the turn at since on.
+func (o *observations) bestSellers(self, since int) (menus [][]offer) {
+	type seller struct {
+		menu    []offer
+		takings float64
 	}
-	takings := func(s demand.Seat) float64 {
-		offers, total := o.menus[last][s.ID].offers, 0
-		for _, o := range offers {
-			total += o.price
+	var ours, theirs []seller
+	for t := since; t < len(o.turns); t++ {
+		for _, seat := range o.turns[t].Seats {
+			menu, total := o.menus[t][seat.ID].offers, 0
+			for _, item := range menu {
+				total += item.price
+			}
+			if s := (seller{menu, seat.Customers * float64(total) / float64(len(menu))}); seat.ID == self {
+				ours = append(ours, s)
+			} else if t == len(o.turns)-1 {
+				theirs = append(theirs, s)
+			}
 		}
-		return s.Customers * float64(total) / float64(len(offers))
 	}
-	for _, seat := range slices.SortedStableFunc(slices.Values(o.turns[last].Seats), func(a, b demand.Seat) int { return cmp.Compare(takings(b), takings(a)) }) {
-		if seat.ID != self && len(menus) < 2 {
-			menus = append(menus, o.menus[last][seat.ID].offers)
+	for _, sellers := range [][]seller{ours, theirs} {
+		slices.SortStableFunc(sellers, func(a, b seller) int { return cmp.Compare(b.takings, a.takings) })
+		for _, s := range sellers[:min(2, len(sellers))] {
+			menus = append(menus, s.menu)
 		}
 	}
 	return menus

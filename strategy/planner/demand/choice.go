@@ -13,6 +13,7 @@ const (
 	bySummary   = iota // of the prices
 	byStyle            // in styles
 	byHome             // in homeScores
+	byMisfit           // in misfits
 	byThreshold        // in thresholds
 	aspects
 )
@@ -22,16 +23,20 @@ var formPriors = [aspects][]float64{
 	bySummary:   {meanPrice: 0.4, medianPrice: 0.19, meanAppeal: 0.19, baitAppeal: 0.12, lowestPrice: 0.04, highestPrice: 0.06},
 	byStyle:     {0.5, 0.23, 0.12, 0.15},
 	byHome:      {0.65, 0.15, 0.12, 0.08},
+	byMisfit:    {0.45, 0.3, 0.17, 0.08},
 	byThreshold: thresholdPriors,
 }
 
 // homeScores is how attractive staying at home may be, against all restaurants together.
 var homeScores = []float64{0.01, 0.25, 1, 4}
 
+// misfits is how large the residual may be, as its deviation. With the largest, the
+// features say little, and a forecast follows the outcomes of similar menus.
+var misfits = []float64{0.1, 0.3, 0.8, 2}
+
 // style is what is believed of the features' weights before any evidence.
 type style struct {
 	mean, deviation [features]float64
-	residual        float64 // the deviation of the residual
 	// saturates is whether a better score stops helping once it is the best, as
 	// when each customer takes the best of a few restaurants.
 	saturates bool
@@ -42,30 +47,29 @@ var styles = []style{
 	{ // powers of size, price and prestige, as the recordings suggest
 		mean:      [...]float64{0.65, 0, 0, -0.65, 0, 0, 0, 1.1, 0.6, 0, 0},
 		deviation: [...]float64{0.3, 0.12, 0.05, 0.55, 0.05, 0.1, 0.1, 0.9, 0.7, 0.12, 1},
-		residual:  0.11,
 	},
 	{ // a logit that is linear in them
 		mean:      [...]float64{0.1, -0.1, 0.7, -0.1, -1, 0, 0, 1.6, 0.6, 0, 0},
 		deviation: [...]float64{0.25, 0.4, 0.6, 0.25, 0.6, 0.15, 0.15, 1.4, 0.7, 0.12, 1},
-		residual:  0.28,
 	},
 	{ // any curve
 		mean:      [...]float64{0.5, -0.1, -0.2, -0.6, -0.3, -0.2, -0.2, 1.5, 0.6, 0, 0},
 		deviation: [...]float64{0.5, 0.6, 1.1, 1, 0.6, 1.2, 1.2, 1.8, 0.9, 0.12, 1},
-		residual:  0.56,
 	},
 	{ // the best of a few
 		mean:      [...]float64{1, 0, 0, -1.6, -0.3, 0, 0, 2.5, 1, 0, -0.5},
 		deviation: [...]float64{0.8, 0.5, 0.7, 1.3, 0.7, 0.4, 0.4, 2.5, 1.2, 0.12, 1.5},
-		residual:  0.28, saturates: true,
+		saturates: true,
 	},
 }
 
 // prior covers the features' weights, and then the residual's.
-func (s *style) prior(spanned int) prior {
+func (s *style) prior(spanned int, misfit float64) prior {
+	deviation := s.deviation
+	deviation[byOurs] += misfit / 2
 	return prior{
 		mean:      slices.Concat(s.mean[:], make([]float64, spanned)),
-		deviation: slices.Concat(s.deviation[:], slices.Repeat([]float64{s.residual}, spanned)),
+		deviation: slices.Concat(deviation[:], slices.Repeat([]float64{misfit}, spanned)),
 	}
 }
 
@@ -103,7 +107,7 @@ func (d *dataset) fitChoice(f form, start []float64, hopeless float64) (*choiceF
 			e.reach = byClass{all, all, all, all}
 		}
 	}
-	p := styles[f[byStyle]].prior(len(d.residual.places))
+	p := styles[f[byStyle]].prior(len(d.residual.places), misfits[f[byMisfit]])
 	if start == nil {
 		start = p.mean
 	}

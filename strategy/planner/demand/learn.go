@@ -48,12 +48,13 @@ func Learn(turns []Turn) *Model {
 		s.scan(byStyle)
 		s.scan(bySummary)
 		s.scan(byHome)
+		s.scan(byMisfit)
 		chances[byThreshold] = s.scan(byThreshold)
 		if changed := s.changePoint(since); changed > since {
 			since = changed
 			continue
 		}
-		for _, aspect := range []int{byStyle, bySummary, byHome} {
+		for _, aspect := range []int{byMisfit, byStyle, bySummary, byHome} {
 			chances[aspect] = s.scan(aspect)
 		}
 		return &Model{Since: since, data: s.dataset, draws: s.draw(chances)}
@@ -145,7 +146,7 @@ func (s *search) draw(chances [aspects][]float64) []*fitted {
 	proposed, weights := make([]*fitted, Scenarios), make([]float64, Scenarios)
 	for i := range proposed {
 		var f form
-		for aspect, stride := range [aspects]int{7, 11, 19, 1} { // coprime with Scenarios, to mix the aspects
+		for aspect, stride := range [aspects]int{7, 11, 19, 29, 1} { // coprime with Scenarios, to mix the aspects
 			f[aspect] = picks[aspect][i*stride%Scenarios]
 			weights[i] -= math.Log(chances[aspect][f[aspect]])
 		}

@@ -40,6 +40,7 @@ type scenario struct {
 	summary   int
 	style     *style
 	threshold threshold
+	misfit    float64
 	weights   []float64
 	taste     dishTaste
 
@@ -85,8 +86,8 @@ func (m *Model) Outlook(field Field) *Outlook {
 		*s = scenario{
 			summary: fit.form[bySummary], style: &styles[fit.form[byStyle]], threshold: thresholds[fit.form[byThreshold]],
 			taste: dishTaste(fit.dishes.draw(noise)), weights: fit.choice.draw(noise[2:]),
-			customers: fit.market(i) * field.Customers[i],
-			wave:      place{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, phase: 2 * math.Pi * rng.Float64(),
+			misfit: misfits[fit.form[byMisfit]], customers: fit.market(i) * field.Customers[i],
+			wave: place{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, phase: 2 * math.Pi * rng.Float64(),
 		}
 		s.taste[0] = min(s.taste[0], 0) // nobody is trusted to prefer a dish for being dear
 		s.threshold.at += math.Log(field.Budgets[i])
@@ -203,7 +204,7 @@ func (o *Outlook) Respond(m *Menu) *Response {
 	r.Novelty, r.Unevenness, r.Bait = unknown, m.prices[meanPrice]-m.prices[meanAppeal], m.prices[meanAppeal]-m.prices[baitAppeal]
 	for i := range o.scenarios {
 		s := &o.scenarios[i]
-		deviation := s.style.residual * math.Sqrt(unknown)
+		deviation := s.misfit * math.Sqrt(unknown)
 		noise := deviation*math.Sqrt2*math.Cos(dot(s.wave[:], place[:])+s.phase) - deviation*deviation/2
 		attraction, _ := s.style.attraction(&x[s.summary], loadings, s.weights, noise)
 		for k, reach := range s.threshold.reach(m, s.summary) {
