@@ -114,6 +114,10 @@ const (
 // followed is the part of a menu's worth that is earned after copiers have followed it.
 const followed = 0.6
 
+// A price that crosses a threshold loses the whole turn, and shows little of where
+// the threshold lies. So a long step beyond the prices that were paid is discounted.
+const freeLeap, leapPenalty = 0.5, 1.5
+
 // penalty is how much more a menu must promise, as a logarithm. The search would
 // otherwise find whatever the model has wrong about menus unlike any that were
 // played, and keep uneven prices that one lucky turn seemed to reward.
@@ -134,10 +138,11 @@ func (d *designer) appraise(menu []offer) *trial {
 	view := d.catalogue.view(menu)
 	r, capacity := d.respond(menu, view), d.capacity(n, cost, units)
 	t := &trial{menu: menu, view: view, customers: r.Customers, bills: r.Bill}
+	reached := math.Exp(-leapPenalty * max(0, r.Leap-freeLeap))
 	for i := range t.profits {
 		customers := (1-followed)*r.Customers[i] + followed*r.Settled[i]
 		served := customers * servedShare(customers/capacity)
-		t.profits[i] = served * r.Bill[i] * d.goodwill.factor(served, customers-served)
+		t.profits[i] = reached * served * r.Bill[i] * d.goodwill.factor(served, customers-served)
 	}
 	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
 	t.value = certaintyEquivalent(t.profits[:])*math.Exp(-penalty(r)) - spend

@@ -21,9 +21,6 @@ const (
 	worstCase = 0.4
 	// worthwhile is the least share that it must promise, after its cost.
 	worthwhile = 0.02
-	// Curiosity falls from 1 to mature within youth turns.
-	youth  = 8
-	mature = 0.3
 	// takingsNoise is how far a turn's takings vary beyond the chance in its count of customers.
 	takingsNoise = 0.08
 	// forgiven is the part of its discount for risk that an experiment is spared.
@@ -53,8 +50,7 @@ func (d *designer) explore(best *trial) design {
 }
 
 func (d *designer) mostInstructive(best, proposal *trial) *trial {
-	// Experiments pay longest early in a match, and just after the customers change.
-	curiosity := max(mature, 1-float64(len(d.seen.turns)-d.since-1)/youth)
+	curiosity := d.curiosity()
 	contenders := d.contenders(best)
 	now := func(t *trial) float64 { return t.value + forgiven*t.discount }
 	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
@@ -71,6 +67,14 @@ func (d *designer) mostInstructive(best, proposal *trial) *trial {
 		}
 	}
 	return chosen
+}
+
+// curiosity scales what an experiment may cost, and what it is worth. It is high
+// early in a match and after the customers change. It grows again while we keep to
+// one menu, which saves up for a trial that is too dear to make often.
+func (d *designer) curiosity() float64 {
+	const youth, mature, saved = 8, 0.2, 0.1
+	return max(1-float64(len(d.seen.turns)-d.since-1)/youth, mature+saved*float64(d.seen.unchanged(d.snapshot.Self)))
 }
 
 // contenders is the best menu, and those that are best in some scenario.

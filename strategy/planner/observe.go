@@ -182,6 +182,16 @@ func (o *observations) played(self int, view *demand.Menu) bool {
 	})
 }
 
+// unchanged is how many times running we have listed much the same menu again, up to recentTurns.
+func (o *observations) unchanged(self int) (times int) {
+	for t := len(o.menus) - 1; t > 0 && times < recentTurns; t, times = t-1, times+1 {
+		if now, before := o.menus[t][self].view, o.menus[t-1][self].view; now == nil || before == nil || now.Similarity(before) < 0.99 {
+			break
+		}
+	}
+	return times
+}
+
 // windfall is the share by which our customers in the last turn beat a forecast,
 // beyond chance. A menu that does far better than the model can explain is kept.
 func (o *observations) windfall(forecast float64) float64 {

@@ -32,6 +32,7 @@ type Outlook struct {
 
 	model      *Model
 	reputation float64
+	dearest    float64 // the highest mean price that has drawn customers, as a logarithm
 	scenarios  [Scenarios]scenario
 }
 
@@ -43,6 +44,7 @@ type scenario struct {
 	misfit    float64
 	weights   []float64
 	taste     dishTaste
+	floor     float64 // below this logarithm of its price, a dish is ordered no more often
 
 	customers float64 // in all, with those who stay at home
 	// others is the attraction of the rivals and of home, and copiers the part of
@@ -66,9 +68,11 @@ func (m *Model) Outlook(field Field) *Outlook {
 	o := &Outlook{model: m, reputation: logReputation(field.Reputation)}
 	rng, noise := rand.New(rand.NewPCG(1, 1)), make([]float64, 2+features+len(m.data.residual.places))
 	loadings := map[*Menu][]float64{}
-	for _, t := range m.data.turns {
+	for i, t := range m.data.turns {
 		for _, s := range t.seats {
-			loadings[s.Menu] = s.loadings
+			if loadings[s.Menu] = s.loadings; s.Customers >= 2 && i >= m.Since {
+				o.dearest = max(o.dearest, s.Menu.prices[meanPrice])
+			}
 		}
 	}
 	for _, r := range slices.Concat(field.Rivals...) {
@@ -90,6 +94,9 @@ func (m *Model) Outlook(field Field) *Outlook {
 			wave: place{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, phase: 2 * math.Pi * rng.Float64(),
 		}
 		s.taste[0] = min(s.taste[0], 0) // nobody is trusted to prefer a dish for being dear
+		if s.floor = orderFloor; s.summary == baitAppeal || i%5 == 0 {
+			s.floor = baitFloor
+		}
 		s.threshold.at += math.Log(field.Budgets[i])
 		s.meet(field.Rivals[i/2%len(field.Rivals)], fit, loadings)
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
@@ -187,6 +194,8 @@ type Response struct {
 	Settled [Scenarios]float64
 	// Novelty is 0 for a menu that has been played, and 1 for one unlike any.
 	Novelty float64
+	// Leap is how far its mean price lies above any that has drawn customers, as a logarithm.
+	Leap float64
 	// Unevenness is 0 for a menu with one price, and grows as its prices spread.
 	// Bait is what dishes that are all but given away add to that.
 	Unevenness, Bait float64
@@ -202,6 +211,7 @@ func (o *Outlook) Respond(m *Menu) *Response {
 	place, shares := m.place(), make([]float64, len(m.groups))
 	loadings, unknown := o.model.data.residual.loadings(place)
 	r.Novelty, r.Unevenness, r.Bait = unknown, m.prices[meanPrice]-m.prices[meanAppeal], m.prices[meanAppeal]-m.prices[baitAppeal]
+	r.Leap = max(0, m.prices[meanPrice]-o.dearest)
 	for i := range o.scenarios {
 		s := &o.scenarios[i]
 		deviation := s.misfit * math.Sqrt(unknown)
@@ -215,24 +225,17 @@ func (o *Outlook) Respond(m *Menu) *Response {
 		if r.Bill[i] = m.groups[0].price; r.Bill[i] == m.groups[len(m.groups)-1].price {
 			continue
 		}
-		for g, share := range s.taste.shares(m, &s.threshold, s.orderFloor(), shares) {
+		for g, share := range s.taste.shares(m, &s.threshold, s.floor, shares) {
 			r.Bill[i] += share * (m.groups[g].price - m.groups[0].price)
 		}
 	}
 	return &r
 }
 
-func (s *scenario) orderFloor() float64 {
-	if s.summary == baitAppeal {
-		return baitFloor
-	}
-	return orderFloor
-}
-
 // Shares is each dish's share of a menu's orders in one scenario.
 func (o *Outlook) Shares(m *Menu, scenario int) []float64 {
 	s := &o.scenarios[scenario]
-	byGroup, shares := s.taste.shares(m, &s.threshold, s.orderFloor(), nil), make([]float64, len(m.groupOf))
+	byGroup, shares := s.taste.shares(m, &s.threshold, s.floor, nil), make([]float64, len(m.groupOf))
 	for dish, g := range m.groupOf {
 		shares[dish] = byGroup[g] / m.groups[g].dishes
 	}

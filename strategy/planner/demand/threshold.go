@@ -56,11 +56,26 @@ var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
 		for rung := len(Prices) - 2; Prices[rung] >= lowest; rung -= f.every {
 			low, high := logPrice(float64(Prices[rung])), logPrice(float64(Prices[rung+1]))
 			all = append(all, threshold{on: f.on, at: (low + high) / 2, width: max(f.width, (high-low)/2), sharp: f.width == 0, exempt: f.exempt})
-			priors = append(priors, f.chance*(high-low)*float64(f.every)*min(1, math.Pow(float64(Prices[rung])/rare, 2)))
+			chance := f.chance * (high - low) * float64(f.every) * min(1, math.Pow(float64(Prices[rung])/rare, 2))
+			if f.width == 0 {
+				chance *= roundness(Prices[rung])
+			}
+			priors = append(priors, chance)
 		}
 	}
 	return all, priors
 }()
+
+// roundness favours the sharp thresholds that a person would write into a game.
+func roundness(price int) float64 {
+	switch {
+	case price%100 == 0:
+		return 3
+	case price%50 == 0:
+		return 1.2
+	}
+	return 0.5
+}
 
 // accepts is the share of customers who would pay a price, given as a logarithm.
 func (t *threshold) accepts(price float64) float64 {
