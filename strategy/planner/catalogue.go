@@ -98,4 +98,11 @@ func (c *catalogue) view(offers []offer) *demand.Menu {
 	return demand.NewMenu(dishes)
 }
 
+func averagePrice(offers []offer) (mean float64) {
+	for _, o := range offers {
+		mean += float64(o.price) / float64(len(offers))
+	}
+	return mean
+}
+
 func clamp[T int | float64](value, low, high T) T { return min(max(value, low), high) }

@@ -44,6 +44,7 @@ type trial struct {
 	bills              [demand.Scenarios]float64
 	value              float64 // the sure profit that would be as good
 	discount           float64 // how far that lies below the mean profit
+	risk               float64 // the part of that which is for the spread of the scenarios
 }
 
 // design chooses dishes and prices.
@@ -74,7 +75,7 @@ func (p *Planner) design(r resources) design {
 
 // inertia favours the menu of the last turn. Customers may resent a change, and
 // near the best price a small one gains nothing.
-const inertia = 0.015
+const inertia = 0.02
 
 // listable is as much of a menu as the limits and the resources allow.
 func (d *designer) listable(menu []offer) []offer {
@@ -145,7 +146,8 @@ func (d *designer) appraise(menu []offer) *trial {
 		t.profits[i] = reached * served * r.Bill[i] * d.goodwill.factor(served, customers-served)
 	}
 	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
-	t.value = certaintyEquivalent(t.profits[:])*math.Exp(-penalty(r)) - spend
+	sure := certaintyEquivalent(t.profits[:])
+	t.value, t.risk = sure*math.Exp(-penalty(r))-spend, stat.Mean(t.profits[:], nil)-sure
 	for i := range t.profits {
 		t.profits[i] -= spend
 	}

@@ -16,15 +16,15 @@ const (
 	// horizon is for how many turns a discovery is taken to pay.
 	horizon = 3
 	// stake is the share of a turn's profit that an experiment may be expected to cost.
-	stake = 0.15
-	// worstCase is the share that it may lose in all but one scenario in eight.
+	stake = 0.2
+	// worstCase is the share that it may lose in all but one scenario in four.
 	worstCase = 0.4
 	// worthwhile is the least share that it must promise, after its cost.
 	worthwhile = 0.02
 	// takingsNoise is how far a turn's takings vary beyond the chance in its count of customers.
 	takingsNoise = 0.08
-	// forgiven is the part of its discount for risk that an experiment is spared.
-	forgiven = 0.3
+	// An experiment lasts one turn, so it is spared these parts of its discount.
+	forgivenRisk, forgivenPenalty = 0.6, 0.2
 	// relief is the part of that discount that a menu loses once it has been played.
 	relief = 0.8
 )
@@ -44,7 +44,10 @@ func (d *designer) explore(best *trial) design {
 	result := design{menu: chosen.menu, verdict: d.judge(proposal, chosen, best)}
 	if !slices.Equal(chosen.menu, best.menu) {
 		result.usual = best.menu
-		result.experiment = fmt.Sprintf("%s in place of %s", d.catalogue.menu(chosen.menu).Shape(), d.catalogue.menu(best.menu).Shape())
+		tried, usual := d.catalogue.menu(chosen.menu).Shape(), d.catalogue.menu(best.menu).Shape()
+		if result.experiment = tried + " in place of " + usual; tried == usual {
+			result.experiment = fmt.Sprintf("%s, with a mean price of %.0f in place of %.0f", tried, averagePrice(chosen.menu), averagePrice(best.menu))
+		}
 	}
 	return result
 }
@@ -52,14 +55,14 @@ func (d *designer) explore(best *trial) design {
 func (d *designer) mostInstructive(best, proposal *trial) *trial {
 	curiosity := d.curiosity()
 	contenders := d.contenders(best)
-	now := func(t *trial) float64 { return t.value + forgiven*t.discount }
+	now := func(t *trial) float64 { return t.value + forgivenRisk*t.risk + forgivenPenalty*(t.discount-t.risk) }
 	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
 	chosen, most := best, worth(best)+worthwhile*best.value
 	for _, t := range d.tried {
 		if t.expected() > best.expected()-curiosity*stake*best.value && t.downside(best) < worstCase*best.value {
 			w := worth(t)
 			if t == proposal && !d.seen.played(d.snapshot.Self, t.view) { // its author may know what the model does not
-				w += curiosity * stake * best.value
+				w += curiosity * stake / 2 * best.value
 			}
 			if w > most {
 				chosen, most = t, w
@@ -90,12 +93,12 @@ func (d *designer) contenders(best *trial) []*trial {
 
 func (t *trial) expected() float64 { return stat.Mean(t.profits[:], nil) }
 
-// downside is the loss against another menu that only one scenario in eight exceeds.
+// downside is the loss against another menu that only one scenario in four exceeds.
 func (t *trial) downside(other *trial) float64 {
 	var losses [demand.Scenarios]float64
 	floats.SubTo(losses[:], other.profits[:], t.profits[:])
 	slices.Sort(losses[:])
-	return losses[demand.Scenarios*7/8-1]
+	return losses[demand.Scenarios*3/4-1]
 }
 
 // knowledgeGradient is what a later turn gains, on average, from having seen how

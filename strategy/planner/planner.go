@@ -106,10 +106,10 @@ func (p Planner) Listing(menu game.Menu) *Planner {
 
 // Plan decides the auction. The bids never cost more than the budget.
 func (p *Planner) Plan() Plan {
-	c := &p.candidate
+	c, belief := &p.candidate, p.belief()
 	plan := Plan{
 		Policy: "adaptive", RecipePool: p.catalogue.menu(c.menu), NRecipes: len(c.menu), BidPrices: map[string]int{}, IngredientNeeds: game.Stock{},
-		MaxAuctionBudget: p.budget, Limits: p.limits, Forecast: c.Forecast, Proposal: c.verdict, Belief: p.belief(), Reasons: p.reasons(),
+		MaxAuctionBudget: p.budget, Limits: p.limits, Forecast: c.Forecast, Proposal: c.verdict, Belief: belief, Reasons: p.reasons(belief),
 	}
 	for i, b := range c.bids {
 		if name := p.catalogue.Ingredients()[i]; b.quantity > 0 {

@@ -94,11 +94,8 @@ func (o *observations) bestSellers(self, since int) (menus [][]offer) {
 	var ours, theirs []seller
 	for t := since; t < len(o.turns); t++ {
 		for _, seat := range o.turns[t].Seats {
-			menu, total := o.menus[t][seat.ID].offers, 0
-			for _, item := range menu {
-				total += item.price
-			}
-			if s := (seller{menu, seat.Customers * float64(total) / float64(len(menu))}); seat.ID == self {
+			menu := o.menus[t][seat.ID].offers
+			if s := (seller{menu, seat.Customers * averagePrice(menu)}); seat.ID == self {
 				ours = append(ours, s)
 			} else if t == len(o.turns)-1 {
 				theirs = append(theirs, s)

@@ -65,11 +65,9 @@ var styles = []style{
 
 // prior covers the features' weights, and then the residual's.
 func (s *style) prior(spanned int, misfit float64) prior {
-	deviation := s.deviation
-	deviation[byOurs] += misfit / 2
 	return prior{
 		mean:      slices.Concat(s.mean[:], make([]float64, spanned)),
-		deviation: slices.Concat(deviation[:], slices.Repeat([]float64{misfit}, spanned)),
+		deviation: slices.Concat(s.deviation[:], slices.Repeat([]float64{misfit}, spanned)),
 	}
 }
 
@@ -141,10 +139,11 @@ func (c *choiceFit) weigh(weights []float64, e *evidence) {
 		c.differentiate(&c.turns[i], e, mean, pull)
 		if i > 0 {
 			c.weighTotal(i, mean, before, e)
-		} else {
+		}
+		if t := &c.turns[i]; t.Customers < usualCustomers/5 {
 			// A market is seldom tiny, so if hardly anyone came, the menus probably kept them away.
-			off := math.Log((c.turns[0].Customers + 0.5) / c.dining[0] / usualCustomers)
-			e.logLikelihood -= 2.5 * math.Log1p(off*off/4)
+			off := min(0, math.Log((t.Customers+0.2)/c.dining[i]/(usualCustomers/5)))
+			e.logLikelihood -= t.weight * off * off / 3
 		}
 		mean, before = before, mean
 	}

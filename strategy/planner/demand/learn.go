@@ -223,6 +223,9 @@ func (s *search) changePoint(since int) int {
 		now, before := c.turns[at], c.turns[at-1]
 		jump := math.Log((now.Customers+1)/c.dining[at]) - math.Log((before.Customers+1)/c.dining[at-1])
 		logOdds := min(2, jump*jump/(now.Variance+before.Variance+0.01)/4)
+		if now.Customers < 1 && jump < -2 { // everyone stayed away, and the form cannot say why
+			logOdds += 4
+		}
 		for r, menus := range menus {
 			if menus[0] == nil || menus[1] == nil {
 				continue

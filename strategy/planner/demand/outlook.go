@@ -127,6 +127,9 @@ func (f *fitted) market(i int) float64 {
 	before := level
 	for t := range n {
 		const drift = 0.03
+		if f.turns[t].Customers < 1 { // the menus kept everyone away, however many they were
+			continue
+		}
 		off, noise := size(t)-level, f.turns[t].Variance
 		if variance += drift * drift; t > 0 && off*off > 9*(variance+noise) {
 			before, level, variance, jumps = level, size(t), noise, jumps+min(off*off, 0.5)
