@@ -14,7 +14,7 @@ import (
 // not played before strays further, and mostly falls short, since the search picks
 // the one that the model overrates most. These are logarithms, and are set so that
 // the ranges hold four times in five.
-const surprise, untriedSurprise, untriedShortfall = 0.05, 0.12, 0.15
+const surprise, untriedSurprise, untriedShortfall = 0.06, 0.16, 0.2
 
 // belief gives the ranges of the plan. Each scenario's customers vary by chance,
 // and cannot be served beyond the portions that are bought.

@@ -13,6 +13,7 @@ const (
 	bySummary   = iota // of the prices
 	byStyle            // in styles
 	byHome             // in homeScores
+	byScreen           // in screens
 	byMisfit           // in misfits
 	byThreshold        // in thresholds
 	aspects
@@ -24,6 +25,7 @@ var formPriors = [aspects][]float64{
 	byStyle:     {0.5, 0.23, 0.12, 0.15},
 	byHome:      {0.65, 0.15, 0.12, 0.08},
 	byMisfit:    {0.45, 0.3, 0.17, 0.08},
+	byScreen:    screenPriors,
 	byThreshold: thresholdPriors,
 }
 
@@ -104,6 +106,7 @@ func (d *dataset) fitChoice(f form, start []float64, hopeless float64) (*choiceF
 			all := stray + min(1, e.customers)
 			e.reach = byClass{all, all, all, all}
 		}
+		e.reach = screens[f[byScreen]].admit(e.menu, e.reach)
 	}
 	p := styles[f[byStyle]].prior(len(d.residual.places), misfits[f[byMisfit]])
 	if start == nil {

@@ -44,6 +44,7 @@ func Learn(turns []Turn) *Model {
 		s := search{dataset: newDataset(turns, since), fits: map[form]*fitted{}, dishes: map[int]posterior{}}
 		var chances [aspects][]float64
 		s.scan(bySummary)
+		s.scan(byScreen)
 		s.scan(byThreshold) // before a flexible style bends itself round one
 		s.scan(byStyle)
 		s.scan(bySummary)
@@ -54,7 +55,7 @@ func Learn(turns []Turn) *Model {
 			since = changed
 			continue
 		}
-		for _, aspect := range []int{byMisfit, byStyle, bySummary, byHome} {
+		for _, aspect := range []int{byScreen, byMisfit, byStyle, bySummary, byHome} {
 			chances[aspect] = s.scan(aspect)
 		}
 		return &Model{Since: since, data: s.dataset, draws: s.draw(chances)}
@@ -146,7 +147,7 @@ func (s *search) draw(chances [aspects][]float64) []*fitted {
 	proposed, weights := make([]*fitted, Scenarios), make([]float64, Scenarios)
 	for i := range proposed {
 		var f form
-		for aspect, stride := range [aspects]int{7, 11, 19, 29, 1} { // coprime with Scenarios, to mix the aspects
+		for aspect, stride := range [aspects]int{7, 11, 19, 37, 29, 1} { // coprime with Scenarios, to mix the aspects
 			f[aspect] = picks[aspect][i*stride%Scenarios]
 			weights[i] -= math.Log(chances[aspect][f[aspect]])
 		}

@@ -41,6 +41,7 @@ type scenario struct {
 	summary   int
 	style     *style
 	threshold threshold
+	screen    screen
 	misfit    float64
 	weights   []float64
 	taste     dishTaste
@@ -90,7 +91,7 @@ func (m *Model) Outlook(field Field) *Outlook {
 		*s = scenario{
 			summary: fit.form[bySummary], style: &styles[fit.form[byStyle]], threshold: thresholds[fit.form[byThreshold]],
 			taste: dishTaste(fit.dishes.draw(noise)), weights: fit.choice.draw(noise[2:]),
-			misfit: misfits[fit.form[byMisfit]], customers: fit.market(i) * field.Customers[i],
+			screen: screens[fit.form[byScreen]], misfit: misfits[fit.form[byMisfit]], customers: fit.market(i) * field.Customers[i],
 			wave: place{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, phase: 2 * math.Pi * rng.Float64(),
 		}
 		s.taste[0] = min(s.taste[0], 0) // nobody is trusted to prefer a dish for being dear
@@ -145,6 +146,8 @@ func (f *fitted) market(i int) float64 {
 	return math.Exp(level + spread*math.Sqrt(variance+jumps/float64(n+1)))
 }
 
+func (s *scenario) reach(m *Menu) byClass { return s.screen.admit(m, s.threshold.reach(m, s.summary)) }
+
 // meet adds up the competition.
 func (s *scenario) meet(rivals []Rival, fit *fitted, loadings map[*Menu][]float64) {
 	var drawn, fitted, copied float64
@@ -156,7 +159,7 @@ func (s *scenario) meet(rivals []Rival, fit *fitted, loadings map[*Menu][]float6
 	for _, r := range rivals {
 		attraction := pull(r.Menu, r.Reputation, s.weights)
 		drawn, fitted = drawn+attraction, fitted+pull(r.Menu, r.Reputation, fit.choice.mode)
-		for k, reach := range s.threshold.reach(r.Menu, s.summary) {
+		for k, reach := range s.reach(r.Menu) {
 			if s.others[k] += attraction * reach; r.Copies {
 				s.copiers[k] += attraction * reach
 			}
@@ -220,7 +223,7 @@ func (o *Outlook) Respond(m *Menu) *Response {
 		deviation := s.misfit * math.Sqrt(unknown)
 		noise := deviation*math.Sqrt2*math.Cos(dot(s.wave[:], place[:])+s.phase) - deviation*deviation/2
 		attraction, _ := s.style.attraction(&x[s.summary], loadings, s.weights, noise)
-		for k, reach := range s.threshold.reach(m, s.summary) {
+		for k, reach := range s.reach(m) {
 			ours := attraction * reach
 			r.Customers[i] += s.customers / classes * ours / (ours + s.others[k])
 			r.Settled[i] += s.customers / classes * ours / (ours + max(s.others[k]-s.copiers[k], 1e-12) + s.following*ours)
