@@ -123,7 +123,7 @@ const freeLeap, leapPenalty = 0.5, 1.5
 // otherwise find whatever the model has wrong about menus unlike any that were
 // played, and keep uneven prices that one lucky turn seemed to reward.
 func penalty(r *demand.Response) float64 {
-	const novel, novelAndUneven, uneven, bait = 0.03, 0.5, 0.03, 0.04
+	const novel, novelAndUneven, uneven, bait = 0.03, 0.5, 0.03, 0.09
 	return r.Novelty*(novel+novelAndUneven*r.Unevenness) + min(uneven, r.Unevenness) + min(bait, r.Bait)
 }
 

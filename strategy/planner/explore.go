@@ -14,17 +14,16 @@ import (
 
 const (
 	// horizon is for how many turns a discovery is taken to pay.
-	horizon = 3
+	horizon = 4.5
 	// stake is the share of a turn's profit that an experiment may be expected to cost.
-	stake = 0.2
-	// worstCase is the share that it may lose in all but one scenario in four.
-	worstCase = 0.4
-	// worthwhile is the least share that it must promise, after its cost.
-	worthwhile = 0.02
+	stake = 0.3
+	// worthwhile is the least share that it must promise, after its cost. It is high,
+	// because the knowledge gradient of a few scenarios overrates small gains.
+	worthwhile = 0.06
 	// takingsNoise is how far a turn's takings vary beyond the chance in its count of customers.
 	takingsNoise = 0.08
 	// An experiment lasts one turn, so it is spared these parts of its discount.
-	forgivenRisk, forgivenPenalty = 0.6, 0.2
+	forgivenRisk, forgivenPenalty = 0.8, 0.2
 	// relief is the part of that discount that a menu loses once it has been played.
 	relief = 0.8
 )
@@ -58,11 +57,13 @@ func (d *designer) mostInstructive(best, proposal *trial) *trial {
 	now := func(t *trial) float64 { return t.value + forgivenRisk*t.risk + forgivenPenalty*(t.discount-t.risk) }
 	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
 	chosen, most := best, worth(best)+worthwhile*best.value
+	// One trial of bait settles it. If it paid, the best menu has bait too.
+	baitFailed := !hasBait(best.menu) && slices.ContainsFunc(d.seen.menus[d.since:], func(menus map[int]listing) bool { return hasBait(menus[d.snapshot.Self].offers) })
 	for _, t := range d.tried {
-		if t.expected() > best.expected()-curiosity*stake*best.value && t.downside(best) < worstCase*best.value {
+		if t.expected() > best.expected()-curiosity*stake*best.value && !(baitFailed && hasBait(t.menu)) {
 			w := worth(t)
 			if t == proposal && !d.seen.played(d.snapshot.Self, t.view) { // its author may know what the model does not
-				w += curiosity * stake / 2 * best.value
+				w += (worthwhile + curiosity*stake/3) * best.value
 			}
 			if w > most {
 				chosen, most = t, w
@@ -72,11 +73,20 @@ func (d *designer) mostInstructive(best, proposal *trial) *trial {
 	return chosen
 }
 
+func hasBait(menu []offer) bool {
+	return slices.ContainsFunc(menu, func(o offer) bool { return o.price < demand.Prices[cheapRung] })
+}
+
 // curiosity scales what an experiment may cost, and what it is worth. It is high
 // early in a match and after the customers change. It grows again while we keep to
 // one menu, which saves up for a trial that is too dear to make often.
 func (d *designer) curiosity() float64 {
-	const youth, mature, saved = 8, 0.2, 0.1
+	const youth, mature, saved = 8, 0.2, 0.13
+	// One empty turn is not followed by another gamble. Where supply is scarce, a
+	// lean turn also leaves too little for the next auction.
+	if came, seen := d.seen.lastCustomers(); seen && came == 0 || d.scarce {
+		return mature
+	}
 	return max(1-float64(len(d.seen.turns)-d.since-1)/youth, mature+saved*float64(d.seen.unchanged(d.snapshot.Self)))
 }
 
@@ -93,12 +103,12 @@ func (d *designer) contenders(best *trial) []*trial {
 
 func (t *trial) expected() float64 { return stat.Mean(t.profits[:], nil) }
 
-// downside is the loss against another menu that only one scenario in four exceeds.
+// downside is the loss against another menu that only one scenario in ten exceeds.
 func (t *trial) downside(other *trial) float64 {
 	var losses [demand.Scenarios]float64
 	floats.SubTo(losses[:], other.profits[:], t.profits[:])
 	slices.Sort(losses[:])
-	return losses[demand.Scenarios*3/4-1]
+	return losses[demand.Scenarios*9/10]
 }
 
 // knowledgeGradient is what a later turn gains, on average, from having seen how
@@ -151,6 +161,9 @@ func (d *designer) judge(proposal, chosen, best *trial) *Verdict {
 	figures := fmt.Sprintf("It is worth about %.0f, allowing for risk, against %.0f for the engine's best menu", proposal.value, best.value)
 	if slices.Equal(proposal.menu, chosen.menu) {
 		return &Verdict{Taken: true, Reason: figures + ", and is played. It stays only if it pays."}
+	}
+	if chosen != best {
+		return d.declined(figures + ". Another trial promises more in this turn.")
 	}
 	return d.declined(fmt.Sprintf("%s, and could fall %.0f behind it. What it would teach does not make up for that.", figures, max(0, proposal.downside(best))))
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// priorVerdicts is how many false stories a blog is taken to have told before
 	// its first, since a false story sounds as sure as a true one.
-	priorVerdicts = 2
+	priorVerdicts = 1.5
 	// leastTrust is the record below which a blog is ignored, since some stories come true by chance.
 	leastTrust = 0.3
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.

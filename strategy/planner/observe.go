@@ -195,12 +195,20 @@ func (o *observations) unchanged(self int) (times int) {
 // windfall is the share by which our customers in the last turn beat a forecast,
 // beyond chance. A menu that does far better than the model can explain is kept.
 func (o *observations) windfall(forecast float64) float64 {
-	for _, seat := range o.turns[len(o.turns)-1].Seats {
-		if seat.Ours {
-			return clamp((seat.Customers-2*math.Sqrt(seat.Customers))/(1.2*forecast+1)-1, 0, 1)
+	came, _ := o.lastCustomers()
+	return clamp((came-2*math.Sqrt(came))/(1.2*forecast+1)-1, 0, 1)
+}
+
+// lastCustomers is how many came to us in the last turn, if we were open and saw them.
+func (o *observations) lastCustomers() (came float64, seen bool) {
+	if n := len(o.turns); n > 0 {
+		for _, seat := range o.turns[n-1].Seats {
+			if seat.Ours {
+				return seat.Customers, seat.Weight > 0
+			}
 		}
 	}
-	return 0
+	return 0, false
 }
 
 // lastMenu is the one that we last played in this match, if any.

@@ -84,7 +84,8 @@ func TestItFindsOutThatHighBidsWereOnlyAHabit(t *testing.T) {
 
 func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	t.Parallel()
-	f := settledTown().planner().Plan().Forecast
+	town := settledTown()
+	f := town.planner().Listing(town.flatMenu(400)).Plan().Forecast
 
 	if f.Served < 0.97*f.Customers || f.Waste > 2*5*f.Served || f.Profit() <= 0 {
 		t.Errorf("forecast %+v", f)

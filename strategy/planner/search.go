@@ -34,8 +34,10 @@ var layouts = []layout{
 	{share: 0.15, bait: true},
 	{share: 0.15}, // something for the poorest
 	{share: 0.53}, // a low median price
-	{share: 0.85}, // something for the richest
 }
+
+// Only bait is priced below cheapRung.
+const cheapRung = 5
 
 var topRung = len(demand.Prices) - 1
 
@@ -49,12 +51,12 @@ func (d *designer) search() *trial {
 		}
 	}
 	for size := 0; size < len(d.sizes); size += 3 {
-		for rung := topRung; rung > 4; rung -= 6 {
+		for rung := topRung; rung >= cheapRung; rung -= 6 {
 			d.try(shape{size: size, high: rung})
 		}
 	}
 	plain := d.best(flat)
-	for rung := topRung; rung > 4; rung -= 1 + abs(rung-plain.shape.high)/10 {
+	for rung := topRung; rung >= cheapRung; rung -= 1 + abs(rung-plain.shape.high)/10 {
 		d.try(shape{size: plain.shape.size, high: rung})
 	}
 	plain = d.climb(d.best(flat))
@@ -66,7 +68,10 @@ func (d *designer) search() *trial {
 		size, level := plain.shape.size, plain.shape.high
 		lows := []int{level - 6, level - 16}
 		if layouts[layout].bait {
-			lows = []int{5, 0}
+			if d.scarce {
+				continue // the crowd would eat stock that is dear
+			}
+			lows = []int{cheapRung, 0}
 		}
 		for _, high := range []int{level + 1, level + 7} {
 			for _, low := range lows {
@@ -118,6 +123,9 @@ func abs(n int) int { return max(n, -n) }
 // try appraises a shape, once.
 func (d *designer) try(s shape) *trial {
 	s.size, s.high = clamp(s.size, 0, len(d.sizes)-1), clamp(s.high, 0, topRung)
+	if !layouts[s.layout].bait {
+		s.low = max(s.low, cheapRung)
+	}
 	if s.low = clamp(s.low, 0, s.high); s.layout == flat || s.low == s.high {
 		s.layout, s.low = flat, s.high
 	}

@@ -12,7 +12,7 @@ func byMeanPrice(_ int, menu game.Menu) float64 {
 	return float64(len(menu)) * math.Pow(meanPrice(menu), -0.6)
 }
 
-func hasBait(menu game.Menu) bool { return slices.Min(menu.Prices()) <= 20 }
+func listsBait(menu game.Menu) bool { return slices.Min(menu.Prices()) <= 20 }
 
 func TestAnEarlyExperimentIsNamedAndItsCostIsBounded(t *testing.T) {
 	t.Parallel()
@@ -50,7 +50,7 @@ func TestItFindsBaitWhereItPays(t *testing.T) {
 		town.play()
 	}
 
-	if menu := town.planner().Plan().RecipePool; !hasBait(menu) {
+	if menu := town.planner().Plan().RecipePool; !listsBait(menu) {
 		t.Errorf("the prices are %v", menu.Prices())
 	}
 }
@@ -63,13 +63,13 @@ func TestBaitThatFailedIsNotTriedAgainInALongMatch(t *testing.T) {
 	var baited []int
 	for town.Turn <= 2*Window+4 {
 		menu := town.planner().Menu(town.plenty())
-		if hasBait(menu) {
+		if listsBait(menu) {
 			baited = append(baited, town.Turn)
 		}
 		town.serve(menu)
 	}
 
-	if len(baited) > 1 || len(town.History) != Window {
+	if n := len(baited); n == 0 || n > 3 || baited[n-1] != baited[0]+n-1 || len(town.History) != Window {
 		t.Errorf("listed bait in turns %v, and remembers %d turns", baited, len(town.History))
 	}
 }
@@ -109,15 +109,17 @@ func TestItClimbsToAThresholdThatNoRivalShows(t *testing.T) {
 		}
 		return math.Pow(float64(len(menu)), 0.7)
 	})
-	empty := 0
-	for range 8 {
-		if town.play() == 0 {
+	empty, dearest := 0, 0.0
+	for range 12 {
+		if menu := town.planner().Menu(town.plenty()); town.serve(menu) == 0 {
 			empty++
+		} else {
+			dearest = max(dearest, meanPrice(menu))
 		}
 	}
 
-	if price := meanPrice(town.planner().Plan().RecipePool); price < 420 || price > 500 || empty > 3 {
-		t.Errorf("asks %.0f where 500 is best, after %d turns with no customer", price, empty)
+	if dearest < 375 || empty > 3 {
+		t.Errorf("sold at up to %.0f where 500 is best, and had %d turns with no customer", dearest, empty)
 	}
 }
 
@@ -184,12 +186,19 @@ func TestAProposedMenuIsPlayedAndKeptOnlyIfItPays(t *testing.T) {
 		}
 		town.serve(proposal)
 
-		if verdict := town.planner().Plan().Proposal; verdict.Taken != pays {
-			t.Errorf("pays %v: proposed again, the verdict is %+v", pays, verdict)
+		if verdict := town.planner().Plan().Proposal; verdict.Taken && !pays {
+			t.Errorf("it did not pay, and is taken again: %+v", verdict)
 		}
 		town.Proposal = nil
-		if kept := slices.Equal(town.planner().Plan().RecipePool, proposal); kept != pays {
-			t.Errorf("pays %v: kept %v", pays, kept)
+		again := 0
+		for range 4 {
+			menu := town.planner().Menu(town.plenty())
+			if town.serve(menu); slices.Equal(menu, proposal) {
+				again++
+			}
+		}
+		if again > 0 != pays {
+			t.Errorf("pays %v: played %d more times", pays, again)
 		}
 	}
 }

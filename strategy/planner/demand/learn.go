@@ -44,8 +44,8 @@ func Learn(turns []Turn) *Model {
 		s := search{dataset: newDataset(turns, since), fits: map[form]*fitted{}, dishes: map[int]posterior{}}
 		var chances [aspects][]float64
 		s.scan(bySummary)
-		s.scan(byScreen)
 		s.scan(byThreshold) // before a flexible style bends itself round one
+		s.scan(byScreen)
 		s.scan(byStyle)
 		s.scan(bySummary)
 		s.scan(byHome)

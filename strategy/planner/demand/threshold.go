@@ -8,8 +8,7 @@ type threshold struct {
 	// The share of customers who accept a price falls from all to none over
 	// width either side of at. Both are logarithms.
 	at, width float64
-	sharp     bool    // it lies between two neighbouring rungs of Prices
-	exempt    float64 // the share of customers who accept any price
+	sharp     bool // it lies between two neighbouring rungs of Prices
 }
 
 type thresholdKind int
@@ -22,44 +21,42 @@ const (
 	onCheapest
 	// onEachDish is a budget too, but a menu draws them by the share that they can afford.
 	onEachDish
-	// onMarkup is the same, for a dish's price over its prestige.
-	onMarkup
 	// onArchetypes is what the game's rules promise: budgets that lie far apart,
 	// with the rich caring more for prestige and less for price than the poor.
 	onArchetypes
-	// onNoOne is no threshold. Instead the poorer classes mind prices more, by width.
-	onNoOne
 )
 
 // family is thresholds that differ only in their price.
 type family struct {
-	on            thresholdKind
-	width, exempt float64
-	every         int     // so many rungs lie between one and the next
-	chance        float64 // before any evidence, for each unit of the price's logarithm
+	on     thresholdKind
+	width  float64
+	every  int     // so many rungs lie between one and the next
+	chance float64 // before any evidence, for each unit of the price's logarithm
 }
 
 var families = []family{
-	{onMenu, 0, 0, 1, 0.035}, {onMenu, 0.25, 0, 3, 0.025}, {onMenu, 0.55, 0, 4, 0.025}, {onMenu, 0.15, 0.5, 4, 0.015},
-	{onCheapest, 0, 0, 1, 0.035}, {onCheapest, 0.25, 0, 3, 0.025}, {onCheapest, 0.55, 0, 4, 0.025}, {onCheapest, 0.15, 0.5, 4, 0.015},
-	{onEachDish, 0, 0, 1, 0.035}, {onEachDish, 0.25, 0, 3, 0.025}, {onEachDish, 0.55, 0, 4, 0.025}, {onEachDish, 0.15, 0.5, 4, 0.015},
-	{onMarkup, 0.25, 0, 3, 0.02}, {onMarkup, 0.55, 0, 4, 0.02},
-	{onArchetypes, 1.1, 0, 4, 0.08},
+	{onMenu, 0, 1, 0.04}, {onMenu, 0.25, 3, 0.03}, {onMenu, 0.55, 4, 0.03},
+	{onCheapest, 0, 1, 0.04}, {onCheapest, 0.25, 3, 0.03}, {onCheapest, 0.55, 4, 0.03},
+	{onEachDish, 0, 1, 0.04}, {onEachDish, 0.25, 3, 0.03}, {onEachDish, 0.55, 4, 0.03},
+	{onArchetypes, 1.1, 4, 0.2},
 }
 
 // thresholds lists those that are weighed, with the chance of each before any
 // evidence. Each family runs from the highest price down.
 var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
-	const lowest, rare = 60, 150 // a threshold is less and less likely below rare
-	all, priors = []threshold{{}, {on: onNoOne, width: 0.7}, {on: onNoOne, width: 1.4}}, []float64{0.35, 0.08, 0.08}
+	const lowest, rare = 60, 110 // a threshold is less and less likely below rare
+	all, priors = []threshold{{}}, []float64{0.55}
 	for _, f := range families {
 		for rung := len(Prices) - 2; Prices[rung] >= lowest; rung -= f.every {
 			low, high := logPrice(float64(Prices[rung])), logPrice(float64(Prices[rung+1]))
-			all = append(all, threshold{on: f.on, at: (low + high) / 2, width: max(f.width, (high-low)/2), sharp: f.width == 0, exempt: f.exempt})
 			chance := f.chance * (high - low) * float64(f.every) * min(1, math.Pow(float64(Prices[rung])/rare, 2))
+			if f.on == onArchetypes && (Prices[rung] < 150 || Prices[rung] > 600) {
+				continue // half of the budgets would lie where no menu is priced
+			}
 			if f.width == 0 {
 				chance *= roundness(Prices[rung])
 			}
+			all = append(all, threshold{on: f.on, at: (low + high) / 2, width: max(f.width, (high-low)/2), sharp: f.width == 0})
 			priors = append(priors, chance)
 		}
 	}
@@ -70,11 +67,11 @@ var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
 func roundness(price int) float64 {
 	switch {
 	case price%100 == 0:
-		return 3
+		return 2.5
 	case price%50 == 0:
 		return 1.2
 	}
-	return 0.5
+	return 0.6
 }
 
 // accepts is the share of customers who would pay a price, given as a logarithm.
@@ -82,7 +79,7 @@ func (t *threshold) accepts(price float64) float64 {
 	if t.on == onNothing {
 		return 1
 	}
-	return t.exempt + (1-t.exempt)*clamp((t.at-price)/(2*t.width)+0.5, 0, 1)
+	return clamp((t.at-price)/(2*t.width)+0.5, 0, 1)
 }
 
 // classes is how many equal parts the customers are cut into, richest first. A
@@ -112,10 +109,7 @@ func (t *threshold) reach(m *Menu, summary int) byClass {
 		}
 	}
 	switch t.on {
-	case onNoOne:
-		step := math.Exp(-t.width * m.prices[summary])
-		return byClass{1 / step, 1, step, step}
-	case onEachDish, onMarkup, onArchetypes:
+	case onEachDish, onArchetypes:
 		for i := range m.groups {
 			if g := &m.groups[i]; summary == meanAppeal {
 				add(t.wanting(g), g.appeal)
@@ -136,9 +130,6 @@ func (t *threshold) reach(m *Menu, summary int) byClass {
 
 // wanting is how much each class wants a group's dishes, under a threshold on each dish.
 func (t *threshold) wanting(g *group) byClass {
-	if t.on == onMarkup {
-		return t.accepting(g.logPrice - g.logPrestige)
-	}
 	parts := t.accepting(g.logPrice)
 	if t.on == onArchetypes {
 		return byClass{parts[0] * g.luxury, parts[1] * g.luxury, parts[2], parts[3] / g.luxury}
@@ -147,7 +138,7 @@ func (t *threshold) wanting(g *group) byClass {
 }
 
 // isBudget reports whether the threshold bars single dishes.
-func (t *threshold) isBudget() bool { return t.on != onNothing && t.on != onMenu && t.on != onNoOne }
+func (t *threshold) isBudget() bool { return t.on != onNothing && t.on != onMenu }
 
 func clamp(x, low, high float64) float64 {
 	switch { // min and max are slower, since they must look out for NaN
