@@ -78,7 +78,7 @@ func (l *limiter) review(now time.Time) {
 	if l.strained++; l.refused < 2 || 4*l.refused < l.taken {
 		l.strained = 0
 	}
-	current, seen := l.slots.Limit(), rate.Limit(max(0.8*float64(l.taken), realRate))
+	current, seen := l.slots.Limit(), rate.Limit(max(0.6*float64(l.taken), realRate)) // what got through includes the burst that a server allows
 	switch {
 	case seen < current && (l.strained >= strainedSeconds || l.strained > 0 && current < l.allowed):
 		if current == l.allowed {

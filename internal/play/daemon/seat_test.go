@@ -155,8 +155,8 @@ func TestADaemonThatStandsInGivesWayToOneWithTheStream(t *testing.T) {
 		if !first.Daemon.Standby() {
 			t.Error("the first daemon still plays")
 		}
-		// Both may begin one order's dish in the same instant. That is what gives the other away.
-		if turn := r.Play()[0]; turn.Served < turn.Coverable || turn.Wrong > 0 || turn.Unordered > 1 {
+		// The newcomer shows only once it cooks or serves, so a few dishes may be begun by both.
+		if turn := r.Play()[0]; turn.Served < turn.Coverable || turn.Wrong > 0 || turn.Cooked > turn.Orders+5 {
 			t.Errorf("got %+v", turn)
 		}
 	})
