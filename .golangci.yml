@@ -39,6 +39,11 @@ linters:
           deny:
             - pkg: github.com/brigata-di-cucina/cucina/internal/arena
               desc: what plays may know only what the public routes show
+        the-linker-can-drop-unused-methods:
+          files: ["!$test"]
+          deny:
+            - {pkg: html/template, desc: "a template calls methods by name, so all are linked, which adds 7 MB to the daemon's memory"}
+            - {pkg: text/template, desc: "a template calls methods by name, so all are linked, which adds 7 MB to the daemon's memory"}
         the-vocabulary-stands-alone:
           files: ["**/internal/game/*.go", "!$test"]
           deny:

@@ -8,7 +8,8 @@ MATCHES   ?= 12
 PAIRS     ?= 20
 MODEL     ?= ibm-granite/granite-3.3-2b-instruct
 
-BUILD   = CGO_ENABLED=0 $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
+# Without gRPC's debug pages nothing runs a template, so the linker can drop unused methods, a fifth of the binary.
+BUILD   = CGO_ENABLED=0 $(GO) build -tags grpcnotrace -ldflags '-s -w -X main.version=$(VERSION)'
 SOURCES = go.mod go.sum $(shell find agents brigata cmd intel internal migrations strategy -type f 2>/dev/null)
 
 .PHONY: build demo test lint soak fuzz bench flag-worth model scenarios systemd-test install dist clean help

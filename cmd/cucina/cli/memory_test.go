@@ -25,7 +25,7 @@ func BenchmarkResidentMemory(b *testing.B) {
 		b.Skip("resident size is read from /proc")
 	}
 	binary := filepath.Join(b.TempDir(), "cucina")
-	build := exec.Command("go", "build", "-ldflags", "-s -w", "-o", binary, "..")
+	build := exec.Command("go", "build", "-tags", "grpcnotrace", "-ldflags", "-s -w", "-o", binary, "..")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)

@@ -3,9 +3,7 @@
 package blog
 
 import (
-	_ "embed"
 	"fmt"
-	"html/template"
 	"io"
 	"net/http"
 	"regexp"
@@ -19,11 +17,6 @@ import (
 )
 
 const postsPerPage = 15
-
-//go:embed pages.html
-var pagesHTML string
-
-var pages = template.Must(template.New("").Parse(pagesHTML))
 
 // Blog is an http.Handler. It needs no key.
 type Blog struct {
@@ -99,17 +92,14 @@ func (b *Blog) index(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	view := struct {
-		Title, Newer, Older string
-		Posts               []post
-	}{Title: strings.TrimSpace("Archive " + r.PathValue("tag")), Posts: posts[(number-1)*postsPerPage : min(number*postsPerPage, len(posts))]}
+	var newer, older string
 	if number > 1 {
-		view.Newer = pageURL(base, number-1)
+		newer = pageURL(base, number-1)
 	}
 	if number < last {
-		view.Older = pageURL(base, number+1)
+		older = pageURL(base, number+1)
 	}
-	render(w, "index", view)
+	writeIndex(w, strings.TrimSpace("Archive "+r.PathValue("tag")), posts[(number-1)*postsPerPage:min(number*postsPerPage, len(posts))], newer, older)
 }
 
 func pageURL(base string, number int) string {
@@ -126,12 +116,7 @@ func (b *Blog) article(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	render(w, "article", posts[i])
-}
-
-func render(w http.ResponseWriter, page string, view any) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = pages.ExecuteTemplate(w, page, view) // fails only when the reader has gone
+	writeArticle(w, posts[i])
 }
 
 func asset(contentType, body string) http.HandlerFunc {

@@ -2,9 +2,8 @@ package tournament
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
-	"html/template"
+	"html"
 	"io"
 	"math"
 	"slices"
@@ -22,32 +21,22 @@ const (
 	rivalsCharted = 4
 )
 
-var (
-	//go:embed chart.svg.tmpl
-	chartSource   string
-	chartTemplate = template.Must(template.New("chart").Parse(chartSource))
+// colours can be told apart with the common kinds of colour blindness.
+var colours = []string{"#d55e00", "#0072b2", "#009e73", "#b8860b", "#cc79a7", "#333333", "#3d9bd1", "#777777"}
 
-	// colours can be told apart with the common kinds of colour blindness.
-	colours = []string{"#d55e00", "#0072b2", "#009e73", "#b8860b", "#cc79a7", "#333333", "#3d9bd1", "#777777"}
-)
+const chartHead = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 440" width="820" height="440" role="img" font-family="sans-serif" font-size="13" fill="#333">
+<title>Mean balance after each turn. %[1]s</title>
+<rect width="820" height="440" fill="#fff"/>
+<text x="20" y="28" font-size="17" font-weight="bold">Mean balance after each turn, in credits</text>
+<text x="20" y="48" fill="#666">%[1]s. * played in our seat; dashed: in its own matches.</text>
+`
 
-type chart struct {
-	Title               string
-	Left, Right, Bottom int
-	Rows, Columns       []mark
-	Lines               []line
-}
-
-type mark struct {
-	At   int
-	Text string
-}
-
+// line is one player's balances.
 type line struct {
-	Points, Colour string
-	Dashed         bool
-	Label          mark
-	final          float64
+	points, colour, label string
+	dashes                string // "none" for a solid line
+	labelAt               int
+	final                 float64
 }
 
 // WriteChart draws, as SVG, the balances of the policy, its best rivals and the baselines.
@@ -68,23 +57,42 @@ func (r Result) WriteChart(w io.Writer) error {
 	x := func(turn int) int { return plotLeft + (plotRight-plotLeft)*turn/r.Turns }
 	y := func(balance float64) int { return plotBottom - int(math.Round((plotBottom-plotTop)*balance/top)) }
 
-	c := chart{Title: r.title(), Left: plotLeft, Right: plotRight, Bottom: plotBottom}
+	var svg strings.Builder
+	fmt.Fprintf(&svg, chartHead, html.EscapeString(r.title()))
 	for balance := 0.0; balance <= top; balance += step {
-		c.Rows = append(c.Rows, mark{y(balance), credits(balance)})
+		fmt.Fprintf(&svg, `<line x1="%[1]d" x2="%[2]d" y1="%[3]d" y2="%[3]d" stroke="#e4e4e4"/>`+"\n", plotLeft, plotRight, y(balance))
+		fmt.Fprintf(&svg, `<text x="%d" dx="-8" y="%d" dy="4" text-anchor="end">%s</text>`+"\n", plotLeft, y(balance), credits(balance))
 	}
 	for turn := 0; turn <= r.Turns; turn += int(roundStep(max(1, float64(r.Turns)/12))) {
-		c.Columns = append(c.Columns, mark{x(turn), fmt.Sprint(turn)})
+		fmt.Fprintf(&svg, `<text x="%d" y="%d" dy="20" text-anchor="middle">%d</text>`+"\n", x(turn), plotBottom, turn)
 	}
+	fmt.Fprintf(&svg, `<text x="%d" dx="16" y="%d" dy="20" fill="#666">turn</text>`+"\n", plotRight, plotBottom)
+	for _, l := range linesOf(shown, field, x, y) {
+		fmt.Fprintf(&svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2.2" stroke-linejoin="round" stroke-dasharray="%s"/>`+"\n", l.points, l.colour, l.dashes)
+		fmt.Fprintf(&svg, `<text x="%d" dx="8" y="%d" dy="4" fill="%s">%s</text>`+"\n", plotRight, l.labelAt, l.colour, html.EscapeString(l.label))
+	}
+	_, err := fmt.Fprintln(w, svg.String()+"</svg>")
+	return err
+}
+
+// linesOf dashes the lines of all but the first few players, and moves labels up until none covers another.
+func linesOf(shown []Standing, solid int, x func(turn int) int, y func(balance float64) int) (lines []line) {
 	for i, s := range shown {
 		var points strings.Builder
 		for turn, balance := range slices.Concat([]float64{game.OpeningBalance}, s.Balances) {
 			fmt.Fprintf(&points, "%d,%d ", x(turn), y(balance))
 		}
-		final := s.Balances[len(s.Balances)-1]
-		c.Lines = append(c.Lines, line{points.String(), colours[i%len(colours)], i >= field, mark{y(final), s.label() + " " + credits(final)}, final})
+		final, dashes := s.Balances[len(s.Balances)-1], "none"
+		if i >= solid {
+			dashes = "6 4"
+		}
+		lines = append(lines, line{points.String(), colours[i%len(colours)], s.label() + " " + credits(final), dashes, y(final), final})
 	}
-	spreadLabels(c.Lines)
-	return chartTemplate.Execute(w, c)
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.final, b.final) })
+	for i := 1; i < len(lines); i++ {
+		lines[i].labelAt = min(lines[i].labelAt, lines[i-1].labelAt-labelHeight)
+	}
+	return lines
 }
 
 // roundStep is the least of 1, 2, 5, 10, 20… that is not below rough.
@@ -96,12 +104,4 @@ func roundStep(rough float64) float64 {
 		}
 	}
 	return 10 * unit
-}
-
-// spreadLabels moves labels up until none covers another.
-func spreadLabels(lines []line) {
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.final, b.final) })
-	for i := 1; i < len(lines); i++ {
-		lines[i].Label.At = min(lines[i].Label.At, lines[i-1].Label.At-labelHeight)
-	}
 }
