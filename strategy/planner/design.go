@@ -109,7 +109,7 @@ const (
 	// plentyCost allows for the safety stock, which is wasted.
 	plentyCost = 1.4
 	// scarceCost is lower, because what we buy then shortens the rivals' menus.
-	scarceCost = 0.5
+	scarceCost = 0.4
 )
 
 // followed is the part of a menu's worth that is earned after copiers have followed it.
@@ -122,9 +122,10 @@ const freeLeap, leapPenalty = 0.5, 1.5
 // penalty is how much more a menu must promise, as a logarithm. The search would
 // otherwise find whatever the model has wrong about menus unlike any that were
 // played, and keep uneven prices that one lucky turn seemed to reward.
-func penalty(r *demand.Response) float64 {
+func (d *designer) penalty(r *demand.Response) float64 {
 	const novel, novelAndUneven, uneven, bait = 0.03, 0.5, 0.03, 0.09
-	return r.Novelty*(novel+novelAndUneven*r.Unevenness) + min(uneven, r.Unevenness) + min(bait, r.Bait)
+	unevenness := r.Unevenness * max(0, 1-2*d.outlook.Archetypes) // such customers do reward it
+	return r.Novelty*(novel+novelAndUneven*unevenness) + min(uneven, unevenness) + min(bait, r.Bait)
 }
 
 // appraise estimates a menu's profit, with stock as one pool. A simulation would
@@ -147,7 +148,7 @@ func (d *designer) appraise(menu []offer) *trial {
 	}
 	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
 	sure := certaintyEquivalent(t.profits[:])
-	t.value, t.risk = sure*math.Exp(-penalty(r))-spend, stat.Mean(t.profits[:], nil)-sure
+	t.value, t.risk = sure*math.Exp(-d.penalty(r))-spend, stat.Mean(t.profits[:], nil)-sure
 	for i := range t.profits {
 		t.profits[i] -= spend
 	}

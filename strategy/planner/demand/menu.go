@@ -112,7 +112,7 @@ func (m *Menu) sumUpPrices() {
 	for i := range m.groups {
 		g := &m.groups[i]
 		share := g.dishes / m.size
-		g.luxury = math.Exp(0.3*max(g.logPrice, floor) + g.logPrestige)
+		g.luxury = math.Exp(0.4*max(g.logPrice, floor) + 1.2*g.logPrestige)
 		mean += share * g.price
 		g.appeal = share * math.Exp(-appealElasticity*max(g.logPrice, floor))
 		appeal += g.appeal

@@ -29,6 +29,8 @@ type Rival struct {
 type Outlook struct {
 	// The exponents of prestige and of reputation in a menu's attraction, on average.
 	Prestige, Reputation float64
+	// Archetypes is the chance that customers differ in their budgets as the rules promise.
+	Archetypes float64
 
 	model      *Model
 	reputation float64
@@ -100,6 +102,9 @@ func (m *Model) Outlook(field Field) *Outlook {
 		}
 		s.threshold.at += math.Log(field.Budgets[i])
 		s.meet(field.Rivals[i/2%len(field.Rivals)], fit, loadings)
+		if s.threshold.on == onArchetypes {
+			o.Archetypes += 1.0 / Scenarios
+		}
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
 		o.Reputation += fit.choice.mode[byReputation] / Scenarios
 	}

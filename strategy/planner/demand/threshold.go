@@ -38,7 +38,7 @@ var families = []family{
 	{onMenu, 0, 1, 0.04}, {onMenu, 0.25, 3, 0.03}, {onMenu, 0.55, 4, 0.03},
 	{onCheapest, 0, 1, 0.04}, {onCheapest, 0.25, 3, 0.03}, {onCheapest, 0.55, 4, 0.03},
 	{onEachDish, 0, 1, 0.04}, {onEachDish, 0.25, 3, 0.03}, {onEachDish, 0.55, 4, 0.03},
-	{onArchetypes, 1.1, 4, 0.2},
+	{onArchetypes, 1.1, 2, 0.35},
 }
 
 // thresholds lists those that are weighed, with the chance of each before any
