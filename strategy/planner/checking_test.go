@@ -47,11 +47,12 @@ func TestItFindsTheBestPriceWhenCustomersJudgeAMenuByItsMeanPrice(t *testing.T) 
 	}
 
 	plan := town.planner().Plan()
-	belief := plan.Belief
 
 	if got, best := revenue(plan.RecipePool), revenue(town.flatMenu(170)); got < 0.9*best {
 		t.Errorf("takes %.0f where %.0f is possible, with %v", got, best, plan.RecipePool.Prices())
 	}
+	town.serve(plan.RecipePool)
+	belief := town.planner().Listing(plan.RecipePool).Plan().Belief
 	if want := revenue(plan.RecipePool) / meanPrice(plan.RecipePool); want < belief.Customers[0] || want > belief.Customers[1] || belief.Customers[1] > 2.5*belief.Customers[0] {
 		t.Errorf("an interval of %.0f for %.0f customers", belief.Customers, want)
 	}

@@ -37,14 +37,13 @@ type designer struct {
 
 // trial is a menu that has been appraised.
 type trial struct {
-	shape              shape
-	menu               []offer
-	customers, profits [demand.Scenarios]float64
-	view               *demand.Menu
-	bills              [demand.Scenarios]float64
-	value              float64 // the sure profit that would be as good
-	discount           float64 // how far that lies below the mean profit
-	risk               float64 // the part of that which is for the spread of the scenarios
+	shape                     shape
+	menu                      []offer
+	customers, bills, profits [demand.Scenarios]float64
+	view                      *demand.Menu
+	value                     float64 // the sure profit that would be as good
+	discount                  float64 // how far that lies below the mean profit
+	risk                      float64 // the part of that which is for the spread of the scenarios
 }
 
 // design chooses dishes and prices.

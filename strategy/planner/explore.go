@@ -58,9 +58,11 @@ func (d *designer) mostInstructive(best, proposal *trial) *trial {
 	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
 	chosen, most := best, worth(best)+worthwhile*best.value
 	// One trial of bait settles it. If it paid, the best menu has bait too.
-	baitFailed := !hasBait(best.menu) && slices.ContainsFunc(d.seen.menus[d.since:], func(menus map[int]listing) bool { return hasBait(menus[d.snapshot.Self].offers) })
+	baitFailed := !hasBait(best.menu) && slices.ContainsFunc(d.seen.menus[d.since:], func(menus map[int]listing) bool {
+		return hasBait(menus[d.snapshot.Self].offers)
+	})
 	for _, t := range d.tried {
-		if t.expected() > best.expected()-curiosity*stake*best.value && !(baitFailed && hasBait(t.menu)) {
+		if t.expected() > best.expected()-curiosity*stake*best.value && (!baitFailed || !hasBait(t.menu)) {
 			w := worth(t)
 			if t == proposal && !d.seen.played(d.snapshot.Self, t.view) { // its author may know what the model does not
 				w += (worthwhile + curiosity*stake/3) * best.value

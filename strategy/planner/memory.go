@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -55,4 +56,50 @@ func ownMenu(turn TurnRecord, self int) *demand.Menu {
 		dishes = append(dishes, demand.Dish{Price: clamp(item.Price, 1, game.MaxPrice)})
 	}
 	return demand.NewMenu(dishes)
+}
+
+// played reports whether we have listed a menu that customers would hardly tell from this one.
+func (o *observations) played(self int, view *demand.Menu) bool {
+	return slices.ContainsFunc(o.menus, func(menus map[int]listing) bool {
+		return menus[self].view != nil && menus[self].view.Similarity(view) > 0.998
+	})
+}
+
+// unchanged is how many times running we have listed much the same menu again, up to recentTurns.
+func (o *observations) unchanged(self int) (times int) {
+	for t := len(o.menus) - 1; t > 0 && times < recentTurns; t, times = t-1, times+1 {
+		if now, before := o.menus[t][self].view, o.menus[t-1][self].view; now == nil || before == nil || now.Similarity(before) < 0.99 {
+			break
+		}
+	}
+	return times
+}
+
+// windfall is the share by which our customers in the last turn beat a forecast,
+// beyond chance. A menu that does far better than the model can explain is kept.
+func (o *observations) windfall(forecast float64) float64 {
+	came, _ := o.lastCustomers()
+	return clamp((came-2*math.Sqrt(came))/(1.2*forecast+1)-1, 0, 1)
+}
+
+// lastCustomers is how many came to us in the last turn, if we were open and saw them.
+func (o *observations) lastCustomers() (came float64, seen bool) {
+	if n := len(o.turns); n > 0 {
+		for _, seat := range o.turns[n-1].Seats {
+			if seat.Ours {
+				return seat.Customers, seat.Weight > 0
+			}
+		}
+	}
+	return 0, false
+}
+
+// lastMenu is the one that we last played in this match, if any.
+func (o *observations) lastMenu(self int) []offer {
+	for i, menus := range slices.Backward(o.menus) {
+		if menu, played := menus[self]; played && !o.records[i].Earlier {
+			return menu.offers
+		}
+	}
+	return nil
 }

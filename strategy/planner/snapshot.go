@@ -22,7 +22,7 @@ type Snapshot struct {
 	// a warm start, those of an earlier match come first.
 	History  []TurnRecord
 	Facts    []game.Fact
-	Profiles map[string]game.Profile // by the customer's folded name
+	Profiles map[string]game.Profile // by the customer's folded name; adaptive does not use them
 
 	// Proposal is a menu for adaptive to weigh beside its own experiments. It is
 	// played only if it promises enough and cannot lose much. Plan.Proposal says which.

@@ -99,27 +99,33 @@ func TestTrimKeepsAnOldTrialAndTheLatestTurns(t *testing.T) {
 	}
 }
 
-func TestItClimbsToAThresholdThatNoRivalShows(t *testing.T) {
+func TestItClimbsTowardsAThresholdThatNoRivalShows(t *testing.T) {
 	t.Parallel()
-	town := newTown()
-	town.customers, town.rivals = 250, []game.Menu{town.flatMenu(100), town.flatMenu(180), town.flatMenu(250)[:10]}
-	town.restaurantFirst(func(_ int, menu game.Menu) float64 {
-		if meanPrice(menu) > 500 {
-			return 0
+	reached := 0.0
+	for _, threshold := range []float64{400, 500, 600, 800} {
+		town := newTown()
+		town.customers, town.rivals = 250, []game.Menu{town.flatMenu(100), town.flatMenu(180), town.flatMenu(250)[:10]}
+		town.restaurantFirst(func(_ int, menu game.Menu) float64 {
+			if meanPrice(menu) > threshold {
+				return 0
+			}
+			return math.Pow(float64(len(menu)), 0.7)
+		})
+		empty, dearest := 0, 0.0
+		for range 10 {
+			if menu := town.planner().Menu(town.plenty()); town.serve(menu) == 0 {
+				empty++
+			} else {
+				dearest = max(dearest, meanPrice(menu))
+			}
 		}
-		return math.Pow(float64(len(menu)), 0.7)
-	})
-	empty, dearest := 0, 0.0
-	for range 12 {
-		if menu := town.planner().Menu(town.plenty()); town.serve(menu) == 0 {
-			empty++
-		} else {
-			dearest = max(dearest, meanPrice(menu))
+		if reached += dearest / threshold / 4; empty > 3 {
+			t.Errorf("had %d turns with no customer under a threshold of %.0f", empty, threshold)
 		}
 	}
 
-	if dearest < 375 || empty > 3 {
-		t.Errorf("sold at up to %.0f where 500 is best, and had %d turns with no customer", dearest, empty)
+	if reached < 0.75 { // the opening menu alone reaches 0.56
+		t.Errorf("on average it sold at up to %.2f of the threshold", reached)
 	}
 }
 

@@ -1,6 +1,9 @@
 package demand
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // dishTaste says which dish a customer orders among those that they can afford:
 // each in proportion to price^dishTaste[0] × prestige^dishTaste[1].
@@ -26,7 +29,7 @@ func (taste dishTaste) shares(m *Menu, t *threshold, floor float64, shares []flo
 	case onCheapest:
 		// Customers whose budget ends at a group choose among it and the cheaper ones.
 		affordable, richer, pull := sum(shares), 0.0, 0.0
-		for i := len(shares) - 1; i >= 0; i-- {
+		for i := range slices.Backward(shares) {
 			accepting := stray + t.accepts(m.groups[i].logPrice)
 			pull += (accepting - richer) / max(affordable, shares[0])
 			affordable, richer, shares[i] = affordable-shares[i], accepting, shares[i]*pull

@@ -98,7 +98,7 @@ func newDataset(turns []Turn, since int) *dataset {
 				d.restaurants++
 			}
 			s.entry = d.entryOf(numbers[s.ID], s.Seat)
-			s.entry.customers += s.weight * s.Customers
+			s.customers += s.weight * s.Customers
 			seen[s.restaurant] += s.weight * s.Customers
 			takings[s.restaurant] += t.weight * s.Customers * math.Exp(s.menu.prices[meanPrice])
 			t.seats = append(t.seats, s)

@@ -4,8 +4,9 @@
 // There is one model. A menu's attraction is log-linear in a few features, and
 // customers share themselves out in proportion to it, among the menus that they
 // can afford. What cannot be a weight in that model is its form: how prices are
-// summed up, where a threshold lies, and how many stay at home. Each form is
-// fitted by Laplace's method, and counts by how well it explains the evidence.
+// summed up, where a threshold lies, how many stay at home, and how much is left
+// unexplained. Each form is fitted by Laplace's method, and counts by how well it
+// explains the evidence.
 package demand
 
 import (
@@ -188,59 +189,4 @@ func resample(chances []float64) []int {
 		picks[i] = at
 	}
 	return picks
-}
-
-// changePoint is the position of the turn after since in which the customers
-// most likely changed, or since. A change leaves many restaurants above or below
-// the best form's expectation from that turn on, and the other way before it.
-func (s *search) changePoint(since int) int {
-	const usual, changed = 0.15, 0.7 // deviations of a restaurant's shift
-	c, _ := s.fitChoice(s.best.form, s.best.choice.mode, math.Inf(1))
-	point, most := since, 4.0 // the log odds that a change must beat
-	for at := since + 1; at < len(c.turns); at++ {
-		came, expected := make([][2]float64, c.restaurants), make([][2]float64, c.restaurants)
-		menus := make([][2]*Menu, c.restaurants) // on either side of the change
-		for i := since; i < len(c.turns); i++ {
-			var rivalsCame, rivalsExpected float64
-			for _, seat := range c.turns[i].seats {
-				if !seat.Ours && !seat.AtLeast {
-					rivalsCame, rivalsExpected = rivalsCame+seat.Weight*seat.Customers, rivalsExpected+seat.Weight*seat.expected
-				}
-			}
-			for _, seat := range c.turns[i].seats {
-				side, r, scale := min(i/at, 1), seat.restaurant, (rivalsCame+1)/(rivalsExpected+1)
-				if seat.AtLeast {
-					continue
-				} else if seat.Ours {
-					scale = 1
-				}
-				came[r][side] += seat.Weight * seat.Customers
-				expected[r][side] += seat.Weight * seat.expected * scale
-				if side == 0 || menus[r][1] == nil {
-					menus[r][side] = seat.menu
-				}
-			}
-		}
-		now, before := c.turns[at], c.turns[at-1]
-		jump := math.Log((now.Customers+1)/c.dining[at]) - math.Log((before.Customers+1)/c.dining[at-1])
-		logOdds := min(2, jump*jump/(now.Variance+before.Variance+0.01)/4)
-		if now.Customers < 1 && jump < -2 { // everyone stayed away, and the form cannot say why
-			logOdds += 4
-		}
-		for r, menus := range menus {
-			if menus[0] == nil || menus[1] == nil {
-				continue
-			}
-			shift, variance := 0.0, usual*usual+1-menus[0].Similarity(menus[1])
-			for side, sign := range []float64{-1, 1} {
-				shift += sign * math.Log((came[r][side]+1)/(expected[r][side]+1))
-				variance += 2 / (came[r][side] + expected[r][side] + 1)
-			}
-			logOdds += shift*shift/2*(1/variance-1/(variance+changed*changed)) - math.Log1p(changed*changed/variance)/2
-		}
-		if logOdds > most {
-			point, most = at, logOdds
-		}
-	}
-	return point
 }

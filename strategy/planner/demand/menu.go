@@ -36,6 +36,7 @@ type Menu struct {
 	spread   float64 // of the mean price over that of the cheapest tenth
 }
 
+// group is dishes that customers see as alike. The logarithms are of ratios to a middling dish's.
 type group struct {
 	dishes, price         float64
 	logPrice, logPrestige float64

@@ -34,6 +34,7 @@ type family struct {
 	chance float64 // before any evidence, for each unit of the price's logarithm
 }
 
+// families have sharp thresholds, and ones over which customers' budgets are spread.
 var families = []family{
 	{onMenu, 0, 1, 0.04}, {onMenu, 0.25, 3, 0.03}, {onMenu, 0.55, 4, 0.03},
 	{onCheapest, 0, 1, 0.04}, {onCheapest, 0.25, 3, 0.03}, {onCheapest, 0.55, 4, 0.03},
