@@ -149,3 +149,27 @@ func TestAnAbsurdClaimOnlyNudgesTheBids(t *testing.T) {
 		}
 	}
 }
+
+func TestReliableNewsOfOtherTastesShortensItsMemory(t *testing.T) {
+	t.Parallel()
+	expects := func(reported bool) float64 {
+		town := newTown()
+		town.serve(town.flatMenu(100))
+		for _, factor := range []float64{2, 0.5} { // two true stories
+			town.Facts = append(town.Facts, game.Fact{Turn: town.Turn - 1, Subject: game.AboutCustomers, Factor: factor, Confidence: 0.6})
+			town.customers = int(float64(town.customers) * factor)
+			town.serve(town.flatMenu(100))
+		}
+		if reported {
+			town.Facts = append(town.Facts, game.Fact{Turn: town.Turn - 1, Subject: game.AboutBudgets, Factor: 0.7, Confidence: 0.6})
+		}
+		town.elasticity = 0.5 // too small a change to be sure of in a turn or two
+		town.serve(town.flatMenu(100))
+		town.serve(town.flatMenu(100))
+		return town.expects(town.flatMenu(100))
+	}
+
+	if with, without := expects(true), expects(false); with < 1.03*without {
+		t.Errorf("expects %.1f at a low price with the news that thrift has grown, and %.1f without", with, without)
+	}
+}

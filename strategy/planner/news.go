@@ -36,8 +36,9 @@ type claim struct {
 }
 
 // weighNews judges the old facts by what followed them, and trusts the fresh
-// ones accordingly. A record on the same subject counts three times.
-func (s *Snapshot) weighNews(shift shifts) []claim {
+// ones accordingly. A record on the same subject counts three times. Reliable is
+// whether the blog's record is good enough to believe it on any subject.
+func (s *Snapshot) weighNews(shift shifts) (claims []claim, reliable bool) {
 	var fresh []game.Fact
 	judged, borneOut := map[game.Subject]float64{}, map[game.Subject]float64{}
 	var allJudged, allBorneOut float64
@@ -64,14 +65,31 @@ func (s *Snapshot) weighNews(shift shifts) []claim {
 	slices.SortFunc(fresh, func(a, b game.Fact) int {
 		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
 	})
-	var claims []claim
 	for _, fact := range fresh {
 		record := (allBorneOut/2 + borneOut[fact.Subject]) / (priorVerdicts + allJudged/2 + judged[fact.Subject])
 		if record >= leastTrust {
 			claims = append(claims, claim{fact, min(mostTrust, record, 2*fact.Confidence)})
 		}
 	}
-	return claims
+	return claims, allBorneOut/(priorVerdicts+allJudged) >= leastTrust
+}
+
+// discountBefore lowers the weight of the turns before each reported change of taste.
+func (o *observations) discountBefore(facts []game.Fact) {
+	const left = 0.3
+	changed := map[int]bool{}
+	for _, fact := range facts {
+		if (fact.Subject == game.AboutBudgets || fact.Subject == game.AboutPrestige) && math.Abs(math.Log(fact.Factor)) > noticeable {
+			changed[fact.Turn] = true
+		}
+	}
+	weight := 1.0
+	for t := len(o.turns) - 2; t >= 0; t-- { // the last turn is all that there is to go by, whatever the news
+		if changed[o.records[t].Turn] {
+			weight *= left
+		}
+		o.turns[t].Weight *= weight
+	}
 }
 
 // verdict looks for the claimed shift in the turn after the fact was read, and

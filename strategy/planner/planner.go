@@ -54,7 +54,7 @@ func New(s Snapshot, baseline Options) *Planner {
 	p := Planner{baseline: baseline, catalogue: c, seen: observe(c, &s)}
 	p.opening = len(p.seen.turns) == 0 && baseline.Truth == nil && baseline.Pricing == nil
 	auctions := readAuctions(c, &s)
-	claims := s.weighNews(func(fact game.Fact, turn int) (float64, bool) {
+	claims, reliable := s.weighNews(func(fact game.Fact, turn int) (float64, bool) {
 		switch fact.Subject {
 		case game.AboutSupply, game.AboutBids:
 			return auctions.shift(fact, turn)
@@ -64,6 +64,9 @@ func New(s Snapshot, baseline Options) *Planner {
 			return 0, false
 		}
 	})
+	if reliable {
+		p.seen.discountBefore(s.Facts)
+	}
 	field := demand.Field{Reputation: s.reputation(), Rivals: p.seen.fields(c, s.Self)}
 	for i := range demand.Scenarios {
 		field.Customers[i] = newsFactor(claims, game.AboutCustomers, "", i*5, demand.Scenarios)
