@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 	"github.com/brigata-di-cucina/cucina/strategy/planner/demand"
 )
@@ -106,3 +108,8 @@ func averagePrice(offers []offer) (mean float64) {
 }
 
 func clamp[T int | float64](value, low, high T) T { return min(max(value, low), high) }
+
+// finestFirst returns the dishes in falling order of prestige.
+func (c *catalogue) finestFirst(dishes []int) []int {
+	return slices.SortedStableFunc(slices.Values(dishes), func(a, b int) int { return c.dishes[b].prestige - c.dishes[a].prestige })
+}

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"math"
-	"slices"
 )
 
 // The opening menu was among the best of those tried in a first turn over many
@@ -18,8 +17,7 @@ const (
 
 // openingMenu prices the best dishes in the order of their prestige.
 func (p *Planner) openingMenu(ranked []int) (menu []offer) {
-	dishes := slices.Clone(ranked[:min(len(ranked), openingDishes)])
-	slices.SortStableFunc(dishes, func(a, b int) int { return p.catalogue.dishes[b].prestige - p.catalogue.dishes[a].prestige })
+	dishes := p.catalogue.finestFirst(ranked[:min(len(ranked), openingDishes)])
 	for i, dish := range dishes {
 		height := math.Pow(1-(float64(i)+0.5)/float64(len(dishes)), openingSkew)
 		menu = append(menu, offer{dish, p.price(dish, int(openingCheapest*math.Pow(openingDearest/openingCheapest, height)))})

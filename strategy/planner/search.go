@@ -137,22 +137,31 @@ func (d *designer) try(s shape) *trial {
 }
 
 func (d *designer) menuOf(s shape) []offer {
-	const steps = 7
-	menu, l := make([]offer, d.sizes[s.size]), layouts[s.layout]
-	least, most := math.MaxInt, 0 // prestige
-	for _, dish := range d.ranked[:len(menu)] {
-		least, most = min(least, d.catalogue.dishes[dish].prestige), max(most, d.catalogue.dishes[dish].prestige)
+	dishes, l := d.ranked[:d.sizes[s.size]], layouts[s.layout]
+	if l.sloped {
+		return d.slopedMenu(dishes, demand.Prices[s.high], demand.Prices[s.low])
 	}
-	cheap := int(math.Ceil(l.share * float64(len(menu))))
-	for i, dish := range d.ranked[:len(menu)] {
+	menu, cheap := make([]offer, len(dishes)), int(math.Ceil(l.share*float64(len(dishes))))
+	for i, dish := range dishes {
 		rung := s.high
-		if l.sloped {
-			step := steps * (most - d.catalogue.dishes[dish].prestige) / (most - least + 1)
-			rung -= (s.high - s.low) * step / (steps - 1)
-		} else if l.bait && i > 0 && i <= cheap || !l.bait && i >= len(menu)-cheap {
+		if l.bait && i > 0 && i <= cheap || !l.bait && i >= len(menu)-cheap {
 			rung = s.low
 		}
 		menu[i] = offer{dish, d.price(dish, demand.Prices[rung])}
+	}
+	return menu
+}
+
+// slopedMenu cuts the dishes into tiers of one size by their prestige, and spaces the tiers' prices evenly.
+func (d *designer) slopedMenu(dishes []int, high, low int) []offer {
+	const tiers = 7
+	prices, menu := make([]int, len(d.costs)), make([]offer, len(dishes))
+	for place, dish := range d.catalogue.finestFirst(dishes) {
+		rung, _ := slices.BinarySearch(demand.Prices, high-(high-low)*(tiers*place/len(dishes))/(tiers-1))
+		prices[dish] = demand.Prices[rung]
+	}
+	for i, dish := range dishes {
+		menu[i] = offer{dish, d.price(dish, prices[dish])}
 	}
 	return menu
 }

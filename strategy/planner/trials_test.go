@@ -167,13 +167,14 @@ func TestItKeepsItsMenuOnceNothingPromisesMore(t *testing.T) {
 }
 
 // The proposal is the 29 finest dishes at two prices in turn, a shape that the planner's own search does not have.
+// It is near enough to the best menu for its cost to be within the bound.
 func TestAProposedMenuIsPlayedAndKeptOnlyIfItPays(t *testing.T) {
 	t.Parallel()
 	for _, pays := range []bool{true, false} {
 		town := newTown()
 		proposal := town.flatMenu(1000)[1:]
 		for i := 0; i < len(proposal); i += 2 {
-			proposal[i].Price = 900
+			proposal[i].Price = 950
 		}
 		town.customers = 400
 		town.restaurantFirst(func(id int, menu game.Menu) float64 {
