@@ -85,7 +85,7 @@ func TestItForgetsWhenTheWorldShiftsAndNotBefore(t *testing.T) {
 	}
 }
 
-func TestNewsCountsOnlyOnceItHasProvedTrue(t *testing.T) {
+func TestNewsOfACrowdCountsByTheBlogsRecord(t *testing.T) {
 	t.Parallel()
 	// lift is the effect of a promise of twice the customers, after four earlier stories.
 	lift := func(newsFactor, honest bool) float64 {
@@ -112,7 +112,7 @@ func TestNewsCountsOnlyOnceItHasProvedTrue(t *testing.T) {
 
 	liar, stranger, honest := lift(true, false), lift(false, false), lift(true, true)
 
-	if liar != 1 || stranger != 1 || honest < 1.5 || honest >= 2 {
+	if liar != 1 || stranger <= 1 || stranger > 1.5 || honest < 1.5 || honest >= 2 {
 		t.Errorf("the same story lifts the forecast by %.2f from a liar, %.2f from a stranger and %.2f from an honest blog", liar, stranger, honest)
 	}
 }

@@ -12,6 +12,9 @@ const (
 	// priorVerdicts is how many false stories a blog is taken to have told before
 	// its first, since a false story sounds as sure as a true one.
 	priorVerdicts = 1.5
+	// crowdCredit is how many of those count as true for a story of more customers.
+	// Stock for a crowd that does not come costs far less than a crowd turned away.
+	crowdCredit = 0.7
 	// leastTrust is the record below which a blog is ignored, since some stories come true by chance.
 	leastTrust = 0.3
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
@@ -66,7 +69,11 @@ func (s *Snapshot) weighNews(shift shifts) (claims []claim, reliable bool) {
 		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
 	})
 	for _, fact := range fresh {
-		record := (allBorneOut/2 + borneOut[fact.Subject]) / (priorVerdicts + allJudged/2 + judged[fact.Subject])
+		credit := allBorneOut/2 + borneOut[fact.Subject]
+		if fact.Subject == game.AboutCustomers && fact.Factor > 1 {
+			credit += crowdCredit
+		}
+		record := credit / (priorVerdicts + allJudged/2 + judged[fact.Subject])
 		if record >= leastTrust {
 			claims = append(claims, claim{fact, min(mostTrust, record, 2*fact.Confidence)})
 		}
