@@ -43,7 +43,7 @@ type ledger struct {
 	// unannouncedAt is when /meals last showed an order before its event did.
 	unannouncedAt time.Time
 	habits        habits
-	// heldBack is the orders that were announced while habits.strayOrders held.
+	// heldBack is the orders whose event has come, and whose ticket waits for their row.
 	heldBack map[orderID]bool
 	// lostAt is the step at which the stream broke or we restarted, or 0. Nothing is
 	// cooked or served until the meals, and then the kitchen, are read again.

@@ -19,16 +19,18 @@ func (l *ledger) ordered(customer, text string) {
 	if row != nil {
 		row.announced, row.announcedLate = true, l.now.Sub(row.OrderedAt) > l.timing.late
 	}
-	if row == nil && l.habits.strayOrders && len(l.heldBack) < maxTickets {
+	if row == nil && !l.habits.strayOrders && !slices.ContainsFunc(l.tickets, func(t *ticket) bool { return t.key == key }) {
+		if t := l.enter(game.Ticket{Customer: customer, Order: text}); t != nil {
+			t.announced = true
+			l.read(t)
+		}
+		return
+	}
+	if row == nil && len(l.heldBack) < maxTickets {
 		l.heldBack[key] = true
 	}
-	if row != nil || l.habits.strayOrders || slices.ContainsFunc(l.tickets, func(t *ticket) bool { return t.key == key }) {
-		l.noteGap()
-		l.meals.want(l.step)
-	} else if t := l.enter(game.Ticket{Customer: customer, Order: text}); t != nil {
-		t.announced = true
-		l.read(t)
-	}
+	l.noteGap()
+	l.meals.want(l.step)
 }
 
 // read settles an order that is in one of the game's forms, and puts any other
@@ -137,7 +139,8 @@ func (l *ledger) discover(meal game.Meal) *ticket {
 	if t == nil {
 		return nil
 	}
-	t.nameless = meal.Customer == ""
+	t.nameless, t.announced = meal.Customer == "", l.heldBack[t.key]
+	delete(l.heldBack, t.key)
 	if meal.Status == game.MealWaiting {
 		l.unannouncedAt = l.now
 		l.read(t)
