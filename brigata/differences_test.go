@@ -231,8 +231,8 @@ func TestADishThatIsNotFoundForAWhileIsNotCookedTwice(t *testing.T) {
 	p.ready("Soup", "serve Soup to 11")
 	for range 5 {
 		p.do(func() { p.served(1, outcome{refusal: "Dish not found in kitchen or not ready"}) })
-		p.read(waiting)
 		p.now = p.now.Add(5 * time.Second)
+		p.read(waiting)
 		p.look(plenty(), []game.Preparation{{Dish: "Soup", Ready: true}}, "serve Soup to 11")
 	}
 }

@@ -1,6 +1,7 @@
 package brigata
 
 import (
+	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -28,6 +29,9 @@ type room struct {
 	faulty                       bool
 	freezes                      int
 }
+
+// A wrong dish needs several rare moves in a row, and the usual 100 cases seldom hold them.
+func init() { _ = flag.Set("rapid.checks", "5000") }
 
 func TestTheLedgerServesEveryoneOnceAndNeverAWrongDish(t *testing.T) {
 	t.Parallel()
@@ -104,9 +108,11 @@ func (r *room) freeze() {
 // stallStream holds up the events, and lets the requests through.
 func (r *room) stallStream() {
 	r.drain()
-	r.now = r.now.Add(10 * time.Second) // past the time of any dish, whose event is therefore late
-	r.tell(func() {})
-	r.drain()
+	for broth := 0; broth != r.stock["Broth"]; { // until past the time of every dish, whose event is therefore late
+		broth, r.now = r.stock["Broth"], r.now.Add(10*time.Second)
+		r.tell(func() {})
+		r.drain()
+	}
 	r.finishDish()
 	r.leaveAndOrder()
 	r.now = r.now.Add(time.Second)

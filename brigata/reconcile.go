@@ -203,8 +203,11 @@ func (l *ledger) kitchenRead(me game.Restaurant, began mark) {
 	for dish, s := range l.stations {
 		overdue := len(s.cooking) > 0 && !began.at.Before(l.overdueAt(s))
 		if (s.stale || overdue) && s.calls.quietSince(began.step) {
-			if overdue && seen[dish].cooking < len(s.cooking) { // its event is late, and so may an order's be
+			// If a dish's event has not come, an order's may be held up behind it.
+			if overdue && seen[dish].cooking < len(s.cooking) {
 				l.habits.dishEventsLag = true
+				l.noteGap()
+			} else if seen[dish].ready > s.ready && l.now.Sub(l.meals.at) > l.timing.late {
 				l.noteGap()
 			}
 			s.recount(seen[dish].cooking, seen[dish].ready, l.now)
