@@ -81,6 +81,7 @@ type phase struct {
 
 	budgetChecked bool // the bid has been checked against a balance read in this auction
 	settled       bool // that reading showed stock, so the auction is over
+	menuChecked   bool // this Chef has saved the menu, or seen it on the server
 	stockReads    int
 	lastWon       game.Stock // at the latest of them
 	// redo is set when what the board shows as done must be done again, and is

@@ -36,6 +36,23 @@ func TestChefBidsAndSetsTheMenuOnceHoweverOftenItIsTold(t *testing.T) {
 	})
 }
 
+func TestARestartedChefSavesTheMenuAgainOnlyIfTheServerHasAnother(t *testing.T) {
+	atBench(t, nil, func(t *testing.T, b *bench) {
+		b.play(game.Speaking, game.ClosedBid, game.Waiting)
+		menu := b.Board.View().Menu
+		b.hire()
+		b.tell(Directive{})
+		wantEqual(t, 2, len(calls[game.SaveMenu](b)))
+
+		if _, err := b.arena.Do(1, game.SaveMenu{Items: game.Menu{{Name: menu[0].Name, Price: 7}}}); err != nil {
+			t.Fatal(err)
+		}
+		b.hire()
+		b.tell(Directive{})
+		wantEqual(t, []game.SaveMenu{{Items: menu}}, calls[game.SaveMenu](b)[2:])
+	})
+}
+
 func TestChefBidsForLessWhenTheBalanceHasFallen(t *testing.T) {
 	atBench(t, nil, func(t *testing.T, b *bench) {
 		b.play(game.Speaking)

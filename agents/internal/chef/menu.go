@@ -40,7 +40,9 @@ func (c *chef) saveProvisionalMenu(ctx context.Context, view state.View) error {
 func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 	samePlan := view.MenuFinal && view.MenuReplans == view.Replans
 	if samePlan && c.phase.redo == "" {
-		return nil
+		if stands, err := c.menuStands(ctx, view); stands || err != nil {
+			return err
+		}
 	}
 	stock, err := c.readStock(ctx, view)
 	if err != nil {
@@ -59,7 +61,7 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 	} else if err := c.send(ctx, game.SaveMenu{Items: menu}); err != nil {
 		return err
 	}
-	view.Won = c.Board.View().Won
+	view.Won, c.phase.menuChecked = c.Board.View().Won, true
 	forecast := view.ForecastMenu(menu, stock)
 	c.choose(func(now *state.Choices) {
 		now.MenuFinal, now.MenuReplans, now.NothingToCook = true, view.Replans, len(menu) == 0
@@ -73,6 +75,21 @@ func (c *chef) chooseMenu(ctx context.Context, view state.View) error {
 		_, _ = c.consider(ctx, *c.phase.edit) // it stands only if it still fits the stock and the limits
 	}
 	return nil
+}
+
+// menuStands reports whether the server has the menu that the board shows as saved.
+// It looks once after a restart, since the checkpoint may be older than the last call.
+func (c *chef) menuStands(ctx context.Context, view state.View) (bool, error) {
+	if c.phase.menuChecked {
+		return true, nil
+	}
+	me, err := c.Game.Me(ctx)
+	if err != nil {
+		return false, fmt.Errorf("reading the menu: %w", err)
+	}
+	stands := !slices.ContainsFunc(me.Menu, func(item game.MenuItem) bool { return item.Price != view.Menu.Price(item.Name) })
+	c.phase.menuChecked = stands && (len(me.Menu) == 0 || len(me.Menu) == len(view.Menu))
+	return c.phase.menuChecked, nil
 }
 
 // bestMenu is the policy's menu for the stock, unless the saved one can

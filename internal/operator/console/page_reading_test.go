@@ -3,6 +3,7 @@ package console_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -124,9 +125,14 @@ func readsTheChartByTouch(page browser.Tab) {
 	page.Emulate(360, 740, "light")
 	page.Visit("#/now")
 	page.Await("#readout", "After turn 4")
-	page.Tap("#chart", 0.13)
-	page.Await("#readout", "At the start")
-	page.Tap("#chart", 0.55)
-	page.Await("#readout", "After turn 2")
+	// The page may still be laying itself out for the phone, so the chart can move from under a tap.
+	tapUntil := func(across float64, readout string) {
+		for tries := 0; tries < 20 && !strings.Contains(page.Text("#readout"), readout); tries++ {
+			page.Tap("#chart", across)
+		}
+		page.Await("#readout", readout)
+	}
+	tapUntil(0.13, "At the start")
+	tapUntil(0.55, "After turn 2")
 	page.Photograph("phone-tapped")
 }
