@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,18 +60,22 @@ func TestASavedMatchGoesOnWithItsHistoryAndSkipsTheTurnThatWasCutShort(t *testin
 	routes := []string{"/restaurants", "/meals?turn_id=2&restaurant_id=7", "/bid_history?turn_id=2", "/market/entries"}
 	config, shown := small(), map[string]string{}
 	config.Seats, config.Turns = 3, 3
-	var last, afterTurn, inMidTurn []byte
+	var last atomic.Pointer[[]byte]
+	var afterTurn, inMidTurn []byte
 	sit(t, config, func(tb *table) {
-		tb.server.OnSave(func(saved server.Saved) { last, _ = json.Marshal(saved) })
+		tb.server.OnSave(func(saved server.Saved) {
+			file, _ := json.Marshal(saved)
+			last.Store(&file)
+		})
 		tb.openShop()
 		tb.openShop()
 		tb.until(game.Stopped)
 		for _, route := range routes {
 			shown[route] = strings.ReplaceAll(tb.get(route).body, `"isOpen":true`, `"isOpen":false`)
 		}
-		afterTurn = last
+		afterTurn = *last.Load()
 		tb.openShop()
-		inMidTurn = last
+		inMidTurn = *last.Load()
 	})
 	for turn, file := range map[int][]byte{3: afterTurn, 4: inMidTurn} {
 		config.Resume, config.WaitForClients = new(server.Saved), true

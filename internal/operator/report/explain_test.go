@@ -119,6 +119,7 @@ func TestExplainSaysWhatABanAfterTheAuctionCost(t *testing.T) {
 	t.Parallel()
 	explainThirdTurn(t, "classic", func(t *testing.T, r *rig.Rig) {
 		r.Until(3, game.Waiting)
+		r.AwaitView(func(v state.View) bool { return v.Phase == game.Waiting })
 		set(t, r, "BANNED_INGREDIENTS="+strings.Join(r.Arena.Catalogue().Ingredients()[:8], ";"))
 	}, ` is banned, by the operator's settings, with 7 other names, and that limit cost about [\d,]+: it came when the stock had been bought`)
 }

@@ -68,10 +68,26 @@ func (g *regular) send(events string) {
 	}
 }
 
+// sharedStream passes the arena's events through the regular, who alone writes and flushes.
+type sharedStream struct {
+	http.ResponseWriter
+	guest *regular
+}
+
+func (s sharedStream) Write(events []byte) (int, error) {
+	s.guest.send(string(events))
+	return len(events), nil
+}
+
+func (s sharedStream) FlushError() error           { return nil }
+func (s sharedStream) Unwrap() http.ResponseWriter { return s.ResponseWriter }
+
 func (g *regular) answer(w http.ResponseWriter, r *http.Request, arena http.Handler) bool {
 	if strings.HasPrefix(r.URL.Path, "/events/") {
+		g.mu.Lock()
 		g.stream = w
-		arena.ServeHTTP(rewriting{w, func(events string) string { g.send(events); return "" }}, r)
+		g.mu.Unlock()
+		arena.ServeHTTP(sharedStream{w, g}, r)
 		return true
 	}
 	g.mu.Lock()
