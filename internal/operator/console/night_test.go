@@ -142,7 +142,9 @@ func (m *liveMatch) capsThroughTheChat() {
 	propose("cap them after all", "MAX_PRICE: none -> 9", "confirm", "confirmed")
 	m.awaitDearest("the cap holds", func(price int) bool { return price == 9 })
 	m.page.Await(`#settings [data-key="MAX_PRICE"] .badge`, "set")
-	equal(m.t, m.page.Text(`#settings [data-key="MAX_PRICE"] [role="status"]`), "") // the word on an earlier change has gone
+	m.page.AwaitAll(func() map[string]string { // the word on an earlier change goes
+		return map[string]string{`#settings [data-key="MAX_PRICE"] [role="status"]`: ""}
+	})
 	m.page.Photograph("steer")
 	propose("lift the cap", "MAX_PRICE: 9 -> none", "confirm", "confirmed")
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
