@@ -104,12 +104,16 @@ func (s *search) refuted(i int, logPosteriors []float64) bool {
 
 // fit fits a form once, starting from the weights of a similar one.
 func (s *search) fit(f form, near *fitted) *fitted {
+	likeliest := f
+	if thresholds[f[byThreshold]].barsEachDish() { // such customers weigh each dish too, whatever the form says
+		f[bySummary], likeliest[bySummary] = meanAppeal, meanPrice
+	}
 	if fit, done := s.fits[f]; done {
 		return fit
 	}
 	fit, hopeless := &fitted{dishes: s.fitDishes(f[byThreshold], near)}, math.Inf(-1)
 	fit.logPosterior = fit.dishes.logEvidence
-	for aspect, value := range f {
+	for aspect, value := range likeliest {
 		fit.logPosterior += math.Log(formPriors[aspect][value])
 	}
 	var start []float64

@@ -113,7 +113,7 @@ func (m *Menu) sumUpPrices() {
 	for i := range m.groups {
 		g := &m.groups[i]
 		share := g.dishes / m.size
-		g.luxury = math.Exp(0.4*max(g.logPrice, floor) + 1.2*g.logPrestige)
+		g.luxury = math.Exp(0.4*max(g.logPrice, floor) + 0.8*g.logPrestige)
 		mean += share * g.price
 		g.appeal = share * math.Exp(-appealElasticity*max(g.logPrice, floor))
 		appeal += g.appeal

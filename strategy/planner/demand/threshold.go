@@ -112,11 +112,7 @@ func (t *threshold) reach(m *Menu, summary int) byClass {
 	switch t.on {
 	case onEachDish, onArchetypes:
 		for i := range m.groups {
-			if g := &m.groups[i]; summary == meanAppeal {
-				add(t.wanting(g), g.appeal)
-			} else {
-				add(t.wanting(g), g.dishes/m.size)
-			}
+			add(t.wanting(&m.groups[i]), m.groups[i].appeal)
 		}
 	case onCheapest:
 		add(t.accepting(m.groups[0].logPrice), 1)
@@ -138,7 +134,10 @@ func (t *threshold) wanting(g *group) byClass {
 	return parts
 }
 
-// isBudget reports whether the threshold bars single dishes.
+// barsEachDish reports whether a menu draws customers only by the dishes that they can afford.
+func (t *threshold) barsEachDish() bool { return t.on == onEachDish || t.on == onArchetypes }
+
+// isBudget reports whether the threshold keeps a customer from ordering a dear dish.
 func (t *threshold) isBudget() bool { return t.on != onNothing && t.on != onMenu }
 
 func clamp(x, low, high float64) float64 {
