@@ -5,6 +5,8 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME  ?= 45s
 SEEDS     ?= 2000
 MATCHES   ?= 12
+# Over fewer matches, luck moves a crew's profit by more than its tests allow.
+CREWS     ?= 120
 PAIRS     ?= 20
 MODEL     ?= ibm-granite/granite-3.3-2b-instruct
 
@@ -33,7 +35,8 @@ lint: ## run golangci-lint v2
 soak: ## play the chaos simulation on SEEDS seeds, the binary against servers that differ, and MATCHES of the slow checks
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/play/daemon -count 1 -timeout 0
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C cmd/cucina/cli -run ServersThatDiffer -count 1 -parallel 16
-	CUCINA_SEEDS=$(MATCHES) $(GO) test ./agents ./internal/operator/report -count 1 -timeout 0
+	CUCINA_SEEDS=$(MATCHES) $(GO) test ./internal/operator/report -count 1 -timeout 0
+	CUCINA_SEEDS=$(CREWS) $(GO) test ./agents -count 1 -timeout 0
 
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
