@@ -32,7 +32,7 @@ test: ## run the tests, and list those skipped; RACE=1 adds the race detector
 lint: ## run golangci-lint v2
 	golangci-lint run ./...
 
-soak: ## play the chaos simulation on SEEDS seeds, the binary against servers that differ, and MATCHES of the slow checks
+soak: ## play the chaos simulation on SEEDS seeds, the binary against servers that differ, MATCHES of the reports' checks and CREWS of the crew's
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C internal/play/daemon -count 1 -timeout 0
 	CUCINA_SEEDS=$(SEEDS) $(GO) test -C cmd/cucina/cli -run ServersThatDiffer -count 1 -parallel 16
 	CUCINA_SEEDS=$(MATCHES) $(GO) test ./internal/operator/report -count 1 -timeout 0
