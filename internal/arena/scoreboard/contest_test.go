@@ -65,18 +65,14 @@ func TestThePageOfAContest(t *testing.T) {
 	}
 
 	for selector, property := range map[string]string{"#chart .line.team": "stroke", "#standings .team td": "color"} {
-		if n := browser.Evaluate[int](page, fmt.Sprintf(`new Set([...document.querySelectorAll(%q)].map((e) => getComputedStyle(e).%s)).size`, selector, property)); n != teams {
-			t.Errorf("%s has %d colours for %d teams", selector, n, teams)
-		}
+		browser.AwaitValue(page, fmt.Sprintf(`new Set([...document.querySelectorAll(%q)].map((e) => getComputedStyle(e).%s)).size`, selector, property), teams)
 	}
 	for _, width := range []int64{1280, 380} {
 		page.Emulate(width, 800, "light")
 		for selector, want := range map[string]int{"#readout .dot": teams + 1, "td.reason": 1} {
-			whole := browser.Evaluate[int](page, fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((e) =>
-				e.getBoundingClientRect().right <= e.closest(".panel").getBoundingClientRect().right && e.scrollWidth <= e.clientWidth).length`, selector))
-			if whole != want {
-				t.Errorf("at %d pixels, %d of %s can be read whole, not %d", width, whole, selector, want)
-			}
+			const readWhole = `[...document.querySelectorAll(%q)].filter((e) =>
+				e.getBoundingClientRect().right <= e.closest(".panel").getBoundingClientRect().right && e.scrollWidth <= e.clientWidth).length`
+			browser.AwaitValue(page, fmt.Sprintf(readWhole, selector), want)
 		}
 		page.Photograph(fmt.Sprint("contest-", width))
 	}

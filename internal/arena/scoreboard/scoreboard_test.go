@@ -100,17 +100,16 @@ func TestThePageFollowsAMatchAndExplainsRefusals(t *testing.T) {
 	} {
 		page.Await(selector, want)
 	}
-	if lines, images := page.Count("#chart polyline"), page.Count("#callers img"); lines != 6+2 || images != 0 {
-		t.Errorf("%d lines in the chart, and %d images among the refusals", lines, images)
+	page.AwaitCount("#chart polyline", 6+2)
+	if images := page.Count("#callers img"); images != 0 {
+		t.Errorf("%d images among the refusals", images)
 	}
 	page.Click(`#standings [data-key="5"] button`)
 	page.Await("#readout", "premium")
 	page.Photograph("scoreboard")
 
 	page.Do(chromedp.EmulateViewport(380, 700))
-	if browser.Evaluate[bool](page, "document.documentElement.scrollWidth > innerWidth") {
-		t.Error("the page scrolls sideways on a phone")
-	}
+	browser.AwaitValue(page, "document.documentElement.scrollWidth <= innerWidth", true)
 	page.Await("#connection", "The match is over")
 }
 

@@ -55,13 +55,15 @@ func TestDashboardInChromium(t *testing.T) {
 
 func showsTheTurn(t *testing.T, page browser.Tab) {
 	page.Await("#readout", "After turn 3")
-	contains(t, page.Text("#moment [aria-current]"), "serving")
-	contains(t, page.Text("#figures"), "6,800", "2 of 4", "500 behind the leader", "2 of 3", "+350")
-	equal(t, []int{page.Count("#chart .line.ours"), page.Count("#lane-paid .ticket"), page.Count("#lane-lost .ticket")}, []int{1, 2, 1})
-	contains(t, page.Text("#plan"), "800 / 1,234 planned")
-	contains(t, page.Text("#auction-note"), "won 50 of 60 units")
-	contains(t, page.Text("#menu"), "Zuppa dell’Orbita 3")
-	equal(t, browser.Evaluate[bool](page, `document.getElementById("waiting").checkVisibility()`), false)
+	page.Await("#moment [aria-current]", "serving")
+	page.Await("#figures", "6,800", "2 of 4", "500 behind the leader", "2 of 3", "+350")
+	page.AwaitCount("#chart .line.ours", 1)
+	page.AwaitCount("#lane-paid .ticket", 2)
+	page.AwaitCount("#lane-lost .ticket", 1)
+	page.Await("#plan", "800 / 1,234 planned")
+	page.Await("#auction-note", "won 50 of 60 units")
+	page.Await("#menu", "Zuppa dell’Orbita 3")
+	browser.AwaitValue(page, `document.getElementById("waiting").checkVisibility()`, false)
 	page.Await("#notices", "The organisers, in turn 4:")
 }
 
@@ -75,24 +77,25 @@ func keepsHostileTextAsText(t *testing.T, page browser.Tab) {
 			page.Await(panel, `<img src=x onerror=alert(1)></data>\u001b[2J\u009b\u202e|`)
 		}
 	}
-	contains(t, page.Text("#steps"), "send_message", "guard refused")
+	page.Await("#steps", "send_message", "guard refused")
 	equal(t, page.Count("main img, main script, main [onerror], [style]"), 0)
-	equal(t, browser.Evaluate[bool](page, `performance.getEntriesByType("resource").every((file) => file.name.startsWith(location.origin))`), true)
+	browser.AwaitValue(page, `performance.getEntriesByType("resource").every((file) => file.name.startsWith(location.origin))`, true)
 }
 
 func worksByKeyboard(t *testing.T, page browser.Tab) {
 	page.Type(`#tabs [href="#/turns"]`, kb.Enter)
 	page.Type(`#turns [data-key="1"] a`, kb.Enter)
 	page.Await("#report-title", "turn 1")
-	contains(t, page.Text("#report"), "−50", "not understood", "to the credit")
+	page.Await("#report", "−50", "not understood", "to the credit")
 
 	page.Type(`#tabs [href="#/messages"]`, kb.Enter)
 	page.Type("#only-flagged", " ")
-	eventually(t, "only flagged messages show", func() bool { return page.Count("#messages .message") == 3 && page.Count(".message.flagged") == 3 })
+	page.AwaitCount(".message.flagged", 3)
+	page.AwaitCount("#messages .message", 3)
 
 	page.Type(`#tabs [href="#/now"]`, kb.Enter)
 	page.Type("#notices button", kb.Enter)
-	equal(t, page.Text("#notices"), "")
+	page.AwaitExactly("#notices", "")
 	page.Type("#chart:has(svg)", kb.ArrowLeft)
 	page.Await("#readout", "After turn 2Us3,100Luna Rossa3,600")
 	page.Do(chromedp.KeyEvent(strings.Repeat(kb.Tab, 3) + kb.Enter)) // to the second rival in the standings
@@ -103,21 +106,21 @@ func updatesWithoutDisturbing(t *testing.T, page browser.Tab, k *kitchen) {
 	page.Type(`#standings [data-key="3"] button`, "")
 	page.Do(chromedp.Evaluate[chromedp.Void](`scrollTo(0, 300)`))
 	const place = `[document.activeElement.textContent, scrollY].join()`
-	equal(t, browser.Evaluate[string](page, place), "Luna Blù,300")
+	browser.AwaitValue(page, place, "Luna Blù,300")
 	k.Board.Service.Put(4, game.Ticket{Number: 4, Customer: "Nuova Cliente", State: game.TicketCooking})
 	k.Board.Load(func(v *state.View) {
 		v.Restaurants = match.Standings(4)
 		v.Restaurants[2].Balance = 99_000 // the focused row moves to the top
 	})
 	page.Await("#standings tbody tr", "99,000")
-	contains(t, page.Text("#lane-cooking"), "Nuova Cliente")
-	equal(t, browser.Evaluate[string](page, place), "Luna Blù,300")
+	page.Await("#lane-cooking", "Nuova Cliente")
+	browser.AwaitValue(page, place, "Luna Blù,300")
 
 	page.Visit("#/brigade")
 	page.Type("#steps summary", kb.Enter)
 	k.Journal.Add(record.Step{Moment: k.Board.Moment(), At: time.Now(), Agent: game.Chef, Action: "plan", Outcome: record.Done})
 	page.Await("#steps li", "plan")
-	contains(t, page.Text("#steps [open] :focus"), "send_message")
+	page.Await("#steps [open] :focus", "send_message")
 }
 
 func fitsAPhone(t *testing.T, page browser.Tab, k *kitchen) {
@@ -136,7 +139,7 @@ func fitsTheScreen(t *testing.T, page browser.Tab, what string) {
 		return browser.Evaluate[bool](page, `document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
 	})
 	const cutOff = `[...document.querySelectorAll("nav, #figures .value, .readout > span, .step summary")].filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent).join()`
-	equal(t, browser.Evaluate[string](page, cutOff), "")
+	browser.AwaitValue(page, cutOff, "")
 }
 
 func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
@@ -154,7 +157,7 @@ func pagesThroughANewMatch(t *testing.T, page browser.Tab, k *kitchen) {
 	page.Type(`#notices a[href="#/turns"]`, kb.Enter)
 	page.Await("#report-title", "turn 52")
 	page.Type("#pager button:last-child", kb.Enter)
-	eventually(t, "the two oldest turns show", func() bool { return page.Count("#turns tbody tr") == 2 })
+	page.AwaitCount("#turns tbody tr", 2) // the oldest
 	page.Visit("#/turns/99")
 	page.Await("#report", "That turn is not on record")
 	page.Visit("#/messages")
@@ -173,7 +176,7 @@ func testApprovalsInBrowser(t *testing.T, chromium context.Context) {
 	page := browser.Open(t, chromium, strings.Replace(k.url, "//", "//anyone:s3cret@", 1))
 	page.Await("#approvals", markup)
 	page.Photograph("approvals")
-	contains(t, page.Text("title"), "(3)")
+	page.Await("title", "(3)")
 
 	page.DoubleClick(fmt.Sprintf(`[data-pick="%d/confirm"]`, first))
 	check(t, <-confirmed)
@@ -184,12 +187,12 @@ func testApprovalsInBrowser(t *testing.T, chromium context.Context) {
 		t.Error("the rejected call was not blocked")
 	}
 	page.Await("#approvals li", "troppo tardi")
-	equal(t, browser.Evaluate[string](page, "document.activeElement.id"), "waiting-title")
+	browser.AwaitValue(page, "document.activeElement.id", "waiting-title")
 
 	endPhase()
 	<-lapsed
 	page.Await("#approvals", "Nothing needs your word")
-	equal(t, page.Text("#verdict"), "A call lapsed, or was decided elsewhere.")
+	page.AwaitExactly("#verdict", "A call lapsed, or was decided elsewhere.")
 	previewsAnOfferToSell(page, k)
 	equal(t, k.callsMade(), []game.Call{game.SendMessage{RecipientID: 2, Text: markup}})
 }
@@ -203,7 +206,7 @@ func previewsAnOfferToSell(page browser.Tab, k *kitchen) {
 	offer := game.CreateEntry{Side: game.Sell, Ingredient: kelp, Quantity: 2, Price: 40}
 	go k.Guard.Do(k.t.Context(), guard.Request{Agent: game.Magazzini, Source: game.FromRules, Purpose: guard.Selling, Call: offer}) //nolint:errcheck // it lapses with the test
 	page.Await("#approvals", "costs 2 · leaves 4,998 · brings 40 only if a rival takes it")
-	equal(k.t, page.Text("#verdict"), "")
+	page.AwaitExactly("#verdict", "")
 }
 
 func testAnotherSite(t *testing.T, chromium context.Context) {
@@ -227,8 +230,8 @@ func testEmptyStates(t *testing.T, chromium context.Context) {
 	page := browser.Open(t, chromium, k.awaitListener().url)
 	page.Await("#chart", "The database is not answering")
 	page.Photograph("empty")
-	contains(t, page.Text("header"), "No turn yet", "Not connected to the game")
-	contains(t, page.Text("main"), "No standings yet", "No plan yet", "No bids yet", "No menu yet")
+	page.Await("header", "No turn yet", "Not connected to the game")
+	page.Await("main", "No standings yet", "No plan yet", "No bids yet", "No menu yet")
 	for view, text := range map[string]string{
 		"turns": "The database is not answering", "rivals": "The database is not answering",
 		"messages": "The database is not answering", "brigade": "No steps yet", "steer": "'cucina set'",

@@ -99,10 +99,11 @@ func (m *liveMatch) showsTheWholeTurn(turn rules.Tally) {
 	m.t.Helper()
 	m.page.Visit(fmt.Sprint("#/turns/", turn.Turn))
 	m.page.Await("#report", "Profit"+signedFigure(turn.Profit()))
-	contains(m.t, m.page.Text(`#report [data-key="Money"]`), "stipend"+figure(turn.Opening), "Dishes sold"+signedFigure(turn.Revenue),
+	m.page.Await(`#report [data-key="Money"]`, "stipend"+figure(turn.Opening), "Dishes sold"+signedFigure(turn.Revenue),
 		"Auction"+signedFigure(-turn.Spend), "Closing balance"+figure(turn.Balance), "to the credit")
-	contains(m.t, m.page.Text(`#report [data-key="Auction"] summary`), fmt.Sprintf("won %d of", turn.Bought))
-	equal(m.t, []int{m.page.Count(`#report [data-key="Menu"] tbody tr`), m.page.Count(`#report [data-key="Orders"] .good`)}, []int{turn.MenuSize, turn.Served})
+	m.page.Await(`#report [data-key="Auction"] summary`, fmt.Sprintf("won %d of", turn.Bought))
+	m.page.AwaitCount(`#report [data-key="Menu"] tbody tr`, turn.MenuSize)
+	m.page.AwaitCount(`#report [data-key="Orders"] .good`, turn.Served)
 
 	// The commands read the same turn from the database.
 	query := storetest.Open(m.t, store.Options{Dir: m.Settings.DataDir, ReadOnly: true}).Query(store.Match{ID: m.Board.Moment().Match, TeamID: rig.Team.ID})
@@ -111,7 +112,7 @@ func (m *liveMatch) showsTheWholeTurn(turn rules.Tally) {
 	m.page.Await(fmt.Sprintf(`#turns [data-key="%d"]`, turn.Turn), fmt.Sprintf("%d of %d%s%s", stored.Served, stored.Orders, signedFigure(stored.Profit), figure(stored.Balance)))
 	explanation, err := report.Explain(m.t.Context(), query, turn.Turn)
 	check(m.t, err)
-	contains(m.t, m.page.Text(`#report [data-key="Why"]`), explanation.Reasons...)
+	m.page.Await(`#report [data-key="Why"]`, explanation.Reasons...)
 }
 
 func (m *liveMatch) capsFromThePage() {
@@ -142,9 +143,7 @@ func (m *liveMatch) capsThroughTheChat() {
 	propose("cap them after all", "MAX_PRICE: none -> 9", "confirm", "confirmed")
 	m.awaitDearest("the cap holds", func(price int) bool { return price == 9 })
 	m.page.Await(`#settings [data-key="MAX_PRICE"] .badge`, "set")
-	m.page.AwaitAll(func() map[string]string { // the word on an earlier change goes
-		return map[string]string{`#settings [data-key="MAX_PRICE"] [role="status"]`: ""}
-	})
+	m.page.AwaitExactly(`#settings [data-key="MAX_PRICE"] [role="status"]`, "") // the word on an earlier change goes
 	m.page.Photograph("steer")
 	propose("lift the cap", "MAX_PRICE: 9 -> none", "confirm", "confirmed")
 	m.awaitDearest("the cap is lifted", func(price int) bool { return price > 9 })
@@ -161,7 +160,7 @@ func (m *liveMatch) capsThroughTheChat() {
 	m.page.Await("#chat > ol > :last-child", "Forecast profit of a turn: ")
 	m.page.DoubleClick(`#chat > ol > :last-child [data-pick$="/confirm"]`)
 	m.page.Await("#limits", "A bid is at most 50")
-	equal(m.t, m.page.Text("#chat-fault"), "")
+	m.page.AwaitExactly("#chat-fault", "")
 }
 
 func (m *liveMatch) pausesAndResumes() {
@@ -171,9 +170,8 @@ func (m *liveMatch) pausesAndResumes() {
 		m.page.Await("#dialog[open]", verb+" the restaurant?")
 		browser.Evaluate[bool](m.page, "!performance.clearResourceTimings()")
 		m.page.Type(`#dialog [data-pick="yes"]`, kb.Enter)
-		eventually(m.t, "the page has its answer", func() bool { // a daemon killed before that would rightly leave an error over the page
-			return browser.Evaluate[bool](m.page, `performance.getEntriesByName(location.origin + "/api/settings").length > 0`)
-		})
+		// A daemon killed before the page has its answer would rightly leave an error over the page.
+		browser.AwaitValue(m.page, `performance.getEntriesByName(location.origin + "/api/settings").length > 0`, true)
 		eventually(m.t, "the door follows "+verb, func() bool { return m.restaurant().Open == (verb == "Resume") })
 		if verb == "Pause" {
 			m.staysClosedThroughARestart()
@@ -191,7 +189,7 @@ func (m *liveMatch) answersARival() {
 	m.hearFromTheChampion("Ci vediamo al solito posto per quella faccenda?")
 	m.page.Visit("#/messages")
 	m.page.Await(".message.flagged", "Flagged: ")
-	contains(m.t, m.page.Text(".message.flagged"), "From", "champion", "could not tell what it wants")
+	m.page.Await(".message.flagged", "From", "champion", "could not tell what it wants")
 	m.page.Type(".message.flagged button", kb.Enter+"No, grazie.")
 	m.page.DoubleClick(`#say [type="submit"]`)
 	m.page.Await("#dialog[open]", "No, grazie.")
@@ -216,16 +214,16 @@ func (m *liveMatch) showsTheModelsMenu() {
 
 	m.page.Visit("#/turns/3")
 	m.page.Await(`#report [data-key="Both menus"] tbody td:last-child`, "777")
-	contains(m.t, m.page.Text("#report .two-menus"), "Forecast profit")
-	contains(m.t, m.page.Text("#report"), "Its model decided the menu")
+	m.page.Await("#report .two-menus", "Forecast profit")
+	m.page.Await("#report", "Its model decided the menu")
 	m.page.Await("#report", fmt.Sprintf("won %d of", m.Tally().Bought))
 	m.page.Await("#conversation", `"price":777`)
-	contains(m.t, m.page.Text("#conversation"), "Chef", "used", "tokens in", " ms", "[system]", "Tool callsave_menu", "What the agent did next")
+	m.page.Await("#conversation", "Chef", "used", "tokens in", " ms", "[system]", "Tool callsave_menu", "What the agent did next")
 	m.page.Photograph("turn")
 	m.hearFromTheChampion("E per quell'altra storia, come restiamo?") // which the PR has the model read
 	m.page.Type("#conversations tr:not(.info) a", kb.Enter)
 	m.page.Await("#conversation", "ReplyNothing to add.")
-	contains(m.t, browser.Evaluate[string](m.page, "location.hash"), "#/turns/3/")
+	browser.AwaitValue(m.page, `location.hash.startsWith("#/turns/3/")`, true)
 
 	m.page.Visit("#/brigade")
 	m.page.Await(`#agents [data-key="chef"]`, "Turn 3, waiting")
@@ -263,10 +261,9 @@ func (m *liveMatch) outlivesTheDaemon(first rules.Tally) {
 }
 
 func (m *liveMatch) fitsAPhoneInBothThemes() {
-	var backgrounds []string
-	for _, theme := range []string{"light", "dark"} {
+	for theme, background := range map[string]string{"light": "rgb(245, 240, 230)", "dark": "rgb(23, 20, 18)"} {
 		m.page.Emulate(320, 740, theme)
-		backgrounds = append(backgrounds, browser.Evaluate[string](m.page, "getComputedStyle(document.body).backgroundColor"))
+		browser.AwaitValue(m.page, "getComputedStyle(document.body).backgroundColor", background)
 		for _, view := range []string{"now", "turns/3", "rivals", "messages", "brigade", "steer"} {
 			m.page.Visit("#/" + view)
 			name, _, _ := strings.Cut(view, "/")
@@ -275,5 +272,4 @@ func (m *liveMatch) fitsAPhoneInBothThemes() {
 			m.page.Photograph("phone-" + name + "-" + theme)
 		}
 	}
-	equal(m.t, backgrounds, []string{"rgb(245, 240, 230)", "rgb(23, 20, 18)"})
 }

@@ -28,7 +28,8 @@ func (m *liveMatch) showsWhatIsInForce() {
 	m.page.Await(row+" .bad", "In force: none.")
 	m.setElsewhere(control.Edit{Set: map[string]string{"MAX_BID": "80"}})
 	m.page.Await(row+" .badge", "set")
-	equal(m.t, []string{browser.Evaluate[string](m.page, `document.querySelector("`+field+`").value`), m.page.Text(row + " .bad")}, []string{"80", ""})
+	browser.AwaitValue(m.page, `document.querySelector("`+field+`").value`, "80")
+	m.page.AwaitCount(row+" .bad", 0)
 	m.setElsewhere(control.Edit{Unset: []string{"MAX_BID"}})
 }
 
@@ -89,17 +90,17 @@ func (m *liveMatch) holdsTwoConversations() {
 	for _, id := range []int{trader, champion} {
 		key := browser.Evaluate[string](m.page, fmt.Sprintf(`[...document.querySelectorAll(".approval")].find((e) => e.textContent.includes(%q)).dataset.key`, replyTo(id)))
 		m.page.Type(fmt.Sprintf(`[data-pick="%s/reject"][aria-disabled="false"]`, key), kb.Enter)
-		eventually(m.t, "the call goes", func() bool { return m.page.Count(fmt.Sprintf(`.approval[data-key="%s"]`, key)) == 0 })
+		m.page.AwaitCount(fmt.Sprintf(`.approval[data-key="%s"]`, key), 0)
 	}
 	equal(m.t, m.page.Count("#messages .message.outgoing"), sent)
 	for _, id := range []int{champion, trader} {
 		m.page.Visit(fmt.Sprintf("#/turns/%d/%d", m.Tally().Turn, m.conversationWith(fmt.Sprintf("il numero %d", id))))
 		m.page.Await("#conversation", fmt.Sprintf("il numero %d", id))
 		m.page.Await("#conversation", "not approved")
-		steps := browser.Evaluate[[]string](m.page, `[...document.querySelectorAll("#conversation .step code")].map((e) => e.textContent)`)
-		equal(m.t, steps, []string{"message_read", "approval_requested", "approval_rejected", "send_message"})
-		contains(m.t, m.page.Text("#conversation .step"), fmt.Sprintf("from restaurant %d", id))
-		contains(m.t, m.page.Text("#conversation .step:nth-child(2)"), replyTo(id))
+		browser.AwaitValue(m.page, `[...document.querySelectorAll("#conversation .step code")].map((e) => e.textContent)`,
+			[]string{"message_read", "approval_requested", "approval_rejected", "send_message"})
+		m.page.Await("#conversation .step", fmt.Sprintf("from restaurant %d", id))
+		m.page.Await("#conversation .step:nth-child(2)", replyTo(id))
 	}
 }
 

@@ -17,14 +17,14 @@ func testAnOutage(t *testing.T, chromium context.Context) {
 	address := config.Secret(postgres.NewDatabase(t))
 	m := newLiveMatch(t, chromium, func(s *config.Settings) { s.DatabaseURL, s.LLM.Live = address, false })
 	m.playTo(game.Stopped)
-	m.page.Visit("#/turns")
+	m.page.Visit("#/turns/1")
 	m.page.Await("#report", "Profit"+signedFigure(m.Tally().Profit()))
 
 	postgres.Stop()
 	m.playTo(game.Stopped)
 	m.page.Await("#notices", "The records cannot be read.")
 	m.page.Await("#notices", "Database:")
-	contains(t, m.page.Text("#report-title"), "turn 1") // what was read stays
+	m.page.Await("#report-title", "turn 1") // what was read stays
 	m.page.Photograph("outage")
 	m.page.Visit("#/messages")
 	m.page.Await("#announcements", "The database is not answering")
@@ -44,8 +44,8 @@ func testAnOutage(t *testing.T, chromium context.Context) {
 	m.page.Visit("#/now")
 	m.cut() // as when the arena exits after its last turn
 	m.page.Await("#notices", "Play ended after turn 2.")
-	contains(t, m.page.Text("#notices"), fmt.Sprintf(" of 4, with %s.", figure(m.Tally().Balance)))
-	equal(t, m.page.Count(".stale, .notice.bad"), 0)
+	m.page.Await("#notices", fmt.Sprintf(" of 4, with %s.", figure(m.Tally().Balance)))
+	m.page.AwaitCount(".stale, .notice.bad", 0)
 	m.page.Photograph("result")
 	m.Kill() // as the demo does
 	m.page.Await("#notices", "The daemon has stopped")

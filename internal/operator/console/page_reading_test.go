@@ -60,8 +60,9 @@ func showsTrueFiguresOfRivals(t *testing.T, page browser.Tab, k *kitchen, field 
 	page.Visit("#/rivals/2")
 	page.Await("#their-bids", outbid+"596outbid")
 	perTurn := (field.Standings(4)[1].Balance - game.OpeningBalance) / 4
-	equal(t, page.Text(`#rivals [data-key="2"] td:nth-child(5)`), signedFigure(perTurn))
-	equal(t, []string{page.Text(`#rivals [data-key="2"] td:nth-child(6)`), page.Text(`#rivals [data-key="2"] td:nth-child(7)`)}, []string{"2", "1"}) // customers and dishes
+	page.AwaitExactly(`#rivals [data-key="2"] td:nth-child(5)`, signedFigure(perTurn))
+	page.AwaitExactly(`#rivals [data-key="2"] td:nth-child(6)`, "2") // customers
+	page.AwaitExactly(`#rivals [data-key="2"] td:nth-child(7)`, "1") // dishes
 	page.Photograph("rivals-outbid")
 	page.Visit("#/rivals/77")
 	page.Await("#their-menu", "No such restaurant")
@@ -70,8 +71,9 @@ func showsTrueFiguresOfRivals(t *testing.T, page browser.Tab, k *kitchen, field 
 func scrollsToAConversation(t *testing.T, page browser.Tab) {
 	page.Visit("#/turns/3/1")
 	page.Await("#conversation", "750 tokens costing 0.0019")
-	contains(t, page.Text(`#report [data-key="Money"]`), "0.0019")
+	page.Await(`#report [data-key="Money"]`, "0.0019")
 	eventually(t, "the conversation is in sight", func() bool { return uncovered(page, `document.querySelector("#conversation strong")`) })
+	page.Await("#turns", "2 of 3") // which the page's height rests on
 	page.Do(chromedp.Evaluate[chromedp.Void](`scrollTo(0, document.body.scrollHeight)`))
 	equal(t, uncovered(page, `document.querySelector("#conversations a")`), true)
 	page.Photograph("conversation")
@@ -82,7 +84,7 @@ func stepsBackByKeyboard(t *testing.T, page browser.Tab) {
 	page.Await("#report-title", "turn 2")
 	page.Do(chromedp.KeyEvent(kb.Enter))
 	page.Await("#report-title", "turn 1")
-	equal(t, page.Text(`:focus[aria-disabled="true"]`), "← Earlier")
+	page.AwaitExactly(`:focus[aria-disabled="true"]`, "← Earlier")
 }
 
 // This console started after the stored turns, as one does after a restart.
@@ -99,7 +101,8 @@ func keepsTheReportAndTheMatch(t *testing.T, page browser.Tab, k *kitchen, field
 	check(t, k.Store.Write(t.Context(), record.Summary{Match: field.ID, Summary: field.Summary(5)}))
 	k.serve(field)
 	page.Await(`#turns [data-key="5"]`, "2 of 3")
-	equal(t, []string{page.Text("#report-title"), browser.Evaluate[string](page, "location.hash")}, []string{"Report on turn 4", "#/turns/4?match=m1"})
+	page.AwaitExactly("#report-title", "Report on turn 4")
+	browser.AwaitValue(page, "location.hash", "#/turns/4?match=m1")
 
 	// The new match's turn 2 was missed, and its turn 4 has other figures.
 	next := sample.Match{ID: "m2", Turns: 4, Orders: 9, Dishes: 1}
@@ -108,7 +111,7 @@ func keepsTheReportAndTheMatch(t *testing.T, page browser.Tab, k *kitchen, field
 	k.serve(next)
 	page.Await("#notices", "A new match has begun. You are reading m1.")
 	page.Await("#match", "m2 · 3 turns · in play")
-	contains(t, page.Text("#report"), "2 of 3 served")
+	page.Await("#report", "2 of 3 served")
 	page.Photograph("earlier-match")
 
 	page.Type("#match", "m2")

@@ -111,29 +111,65 @@ func (p Tab) Count(selector string) int {
 	return Evaluate[int](p, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector))
 }
 
-// Await waits until the first element that matches holds the text.
-func (p Tab) Await(selector, text string) {
+// A page fills each panel when its own request is answered, so that one panel is
+// ready says nothing of the next. Whatever a test expects to appear, it must await.
+
+// Await waits until the first element that matches holds all the texts.
+func (p Tab) Await(selector string, texts ...string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); !strings.Contains(p.Text(selector), text); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			p.t.Fatalf("%s never showed %q, only %q", selector, text, p.Text(selector))
+	p.poll(func() string {
+		have := p.Text(selector)
+		if at := slices.IndexFunc(texts, func(text string) bool { return !strings.Contains(have, text) }); at >= 0 {
+			return fmt.Sprintf("%s never showed %q, only %q", selector, texts[at], have)
 		}
-	}
+		return ""
+	})
+}
+
+// AwaitExactly waits until the first element that matches holds the text and no more.
+func (p Tab) AwaitExactly(selector, text string) {
+	p.t.Helper()
+	p.AwaitAll(func() map[string]string { return map[string]string{selector: text} })
 }
 
 // AwaitAll waits until each selector's first element holds exactly its text. It
 // asks for the texts again at each try, since they may be moving too.
 func (p Tab) AwaitAll(wanted func() map[string]string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	p.poll(func() string {
 		want := wanted()
 		selectors, _ := json.Marshal(slices.Collect(maps.Keys(want))) // strings always encode
-		have := Evaluate[map[string]string](p, fmt.Sprintf(`Object.fromEntries(%s.map((s) => [s, document.querySelector(s)?.textContent ?? ""]))`, selectors))
-		if maps.Equal(have, want) {
+		return cmp.Diff(want, Evaluate[map[string]string](p, fmt.Sprintf(`Object.fromEntries(%s.map((s) => [s, document.querySelector(s)?.textContent ?? ""]))`, selectors)))
+	})
+}
+
+// AwaitCount waits until so many elements match.
+func (p Tab) AwaitCount(selector string, count int) {
+	p.t.Helper()
+	AwaitValue(p, fmt.Sprintf(`document.querySelectorAll(%q).length`, selector), count)
+}
+
+// AwaitValue waits until a JavaScript expression has a value.
+func AwaitValue[T any](p Tab, expression string, want T) {
+	p.t.Helper()
+	p.poll(func() string {
+		if have := Evaluate[T](p, expression); !cmp.Equal(have, want) {
+			return fmt.Sprintf("%s never was %#v, only %#v", expression, want, have)
+		}
+		return ""
+	})
+}
+
+// poll looks at the page until nothing is amiss.
+func (p Tab) poll(amiss func() string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		fault := amiss()
+		if fault == "" {
 			return
 		}
 		if time.Now().After(deadline) {
-			p.t.Fatalf("the page never agreed (-want +have)\n%s", cmp.Diff(want, have))
+			p.t.Fatal(fault)
 		}
 	}
 }
@@ -147,7 +183,7 @@ func (p Tab) Visit(fragment string) {
 // Type waits until an element can be seen, gives it the focus, and presses keys.
 func (p Tab) Type(selector, keys string) {
 	p.t.Helper()
-	p.await(selector+" never took the focus", fmt.Sprintf(`{ const e = document.querySelector(%q); e?.focus(); e === document.activeElement }`, selector))
+	AwaitValue(p, fmt.Sprintf(`{ const e = document.querySelector(%q); e?.focus(); e === document.activeElement }`, selector), true)
 	p.Do(chromedp.KeyEvent(keys))
 }
 
@@ -179,19 +215,10 @@ func (p Tab) TimeLoad(url, selector string) time.Duration {
 		}).observe(document, { childList: true, subtree: true })`, selector)})
 	check(p.t, err)
 	p.Do(chromedp.Navigate(url))
-	p.await(selector+" was never drawn", `"drawnAt" in globalThis`)
+	AwaitValue(p, `"drawnAt" in globalThis`, true)
 	_, err = chromedp.Call(p.Ctx, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(watch))
 	check(p.t, err)
 	return time.Duration(Evaluate[float64](p, "drawnAt") * float64(time.Millisecond))
-}
-
-func (p Tab) await(failure, condition string) {
-	p.t.Helper()
-	for deadline := time.Now().Add(patience); !Evaluate[bool](p, condition); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			p.t.Fatal(failure)
-		}
-	}
 }
 
 // Click clicks the first element that matches.
@@ -203,7 +230,7 @@ func (p Tab) Click(selector string) {
 // locate scrolls to an element, and returns a point halfway down it and a share of the way across.
 func (p Tab) locate(selector string, across float64) (x, y float64) {
 	p.t.Helper()
-	p.await(selector+" never showed", fmt.Sprintf(`!!document.querySelector(%q)?.checkVisibility()`, selector))
+	AwaitValue(p, fmt.Sprintf(`!!document.querySelector(%q)?.checkVisibility()`, selector), true)
 	point := Evaluate[[2]float64](p, fmt.Sprintf(`{
 		const e = document.querySelector(%q);
 		e.scrollIntoView({ block: "center" });

@@ -3,20 +3,21 @@
 import { byId, onPick } from "../shared/dom.js";
 
 /**
- * Ignores calls while an earlier one is under way.
+ * Ignores a call while an earlier one for the same button or form is under way.
  * @template {unknown[]} Arguments
  * @param {(...given: Arguments) => Promise<unknown>} action
  * @returns {(...given: Arguments) => Promise<void>}
  */
 function oneAtATime(action) {
-  let busy = false;
+  /** @type {Set<unknown>} */
+  const busy = new Set();
   return async (...given) => {
-    if (busy) return;
-    busy = true;
+    if (busy.has(given[0])) return;
+    busy.add(given[0]);
     try {
       await action(...given);
     } finally {
-      busy = false;
+      busy.delete(given[0]);
     }
   };
 }
