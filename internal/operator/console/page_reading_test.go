@@ -32,7 +32,7 @@ func testReading(t *testing.T, chromium context.Context) {
 	stepsBackByKeyboard(t, page)
 	recallsProblemsFromBeforeARestart(page)
 	keepsTheReportAndTheMatch(t, page, k, field)
-	readsTheChartByTouch(page)
+	readsTheChartByTouch(t, page)
 }
 
 // uncovered reports whether the middle of an element is on the screen, with nothing over it.
@@ -124,16 +124,16 @@ func keepsTheReportAndTheMatch(t *testing.T, page browser.Tab, k *kitchen, field
 	k.serve(field)
 }
 
-func readsTheChartByTouch(page browser.Tab) {
+func readsTheChartByTouch(t *testing.T, page browser.Tab) {
 	page.Emulate(360, 740, "light")
 	page.Visit("#/now")
 	page.Await("#readout", "After turn 4")
-	// The page may still be laying itself out for the phone, so the chart can move from under a tap.
+	// The page may still be loading the balances, or laying itself out for the phone, so a tap can miss.
 	tapUntil := func(across float64, readout string) {
-		for tries := 0; tries < 20 && !strings.Contains(page.Text("#readout"), readout); tries++ {
+		eventually(t, "a tap shows "+readout, func() bool {
 			page.Tap("#chart", across)
-		}
-		page.Await("#readout", readout)
+			return strings.Contains(page.Text("#readout"), readout)
+		})
 	}
 	tapUntil(0.13, "At the start")
 	tapUntil(0.55, "After turn 2")
