@@ -93,11 +93,17 @@ func (m *liveMatch) next() {
 	m.phase = <-m.begun
 	eventually(m.t, "the daemon does its part in "+string(m.phase), func() bool {
 		view, tally := m.Board.View(), m.Tally()
-		return view.Phase == m.phase && map[game.Phase]bool{
+		return view.Turn == tally.Turn && m.agreesWith(view.Phase) && map[game.Phase]bool{
 			game.Speaking: view.Plan != nil, game.ClosedBid: len(view.Bids) > 0, game.Waiting: view.MenuFinal && view.Opened,
 			game.Serving: tally.Served > 0, game.Stopped: view.LastSummary != nil && view.LastSummary.Turn == tally.Turn,
 		}[m.phase]
 	})
+}
+
+// agreesWith reports whether the daemon may believe in a phase. Nothing tells speaking from
+// closed_bid, so when speaking is held for longer than in the last turn, it tries its bid.
+func (m *liveMatch) agreesWith(believed game.Phase) bool {
+	return believed == m.phase || believed == game.ClosedBid && m.phase == game.Speaking && m.Tally().Turn > 1
 }
 
 func (m *liveMatch) playTo(phase game.Phase) {

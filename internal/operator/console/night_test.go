@@ -81,7 +81,11 @@ func (m *liveMatch) agreesWithTheLedger() {
 			want["#moment strong"] = "No turn yet"
 			return want
 		}
-		want["#moment strong"], want["#moment [aria-current]"] = fmt.Sprint("Turn ", us.Turn), strings.ReplaceAll(string(m.phase), "_", " ")
+		phase := m.phase
+		if believed := m.Board.View().Phase; m.agreesWith(believed) {
+			phase = believed
+		}
+		want["#moment strong"], want["#moment [aria-current]"] = fmt.Sprint("Turn ", us.Turn), strings.ReplaceAll(string(phase), "_", " ")
 		want["#figures > :nth-child(3) .value"] = fmt.Sprintf("%d of %d", us.Served, us.Orders)
 		want["#figures > :nth-child(4) .value"], want["#lane-paid h3 span"] = figure(us.Revenue), figure(us.Served)
 		for i, outcome := range []int{us.Orders, us.Served, us.Revenue, us.Spend} {
