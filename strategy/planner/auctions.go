@@ -4,15 +4,14 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
 const (
-	// clearedShare of the ingredients must have sold at the auction's lowest
-	// price for supply to count as plentiful.
-	clearedShare = 0.8
-	dearestBid   = 200
-	unlimited    = math.MaxInt32
+	dearestBid = 200
+	unlimited  = math.MaxInt32
 )
 
 // auction is one past turn's /bid_history, by ingredient.
@@ -20,8 +19,8 @@ type auction struct {
 	turn    int
 	earlier bool
 	books   []book
-	lowest  int  // the cheapest price that bought anything
-	short   bool // we won less of something than we bid for
+	ranOut  []float64 // the chance of it, by ingredient
+	lowest  int       // the cheapest price that bought anything
 }
 
 type book struct {
@@ -66,7 +65,7 @@ func readAuction(c *catalogue, self int, turn *TurnRecord) auction {
 		}
 		b.sold, a.lowest = b.sold+units, min(a.lowest, price)
 		if row.RestaurantID == self {
-			b.ownWon += units
+			b.ownPrice, b.ownWon = price, b.ownWon+units
 		} else {
 			b.rivals = append(b.rivals, sale{price, units})
 		}
@@ -75,53 +74,32 @@ func readAuction(c *catalogue, self int, turn *TurnRecord) auction {
 		if i, known := c.position[bid.Ingredient]; known && !turn.Earlier { // in another match they may be another seat's
 			b := &a.books[i]
 			b.ownPrice, b.ownWant = min(max(bid.Price, 1), dearestBid), b.ownWant+bid.Quantity
-			a.short = a.short || b.short()
 		}
 	}
+	a.ranOut = a.judge()
 	return a
 }
 
 func (b *book) short() bool { return b.ownWon < b.ownWant }
 
-// plentiful reports whether supply seems not to have run out. The history hides
-// the bids that lost, but they leave a trace: when an ingredient sells out, its
-// cheapest bidders are missing.
-func (a *auction) plentiful() bool {
-	var traded, cleared float64
-	for _, b := range a.books {
-		if len(b.rivals) > 1 {
-			traded++
-			if b.lowest == a.lowest {
-				cleared++
-			}
-		}
-	}
-	return !a.short && (cleared >= clearedShare*traded || a.leftOver())
-}
-
-// leftOver reports whether we bid lowest for most of what we wanted and still got it all.
-func (a *auction) leftOver() bool {
-	var wanted, lowest float64
-	for _, b := range a.books {
-		if b.ownWant > 0 {
-			wanted++
-			if b.ownPrice <= b.lowest {
-				lowest++
-			}
-		}
-	}
-	return wanted > 0 && lowest >= clearedShare*wanted
-}
-
-// dearest is the contested ingredient that we wanted whose lowest winning bid was highest, or -1.
-func (a *auction) dearest() int {
-	dearest := -1
+// judge gives the chance that each ingredient ran out. The history hides the bids that lost,
+// but they leave a trace: the auction's cheapest bidders are missing. That says little
+// if they are missing from only a few ingredients, which they may not have wanted.
+func (a *auction) judge() []float64 {
+	const widespread, sure = 0.25, 0.8
+	chances := make([]float64, len(a.books))
 	for i, b := range a.books {
-		if len(b.rivals) > 1 && b.ownWant > 0 && (dearest < 0 || b.lowest > a.books[dearest].lowest) {
-			dearest = i
+		if b.short() || b.lowest > a.lowest && (b.ownWon == 0 || b.ownPrice > b.lowest) {
+			chances[i] = 1
 		}
 	}
-	return dearest
+	share := floats.Sum(chances) / float64(len(chances))
+	for i, b := range a.books {
+		if !b.short() {
+			chances[i] *= sure * min(1, share/widespread)
+		}
+	}
+	return chances
 }
 
 // sold is the units sold of ingredient i, or of all when i is negative.

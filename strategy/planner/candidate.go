@@ -42,18 +42,16 @@ func (p *Planner) bestCandidate(d design) candidate {
 
 // auctionResources costs each ingredient at the bid that usually wins a fair part of it.
 func (p *Planner) auctionResources() resources {
-	const fairPart = 0.4
+	const fairPart, lean, dear = 0.5, 0.25, 1.3
 	prices, market := make([]float64, len(p.options)), 0.0
 	for i, options := range p.options {
-		most := float64(options[len(options)-1].quantile(0.5))
-		at := slices.IndexFunc(options, func(o option) bool { return float64(o.quantile(0.2)) >= fairPart*most })
-		if at < 0 {
-			at = len(options) - 1
-		}
+		most := float64(options[len(options)-1].quantile(lean))
+		at := slices.IndexFunc(options, func(o option) bool { return float64(o.quantile(lean)) >= fairPart*most })
 		prices[i] = float64(options[at].price)
 		market += prices[i] * most
 	}
-	r := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: min(float64(p.budget), 0.7*market), scarce: p.supply.scarce()}
+	r := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: min(float64(p.budget), 0.85*market)}
+	r.scarce = floats.Sum(prices) > dear*float64(len(prices))
 	for j, d := range p.catalogue.dishes {
 		for _, n := range d.needs {
 			r.costs[j] += prices[n.ingredient] * float64(n.quantity)
@@ -114,7 +112,8 @@ func (p *Planner) needs(menu []offer, orders [][]float64) []want {
 			}
 		}
 	}
-	lostSale := p.goodwill.lostSaleCost(revenueOf(menu, orders))
+	customers, revenue := revenueOf(menu, orders)
+	lostSale := unservedPenalty * revenue / max(customers, 1)
 	for i := range needs {
 		needs[i].worth = needs[i].worth/max(floats.Sum(needs[i].rates), 1e-9) + lostSale
 	}

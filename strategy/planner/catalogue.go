@@ -45,6 +45,17 @@ func newCatalogue(recipes *game.Catalogue) *catalogue {
 	return c
 }
 
+// uses is how many units of each ingredient one portion of every dish takes.
+func (c *catalogue) uses() []float64 {
+	uses := make([]float64, len(c.position))
+	for _, d := range c.dishes {
+		for _, n := range d.needs {
+			uses[n.ingredient] += float64(n.quantity)
+		}
+	}
+	return uses
+}
+
 // stock leaves out ingredients that no recipe uses.
 func (c *catalogue) stock(named game.Stock) stock {
 	s := make(stock, len(c.position))

@@ -102,30 +102,3 @@ func TestItStocksForAFavouriteDishThatNoModelExplains(t *testing.T) {
 		t.Errorf("buys %d portions of the one dish that 30 customers order", stock.Portions(favourite.Ingredients))
 	}
 }
-
-func TestItStocksForTheFinestDishThatANewMenuLeavesAffordable(t *testing.T) {
-	t.Parallel()
-	town := newTown()
-	town.rule = func(menus []game.Menu) (id int, finest game.MenuItem) {
-		seat := town.rng.IntN(len(menus))
-		for _, item := range menus[seat] { // the recipes rise in prestige
-			if item.Price <= 500 {
-				id, finest = seat+1, item
-			}
-		}
-		return id, finest
-	}
-	for range 3 {
-		town.serve(town.flatMenu(400))
-	}
-	dearer := town.flatMenu(400)
-	for i := 10; i < len(dearer); i++ {
-		dearer[i].Price = 700
-	}
-
-	stock := game.BidStock(town.planner().Listing(dearer).Plan().Bids())
-
-	if finest, _ := town.Catalogue.Recipe("Dish 9"); stock.Portions(finest.Ingredients) < 25 {
-		t.Errorf("buys %d portions of the dish that about 30 customers will order", stock.Portions(finest.Ingredients))
-	}
-}

@@ -13,7 +13,7 @@ import (
 type resources struct {
 	costs  []float64 // of a portion of each dish; +Inf if it cannot be had
 	funds  float64
-	scarce bool // the auction's supply is
+	scarce bool // bids of 1 would not win enough
 	spent  bool // so that using them costs nothing more
 }
 
@@ -65,7 +65,7 @@ func (p *Planner) design(r resources) design {
 	}
 	if last := d.listable(p.seen.lastMenu(p.snapshot.Self)); len(last) > 0 {
 		again := d.appraise(last)
-		if again.value += (inertia + d.seen.windfall(stat.Mean(again.customers[:], nil))) * math.Abs(again.value); again.value > best.value {
+		if again.value += inertia * math.Abs(again.value); again.value > best.value {
 			best = again
 		}
 	}
@@ -118,14 +118,9 @@ const followed = 0.6
 // the threshold lies. So a long step beyond the prices that were paid is discounted.
 const freeLeap, leapPenalty = 0.5, 1.5
 
-// penalty is how much more a menu must promise, as a logarithm. The search would
-// otherwise find whatever the model has wrong about menus unlike any that were
-// played, and keep uneven prices that one lucky turn seemed to reward.
-func (d *designer) penalty(r *demand.Response) float64 {
-	const novel, novelAndUneven, uneven, bait = 0.03, 0.5, 0.03, 0.09
-	unevenness := r.Unevenness * max(0, 1-2*d.outlook.Archetypes) // such customers do reward it
-	return r.Novelty*(novel+novelAndUneven*unevenness) + min(uneven, unevenness) + min(bait, r.Bait)
-}
+// baitPenalty is how much more a menu with bait must promise, as a logarithm. The
+// search would otherwise keep bait that one lucky turn seemed to reward.
+const baitPenalty = 0.09
 
 // appraise estimates a menu's profit, with stock as one pool. A simulation would
 // be truer, but takes a hundred times as long.
@@ -143,11 +138,11 @@ func (d *designer) appraise(menu []offer) *trial {
 	for i := range t.profits {
 		customers := (1-followed)*r.Customers[i] + followed*r.Settled[i]
 		served := customers * servedShare(customers/capacity)
-		t.profits[i] = reached * served * r.Bill[i] * d.goodwill.factor(served, customers-served)
+		t.profits[i] = reached * served * r.Bill[i] * courtesy(served, customers-served)
 	}
 	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
 	sure := certaintyEquivalent(t.profits[:])
-	t.value, t.risk = sure*math.Exp(-d.penalty(r))-spend, stat.Mean(t.profits[:], nil)-sure
+	t.value, t.risk = sure*math.Exp(-min(baitPenalty, r.Bait))-spend, stat.Mean(t.profits[:], nil)-sure
 	for i := range t.profits {
 		t.profits[i] -= spend
 	}

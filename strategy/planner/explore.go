@@ -24,8 +24,6 @@ const (
 	takingsNoise = 0.08
 	// An experiment lasts one turn, so it is spared these parts of its discount.
 	forgivenRisk, forgivenPenalty = 0.8, 0.2
-	// relief is the part of that discount that a menu loses once it has been played.
-	relief = 0.8
 )
 
 // explore plays the best menu, unless another is worth more for what it would
@@ -84,9 +82,7 @@ func hasBait(menu []offer) bool {
 // one menu, which saves up for a trial that is too dear to make often.
 func (d *designer) curiosity() float64 {
 	const youth, mature, saved = 8, 0.2, 0.13
-	// One empty turn is not followed by another gamble. Where supply is scarce, a
-	// lean turn also leaves too little for the next auction.
-	if came, seen := d.seen.lastCustomers(); seen && came == 0 || d.scarce {
+	if d.scarce { // a lean turn would leave too little for the next auction
 		return mature
 	}
 	return max(1-float64(len(d.seen.turns)-d.since-1)/youth, mature+saved*float64(d.seen.unchanged(d.snapshot.Self)))
@@ -138,21 +134,16 @@ func knowledgeGradient(t *trial, contenders []*trial) float64 {
 			chances[k][i], below = (upTo-below)/demand.Scenarios, upTo
 		}
 	}
-	// What is known of a menu takes away the discount for risk, of those like it too.
 	contenders = append(slices.Clip(contenders), t)
-	discounts := make([]float64, len(contenders))
-	for i, c := range contenders {
-		discounts[i] = c.discount - max(0, c.discount-contenders[0].discount)*relief*math.Sqrt(c.view.Similarity(t.view))
-	}
 	gain := 0.0
 	for k := range chances {
 		most, chance := math.Inf(-1), floats.Sum(chances[k][:])
-		for i, c := range contenders {
-			most = max(most, floats.Dot(chances[k][:], c.profits[:])-chance*discounts[i])
+		for _, c := range contenders {
+			most = max(most, floats.Dot(chances[k][:], c.profits[:])-chance*c.discount)
 		}
 		gain += most
 	}
-	return gain - (stat.Mean(contenders[0].profits[:], nil) - discounts[0])
+	return gain - (contenders[0].expected() - contenders[0].discount)
 }
 
 // judge says what became of the snapshot's proposal.

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"math"
 	"slices"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
@@ -73,25 +72,6 @@ func (o *observations) unchanged(self int) (times int) {
 		}
 	}
 	return times
-}
-
-// windfall is the share by which our customers in the last turn beat a forecast,
-// beyond chance. A menu that does far better than the model can explain is kept.
-func (o *observations) windfall(forecast float64) float64 {
-	came, _ := o.lastCustomers()
-	return clamp((came-2*math.Sqrt(came))/(1.2*forecast+1)-1, 0, 1)
-}
-
-// lastCustomers is how many came to us in the last turn, if we were open and saw them.
-func (o *observations) lastCustomers() (came float64, seen bool) {
-	if n := len(o.turns); n > 0 {
-		for _, seat := range o.turns[n-1].Seats {
-			if seat.Ours {
-				return seat.Customers, seat.Weight > 0
-			}
-		}
-	}
-	return 0, false
 }
 
 // lastMenu is the one that we last played in this match, if any.

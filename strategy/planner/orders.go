@@ -40,47 +40,18 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 		byCustomers[i] = i
 	}
 	slices.SortStableFunc(byCustomers, func(a, b int) int { return cmp.Compare(customers[a], customers[b]) })
-	var favoured []float64
+	favoured := make([]float64, len(menu))
+	for j, o := range menu {
+		favoured[j] = p.favourites[o.dish]
+	}
 	for at, i := range byCustomers {
 		if at%pooled == 0 {
-			orders[at/pooled], favoured = make([]float64, len(menu)), p.favoured(menu, at/pooled)
+			orders[at/pooled] = make([]float64, len(menu))
 		}
 		floats.AddScaled(orders[at/pooled], customers[i]/pooled*(1-floats.Sum(favoured)), p.outlook.Shares(view, i))
 		floats.AddScaled(orders[at/pooled], customers[i]/pooled, favoured)
 	}
 	return orders
-}
-
-// favoured is the share of all orders that each item draws as a favourite, in one scenario.
-// Where a few dishes drew most orders, the customers may want the finest that they can
-// afford, which changes with our prices. So every other scenario gives those orders to such a dish.
-func (p *Planner) favoured(menu []offer, scenario int) []float64 {
-	const concentrated = 0.3
-	shares := make([]float64, len(menu))
-	if all := floats.Sum(p.favourites); all > concentrated && scenario%2 == 1 {
-		finest := p.catalogue.finestForTheirPrice(menu)
-		shares[finest[scenario/2%len(finest)]] = all
-		return shares
-	}
-	for j, o := range menu {
-		shares[j] = p.favourites[o.dish]
-	}
-	return shares
-}
-
-// finestForTheirPrice lists the positions of the items that are finer than any that costs no more.
-func (c *catalogue) finestForTheirPrice(menu []offer) (finest []int) {
-	prestige, order := func(j int) int { return c.dishes[menu[j].dish].prestige }, make([]int, len(menu))
-	for j := range order {
-		order[j] = j
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(menu[a].price-menu[b].price, prestige(b)-prestige(a)) })
-	for _, j := range order {
-		if len(finest) == 0 || prestige(j) > prestige(finest[len(finest)-1]) {
-			finest = append(finest, j)
-		}
-	}
-	return finest
 }
 
 // findFavourites gives each dish's share of our latest orders, beyond what its

@@ -38,7 +38,6 @@ type Planner struct {
 	outlook    *demand.Outlook
 	favourites []float64
 	supply     supply
-	goodwill   goodwill
 
 	// What may be done in this turn, and what was decided.
 	limits    game.Limits
@@ -67,7 +66,7 @@ func New(s Snapshot, baseline Options) *Planner {
 	if reliable {
 		p.seen.discountBefore(s.Facts)
 	}
-	field := demand.Field{Reputation: s.reputation(), Rivals: p.seen.fields(c, s.Self)}
+	field := demand.Field{Reputation: s.reputation(), Rivals: p.seen.rivals(c, s.Self)}
 	for i := range demand.Scenarios {
 		field.Customers[i] = newsFactor(claims, game.AboutCustomers, "", i*5, demand.Scenarios)
 		field.Budgets[i] = newsFactor(claims, game.AboutBudgets, "", i*17, demand.Scenarios)
@@ -77,9 +76,12 @@ func New(s Snapshot, baseline Options) *Planner {
 	if baseline.Truth != nil {
 		p.supply = auctions.known(baseline.Truth.Supply)
 	}
-	p.goodwill, p.favourites = newGoodwill(field.Reputation, p.outlook.Reputation), p.findFavourites(s.Self)
+	p.favourites = p.findFavourites(s.Self)
 	return p.Again(s)
 }
+
+// fullReputation is where every restaurant starts, and the most that it can have.
+const fullReputation = 100
 
 // reputation is ours, as last seen.
 func (s *Snapshot) reputation() int {

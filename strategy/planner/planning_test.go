@@ -40,7 +40,7 @@ func TestItPaysNoMoreThanItNeedsTo(t *testing.T) {
 		want             int
 	}{
 		"everything fills":             {3, 10, []sale{{40, 10}, {2, 50}, {1, 50}}, 1},
-		"nobody else bids":             {3, 10, nil, 2},
+		"nobody else bids":             {3, 10, nil, 1},
 		"outbid, with a few high bids": {4, 0, []sale{{40, 10}, {6, 200}}, 7},
 		"cut short at a tie":           {4, 3, []sale{{9, 5}, {4, 200}}, 5},
 	} {

@@ -12,38 +12,30 @@ import (
 // for the rivals until they have been seen.
 var recordedField = []struct{ dishes, price, restaurants int }{{200, 340, 1}, {100, 200, 1}, {60, 650, 1}, {10, 220, 8}}
 
-// fields gives versions of the coming turn's rivals. Each is a recent turn's, since
-// what a rival lists varies with its luck at the auction. The latest counts most.
-func (o *observations) fields(c *catalogue, self int) (fields [][]demand.Rival) {
+// rivals is the restaurants of the last turn, with our last menu for those that copy us.
+func (o *observations) rivals(c *catalogue, self int) (rivals []demand.Rival) {
 	if len(o.turns) == 0 {
-		var rivals []demand.Rival
 		for _, r := range recordedField {
 			menu := demand.NewMenu(slices.Repeat([]demand.Dish{{Price: r.price, Prestige: 65}}, min(r.dishes, max(len(c.dishes), 1))))
 			rivals = append(rivals, slices.Repeat([]demand.Rival{{Menu: menu, Reputation: fullReputation}}, r.restaurants)...)
 		}
-		return [][]demand.Rival{rivals}
+		return rivals
 	}
-	last, copiers := len(o.turns)-1, map[int]*demand.Menu{}
-	for _, seat := range o.turns[last].Seats {
-		if ratio, copies := o.copies(seat.ID, self); copies && !seat.Ours {
+	for _, seat := range o.turns[len(o.turns)-1].Seats {
+		if seat.Ours {
+			continue
+		}
+		rival := demand.Rival{Menu: seat.Menu, Reputation: seat.Reputation}
+		if ratio, copies := o.copies(seat.ID, self); copies {
 			next := slices.Clone(o.lastMenu(self))
 			for i := range next {
 				next[i].price = max(1, int(ratio*float64(next[i].price)))
 			}
-			copiers[seat.ID] = c.view(next)
+			rival.Menu, rival.Copies = c.view(next), true
 		}
+		rivals = append(rivals, rival)
 	}
-	for _, ago := range []int{0, 1, 0, 2} {
-		var rivals []demand.Rival
-		// The first turn is unlike the rest, since every restaurant is short of money in it.
-		for _, seat := range o.turns[max(last-ago, min(last, 1))].Seats {
-			if copied := copiers[seat.ID]; !seat.Ours {
-				rivals = append(rivals, demand.Rival{Menu: cmp.Or(copied, seat.Menu), Reputation: seat.Reputation, Copies: copied != nil})
-			}
-		}
-		fields = append(fields, rivals)
-	}
-	return fields
+	return rivals
 }
 
 // copies reports whether a rival has listed our previous menu in every turn since

@@ -34,10 +34,18 @@ func revenueOf(menu []offer, orders [][]float64) (customers, revenue float64) {
 	return customers / float64(len(orders)), revenue / float64(len(orders))
 }
 
+// unservedPenalty is the share of a bill that a customer left unserved costs in reputation.
+const unservedPenalty = 0.35
+
+// courtesy is what a service is worth for each credit that it takes.
+func courtesy(served, unserved float64) float64 {
+	return 1 - unservedPenalty*unserved/max(served+unserved, 1)
+}
+
 // service is how a menu and a stock are expected to do together.
 type service struct {
 	game.Forecast
-	value   float64   // the revenue, with the goodwill won or lost
+	value   float64   // the revenue, less what the unserved cost
 	refused []float64 // by ingredient: the share of the orders calling for it that found it gone
 }
 
@@ -50,7 +58,7 @@ func (p *Planner) simulate(menu []offer, orders [][]float64, held stock) service
 		r.arrive(orders[i%len(orders)], i)
 		o := r.serve(slices.Clone(held))
 		total.add(o)
-		value += o.revenue * p.goodwill.factor(o.served, o.unserved)
+		value += o.revenue * courtesy(o.served, o.unserved)
 	}
 	for i := range r.refused {
 		r.refused[i] /= max(r.asked[i], 1)

@@ -9,16 +9,14 @@ import (
 )
 
 const (
-	// auctionTurns is how many of the latest auctions the next may resemble.
-	auctionTurns = 3
-	// shortageTurns is for how many auctions going short counts as proof of scarcity.
-	shortageTurns = 8
 	// versions is how many versions of each ingredient's auction a bid must suit.
-	versions = auctionTurns * len(supplyFactors)
+	versions = 12
+	// afterOpening cuts the supply of the second auction, in which the rivals have far more to spend than in the first.
+	afterOpening = 0.8
 )
 
-// supplyFactors is how a scarce supply may compare with an earlier turn's.
-var supplyFactors = [...]float64{0.55, 0.8, 1, 1.2}
+// replayed is how many auctions ago each version takes its rivals' bids from. The latest counts most.
+var replayed = [...]int{0, 1, 0, 2}
 
 // lot is one version of an ingredient's auction.
 type lot struct {
@@ -46,51 +44,58 @@ func (l *lot) left(bid int) int {
 // supply is the versions of each ingredient's coming auction.
 type supply [][]lot
 
-// forecast expects the coming auction to resemble the latest ones, but for the news.
-func (auctions auctions) forecast(claims []claim) supply {
-	c, past := auctions.catalogue, auctions.past
-	recent := past[max(0, len(past)-auctionTurns):]
-	scarce, trial := judgeSupply(past)
-	all := make(supply, len(c.position))
-	for i, name := range c.Ingredients() {
-		for v := range versions {
-			l := lot{supply: unlimited, floor: 1} // as in the real game, until an auction shows otherwise
-			switch {
-			case i == trial:
-				l.floor = 1
-			case scarce:
-				l = recent[max(0, len(recent)-1-v/len(supplyFactors))].lot(i, &recent[len(recent)-1])
-				news := min(newsFactor(claims, game.AboutSupply, "", v, versions), 1.25) * min(newsFactor(claims, game.AboutSupply, name, v, versions), 1)
-				l.supply = int(math.Round(float64(l.supply) * supplyFactors[v%len(supplyFactors)] * news))
-			case len(recent) > 0:
-				l.floor = min(max(recent[len(recent)-1].lowest-1, 1), 2) // nothing ran out, so try for less
+// forecast sets each version of the supply against the rivals' bids of a recent auction.
+func (all auctions) forecast(claims []claim) supply {
+	coming := make(supply, len(all.catalogue.position))
+	for i, supplies := range all.harvest() {
+		for v, units := range supplies {
+			news := func(subject game.Subject, ingredient string) float64 {
+				return newsFactor(claims, subject, ingredient, 5*v, versions) // the stride parts the news from lean harvests
 			}
-			l.floor = int(math.Ceil(float64(l.floor) * max(1, newsFactor(claims, game.AboutBids, "", v, versions))))
-			all[i] = append(all[i], l)
+			l := lot{supply: unlimited, floor: 1}
+			if n := len(all.past); n > 0 {
+				scale := min(news(game.AboutSupply, ""), 1.25) * min(news(game.AboutSupply, all.catalogue.Ingredients()[i]), 1)
+				if n == 1 {
+					scale *= afterOpening
+				}
+				l = all.past[max(0, n-1-replayed[v%len(replayed)])].books[i].replay(int(scale * float64(units)))
+			}
+			l.floor = int(math.Ceil(float64(l.floor) * max(1, news(game.AboutBids, ""))))
+			coming[i] = append(coming[i], l)
 		}
 	}
-	return all
+	return coming
+}
+
+// replay is an auction over again, with another supply. Unless there is much
+// more than was sold, the bids that lost, which the history hides, would take the rest.
+func (b *book) replay(supply int) lot {
+	l := lot{supply: supply, floor: 1, rivals: b.rivals}
+	switch {
+	case b.sold == 0 && b.short(): // nobody got any, so there may be a least bid
+		l.floor = min(2*b.ownPrice, dearestBid)
+	case b.short():
+		l.floor = max(b.lowest, b.ownPrice)
+	case float64(supply) < 1.3*float64(b.sold):
+		l.floor = b.lowest
+	}
+	return l
 }
 
 // known is the forecast for one who is told the supply, which is nil for no
-// limit. The rivals' bids are still a guess, so half of the usual margin stays.
-func (auctions auctions) known(truth game.Stock) supply {
-	all := auctions.forecast(nil)
-	for i, name := range auctions.catalogue.Ingredients() {
-		for v := range all[i] {
-			if l := &all[i][v]; truth == nil {
+// limit. The rivals' bids are still a guess, so a margin stays.
+func (all auctions) known(truth game.Stock) supply {
+	coming := all.forecast(nil)
+	for i, name := range all.catalogue.Ingredients() {
+		for v := range coming[i] {
+			if l := &coming[i][v]; truth == nil {
 				*l = lot{supply: unlimited, floor: 1}
 			} else {
-				l.supply = int(float64(truth[name]) * math.Sqrt(supplyFactors[v%len(supplyFactors)]))
+				l.supply = int(float64(truth[name]) * (0.75 + 0.35*float64(v)/(versions-1)))
 			}
 		}
 	}
-	return all
-}
-
-// scarce reports whether any ingredient may run out.
-func (f supply) scarce() bool {
-	return slices.ContainsFunc(f, func(lots []lot) bool { return lots[0].supply < unlimited })
+	return coming
 }
 
 // option is a price worth bidding, and what it can win in each version of the auction.
@@ -128,41 +133,4 @@ func (f supply) options(limits game.Limits) [][]option {
 		}
 	}
 	return all
-}
-
-// judgeSupply reports whether supply is scarce. Going short proves it. Other
-// signs may mislead, and high bids would never show that they had, so then the
-// ingredient that looks scarcest is tried at 1. Trial is that ingredient, or -1.
-func judgeSupply(past []auction) (scarce bool, trial int) {
-	n := len(past)
-	switch {
-	case slices.ContainsFunc(past[max(0, n-shortageTurns):], func(a auction) bool { return a.short }):
-		return true, -1
-	case n == 0 || past[n-1].plentiful():
-		return false, -1
-	case n == 1:
-		return true, -1
-	}
-	if tried := past[n-2].dearest(); tried >= 0 && past[n-1].books[tried].ownPrice == 1 {
-		return false, -1
-	}
-	return true, past[n-1].dearest()
-}
-
-// lot is ingredient i's auction over again, with supply in general as it was in latest.
-func (a *auction) lot(i int, latest *auction) lot {
-	b := &a.books[i]
-	l := lot{supply: b.sold, floor: b.lowest, rivals: b.rivals}
-	switch {
-	case b.sold == 0 && b.short(): // nobody got any, so there may be a least bid
-		return lot{supply: b.ownWant, floor: min(2*b.ownPrice, dearestBid)}
-	case b.sold == 0: // nobody asked
-		return lot{supply: a.sold(-1)/len(a.books) + 3, floor: min(a.lowest+1, 4)}
-	case b.short():
-		l.floor = max(l.floor, b.ownPrice)
-	case b.ownWon > 0 && b.ownPrice <= b.lowest: // the last in line was served, so there was more
-		l.supply, l.floor = b.sold+b.sold/2+1, max(1, b.lowest-1)
-	}
-	l.supply = int(math.Round(float64(l.supply) * min(max(float64(latest.sold(-1))/float64(a.sold(-1)), 0.5), 2)))
-	return l
 }

@@ -6,11 +6,14 @@ import "math"
 // most likely changed, or since. A change leaves many restaurants above or below
 // the best form's expectation from that turn on, and the other way before it.
 func (s *search) changePoint(since int) int {
-	const leastLogOdds = 4.0
+	const leastLogOdds = 3.0
 	c, _ := s.fitChoice(s.best.form, s.best.choice.mode, math.Inf(1))
 	point, most := since, leastLogOdds
 	for at := since + 1; at < len(c.turns); at++ {
-		logOdds := c.jumpLogOdds(at)
+		logOdds := 0.0
+		if c.turns[at].Customers < 1 && c.turns[at-1].Customers*c.dining[at] > 7*c.dining[at-1] {
+			logOdds = 2 * leastLogOdds // everyone stayed away, and the form cannot say why
+		}
 		for _, sides := range c.split(since, at) {
 			logOdds += shiftLogOdds(sides)
 		}
@@ -19,18 +22,6 @@ func (s *search) changePoint(since int) int {
 		}
 	}
 	return point
-}
-
-// jumpLogOdds is what the number of all customers says for a change at a turn.
-// It says little, since that number may change while their tastes do not.
-func (c *choiceFit) jumpLogOdds(at int) float64 {
-	now, before := c.turns[at], c.turns[at-1]
-	jump := math.Log((now.Customers+1)/c.dining[at]) - math.Log((before.Customers+1)/c.dining[at-1])
-	logOdds := min(2, jump*jump/(now.Variance+before.Variance+0.01)/4)
-	if now.Customers < 1 && jump < -2 { // everyone stayed away, and the form cannot say why
-		logOdds += 4
-	}
-	return logOdds
 }
 
 // side is one restaurant's turns before or after a possible change.

@@ -12,7 +12,6 @@ type form [aspects]int
 const (
 	bySummary   = iota // of the prices
 	byStyle            // in styles
-	byHome             // in homeScores
 	byScreen           // in screens
 	byMisfit           // in misfits
 	byThreshold        // in thresholds
@@ -23,14 +22,14 @@ const (
 var formPriors = [aspects][]float64{
 	bySummary:   {meanPrice: 0.4, medianPrice: 0.19, meanAppeal: 0.19, baitAppeal: 0.12, lowestPrice: 0.04, highestPrice: 0.06},
 	byStyle:     {0.5, 0.23, 0.12, 0.15},
-	byHome:      {0.65, 0.15, 0.12, 0.08},
 	byMisfit:    {0.45, 0.3, 0.17, 0.08},
 	byScreen:    screenPriors,
 	byThreshold: thresholdPriors,
 }
 
-// homeScores is how attractive staying at home may be, against all restaurants together.
-var homeScores = []float64{0.01, 0.25, 1, 4}
+// homeShare is how attractive staying at home is, against all restaurants together.
+// It is so small that only customers whom every menu bars stay there.
+const homeShare = 0.01
 
 // misfits is how large the residual may be, as its deviation. With the largest, the
 // features say little, and a forecast follows the outcomes of similar menus.
@@ -136,19 +135,10 @@ func (c *choiceFit) weigh(weights []float64, e *evidence) {
 		e.logLikelihood -= c.tolerance[r] * math.Log1p(c.deviance[r]/c.tolerance[r])
 	}
 	n := len(weights)
-	scratch := make([]float64, 3*n)
-	mean, before, pull := scratch[:n], scratch[n:2*n], scratch[2*n:]
+	mean, pull := make([]float64, n), make([]float64, n)
 	for i := range c.turns {
 		c.differentiate(&c.turns[i], e, mean, pull)
-		if i > 0 {
-			c.weighTotal(i, mean, before, e)
-		}
-		if t := &c.turns[i]; t.Customers < usualCustomers/5 {
-			// A market is seldom tiny, so if hardly anyone came, the menus probably kept them away.
-			off := min(0, math.Log((t.Customers+0.2)/c.dining[i]/(usualCustomers/5)))
-			e.logLikelihood -= t.weight * off * off / 3
-		}
-		mean, before = before, mean
+		e.logLikelihood += c.weighMarket(i)
 	}
 	for _, entry := range c.entries {
 		e.curvature.addOuter(entry.information, entry.slopes)
@@ -173,7 +163,7 @@ func (c *choiceFit) attract(weights []float64) {
 			total += t.seats[i].attraction
 		}
 	}
-	c.home = homeScores[c.form[byHome]] * total / float64(max(len(c.turns), 1))
+	c.home = homeShare * total / float64(max(len(c.turns), 1))
 }
 
 // share sets each seat's expected customers, and returns the share of all who eat out.
@@ -208,7 +198,7 @@ func (s *observedSeat) trust() float64 {
 }
 
 // differentiate adds a turn's gradient and curvature. A seat's share moves with
-// its features less their mean over the customers, which is left in mean.
+// its features less their mean over the customers. Mean and pull are scratch space.
 func (c *choiceFit) differentiate(t *observedTurn, e *evidence, mean, pull []float64) {
 	clear(mean)
 	clear(pull)
@@ -237,22 +227,21 @@ func (c *choiceFit) differentiate(t *observedTurn, e *evidence, mean, pull []flo
 	}
 }
 
-// weighTotal asks whether the number of all customers changed from the turn
-// before as the menus would have it. That shows how many stay at home. The
-// number may also jump by itself, so the error has heavy tails. It overwrites before.
-func (c *choiceFit) weighTotal(i int, mean, before []float64, e *evidence) {
-	const freedom = 2
-	now, then := &c.turns[i], &c.turns[i-1]
+// weighMarket is the log likelihood of a turn's market, which is those who came and
+// those whom the form says that every menu barred.
+func (c *choiceFit) weighMarket(i int) float64 {
+	const tiny, huge, freedom = usualCustomers / 5, 3 * usualCustomers, 2
+	now := &c.turns[i]
+	market := (now.Customers + 0.2) / c.dining[i]
+	// A market is seldom tiny, so if hardly anyone came, the menus probably kept them
+	// away. Nor is it often far larger than was seen, or any form could hide a crowd in it.
+	under, over := min(0, math.Log(market/tiny)), max(0, math.Log(market/max(huge, 2*now.Customers)))
+	logLikelihood := -now.weight*under*under/3 - 2*over*over/float64(len(c.turns))
+	if i == 0 {
+		return logLikelihood
+	}
+	// It should be as large as in the turn before. It may also jump by itself, so the error has heavy tails.
+	then := &c.turns[i-1]
 	off := math.Log((now.Customers+0.5)/(then.Customers+0.5)) - math.Log(c.dining[i]/c.dining[i-1])
-	variance, weight := freedom*(now.Variance+then.Variance), min(now.weight, then.weight)
-	e.logLikelihood -= weight * (freedom + 1) / 2 * math.Log1p(off*off/variance)
-	precision, home := weight*(freedom+1)/(variance+off*off), homeScores[c.form[byHome]]
-	if home < homeScores[1] {
-		return
-	}
-	for j := range mean {
-		before[j] = home / (1 + home) * (mean[j] - before[j])
-		e.gradient[j] += precision * off * before[j]
-	}
-	e.curvature.addOuter(precision, before)
+	return logLikelihood - min(now.weight, then.weight)*(freedom+1)/2*math.Log1p(off*off/(freedom*(now.Variance+then.Variance)))
 }

@@ -59,9 +59,9 @@ func (r rule) play(rng *rand.Rand, menus ...[]Dish) (turns []Turn) {
 }
 
 func outlook(turns []Turn, copiers ...[]Dish) *Outlook {
-	field := Field{Reputation: 100, Rivals: make([][]Rival, 1)}
+	field := Field{Reputation: 100}
 	for i, menu := range slices.Concat(rivals, copiers) {
-		field.Rivals[0] = append(field.Rivals[0], Rival{Menu: NewMenu(menu), Reputation: 100, Copies: i >= len(rivals)})
+		field.Rivals = append(field.Rivals, Rival{Menu: NewMenu(menu), Reputation: 100, Copies: i >= len(rivals)})
 	}
 	for i := range Scenarios {
 		field.Customers[i], field.Budgets[i] = 1, 1

@@ -19,7 +19,7 @@ func (taste dishTaste) shares(m *Menu, t *threshold, floor float64, shares []flo
 		shares = append(shares, g.dishes*math.Exp(taste[0]*max(g.logPrice, floor)+taste[1]*g.logPrestige))
 	}
 	switch t.on {
-	case onEachDish, onArchetypes:
+	case onEachDish, onArchetypes, onValue:
 		// Few rivals compete for the poorer classes, so a dish that they can afford draws more of them.
 		few := min(t.width, 1)
 		for i := range m.groups {

@@ -140,7 +140,7 @@ func (d *dataset) entryOf(restaurant int, s *Seat) *entry {
 
 // addResidual puts our menus in the residual, and those of the rivals that took most.
 func (d *dataset) addResidual(takings []float64) {
-	const leaders = 3
+	const leaders = 6
 	least := slices.Sorted(slices.Values(takings))[max(0, len(takings)-1-leaders)]
 	var members []*entry
 	for _, e := range slices.Backward(d.entries) {

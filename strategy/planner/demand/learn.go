@@ -4,7 +4,7 @@
 // There is one model. A menu's attraction is log-linear in a few features, and
 // customers share themselves out in proportion to it, among the menus that they
 // can afford. What cannot be a weight in that model is its form: how prices are
-// summed up, where a threshold lies, how many stay at home, and how much is left
+// summed up, where a threshold lies, what a menu must offer, and how much is left
 // unexplained. Each form is fitted by Laplace's method, and counts by how well it
 // explains the evidence.
 package demand
@@ -49,14 +49,13 @@ func Learn(turns []Turn) *Model {
 		s.scan(byScreen)
 		s.scan(byStyle)
 		s.scan(bySummary)
-		s.scan(byHome)
 		s.scan(byMisfit)
 		chances[byThreshold] = s.scan(byThreshold)
 		if changed := s.changePoint(since); changed > since {
 			since = changed
 			continue
 		}
-		for _, aspect := range []int{byScreen, byMisfit, byStyle, bySummary, byHome} {
+		for _, aspect := range []int{byScreen, byMisfit, byStyle, bySummary} {
 			chances[aspect] = s.scan(aspect)
 		}
 		return &Model{Since: since, data: s.dataset, draws: s.draw(chances)}
@@ -152,7 +151,7 @@ func (s *search) draw(chances [aspects][]float64) []*fitted {
 	proposed, weights := make([]*fitted, Scenarios), make([]float64, Scenarios)
 	for i := range proposed {
 		var f form
-		for aspect, stride := range [aspects]int{7, 11, 19, 37, 29, 1} { // coprime with Scenarios, to mix the aspects
+		for aspect, stride := range [aspects]int{7, 11, 37, 29, 1} { // coprime with Scenarios, to mix the aspects
 			f[aspect] = picks[aspect][i*stride%Scenarios]
 			weights[i] -= math.Log(chances[aspect][f[aspect]])
 		}

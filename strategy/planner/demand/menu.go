@@ -151,11 +151,11 @@ const (
 	features
 )
 
-// ReputationOffset keeps a restaurant with no reputation from having no customers.
-const ReputationOffset = 10
+// reputationOffset keeps a restaurant with no reputation from having no customers.
+const reputationOffset = 10
 
 func logReputation(reputation int) float64 {
-	return math.Log(float64(min(max(reputation, 0), 100)+ReputationOffset) / (100 + ReputationOffset))
+	return math.Log(float64(min(max(reputation, 0), 100)+reputationOffset) / (100 + reputationOffset))
 }
 
 func (m *Menu) features(summary int, logReputation float64, ours bool) [features]float64 {

@@ -3,16 +3,15 @@ package demand
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Field is what our menu will meet in the coming turn.
 type Field struct {
 	Reputation int // ours
-	// Rivals has one or more versions of the competition, which are equally likely.
-	Rivals [][]Rival
+	Rivals     []Rival
 	// Customers and Budgets are the factors that the news puts on them, by scenario.
 	Customers, Budgets [Scenarios]float64
 }
@@ -27,10 +26,8 @@ type Rival struct {
 
 // Outlook is the coming turn's demand, as equally likely scenarios. It is safe for concurrent use.
 type Outlook struct {
-	// The exponents of prestige and of reputation in a menu's attraction, on average.
-	Prestige, Reputation float64
-	// Archetypes is the chance that customers differ in their budgets as the rules promise.
-	Archetypes float64
+	// Prestige is its exponent in a menu's attraction, on average.
+	Prestige float64
 
 	model      *Model
 	reputation float64
@@ -78,7 +75,7 @@ func (m *Model) Outlook(field Field) *Outlook {
 			}
 		}
 	}
-	for _, r := range slices.Concat(field.Rivals...) {
+	for _, r := range field.Rivals {
 		if r.Copies {
 			loadings[r.Menu], _ = m.data.residual.loadings(r.Menu.place())
 		}
@@ -101,12 +98,8 @@ func (m *Model) Outlook(field Field) *Outlook {
 			s.floor = baitFloor
 		}
 		s.threshold.at += math.Log(field.Budgets[i])
-		s.meet(field.Rivals[i/2%len(field.Rivals)], fit, loadings)
-		if s.threshold.on == onArchetypes {
-			o.Archetypes += 1.0 / Scenarios
-		}
+		s.meet(field.Rivals, m.data.lastOwn(), loadings)
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
-		o.Reputation += fit.choice.mode[byReputation] / Scenarios
 	}
 	return o
 }
@@ -130,7 +123,6 @@ func (f *fitted) market(i int) float64 {
 	}
 	size := func(t int) float64 { return math.Log((f.turns[t].Customers + 0.5) / f.dining[t]) }
 	level, variance, jumps := math.Log(usualCustomers), customersDoubt*customersDoubt, 0.0
-	before := level
 	for t := range n {
 		const drift = 0.03
 		if f.turns[t].Customers < 1 { // the menus kept everyone away, however many they were
@@ -138,15 +130,11 @@ func (f *fitted) market(i int) float64 {
 		}
 		off, noise := size(t)-level, f.turns[t].Variance
 		if variance += drift * drift; t > 0 && off*off > 9*(variance+noise) {
-			before, level, variance, jumps = level, size(t), noise, jumps+min(off*off, 0.5)
+			level, variance, jumps = size(t), noise, jumps+min(off*off, 0.5)
 			continue
 		}
 		gain := variance / (variance + noise)
 		level, variance = level+gain*off, (1-gain)*variance
-		before = level
-	}
-	if level > before+0.55 && i%3 > 0 { // a surge seldom lasts
-		level = before
 	}
 	return math.Exp(level + spread*math.Sqrt(variance+jumps/float64(n+1)))
 }
@@ -154,37 +142,29 @@ func (f *fitted) market(i int) float64 {
 func (s *scenario) reach(m *Menu) byClass { return s.screen.admit(m, s.threshold.reach(m, s.summary)) }
 
 // meet adds up the competition.
-func (s *scenario) meet(rivals []Rival, fit *fitted, loadings map[*Menu][]float64) {
-	var drawn, fitted, copied float64
-	pull := func(m *Menu, reputation int, weights []float64) float64 {
+func (s *scenario) meet(rivals []Rival, last *Seat, loadings map[*Menu][]float64) {
+	var all, copied float64
+	pull := func(m *Menu, reputation int) float64 {
 		x := m.features(s.summary, logReputation(reputation), false)
-		attraction, _ := s.style.attraction(&x, loadings[m], weights, 0)
+		attraction, _ := s.style.attraction(&x, loadings[m], s.weights, 0)
 		return attraction
 	}
 	for _, r := range rivals {
-		attraction := pull(r.Menu, r.Reputation, s.weights)
-		drawn, fitted = drawn+attraction, fitted+pull(r.Menu, r.Reputation, fit.choice.mode)
+		attraction := pull(r.Menu, r.Reputation)
 		for k, reach := range s.reach(r.Menu) {
 			if s.others[k] += attraction * reach; r.Copies {
 				s.copiers[k] += attraction * reach
 			}
 		}
-		if r.Copies {
+		if all += attraction; r.Copies {
 			copied += attraction
 		}
 	}
-	if last := fit.lastOwn(); last != nil {
-		own := pull(last.Menu, last.Reputation, s.weights)
-		drawn, fitted, s.following = drawn+own, fitted+pull(last.Menu, last.Reputation, fit.choice.mode), copied/own
+	if last != nil {
+		own := pull(last.Menu, last.Reputation)
+		all, s.following = all+own, copied/own
 	}
-	// Home was fitted against the restaurants, so it moves as the drawn weights move them.
-	home := homeScores[fit.form[byHome]] * max(drawn, 1e-9)
-	if fit.home > 0 && fitted > 0 {
-		home = fit.home * drawn / fitted
-	}
-	for k := range s.others {
-		s.others[k] += home
-	}
+	floats.AddConst(homeShare*max(all, 1e-9), s.others[:])
 }
 
 func (d *dataset) lastOwn() (last *Seat) {
@@ -203,13 +183,10 @@ type Response struct {
 	Customers, Bill [Scenarios]float64
 	// Settled is its customers once the rivals who copy us have followed.
 	Settled [Scenarios]float64
-	// Novelty is 0 for a menu that has been played, and 1 for one unlike any.
-	Novelty float64
 	// Leap is how far its mean price lies above any that has drawn customers, as a logarithm.
 	Leap float64
-	// Unevenness is 0 for a menu with one price, and grows as its prices spread.
-	// Bait is what dishes that are all but given away add to that.
-	Unevenness, Bait float64
+	// Bait is how much cheaper it may seem for its dishes that are all but given away, as a logarithm.
+	Bait float64
 }
 
 // Respond forecasts a menu.
@@ -221,8 +198,7 @@ func (o *Outlook) Respond(m *Menu) *Response {
 	}
 	place, shares := m.place(), make([]float64, len(m.groups))
 	loadings, unknown := o.model.data.residual.loadings(place)
-	r.Novelty, r.Unevenness, r.Bait = unknown, m.prices[meanPrice]-m.prices[meanAppeal], m.prices[meanAppeal]-m.prices[baitAppeal]
-	r.Leap = max(0, m.prices[meanPrice]-o.dearest)
+	r.Leap, r.Bait = max(0, m.prices[meanPrice]-o.dearest), m.prices[meanAppeal]-m.prices[baitAppeal]
 	for i := range o.scenarios {
 		s := &o.scenarios[i]
 		deviation := s.misfit * math.Sqrt(unknown)

@@ -24,6 +24,8 @@ const (
 	// onArchetypes is what the game's rules promise: budgets that lie far apart,
 	// with the rich caring more for prestige and less for price than the poor.
 	onArchetypes
+	// onValue is like onEachDish, but what they will pay for a dish is in proportion to its prestige.
+	onValue
 )
 
 // family is thresholds that differ only in their price.
@@ -40,6 +42,7 @@ var families = []family{
 	{onCheapest, 0, 1, 0.04}, {onCheapest, 0.25, 3, 0.03}, {onCheapest, 0.55, 4, 0.03},
 	{onEachDish, 0, 1, 0.04}, {onEachDish, 0.25, 3, 0.03}, {onEachDish, 0.55, 4, 0.03},
 	{onArchetypes, 1.1, 2, 0.35},
+	{onValue, 0.1, 2, 0.04}, {onValue, 0.4, 3, 0.04},
 }
 
 // thresholds lists those that are weighed, with the chance of each before any
@@ -110,7 +113,7 @@ func (t *threshold) reach(m *Menu, summary int) byClass {
 		}
 	}
 	switch t.on {
-	case onEachDish, onArchetypes:
+	case onEachDish, onArchetypes, onValue:
 		for i := range m.groups {
 			add(t.wanting(&m.groups[i]), m.groups[i].appeal)
 		}
@@ -127,6 +130,9 @@ func (t *threshold) reach(m *Menu, summary int) byClass {
 
 // wanting is how much each class wants a group's dishes, under a threshold on each dish.
 func (t *threshold) wanting(g *group) byClass {
+	if t.on == onValue {
+		return t.accepting(g.logPrice - g.logPrestige)
+	}
 	parts := t.accepting(g.logPrice)
 	if t.on == onArchetypes {
 		return byClass{parts[0] * g.luxury, parts[1] * g.luxury, parts[2], parts[3] / g.luxury}
@@ -135,7 +141,7 @@ func (t *threshold) wanting(g *group) byClass {
 }
 
 // barsEachDish reports whether a menu draws customers only by the dishes that they can afford.
-func (t *threshold) barsEachDish() bool { return t.on == onEachDish || t.on == onArchetypes }
+func (t *threshold) barsEachDish() bool { return t.on >= onEachDish }
 
 // isBudget reports whether the threshold keeps a customer from ordering a dear dish.
 func (t *threshold) isBudget() bool { return t.on != onNothing && t.on != onMenu }
