@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/brigata-di-cucina/cucina/internal/game"
+	"github.com/brigata-di-cucina/cucina/strategy"
 )
 
 var builtIn = []string{"adaptive", "classic"}
@@ -59,12 +60,21 @@ func TestPoliciesPlanInsideEachLimitAndSaySo(t *testing.T) {
 
 func TestAShortMenuIsStockedForAllOfItsCustomers(t *testing.T) {
 	t.Parallel()
-	s := firstTurn(catalogue(100, 40))
+	c := catalogue(100, 40)
+	s, turn := firstTurn(c), strategy.TurnRecord{Turn: 1, Meals: map[int][]game.Meal{}}
+	for id := self; id < self+3; id++ {
+		r := game.Restaurant{ID: id, Open: true, Reputation: 100}
+		for dish, recipe := range c.Recipes()[:10] {
+			r.Menu, turn.Meals[id] = append(r.Menu, game.MenuItem{Name: recipe.Name, Price: 150}), append(turn.Meals[id], served(c, dish, 5)...)
+		}
+		turn.Restaurants = append(turn.Restaurants, r)
+	}
+	s.Turn, s.History = 2, []strategy.TurnRecord{turn}
 	s.Balance, s.Limits = 50_000, game.Limits{MaxPrice: 150, MaxMenuSize: 10, MinBid: 5}
 
 	plan := fit(t, "adaptive", s).Plan()
 
-	if f := plan.Forecast; plan.NRecipes < 8 || f.Served < 0.8*f.Customers || f.Profit() <= 0 {
+	if f := plan.Forecast; plan.NRecipes < 8 || f.Customers < 40 || f.Served < 0.9*f.Customers || f.Profit() <= 0 {
 		t.Errorf("%d dishes, forecast %+v", plan.NRecipes, f)
 	}
 }

@@ -42,7 +42,11 @@ func (p *Planner) bestCandidate(d design) candidate {
 
 // auctionResources costs each ingredient at the bid that usually wins a fair part of it.
 func (p *Planner) auctionResources() resources {
-	const fairPart, lean, dear = 0.5, 0.25, 1.3
+	const (
+		fairPart = 0.5
+		lean     = 0.25 // the share of auctions in which the bid may win less
+		dear     = 1.3  // the mean bid above which supply counts as scarce
+	)
 	prices, market := make([]float64, len(p.options)), 0.0
 	for i, options := range p.options {
 		most := float64(options[len(options)-1].quantile(lean))

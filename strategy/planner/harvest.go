@@ -20,7 +20,7 @@ type byLevel [levels]float64
 
 // harvest estimates each ingredient's coming supply, in versions from the leanest up.
 func (all auctions) harvest() [][versions]int {
-	const weather = 0.25 // how far one auction's supply strays from its level
+	const weather = 0.33 // how far one auction's supply strays from its level
 	uses := all.catalogue.uses()
 	likelihoods, supplies := make([]byLevel, len(uses)), make([][versions]int, len(uses))
 	for i := range uses {

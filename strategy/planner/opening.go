@@ -8,7 +8,7 @@ import (
 // drawn worlds. Its prices are far apart, so that customers on any budget find
 // something, and their orders show where the budgets lie.
 const (
-	openingDishes   = 140
+	openingDishes   = 100
 	openingCheapest = 150.0
 	openingDearest  = 680.0
 	// openingSkew puts most of the prices nearer to the cheapest.

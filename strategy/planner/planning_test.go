@@ -82,6 +82,44 @@ func TestItFindsOutThatHighBidsWereOnlyAHabit(t *testing.T) {
 	}
 }
 
+func TestOneScarceIngredientRaisesOnlyItsOwnBid(t *testing.T) {
+	t.Parallel()
+	const scarce = "Spice 05"
+	town := settledTown()
+	auctioned(town, 1, 10, sale{2, 50}, sale{1, 50})
+	for i := range town.History {
+		town.History[i].Bids = slices.DeleteFunc(town.History[i].Bids, func(b game.BidRecord) bool { return b.Ingredient == scarce && b.Price == 1 })
+	}
+
+	bids := town.planner().Plan().BidPrices
+
+	for _, name := range town.Catalogue.Ingredients() {
+		if want := map[bool]int{true: 3, false: 1}[name == scarce]; bids[name] != want {
+			t.Errorf("bids %d for %s, want %d", bids[name], name, want)
+		}
+	}
+}
+
+func TestItSeesAShortageByTheBiddersWhoAreMissing(t *testing.T) {
+	t.Parallel()
+	town := settledTown()
+	auctioned(town, 1, 0, sale{4, 60}, sale{2, 40})
+	scarce := town.Catalogue.Ingredients()[:10]
+	for i := range town.History {
+		turn := &town.History[i]
+		turn.Offered = nil // as after joining a match late
+		turn.Bids = slices.DeleteFunc(turn.Bids, func(b game.BidRecord) bool { return slices.Contains(scarce, b.Ingredient) && b.Price == 2 })
+	}
+
+	bids := town.planner().Plan().BidPrices
+
+	for _, name := range scarce {
+		if bids[name] != 5 {
+			t.Errorf("bids %d for %s, of which bids under 4 won none", bids[name], name)
+		}
+	}
+}
+
 func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	t.Parallel()
 	town := settledTown()

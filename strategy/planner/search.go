@@ -154,7 +154,7 @@ func (d *designer) menuOf(s shape) []offer {
 
 // slopedMenu cuts the dishes into tiers of one size by their prestige, and spaces the tiers' prices evenly.
 func (d *designer) slopedMenu(dishes []int, high, low int) []offer {
-	const tiers = 7
+	const tiers = 10
 	prices, menu := make([]int, len(d.costs)), make([]offer, len(dishes))
 	for place, dish := range d.catalogue.finestFirst(dishes) {
 		rung, _ := slices.BinarySearch(demand.Prices, high-(high-low)*(tiers*place/len(dishes))/(tiers-1))

@@ -70,13 +70,14 @@ func (all auctions) forecast(claims []claim) supply {
 // replay is an auction over again, with another supply. Unless there is much
 // more than was sold, the bids that lost, which the history hides, would take the rest.
 func (b *book) replay(supply int) lot {
+	const muchMore = 1.3
 	l := lot{supply: supply, floor: 1, rivals: b.rivals}
 	switch {
 	case b.sold == 0 && b.short(): // nobody got any, so there may be a least bid
 		l.floor = min(2*b.ownPrice, dearestBid)
 	case b.short():
 		l.floor = max(b.lowest, b.ownPrice)
-	case float64(supply) < 1.3*float64(b.sold):
+	case float64(supply) < muchMore*float64(b.sold):
 		l.floor = b.lowest
 	}
 	return l

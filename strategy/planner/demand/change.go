@@ -6,12 +6,12 @@ import "math"
 // most likely changed, or since. A change leaves many restaurants above or below
 // the best form's expectation from that turn on, and the other way before it.
 func (s *search) changePoint(since int) int {
-	const leastLogOdds = 3.0
+	const leastLogOdds, crowd = 3.0, 7
 	c, _ := s.fitChoice(s.best.form, s.best.choice.mode, math.Inf(1))
 	point, most := since, leastLogOdds
 	for at := since + 1; at < len(c.turns); at++ {
 		logOdds := 0.0
-		if c.turns[at].Customers < 1 && c.turns[at-1].Customers*c.dining[at] > 7*c.dining[at-1] {
+		if expected := c.turns[at-1].Customers * c.dining[at] / c.dining[at-1]; c.turns[at].Customers < 1 && expected > crowd {
 			logOdds = 2 * leastLogOdds // everyone stayed away, and the form cannot say why
 		}
 		for _, sides := range c.split(since, at) {

@@ -124,6 +124,47 @@ func TestOneMenuWithSeveralPricesShowsABudget(t *testing.T) {
 	}
 }
 
+func TestItLearnsThatAFinerDishMayCostMore(t *testing.T) {
+	t.Parallel()
+	priced := func(prestige, price int) []Dish { return slices.Repeat([]Dish{{price, prestige}}, 60) }
+	fair := rule(func(dishes []Dish) float64 {
+		if dishes[0].Price > 6*dishes[0].Prestige {
+			return 0
+		}
+		return power(0.7, 0.3)(dishes)
+	})
+	o := outlook(fair.play(seeded(), priced(90, 500), priced(40, 300), priced(40, 200)))
+
+	if fine, plain := o.expects(priced(85, 450)), o.expects(priced(45, 350)); fine < 25 || plain > 5 {
+		t.Errorf("expects %.0f customers for fine dishes at 450, and %.0f for plain ones at 350", fine, plain)
+	}
+}
+
+func TestNoFormHidesACrowdThatNobodyHasSeen(t *testing.T) {
+	t.Parallel()
+	o := outlook(power(0.7, 0).play(seeded(), times(5, flat(200, 900))...))
+
+	for _, menu := range [][]Dish{flat(200, 40), slices.Repeat([]Dish{{900, 95}}, 40)} {
+		if most := slices.Max(o.Respond(NewMenu(menu)).Customers[:]); most > 2*townCustomers {
+			t.Errorf("a scenario has %.0f customers for %v, in a town of %d", most, menu[0], townCustomers)
+		}
+	}
+}
+
+func TestATownThatSuddenlyStaysAtHomeHasChanged(t *testing.T) {
+	t.Parallel()
+	turns := power(0.7, 0.8).play(seeded(), times(6, flat(80, 300))...)
+	empty := &turns[5]
+	empty.Customers, empty.Variance = 0, 1
+	for i := range empty.Seats {
+		empty.Seats[i].Customers = 0
+	}
+
+	if since := Learn(turns).Since; since != 5 {
+		t.Errorf("the customers are taken to be the same since turn %d, want 5", since)
+	}
+}
+
 func TestOneTurnTellsWhetherBaitDraws(t *testing.T) {
 	t.Parallel()
 	plain, baited := flat(100, 600), slices.Concat(flat(96, 600), flat(4, 1))
