@@ -45,7 +45,7 @@ func (p *Planner) auctionResources() resources {
 	const (
 		fairPart = 0.5
 		lean     = 0.25 // the share of auctions in which the bid may win less
-		dear     = 1.3  // the mean bid above which supply counts as scarce
+		dear     = 1.3  // supply counts as scarce if the mean bid is this many times the least
 	)
 	prices, market := make([]float64, len(p.options)), 0.0
 	for i, options := range p.options {
@@ -55,7 +55,7 @@ func (p *Planner) auctionResources() resources {
 		market += prices[i] * most
 	}
 	r := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: min(float64(p.budget), 0.85*market)}
-	r.scarce = floats.Sum(prices) > dear*float64(len(prices))
+	r.scarce = floats.Sum(prices) > dear*float64(max(p.limits.MinBid, 1)*len(prices))
 	for j, d := range p.catalogue.dishes {
 		for _, n := range d.needs {
 			r.costs[j] += prices[n.ingredient] * float64(n.quantity)

@@ -13,7 +13,7 @@ import (
 type resources struct {
 	costs  []float64 // of a portion of each dish; +Inf if it cannot be had
 	funds  float64
-	scarce bool // bids of 1 would not win enough
+	scarce bool // the least bids would not win enough
 	spent  bool // so that using them costs nothing more
 }
 
