@@ -44,11 +44,12 @@ func (p *Planner) orders(menu []offer) [][]float64 {
 	for j, o := range menu {
 		favoured[j] = p.favourites[o.dish]
 	}
+	others := 1 - floats.Sum(favoured)
 	for at, i := range byCustomers {
 		if at%pooled == 0 {
 			orders[at/pooled] = make([]float64, len(menu))
 		}
-		floats.AddScaled(orders[at/pooled], customers[i]/pooled*(1-floats.Sum(favoured)), p.outlook.Shares(view, i))
+		floats.AddScaled(orders[at/pooled], customers[i]/pooled*others, p.outlook.Shares(view, i))
 		floats.AddScaled(orders[at/pooled], customers[i]/pooled, favoured)
 	}
 	return orders

@@ -80,6 +80,7 @@ func (m *Model) Outlook(field Field) *Outlook {
 			loadings[r.Menu], _ = m.data.residual.loadings(r.Menu.place())
 		}
 	}
+	last := m.data.lastOwn()
 	for i, fit := range m.draws {
 		for j := range noise {
 			if noise[j] = -noise[j]; i%2 == 0 { // opposite pairs keep the mean exact
@@ -98,7 +99,7 @@ func (m *Model) Outlook(field Field) *Outlook {
 			s.floor = baitFloor
 		}
 		s.threshold.at += math.Log(field.Budgets[i])
-		s.meet(field.Rivals, m.data.lastOwn(), loadings)
+		s.meet(field.Rivals, last, loadings)
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
 	}
 	return o
