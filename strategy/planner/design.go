@@ -116,7 +116,7 @@ const followed = 0.6
 
 // A price that crosses a threshold loses the whole turn, and shows little of where
 // the threshold lies. So a long step beyond the prices that were paid is discounted.
-const freeLeap, leapPenalty = 0.5, 1.5
+const freeLeap, leapPenalty = 0.36, 2
 
 // baitPenalty is how much more a menu with bait must promise, as a logarithm. The
 // search would otherwise keep bait that one lucky turn seemed to reward.

@@ -124,6 +124,27 @@ func TestOneMenuWithSeveralPricesShowsABudget(t *testing.T) {
 	}
 }
 
+func TestOurFailedTrialIsNotCrowdedOutByBusierRivals(t *testing.T) {
+	t.Parallel()
+	seat := func(id, dear int, cheapOrders, dearOrders float64) Seat {
+		return Seat{
+			ID: id, Ours: id == 0, Menu: NewMenu(slices.Concat(flat(10, 200), flat(10, dear))), Reputation: 100, Weight: 1,
+			Customers: 10 * (cheapOrders + dearOrders),
+			Orders:    slices.Concat(slices.Repeat([]float64{cheapOrders}, 10), slices.Repeat([]float64{dearOrders}, 10)),
+		}
+	}
+	turn := Turn{Seats: []Seat{seat(0, 600, 5, 0)}, Customers: 50 + 24*60, Variance: 0.001, Weight: 1}
+	for id := range 24 {
+		turn.Seats = append(turn.Seats, seat(id+1, 300, 3, 3))
+	}
+
+	o := outlook([]Turn{turn})
+
+	if within, beyond := o.expects(flat(20, 280)), o.expects(flat(20, 600)); beyond > 0.15*within {
+		t.Errorf("expects %.1f at 280 and %.1f at 600, though nobody ordered our dishes at 600", within, beyond)
+	}
+}
+
 func TestItLearnsThatAFinerDishMayCostMore(t *testing.T) {
 	t.Parallel()
 	priced := func(prestige, price int) []Dish { return slices.Repeat([]Dish{{price, prestige}}, 60) }

@@ -57,7 +57,15 @@ func sum(values []float64) (total float64) {
 // orders is how often each group of one menu was ordered, over all its turns.
 type orders struct {
 	menu   *Menu
+	ours   bool
 	counts []float64
+}
+
+func (o orders) importance() float64 {
+	if o.ours {
+		return math.Inf(1)
+	}
+	return sum(o.counts)
 }
 
 // fitDishTaste finds the taste that best explains the orders under a threshold.

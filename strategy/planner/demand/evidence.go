@@ -157,7 +157,8 @@ func (d *dataset) addResidual(takings []float64) {
 	}
 }
 
-// poolOrders adds up each menu's orders, and keeps the menus that had most.
+// poolOrders adds up each menu's orders. It keeps our own menus, since a trial that
+// failed has few orders and says much, and then the rivals' that had most.
 func (d *dataset) poolOrders() {
 	const kept, enoughOrders = 20, 60
 	for _, t := range d.turns {
@@ -167,14 +168,14 @@ func (d *dataset) poolOrders() {
 			}
 			at := slices.IndexFunc(d.orders, func(o orders) bool { return o.menu == s.Menu })
 			if at < 0 {
-				at, d.orders = len(d.orders), append(d.orders, orders{s.Menu, make([]float64, len(s.Menu.groups))})
+				at, d.orders = len(d.orders), append(d.orders, orders{s.Menu, s.Ours, make([]float64, len(s.Menu.groups))})
 			}
 			for dish, n := range s.Orders {
 				d.orders[at].counts[s.Menu.groupOf[dish]] += t.weight * n
 			}
 		}
 	}
-	slices.SortStableFunc(d.orders, func(a, b orders) int { return cmp.Compare(sum(b.counts), sum(a.counts)) })
+	slices.SortStableFunc(d.orders, func(a, b orders) int { return cmp.Compare(b.importance(), a.importance()) })
 	d.orders = d.orders[:min(len(d.orders), kept)]
 	for _, o := range d.orders {
 		// No model is exact, so many orders from one menu count for less than their number.

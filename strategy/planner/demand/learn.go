@@ -44,8 +44,7 @@ func Learn(turns []Turn) *Model {
 	for since := 0; ; {
 		s := search{dataset: newDataset(turns, since), fits: map[form]*fitted{}, dishes: map[int]posterior{}}
 		var chances [aspects][]float64
-		s.scan(bySummary)
-		s.scan(byThreshold) // before a flexible style bends itself round one
+		s.scan(byThreshold) // before another summary or a flexible style bends itself round one
 		s.scan(byScreen)
 		s.scan(byStyle)
 		s.scan(bySummary)

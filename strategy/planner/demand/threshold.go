@@ -49,6 +49,7 @@ var families = []family{
 // evidence. Each family runs from the highest price down.
 var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
 	const lowest, rare = 60, 110 // a threshold is less and less likely below rare
+	const middling = 350
 	all, priors = []threshold{{}}, []float64{0.55}
 	for _, f := range families {
 		for rung := len(Prices) - 2; Prices[rung] >= lowest; rung -= f.every {
@@ -59,6 +60,9 @@ var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
 			}
 			if f.width == 0 {
 				chance *= roundness(Prices[rung])
+			}
+			if f.on == onMenu { // as likely at each credit, so more likely at each higher logarithm
+				chance *= float64(Prices[rung]) / middling
 			}
 			all = append(all, threshold{on: f.on, at: (low + high) / 2, width: max(f.width, (high-low)/2), sharp: f.width == 0})
 			priors = append(priors, chance)
