@@ -123,6 +123,7 @@ func TestAPauseCallsNobodyAndTurnsMissedWhileStoppedDo(t *testing.T) {
 	play(t, c, 6, func(t *testing.T, r *rig.Rig) {
 		r.Until(1, game.Stopped)
 		time.Sleep(time.Second)
+		set(t, r, "STRATEGY", "classic", 5) // adaptive may try a menu that fails, which is rightly a notice
 		set(t, r, "PAUSED", "on", 1)
 		r.Until(3, game.Stopped)
 		time.Sleep(2 * time.Second)
