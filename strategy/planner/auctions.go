@@ -86,7 +86,7 @@ func (b *book) short() bool { return b.ownWon < b.ownWant }
 // but they leave a trace: the auction's cheapest bidders are missing. That says little
 // if they are missing from only a few ingredients, which they may not have wanted.
 func (a *auction) judge() []float64 {
-	const widespread, sure = 0.25, 0.8
+	const widespread = 0.25
 	chances := make([]float64, len(a.books))
 	for i, b := range a.books {
 		if b.short() || b.lowest > a.lowest && (b.ownWon == 0 || b.ownPrice > b.lowest) {
@@ -96,7 +96,7 @@ func (a *auction) judge() []float64 {
 	share := floats.Sum(chances) / float64(len(chances))
 	for i, b := range a.books {
 		if !b.short() {
-			chances[i] *= sure * min(1, share/widespread)
+			chances[i] *= min(1, share/widespread)
 		}
 	}
 	return chances

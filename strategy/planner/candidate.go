@@ -43,7 +43,7 @@ func (p *Planner) bestCandidate(d design) candidate {
 // auctionResources costs each ingredient at the bid that usually wins a fair part of it.
 func (p *Planner) auctionResources() resources {
 	const (
-		fairPart = 0.5
+		fairPart = 0.8
 		lean     = 0.25 // the share of auctions in which the bid may win less
 		dear     = 1.3  // supply counts as scarce if the mean bid is this many times the least
 	)

@@ -58,22 +58,23 @@ func (p *Planner) design(r resources) design {
 	best := d.search()
 	for _, menu := range p.seen.bestSellers(p.snapshot.Self, p.since) {
 		if menu = d.listable(menu); len(menu) > 0 {
-			if t := d.appraise(menu); t.value > best.value {
+			t := d.appraise(menu)
+			if p.seen.played(p.snapshot.Self, t.view) {
+				t.value += inertia * math.Abs(t.value)
+			}
+			if t.value > best.value {
 				best = t
 			}
 		}
 	}
-	if last := d.listable(p.seen.lastMenu(p.snapshot.Self)); len(last) > 0 {
-		again := d.appraise(last)
-		if again.value += inertia * math.Abs(again.value); again.value > best.value {
-			best = again
-		}
+	if r.spent { // an experiment needs stock that was bought for it
+		return design{menu: best.menu}
 	}
 	return d.explore(best)
 }
 
-// inertia favours the menu of the last turn. Customers may resent a change, and
-// near the best price a small one gains nothing.
+// inertia favours a menu that has sold well for us. Customers may resent a change,
+// and near the best price a small one gains nothing.
 const inertia = 0.02
 
 // listable is as much of a menu as the limits and the resources allow.
@@ -108,11 +109,8 @@ const (
 	// plentyCost allows for the safety stock, which is wasted.
 	plentyCost = 1.4
 	// scarceCost is lower, because what we buy then shortens the rivals' menus.
-	scarceCost = 0.4
+	scarceCost = 0.1
 )
-
-// followed is the part of a menu's worth that is earned after copiers have followed it.
-const followed = 0.6
 
 // A price that crosses a threshold loses the whole turn, and shows little of where
 // the threshold lies. So a long step beyond the prices that were paid is discounted.
@@ -135,8 +133,7 @@ func (d *designer) appraise(menu []offer) *trial {
 	r, capacity := d.respond(menu, view), d.capacity(n, cost, units)
 	t := &trial{menu: menu, view: view, customers: r.Customers, bills: r.Bill}
 	reached := math.Exp(-leapPenalty * max(0, r.Leap-freeLeap))
-	for i := range t.profits {
-		customers := (1-followed)*r.Customers[i] + followed*r.Settled[i]
+	for i, customers := range r.Customers {
 		served := customers * servedShare(customers/capacity)
 		t.profits[i] = reached * served * r.Bill[i] * courtesy(served, customers-served)
 	}

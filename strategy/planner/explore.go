@@ -22,8 +22,8 @@ const (
 	worthwhile = 0.06
 	// takingsNoise is how far a turn's takings vary beyond the chance in its count of customers.
 	takingsNoise = 0.08
-	// An experiment lasts one turn, so it is spared these parts of its discount.
-	forgivenRisk, forgivenPenalty = 0.8, 0.2
+	// An experiment lasts one turn, so it is spared this part of its discount for risk.
+	forgivenRisk = 0.8
 )
 
 // explore plays the best menu, unless another is worth more for what it would
@@ -52,8 +52,9 @@ func (d *designer) explore(best *trial) design {
 func (d *designer) mostInstructive(best, proposal *trial) *trial {
 	curiosity := d.curiosity()
 	contenders := d.contenders(best)
-	now := func(t *trial) float64 { return t.value + forgivenRisk*t.risk + forgivenPenalty*(t.discount-t.risk) }
-	worth := func(t *trial) float64 { return now(t) + curiosity*horizon*knowledgeGradient(t, contenders) }
+	worth := func(t *trial) float64 {
+		return t.value + forgivenRisk*t.risk + curiosity*horizon*knowledgeGradient(t, contenders)
+	}
 	chosen, most := best, worth(best)+worthwhile*best.value
 	// One trial of bait settles it. If it paid, the best menu has bait too.
 	baitFailed := !hasBait(best.menu) && slices.ContainsFunc(d.seen.menus[d.since:], func(menus map[int]listing) bool {

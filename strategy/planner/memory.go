@@ -73,13 +73,3 @@ func (o *observations) unchanged(self int) (times int) {
 	}
 	return times
 }
-
-// lastMenu is the one that we last played in this match, if any.
-func (o *observations) lastMenu(self int) []offer {
-	for i, menus := range slices.Backward(o.menus) {
-		if menu, played := menus[self]; played && !o.records[i].Earlier {
-			return menu.offers
-		}
-	}
-	return nil
-}

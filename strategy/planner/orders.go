@@ -18,7 +18,7 @@ func (p *Planner) respond(menu []offer, view *demand.Menu) *demand.Response {
 	var r demand.Response
 	customers, revenue := revenueOf(menu, [][]float64{p.baseline.Truth.Orders(p.catalogue.menu(menu))})
 	for i := range demand.Scenarios {
-		r.Customers[i], r.Settled[i], r.Bill[i] = customers, customers, revenue/max(customers, 1e-9)
+		r.Customers[i], r.Bill[i] = customers, revenue/max(customers, 1e-9)
 	}
 	return &r
 }

@@ -32,7 +32,7 @@ func (p *Planner) replan(held stock) []offer {
 }
 
 func (p *Planner) stockResources(held stock) resources {
-	m := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: float64(held.units()), spent: true}
+	m := resources{costs: make([]float64, len(p.catalogue.dishes)), funds: float64(held.units()), scarce: p.auctionResources().scarce, spent: true}
 	for j := range p.catalogue.dishes {
 		if m.costs[j] = math.Inf(1); held.covers(&p.catalogue.dishes[j]) {
 			m.costs[j] = float64(p.catalogue.dishes[j].units)

@@ -12,6 +12,13 @@ func byMeanPrice(_ int, menu game.Menu) float64 {
 	return float64(len(menu)) * math.Pow(meanPrice(menu), -0.6)
 }
 
+func byAppeal(_ int, menu game.Menu) (appeal float64) {
+	for _, item := range menu {
+		appeal += math.Pow(float64(item.Price), -0.6)
+	}
+	return appeal
+}
+
 func listsBait(menu game.Menu) bool { return slices.Min(menu.Prices()) <= 20 }
 
 func TestAnEarlyExperimentIsNamedAndItsCostIsBounded(t *testing.T) {
@@ -40,18 +47,29 @@ func TestItFindsBaitWhereItPays(t *testing.T) {
 	t.Parallel()
 	town := newTown()
 	town.customers = 400
-	town.restaurantFirst(func(_ int, menu game.Menu) (appeal float64) {
-		for _, item := range menu {
-			appeal += math.Pow(float64(item.Price), -0.6)
-		}
-		return appeal
-	})
+	town.restaurantFirst(byAppeal)
 	for range 8 {
 		town.play()
 	}
 
 	if menu := town.planner().Plan().RecipePool; !listsBait(menu) {
 		t.Errorf("the prices are %v", menu.Prices())
+	}
+}
+
+func TestScarceStockIsNotSpentOnBaitAfterTheAuction(t *testing.T) {
+	t.Parallel()
+	town := newTown()
+	town.customers, town.rivals[0] = 400, town.flatMenu(700)
+	town.rivals[0][0].Price = 1
+	town.restaurantFirst(byAppeal)
+	town.serve(town.flatMenu(400))
+	auctioned(town, 4, 0, sale{40, 10}, sale{6, 200})
+	stock := town.plenty()
+	stock["Spice 03"] = 0
+
+	if prices := town.planner().Menu(stock).Prices(); 10*slices.Min(prices) < slices.Max(prices) {
+		t.Errorf("the prices are %v", prices)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 // formPriors is the chance of each value of each aspect, before any evidence.
 var formPriors = [aspects][]float64{
 	bySummary:   {meanPrice: 0.4, medianPrice: 0.19, meanAppeal: 0.19, baitAppeal: 0.12, lowestPrice: 0.04, highestPrice: 0.06},
-	byStyle:     {0.5, 0.23, 0.12, 0.15},
+	byStyle:     {0.6, 0.22, 0.18},
 	byMisfit:    {0.45, 0.3, 0.17, 0.08},
 	byScreen:    screenPriors,
 	byThreshold: thresholdPriors,
@@ -49,10 +49,6 @@ var styles = []style{
 		mean:      [...]float64{0.65, 0, 0, -0.65, 0, 0, 0, 1.1, 0.6, 0, 0},
 		deviation: [...]float64{0.3, 0.12, 0.05, 0.55, 0.05, 0.1, 0.1, 0.9, 0.7, 0.12, 1},
 	},
-	{ // a logit that is linear in them
-		mean:      [...]float64{0.1, -0.1, 0.7, -0.1, -1, 0, 0, 1.6, 0.6, 0, 0},
-		deviation: [...]float64{0.25, 0.4, 0.6, 0.25, 0.6, 0.15, 0.15, 1.4, 0.7, 0.12, 1},
-	},
 	{ // any curve
 		mean:      [...]float64{0.5, -0.1, -0.2, -0.6, -0.3, -0.2, -0.2, 1.5, 0.6, 0, 0},
 		deviation: [...]float64{0.5, 0.6, 1.1, 1, 0.6, 1.2, 1.2, 1.8, 0.9, 0.12, 1},
@@ -74,12 +70,12 @@ func (s *style) prior(spanned int, misfit float64) prior {
 
 // attraction is what a menu's share is in proportion to. Slope is the change in
 // its logarithm for a change in the score.
-func (s *style) attraction(x *[features]float64, loadings, weights []float64, noise float64) (attraction, slope float64) {
+func (s *style) attraction(x *[features]float64, loadings, weights []float64) (attraction, slope float64) {
 	score, slope := clamp(dot(x[:], weights), -30, 30), 1.0
 	if s.saturates {
 		slope = 1 / (1 + math.Exp(score))
 	}
-	return slope * math.Exp(score+clamp(dot(loadings, weights[features:])+noise, -30, 30)), slope
+	return slope * math.Exp(score+clamp(dot(loadings, weights[features:]), -30, 30)), slope
 }
 
 // choiceFit weighs one form against the counts of customers.
@@ -152,7 +148,7 @@ func (c *choiceFit) attract(weights []float64) {
 	style, total := &styles[c.form[byStyle]], 0.0
 	for _, e := range c.entries {
 		x, slope := &e.features[c.form[bySummary]], 0.0
-		e.attraction, slope = style.attraction(x, e.loadings, weights, 0)
+		e.attraction, slope = style.attraction(x, e.loadings, weights)
 		e.slopes, e.information = append(append(e.slopes[:0], x[:]...), e.loadings...), 0
 		for j := range x {
 			e.slopes[j] *= slope

@@ -58,11 +58,8 @@ func (r rule) play(rng *rand.Rand, menus ...[]Dish) (turns []Turn) {
 	return turns
 }
 
-func outlook(turns []Turn, copiers ...[]Dish) *Outlook {
+func outlook(turns []Turn) *Outlook {
 	field := Field{Reputation: 100}
-	for i, menu := range slices.Concat(rivals, copiers) {
-		field.Rivals = append(field.Rivals, Rival{Menu: NewMenu(menu), Reputation: 100, Copies: i >= len(rivals)})
-	}
 	for i := range Scenarios {
 		field.Customers[i], field.Budgets[i] = 1, 1
 	}
@@ -215,17 +212,6 @@ func TestAChangeOfCustomersIsNoticedInOneTurnAndNotImagined(t *testing.T) {
 
 	if since, got, want := Learn(turns).Since, outlook(turns).expects(menu), later.expected(menu)[0]; since != 8 || got > 1.6*want {
 		t.Errorf("saw a change at %d, and expects %.0f where %.0f will come", since, got, want)
-	}
-}
-
-func TestARivalWhoCopiesUsTakesBackPartOfAGain(t *testing.T) {
-	t.Parallel()
-	last := flat(100, 400)
-
-	r := outlook(power(0.8, 1.2).play(seeded(), times(3, last)...), last, last).Respond(NewMenu(flat(100, 150)))
-
-	if now, settled := stat.Mean(r.Customers[:], nil), stat.Mean(r.Settled[:], nil); settled > 0.85*now {
-		t.Errorf("a cut in price draws %.0f at once, and %.0f once it is copied", now, settled)
 	}
 }
 

@@ -44,7 +44,7 @@ func (taste dishTaste) shares(m *Menu, t *threshold, floor float64, shares []flo
 }
 
 // orderFloor is the price below which a dish is ordered no more often. Customers
-// who are drawn by bait have the lower baitFloor, and others may too.
+// who are drawn by bait have the lower baitFloor.
 var orderFloor, baitFloor = logPrice(35), logPrice(3)
 
 func sum(values []float64) (total float64) {

@@ -130,11 +130,16 @@ func (d *dataset) entryOf(restaurant int, s *Seat) *entry {
 			return e
 		}
 	}
-	e := &entry{restaurant: restaurant, menu: s.Menu, logReputation: reputation}
-	for summary := range e.features {
-		e.features[summary] = s.Menu.features(summary, reputation, s.Ours)
-	}
+	e := newEntry(restaurant, s)
 	d.entries = append(d.entries, e)
+	return e
+}
+
+func newEntry(restaurant int, s *Seat) *entry {
+	e := &entry{restaurant: restaurant, menu: s.Menu, logReputation: logReputation(s.Reputation)}
+	for summary := range e.features {
+		e.features[summary] = s.Menu.features(summary, e.logReputation, s.Ours)
+	}
 	return e
 }
 
@@ -153,7 +158,7 @@ func (d *dataset) addResidual(takings []float64) {
 		d.residual.add(e.menu.place())
 	}
 	for _, e := range members {
-		e.loadings, _ = d.residual.loadings(e.menu.place())
+		e.loadings = d.residual.loadings(e.menu.place())
 	}
 }
 
@@ -194,21 +199,21 @@ type residual struct {
 	root   triangle // the Cholesky factor of their covariance
 }
 
-// loadings expresses the residual at a place by those that span it. Unknown is
-// the variance that they leave open.
-func (r *residual) loadings(p place) (loadings []float64, unknown float64) {
-	loadings = make([]float64, len(r.places), len(r.places)+1)
+// loadings expresses the residual at a place by those that span it.
+func (r *residual) loadings(p place) []float64 {
+	loadings := make([]float64, len(r.places), len(r.places)+1)
 	for i, other := range r.places {
 		loadings[i] = p.similarity(other)
 	}
 	r.root.solve(loadings)
-	return loadings, max(0, 1-dot(loadings, loadings))
+	return loadings
 }
 
 // add spans a place too, unless it is nearly spanned already or there are enough.
 func (r *residual) add(p place) {
 	const most, nearly = 18, 0.06
-	if loadings, unknown := r.loadings(p); unknown > nearly && len(r.places) < most {
+	loadings := r.loadings(p)
+	if unknown := 1 - dot(loadings, loadings); unknown > nearly && len(r.places) < most {
 		r.places, r.root = append(r.places, p), append(r.root, append(loadings, math.Sqrt(unknown)))
 	}
 }

@@ -3,6 +3,7 @@ package demand
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -11,17 +12,8 @@ import (
 // Field is what our menu will meet in the coming turn.
 type Field struct {
 	Reputation int // ours
-	Rivals     []Rival
 	// Customers and Budgets are the factors that the news puts on them, by scenario.
 	Customers, Budgets [Scenarios]float64
-}
-
-// Rival is a restaurant that is expected to open.
-type Rival struct {
-	Menu       *Menu
-	Reputation int
-	// Copies is whether it lists whatever we listed a turn before.
-	Copies bool
 }
 
 // Outlook is the coming turn's demand, as equally likely scenarios. It is safe for concurrent use.
@@ -41,19 +33,12 @@ type scenario struct {
 	style     *style
 	threshold threshold
 	screen    screen
-	misfit    float64
 	weights   []float64
 	taste     dishTaste
 	floor     float64 // below this logarithm of its price, a dish is ordered no more often
 
 	customers float64 // in all, with those who stay at home
-	// others is the attraction of the rivals and of home, and copiers the part of
-	// it that follows our menu. Following is that part over our own last attraction.
-	others, copiers byClass
-	following       float64
-	// wave stands for the part of the residual that no past menu has shown.
-	wave  place
-	phase float64
+	others    byClass // the attraction of the rivals and of home
 }
 
 // What is assumed before any turn is seen.
@@ -66,21 +51,14 @@ const (
 // plan changes only when the evidence does.
 func (m *Model) Outlook(field Field) *Outlook {
 	o := &Outlook{model: m, reputation: logReputation(field.Reputation)}
-	rng, noise := rand.New(rand.NewPCG(1, 1)), make([]float64, 2+features+len(m.data.residual.places))
-	loadings := map[*Menu][]float64{}
+	noise := make([]float64, 2+features+len(m.data.residual.places))
 	for i, t := range m.data.turns {
 		for _, s := range t.seats {
-			if loadings[s.Menu] = s.loadings; s.Customers >= 2 && i >= m.Since {
+			if s.Customers >= 2 && i >= m.Since {
 				o.dearest = max(o.dearest, s.Menu.prices[meanPrice])
 			}
 		}
 	}
-	for _, r := range field.Rivals {
-		if r.Copies {
-			loadings[r.Menu], _ = m.data.residual.loadings(r.Menu.place())
-		}
-	}
-	last := m.data.lastOwn()
 	for i, fit := range m.draws {
 		for j := range noise {
 			if noise[j] = -noise[j]; i%2 == 0 { // opposite pairs keep the mean exact
@@ -91,15 +69,15 @@ func (m *Model) Outlook(field Field) *Outlook {
 		*s = scenario{
 			summary: fit.form[bySummary], style: &styles[fit.form[byStyle]], threshold: thresholds[fit.form[byThreshold]],
 			taste: dishTaste(fit.dishes.draw(noise)), weights: fit.choice.draw(noise[2:]),
-			screen: screens[fit.form[byScreen]], misfit: misfits[fit.form[byMisfit]], customers: fit.market(i) * field.Customers[i],
-			wave: place{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}, phase: 2 * math.Pi * rng.Float64(),
+			screen: screens[fit.form[byScreen]], customers: fit.market(i) * field.Customers[i],
 		}
 		s.taste[0] = min(s.taste[0], 0) // nobody is trusted to prefer a dish for being dear
-		if s.floor = orderFloor; s.summary == baitAppeal || i%5 == 0 {
+		if s.floor = orderFloor; s.summary == baitAppeal {
 			s.floor = baitFloor
 		}
 		s.threshold.at += math.Log(field.Budgets[i])
-		s.meet(field.Rivals, last, loadings)
+		floats.AddConst(fit.home, s.others[:])
+		s.meet(m.data.rivals(i))
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
 	}
 	return o
@@ -142,48 +120,44 @@ func (f *fitted) market(i int) float64 {
 
 func (s *scenario) reach(m *Menu) byClass { return s.screen.admit(m, s.threshold.reach(m, s.summary)) }
 
-// meet adds up the competition.
-func (s *scenario) meet(rivals []Rival, last *Seat, loadings map[*Menu][]float64) {
-	var all, copied float64
-	pull := func(m *Menu, reputation int) float64 {
-		x := m.features(s.summary, logReputation(reputation), false)
-		attraction, _ := s.style.attraction(&x, loadings[m], s.weights, 0)
-		return attraction
+// rivals is those whom scenario i expects. Most expect the last turn's, and the others an
+// earlier turn's, since a rival that was short of stock once may not be again.
+func (d *dataset) rivals(i int) (rivals []*entry) {
+	if len(d.turns) == 0 {
+		return recordedRivals
 	}
-	for _, r := range rivals {
-		attraction := pull(r.Menu, r.Reputation)
-		for k, reach := range s.reach(r.Menu) {
-			if s.others[k] += attraction * reach; r.Copies {
-				s.copiers[k] += attraction * reach
-			}
-		}
-		if all += attraction; r.Copies {
-			copied += attraction
+	turnsAgo := [...]int{0, 1, 0, 0, 2, 0}
+	for _, s := range d.turns[max(0, len(d.turns)-1-turnsAgo[i%len(turnsAgo)])].seats {
+		if !s.Ours {
+			rivals = append(rivals, s.entry)
 		}
 	}
-	if last != nil {
-		own := pull(last.Menu, last.Reputation)
-		all, s.following = all+own, copied/own
-	}
-	floats.AddConst(homeShare*max(all, 1e-9), s.others[:])
+	return rivals
 }
 
-func (d *dataset) lastOwn() (last *Seat) {
-	for _, t := range d.turns {
-		for _, s := range t.seats {
-			if s.Ours {
-				last = s.Seat
-			}
+// recordedRivals have the sizes and prices of menus in the real game. They stand in
+// until a turn has been seen.
+var recordedRivals = func() (rivals []*entry) {
+	for _, r := range []struct{ dishes, price, restaurants int }{{200, 340, 1}, {100, 200, 1}, {60, 650, 1}, {10, 220, 8}} {
+		menu := NewMenu(slices.Repeat([]Dish{{r.price, usualPrestige}}, r.dishes))
+		rivals = append(rivals, slices.Repeat([]*entry{newEntry(1, &Seat{Menu: menu, Reputation: 100})}, r.restaurants)...)
+	}
+	return rivals
+}()
+
+// meet adds up the competition.
+func (s *scenario) meet(rivals []*entry) {
+	for _, r := range rivals {
+		attraction, _ := s.style.attraction(&r.features[s.summary], r.loadings, s.weights)
+		for k, reach := range s.reach(r.menu) {
+			s.others[k] += attraction * reach
 		}
 	}
-	return last
 }
 
 // Response is what a menu draws in each scenario.
 type Response struct {
 	Customers, Bill [Scenarios]float64
-	// Settled is its customers once the rivals who copy us have followed.
-	Settled [Scenarios]float64
 	// Leap is how far its mean price lies above any that has drawn customers, as a logarithm.
 	Leap float64
 	// Bait is how much cheaper it may seem for its dishes that are all but given away, as a logarithm.
@@ -197,18 +171,15 @@ func (o *Outlook) Respond(m *Menu) *Response {
 	for summary := range x {
 		x[summary] = m.features(summary, o.reputation, true)
 	}
-	place, shares := m.place(), make([]float64, len(m.groups))
-	loadings, unknown := o.model.data.residual.loadings(place)
+	shares := make([]float64, len(m.groups))
+	loadings := o.model.data.residual.loadings(m.place())
 	r.Leap, r.Bait = max(0, m.prices[meanPrice]-o.dearest), m.prices[meanAppeal]-m.prices[baitAppeal]
 	for i := range o.scenarios {
 		s := &o.scenarios[i]
-		deviation := s.misfit * math.Sqrt(unknown)
-		noise := deviation*math.Sqrt2*math.Cos(dot(s.wave[:], place[:])+s.phase) - deviation*deviation/2
-		attraction, _ := s.style.attraction(&x[s.summary], loadings, s.weights, noise)
+		attraction, _ := s.style.attraction(&x[s.summary], loadings, s.weights)
 		for k, reach := range s.reach(m) {
 			ours := attraction * reach
 			r.Customers[i] += s.customers / classes * ours / (ours + s.others[k])
-			r.Settled[i] += s.customers / classes * ours / (ours + max(s.others[k]-s.copiers[k], 1e-12) + s.following*ours)
 		}
 		if r.Bill[i] = m.groups[0].price; r.Bill[i] == m.groups[len(m.groups)-1].price {
 			continue

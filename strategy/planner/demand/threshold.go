@@ -1,7 +1,5 @@
 package demand
 
-import "math"
-
 // A threshold is a price above which customers will not go.
 type threshold struct {
 	on thresholdKind
@@ -48,13 +46,12 @@ var families = []family{
 // thresholds lists those that are weighed, with the chance of each before any
 // evidence. Each family runs from the highest price down.
 var thresholds, thresholdPriors = func() (all []threshold, priors []float64) {
-	const lowest, rare = 60, 110 // a threshold is less and less likely below rare
-	const middling = 350
+	const lowest, middling = 60, 350
 	all, priors = []threshold{{}}, []float64{0.55}
 	for _, f := range families {
 		for rung := len(Prices) - 2; Prices[rung] >= lowest; rung -= f.every {
 			low, high := logPrice(float64(Prices[rung])), logPrice(float64(Prices[rung+1]))
-			chance := f.chance * (high - low) * float64(f.every) * min(1, math.Pow(float64(Prices[rung])/rare, 2))
+			chance := f.chance * (high - low) * float64(f.every)
 			if f.on == onArchetypes && (Prices[rung] < 150 || Prices[rung] > 600) {
 				continue // half of the budgets would lie where no menu is priced
 			}
