@@ -83,13 +83,19 @@ func readAuction(c *catalogue, self int, turn *TurnRecord) auction {
 func (b *book) short() bool { return b.ownWon < b.ownWant }
 
 // judge gives the chance that each ingredient ran out. The history hides the bids that lost,
-// but they leave a trace: the auction's cheapest bidders are missing. That says little
+// but they leave a trace: the cheapest rivals are missing. That says little
 // if they are missing from only a few ingredients, which they may not have wanted.
 func (a *auction) judge() []float64 {
 	const widespread = 0.25
+	cheapest := unlimited // of the rivals' bids, since we know where we did not bid
+	for _, b := range a.books {
+		for _, s := range b.rivals {
+			cheapest = min(cheapest, s.price)
+		}
+	}
 	chances := make([]float64, len(a.books))
 	for i, b := range a.books {
-		if b.short() || b.lowest > a.lowest && (b.ownWon == 0 || b.ownPrice > b.lowest) {
+		if b.short() || b.lowest > cheapest && (b.ownWon == 0 || b.ownPrice > b.lowest) {
 			chances[i] = 1
 		}
 	}

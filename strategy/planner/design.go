@@ -42,8 +42,7 @@ type trial struct {
 	customers, bills, profits [demand.Scenarios]float64
 	view                      *demand.Menu
 	value                     float64 // the sure profit that would be as good
-	discount                  float64 // how far that lies below the mean profit
-	risk                      float64 // the part of that which is for the spread of the scenarios
+	risk                      float64 // how far that lies below the mean profit
 }
 
 // design chooses dishes and prices.
@@ -104,21 +103,9 @@ func (p *Planner) price(dish, price int) int {
 	return clamp(price-price%max(p.limits.PriceStep, 1), least, most)
 }
 
-// How much of the ingredients' cost counts against a menu.
-const (
-	// plentyCost allows for the safety stock, which is wasted.
-	plentyCost = 1.4
-	// scarceCost is lower, because what we buy then shortens the rivals' menus.
-	scarceCost = 0.1
-)
-
 // A price that crosses a threshold loses the whole turn, and shows little of where
 // the threshold lies. So a long step beyond the prices that were paid is discounted.
 const freeLeap, leapPenalty = 0.36, 2
-
-// baitPenalty is how much more a menu with bait must promise, as a logarithm. The
-// search would otherwise keep bait that one lucky turn seemed to reward.
-const baitPenalty = 0.09
 
 // appraise estimates a menu's profit, with stock as one pool. A simulation would
 // be truer, but takes a hundred times as long.
@@ -139,11 +126,10 @@ func (d *designer) appraise(menu []offer) *trial {
 	}
 	spend := d.spend(cost * stat.Mean(r.Customers[:], nil))
 	sure := certaintyEquivalent(t.profits[:])
-	t.value, t.risk = sure*math.Exp(-min(baitPenalty, r.Bait))-spend, stat.Mean(t.profits[:], nil)-sure
+	t.value, t.risk = sure-spend, stat.Mean(t.profits[:], nil)-sure
 	for i := range t.profits {
 		t.profits[i] -= spend
 	}
-	t.discount = stat.Mean(t.profits[:], nil) - t.value
 	d.tried = append(d.tried, t)
 	return t
 }
@@ -151,14 +137,14 @@ func (d *designer) appraise(menu []offer) *trial {
 // servedShare is min(1, 1/load), rounded off.
 func servedShare(load float64) float64 { return 1 / math.Sqrt(math.Sqrt(1+load*load*load*load)) }
 
+// spend is how much of the ingredients' cost counts against a menu. Scarce ones count
+// for nothing, because what we buy then shortens the rivals' menus.
 func (r *resources) spend(cost float64) float64 {
-	switch {
-	case r.spent:
+	const withSafetyStock = 1.4
+	if r.spent || r.scarce {
 		return 0
-	case r.scarce:
-		return scarceCost * min(r.funds, cost)
 	}
-	return min(r.funds, plentyCost*cost)
+	return min(r.funds, withSafetyStock*cost)
 }
 
 // certaintyEquivalent is the sure revenue that is as good as the scenarios',

@@ -79,14 +79,13 @@ func hasBait(menu []offer) bool {
 }
 
 // curiosity scales what an experiment may cost, and what it is worth. It is high
-// early in a match and after the customers change. It grows again while we keep to
-// one menu, which saves up for a trial that is too dear to make often.
+// early in a match and after the customers change.
 func (d *designer) curiosity() float64 {
-	const youth, mature, saved = 8, 0.2, 0.13
+	const youth, mature = 8, 0.2
 	if d.scarce { // a lean turn would leave too little for the next auction
 		return mature
 	}
-	return max(1-float64(len(d.seen.turns)-d.since-1)/youth, mature+saved*float64(d.seen.unchanged(d.snapshot.Self)))
+	return max(1-float64(len(d.seen.turns)-d.since-1)/youth, mature)
 }
 
 // contenders is the best menu, and those that are best in some scenario.
@@ -140,11 +139,11 @@ func knowledgeGradient(t *trial, contenders []*trial) float64 {
 	for k := range chances {
 		most, chance := math.Inf(-1), floats.Sum(chances[k][:])
 		for _, c := range contenders {
-			most = max(most, floats.Dot(chances[k][:], c.profits[:])-chance*c.discount)
+			most = max(most, floats.Dot(chances[k][:], c.profits[:])-chance*c.risk)
 		}
 		gain += most
 	}
-	return gain - (contenders[0].expected() - contenders[0].discount)
+	return gain - (contenders[0].expected() - contenders[0].risk)
 }
 
 // judge says what became of the snapshot's proposal.

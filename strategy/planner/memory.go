@@ -63,13 +63,3 @@ func (o *observations) played(self int, view *demand.Menu) bool {
 		return menus[self].view != nil && menus[self].view.Similarity(view) > 0.998
 	})
 }
-
-// unchanged is how many times running we have listed much the same menu again, up to recentTurns.
-func (o *observations) unchanged(self int) (times int) {
-	for t := len(o.menus) - 1; t > 0 && times < recentTurns; t, times = t-1, times+1 {
-		if now, before := o.menus[t][self].view, o.menus[t-1][self].view; now == nil || before == nil || now.Similarity(before) < 0.99 {
-			break
-		}
-	}
-	return times
-}

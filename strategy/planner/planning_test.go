@@ -120,6 +120,24 @@ func TestItSeesAShortageByTheBiddersWhoAreMissing(t *testing.T) {
 	}
 }
 
+func TestAnIngredientThatWeDidNotBidForIsNotTakenToBeScarce(t *testing.T) {
+	t.Parallel()
+	town := settledTown()
+	auctioned(town, 1, 10, sale{4, 60}, sale{2, 40})
+	unwanted := town.Catalogue.Ingredients()[:10]
+	for i := range town.History {
+		turn := &town.History[i]
+		turn.Offered = slices.DeleteFunc(turn.Offered, func(b game.Bid) bool { return slices.Contains(unwanted, b.Ingredient) })
+		turn.Bids = slices.DeleteFunc(turn.Bids, func(b game.BidRecord) bool { return slices.Contains(unwanted, b.Ingredient) && b.RestaurantID == self })
+	}
+
+	bids := town.planner().Plan().Bids()
+
+	if len(bids) == 0 || slices.ContainsFunc(bids, func(b game.Bid) bool { return b.Price != 1 }) {
+		t.Errorf("bids %v, where nobody has gone short", bids)
+	}
+}
+
 func TestItBuysEnoughToServeButNotWithoutLimit(t *testing.T) {
 	t.Parallel()
 	town := settledTown()

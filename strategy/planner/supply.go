@@ -8,12 +8,8 @@ import (
 	"github.com/brigata-di-cucina/cucina/internal/game"
 )
 
-const (
-	// versions is how many versions of each ingredient's auction a bid must suit.
-	versions = 12
-	// afterOpening cuts the supply of the second auction, in which the rivals have far more to spend than in the first.
-	afterOpening = 0.8
-)
+// versions is how many versions of each ingredient's auction a bid must suit.
+const versions = 12
 
 // replayed is how many auctions ago each version takes its rivals' bids from. The latest counts most.
 var replayed = [...]int{0, 1, 0, 2}
@@ -55,9 +51,6 @@ func (all auctions) forecast(claims []claim) supply {
 			l := lot{supply: unlimited, floor: 1}
 			if n := len(all.past); n > 0 {
 				scale := min(news(game.AboutSupply, ""), 1.25) * min(news(game.AboutSupply, all.catalogue.Ingredients()[i]), 1)
-				if n == 1 {
-					scale *= afterOpening
-				}
 				l = all.past[max(0, n-1-replayed[v%len(replayed)])].books[i].replay(int(scale * float64(units)))
 			}
 			l.floor = int(math.Ceil(float64(l.floor) * max(1, news(game.AboutBids, ""))))

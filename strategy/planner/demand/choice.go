@@ -22,7 +22,7 @@ const (
 var formPriors = [aspects][]float64{
 	bySummary:   {meanPrice: 0.4, medianPrice: 0.19, meanAppeal: 0.19, baitAppeal: 0.12, lowestPrice: 0.04, highestPrice: 0.06},
 	byStyle:     {0.6, 0.22, 0.18},
-	byMisfit:    {0.45, 0.3, 0.17, 0.08},
+	byMisfit:    {0.49, 0.33, 0.18},
 	byScreen:    screenPriors,
 	byThreshold: thresholdPriors,
 }
@@ -33,7 +33,7 @@ const homeShare = 0.01
 
 // misfits is how large the residual may be, as its deviation. With the largest, the
 // features say little, and a forecast follows the outcomes of similar menus.
-var misfits = []float64{0.1, 0.3, 0.8, 2}
+var misfits = []float64{0.1, 0.3, 0.8}
 
 // style is what is believed of the features' weights before any evidence.
 type style struct {

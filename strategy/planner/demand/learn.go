@@ -79,7 +79,7 @@ func (s *search) scan(aspect int) []float64 {
 	}
 	chances := slices.Repeat([]float64{math.Inf(-1)}, len(formPriors[aspect]))
 	for f[aspect] = range chances {
-		if formPriors[aspect][f[aspect]] == 0 || aspect == byThreshold && s.refuted(f[aspect], chances) {
+		if aspect == byThreshold && s.refuted(f[aspect], chances) {
 			continue
 		}
 		fit := s.fit(f, near)

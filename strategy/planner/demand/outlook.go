@@ -160,8 +160,6 @@ type Response struct {
 	Customers, Bill [Scenarios]float64
 	// Leap is how far its mean price lies above any that has drawn customers, as a logarithm.
 	Leap float64
-	// Bait is how much cheaper it may seem for its dishes that are all but given away, as a logarithm.
-	Bait float64
 }
 
 // Respond forecasts a menu.
@@ -173,7 +171,7 @@ func (o *Outlook) Respond(m *Menu) *Response {
 	}
 	shares := make([]float64, len(m.groups))
 	loadings := o.model.data.residual.loadings(m.place())
-	r.Leap, r.Bait = max(0, m.prices[meanPrice]-o.dearest), m.prices[meanAppeal]-m.prices[baitAppeal]
+	r.Leap = max(0, m.prices[meanPrice]-o.dearest)
 	for i := range o.scenarios {
 		s := &o.scenarios[i]
 		attraction, _ := s.style.attraction(&x[s.summary], loadings, s.weights)
