@@ -117,6 +117,26 @@ func TestNewsOfACrowdCountsByTheBlogsRecord(t *testing.T) {
 	}
 }
 
+func TestOneRumourWeakensTheNextStoryButDoesNotSilenceIt(t *testing.T) {
+	t.Parallel()
+	lift := func(rumour bool) float64 {
+		town := settledTown()
+		crowd := func(turn int) game.Fact {
+			return game.Fact{Turn: turn, Subject: game.AboutCustomers, Factor: 3, Confidence: 0.6}
+		}
+		if rumour {
+			town.Facts = append(town.Facts, crowd(2))
+		}
+		without := town.expects(town.flatMenu(400))
+		town.Facts = append(town.Facts, crowd(town.Turn-1))
+		return town.expects(town.flatMenu(400)) / without
+	}
+
+	if after, first := lift(true), lift(false); after <= 1 || after >= first {
+		t.Errorf("a story lifts the forecast by %.2f after a rumour, and by %.2f as the first", after, first)
+	}
+}
+
 func TestAWarmStartKnowsTheMarketOnTheFirstTurn(t *testing.T) {
 	t.Parallel()
 	town := newTown()

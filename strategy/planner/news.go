@@ -17,6 +17,8 @@ const (
 	crowdCredit = 0.7
 	// leastTrust is the record below which a blog is ignored, since some stories come true by chance.
 	leastTrust = 0.3
+	// leastCrowdTrust is the same for a story of more customers, which one rumour must not silence.
+	leastCrowdTrust = 0.12
 	// mostTrust keeps some scenarios in which even a faultless blog is wrong.
 	mostTrust = 0.85
 	// noticeable is the least shift, as a logarithm, that can be told from noise.
@@ -69,12 +71,12 @@ func (s *Snapshot) weighNews(shift shifts) (claims []claim, reliable bool) {
 		return cmp.Or(cmp.Compare(a.Factor, b.Factor), cmp.Compare(a.Confidence, b.Confidence))
 	})
 	for _, fact := range fresh {
-		credit := allBorneOut/2 + borneOut[fact.Subject]
+		credit, least := allBorneOut/2+borneOut[fact.Subject], leastTrust
 		if fact.Subject == game.AboutCustomers && fact.Factor > 1 {
-			credit += crowdCredit
+			credit, least = credit+crowdCredit, leastCrowdTrust
 		}
 		record := credit / (priorVerdicts + allJudged/2 + judged[fact.Subject])
-		if record >= leastTrust {
+		if record >= least {
 			claims = append(claims, claim{fact, min(mostTrust, record, 2*fact.Confidence)})
 		}
 	}

@@ -31,8 +31,8 @@ var formPriors = [aspects][]float64{
 // It is so small that only customers whom every menu bars stay there.
 const homeShare = 0.01
 
-// misfits is how large the residual may be, as its deviation. With the largest, the
-// features say little, and a forecast follows the outcomes of similar menus.
+// misfits is how large the residual may be, as its deviation. The larger it is, the
+// more a forecast follows the outcomes of similar menus, and the less the features.
 var misfits = []float64{0.1, 0.3, 0.8}
 
 // style is what is believed of the features' weights before any evidence.
