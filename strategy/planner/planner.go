@@ -66,7 +66,7 @@ func New(s Snapshot, baseline Options) *Planner {
 	if reliable {
 		p.seen.discountBefore(s.Facts)
 	}
-	field := demand.Field{Reputation: s.reputation()}
+	field := demand.Field{Reputation: s.reputation(), Rivals: p.seen.rivals(c)}
 	for i := range demand.Scenarios {
 		field.Customers[i] = newsFactor(claims, game.AboutCustomers, "", i*5, demand.Scenarios)
 		field.Budgets[i] = newsFactor(claims, game.AboutBudgets, "", i*17, demand.Scenarios)

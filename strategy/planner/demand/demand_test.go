@@ -60,6 +60,9 @@ func (r rule) play(rng *rand.Rand, menus ...[]Dish) (turns []Turn) {
 
 func outlook(turns []Turn) *Outlook {
 	field := Field{Reputation: 100}
+	for _, menu := range rivals {
+		field.Rivals = append(field.Rivals, Rival{Menu: NewMenu(menu), Reputation: 100})
+	}
 	for i := range Scenarios {
 		field.Customers[i], field.Budgets[i] = 1, 1
 	}

@@ -130,16 +130,11 @@ func (d *dataset) entryOf(restaurant int, s *Seat) *entry {
 			return e
 		}
 	}
-	e := newEntry(restaurant, s)
-	d.entries = append(d.entries, e)
-	return e
-}
-
-func newEntry(restaurant int, s *Seat) *entry {
-	e := &entry{restaurant: restaurant, menu: s.Menu, logReputation: logReputation(s.Reputation)}
+	e := &entry{restaurant: restaurant, menu: s.Menu, logReputation: reputation}
 	for summary := range e.features {
-		e.features[summary] = s.Menu.features(summary, e.logReputation, s.Ours)
+		e.features[summary] = s.Menu.features(summary, reputation, s.Ours)
 	}
+	d.entries = append(d.entries, e)
 	return e
 }
 

@@ -3,7 +3,6 @@ package demand
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -12,8 +11,15 @@ import (
 // Field is what our menu will meet in the coming turn.
 type Field struct {
 	Reputation int // ours
+	Rivals     []Rival
 	// Customers and Budgets are the factors that the news puts on them, by scenario.
 	Customers, Budgets [Scenarios]float64
+}
+
+// Rival is a restaurant that is expected to open.
+type Rival struct {
+	Menu       *Menu
+	Reputation int
 }
 
 // Outlook is the coming turn's demand, as equally likely scenarios. It is safe for concurrent use.
@@ -52,9 +58,10 @@ const (
 func (m *Model) Outlook(field Field) *Outlook {
 	o := &Outlook{model: m, reputation: logReputation(field.Reputation)}
 	noise := make([]float64, 2+features+len(m.data.residual.places))
+	loadings := map[*Menu][]float64{}
 	for i, t := range m.data.turns {
 		for _, s := range t.seats {
-			if s.Customers >= 2 && i >= m.Since {
+			if loadings[s.Menu] = s.loadings; s.Customers >= 2 && i >= m.Since {
 				o.dearest = max(o.dearest, s.Menu.prices[meanPrice])
 			}
 		}
@@ -77,7 +84,7 @@ func (m *Model) Outlook(field Field) *Outlook {
 		}
 		s.threshold.at += math.Log(field.Budgets[i])
 		floats.AddConst(fit.home, s.others[:])
-		s.meet(m.data.rivals(i))
+		s.meet(field.Rivals, loadings)
 		o.Prestige += fit.choice.mode[byPrestige] / Scenarios
 	}
 	return o
@@ -120,36 +127,12 @@ func (f *fitted) market(i int) float64 {
 
 func (s *scenario) reach(m *Menu) byClass { return s.screen.admit(m, s.threshold.reach(m, s.summary)) }
 
-// rivals is those whom scenario i expects. Most expect the last turn's, and the others an
-// earlier turn's, since a rival that was short of stock once may not be again.
-func (d *dataset) rivals(i int) (rivals []*entry) {
-	if len(d.turns) == 0 {
-		return recordedRivals
-	}
-	turnsAgo := [...]int{0, 1, 0, 0, 2, 0}
-	for _, s := range d.turns[max(0, len(d.turns)-1-turnsAgo[i%len(turnsAgo)])].seats {
-		if !s.Ours {
-			rivals = append(rivals, s.entry)
-		}
-	}
-	return rivals
-}
-
-// recordedRivals have the sizes and prices of menus in the real game. They stand in
-// until a turn has been seen.
-var recordedRivals = func() (rivals []*entry) {
-	for _, r := range []struct{ dishes, price, restaurants int }{{200, 340, 1}, {100, 200, 1}, {60, 650, 1}, {10, 220, 8}} {
-		menu := NewMenu(slices.Repeat([]Dish{{r.price, usualPrestige}}, r.dishes))
-		rivals = append(rivals, slices.Repeat([]*entry{newEntry(1, &Seat{Menu: menu, Reputation: 100})}, r.restaurants)...)
-	}
-	return rivals
-}()
-
 // meet adds up the competition.
-func (s *scenario) meet(rivals []*entry) {
+func (s *scenario) meet(rivals []Rival, loadings map[*Menu][]float64) {
 	for _, r := range rivals {
-		attraction, _ := s.style.attraction(&r.features[s.summary], r.loadings, s.weights)
-		for k, reach := range s.reach(r.menu) {
+		x := r.Menu.features(s.summary, logReputation(r.Reputation), false)
+		attraction, _ := s.style.attraction(&x, loadings[r.Menu], s.weights)
+		for k, reach := range s.reach(r.Menu) {
 			s.others[k] += attraction * reach
 		}
 	}
